@@ -23,6 +23,20 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod robot;
+#![no_std]
 
-pub use robot::{Car, Chassis, Differential, Robot, RobotError, RobotSpec};
+mod contract;
+mod error;
+mod motion;
+mod reason;
+mod rig;
+mod robot;
+mod sensor;
+
+pub use contract::{Controller, Decision, Fix, Goal, Intent, Observation};
+pub use error::{Problem, RobotError};
+pub use motion::{Dynamics, Motion, Twist};
+pub use reason::{Fault, Guarded, Reason};
+pub use rig::{MAX_DELAY_PERIODS, Rig};
+pub use robot::{Car, Chassis, Differential, Robot, RobotSpec};
+pub use sensor::{MAX_SONARS, Reading, Scan, Sensor};

@@ -1,8 +1,10 @@
 //! A wheeled robot's body and limits.
 
-use std::ops::{Deref, RangeInclusive};
+use core::ops::{Deref, RangeInclusive};
 
 use wayfold_geom::Footprint;
+
+use crate::error::{Problem, RobotError, check, check_degrees, degrees};
 
 /// A robot as it is described. [`Robot::new`] checks it.
 #[derive(Clone, Debug, PartialEq)]
@@ -48,7 +50,7 @@ pub struct Car {
 impl Car {
     /// The number of notches from straight ahead to the lock.
     pub fn notches(&self) -> u32 {
-        (self.max_steer / self.steer_step).round() as u32
+        libm::round(self.max_steer / self.steer_step) as u32
     }
 }
 
@@ -68,20 +70,9 @@ pub struct Differential {
 impl Differential {
     /// The least time for a turn on the spot, from rest to rest.
     pub fn spin_duration(&self, turn: f64) -> f64 {
-        let peak = (turn.abs() * self.max_turn_accel).sqrt().min(self.max_turn_rate);
+        let peak = libm::sqrt(turn.abs() * self.max_turn_accel).min(self.max_turn_rate);
         if peak > 0.0 { turn.abs() / peak + peak / self.max_turn_accel } else { 0.0 }
     }
-}
-
-/// A number that no robot can have.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[error("{field} {problem}")]
-#[non_exhaustive]
-pub struct RobotError {
-    /// The name of the field.
-    pub field: &'static str,
-    /// What it must be, with angles in degrees.
-    pub problem: String,
 }
 
 /// A robot whose numbers are all usable. It reads as its [`RobotSpec`].
@@ -113,8 +104,7 @@ impl Robot {
                 check_degrees("steer_rate", car.steer_rate, TURN_DEGREES)?;
                 check("max_lateral_accel", car.max_lateral_accel, POSITIVE)?;
                 if (car.max_steer - f64::from(car.notches()) * car.steer_step).abs() > 1e-9 {
-                    let problem =
-                        format!("must be a whole multiple of the step, {}°", degrees(car.steer_step));
+                    let problem = Problem::NotAMultiple(degrees(car.steer_step));
                     return Err(RobotError { field: "max_steer", problem });
                 }
             }
@@ -132,19 +122,4 @@ impl Robot {
     pub fn may_reverse(&self) -> bool {
         !matches!(self.chassis, Chassis::Car(Car { reverse: false, .. }))
     }
-}
-
-fn check(field: &'static str, value: f64, range: RangeInclusive<f64>) -> Result<(), RobotError> {
-    let problem = || format!("is {value}; it must be from {} to {}", range.start(), range.end());
-    if range.contains(&value) { Ok(()) } else { Err(RobotError { field, problem: problem() }) }
-}
-
-fn check_degrees(field: &'static str, angle: f64, range: RangeInclusive<f64>) -> Result<(), RobotError> {
-    check(field, degrees(angle), range)
-        .map_err(|error| RobotError { problem: error.problem + " degrees", ..error })
-}
-
-/// Without the noise of converting there and back.
-fn degrees(angle: f64) -> f64 {
-    (angle.to_degrees() * 1e9).round() / 1e9
 }

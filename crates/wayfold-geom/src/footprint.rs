@@ -1,6 +1,6 @@
 //! A robot's outline.
 
-use crate::{Edge, Point};
+use crate::{Bounds, Edge, Point};
 
 /// The most corners that a footprint may have.
 pub const MAX_FOOTPRINT_CORNERS: usize = 64;
@@ -21,13 +21,26 @@ pub enum FootprintError {
 }
 
 /// A polygon or a disc about the robot's reference point, with x forward.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, PartialEq)]
 pub struct Footprint {
-    corners: Vec<Point>,
+    /// Held in place, so that a controller needs no allocator.
+    corners: [Point; MAX_FOOTPRINT_CORNERS],
+    count: usize,
     radius: f64,
     reach: f64,
 }
 
+impl core::fmt::Debug for Footprint {
+    fn fmt(&self, formatter: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        formatter
+            .debug_struct("Footprint")
+            .field("corners", &self.corners())
+            .field("radius", &self.radius)
+            .finish()
+    }
+}
+
+const AT_ORIGIN: [Point; MAX_FOOTPRINT_CORNERS] = [Point::new(0.0, 0.0); MAX_FOOTPRINT_CORNERS];
 const LARGEST: f64 = 1000.0;
 
 impl Footprint {
@@ -35,27 +48,35 @@ impl Footprint {
     pub fn disc(radius: f64) -> Result<Self, FootprintError> {
         let is_usable = radius > 0.0 && radius <= LARGEST;
         is_usable
-            .then(|| Self { corners: vec![Point::origin()], radius, reach: radius })
+            .then_some(Self { corners: AT_ORIGIN, count: 1, radius, reach: radius })
             .ok_or(FootprintError::Size(radius))
     }
 
     /// A polygon, which may be concave, wind either way, and repeat its first corner.
     pub fn polygon(corners: impl IntoIterator<Item = Point>) -> Result<Self, FootprintError> {
-        let mut corners: Vec<_> = corners.into_iter().collect();
-        if let Some(size) =
-            corners.iter().flat_map(|p| [p.x, p.y]).find(|size| size.is_nan() || size.abs() > LARGEST)
-        {
-            return Err(FootprintError::Size(size));
+        let mut footprint = Self { corners: AT_ORIGIN, count: 0, radius: 0.0, reach: 0.0 };
+        let mut last = None;
+        for corner in corners {
+            if let Some(size) =
+                [corner.x, corner.y].into_iter().find(|size| size.is_nan() || size.abs() > LARGEST)
+            {
+                return Err(FootprintError::Size(size));
+            }
+            if last.replace(corner) != Some(corner) {
+                if let Some(place) = footprint.corners.get_mut(footprint.count) {
+                    *place = corner;
+                }
+                footprint.count += 1;
+                footprint.reach = footprint.reach.max(corner.coords.norm());
+            }
         }
-        corners.dedup();
-        if corners.len() > 1 && corners.first() == corners.last() {
-            corners.pop();
+        if footprint.count > 1 && last == Some(footprint.corners[0]) {
+            footprint.count -= 1;
         }
-        if !(3..=MAX_FOOTPRINT_CORNERS).contains(&corners.len()) {
-            return Err(FootprintError::Corners(corners.len()));
+        if !(3..=MAX_FOOTPRINT_CORNERS).contains(&footprint.count) {
+            return Err(FootprintError::Corners(footprint.count));
         }
-        let reach = corners.iter().map(|corner| corner.coords.norm()).fold(0.0, f64::max);
-        let footprint = Self { corners, radius: 0.0, reach };
+        footprint.corners[footprint.count..].fill(Point::origin());
         footprint
             .first_crossing()
             .map_or(Ok(footprint), |(a, b)| Err(FootprintError::SelfCrossing(a + 1, b + 1)))
@@ -63,20 +84,21 @@ impl Footprint {
 
     fn first_crossing(&self) -> Option<(usize, usize)> {
         const TOUCHING: f64 = 1e-9;
-        let edges: Vec<_> = self.edges().collect();
-        let meets = |&(i, j): &(usize, usize)| match (edges[i], edges[j]) {
-            (a, b) | (b, a) if a.to == b.from && (j == i + 1 || j + 1 == i + edges.len()) => {
+        let count = self.count;
+        let edge = |i: usize| Edge::new(self.corners[i], self.corners[(i + 1) % count]);
+        let meets = |&(i, j): &(usize, usize)| match (edge(i), edge(j)) {
+            (a, b) | (b, a) if a.to == b.from && (j == i + 1 || j + 1 == i + count) => {
                 a.is_near(b.to, TOUCHING) || b.is_near(a.from, TOUCHING)
             }
             (a, b) => a.is_within(&b, TOUCHING),
         };
-        (0..edges.len()).flat_map(|i| (i + 1..edges.len()).map(move |j| (i, j))).find(meets)
+        (0..count).flat_map(|i| (i + 1..count).map(move |j| (i, j))).find(meets)
     }
 
     /// A polygon's corners, or a disc's center.
     #[inline]
     pub fn corners(&self) -> &[Point] {
-        &self.corners
+        &self.corners[..self.count]
     }
 
     /// A disc's radius; 0 for a polygon.
@@ -88,8 +110,9 @@ impl Footprint {
     /// From each corner to the next.
     #[inline]
     pub fn edges(&self) -> impl Iterator<Item = Edge> {
-        let next = self.corners[1..].iter().chain(&self.corners[..1]);
-        self.corners.iter().zip(next).map(|(&from, &to)| Edge::new(from, to))
+        let corners = self.corners();
+        let next = corners[1..].iter().chain(&corners[..1]);
+        corners.iter().zip(next).map(|(&from, &to)| Edge::new(from, to))
     }
 
     /// How far the body reaches from the reference point.
@@ -98,9 +121,15 @@ impl Footprint {
         self.reach
     }
 
+    /// The smallest box along the body's axes that holds it.
+    pub fn bounds(&self) -> Bounds {
+        Bounds::around(self.corners().iter().copied()).grown(self.radius)
+    }
+
     /// How far `point` is inside the body; negative outside it.
     pub fn depth(&self, point: Point) -> f64 {
-        let distance = self.edges().map(|edge| edge.distance_squared(point)).fold(f64::MAX, f64::min).sqrt();
+        let distance =
+            libm::sqrt(self.edges().map(|edge| edge.distance_squared(point)).fold(f64::MAX, f64::min));
         let is_to_the_right = |edge: &Edge| {
             (edge.from.y > point.y) != (edge.to.y > point.y)
                 && (edge.side(point) > 0.0) == (edge.to.y > edge.from.y)

@@ -12,12 +12,16 @@
 //! assert!((route.segments[1].end() - Point::new(4.0, 1.0)).norm() < 1e-12);
 //! ```
 
+#![cfg_attr(not(any(feature = "std", test)), no_std)]
+
 mod bounds;
 mod edge;
 mod footprint;
 mod plane;
 mod pose;
+#[cfg(feature = "std")]
 mod route;
+#[cfg(feature = "std")]
 mod segment;
 
 pub use bounds::Bounds;
@@ -25,5 +29,7 @@ pub use edge::Edge;
 pub use footprint::{Footprint, FootprintError, MAX_FOOTPRINT_CORNERS};
 pub use plane::{Point, Vector, cross, direction, heading, is_finite, left_of};
 pub use pose::{Pose, wrap};
+#[cfg(feature = "std")]
 pub use route::{Pass, ProfileRow, Route, Side};
+#[cfg(feature = "std")]
 pub use segment::{Bend, Segment};

@@ -1,6 +1,6 @@
 //! Where a body is and which way it faces.
 
-use std::f64::consts::TAU;
+use core::f64::consts::TAU;
 
 use crate::{Point, Vector, cross, direction, left_of};
 

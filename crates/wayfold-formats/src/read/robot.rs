@@ -77,7 +77,7 @@ fn robot(keys: &Keys<'_>) -> Result<Robot, ReadError> {
     };
     Robot::new(spec).map_err(|error| {
         let in_degrees = kind.keys.iter().find(|key| key.strip_suffix("_deg") == Some(error.field));
-        keys.refuse(in_degrees.unwrap_or(&error.field), error.problem)
+        keys.refuse(in_degrees.unwrap_or(&error.field), error.problem.to_string())
     })
 }
 

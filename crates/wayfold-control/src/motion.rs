@@ -1,0 +1,145 @@
+//! How a differential robot moves from one control period to the next.
+
+use wayfold_geom::{Point, Pose, direction};
+
+/// A speed and a turn rate: a command, or what the robot is doing.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Twist {
+    /// Of the reference point; negative in reverse.
+    pub speed: f64,
+    /// In radians a second, positive to the left.
+    pub turn_rate: f64,
+}
+
+impl Twist {
+    /// At rest.
+    pub const STOP: Self = Self::new(0.0, 0.0);
+
+    /// A twist from its speed and turn rate.
+    pub const fn new(speed: f64, turn_rate: f64) -> Self {
+        Self { speed, turn_rate }
+    }
+
+    /// The same arc, driven at a `share` of the pace.
+    #[must_use]
+    pub fn scaled(self, share: f64) -> Self {
+        Self::new(self.speed * share, self.turn_rate * share)
+    }
+
+    /// The move along an arc that it makes in this time, as the body sees it. See [`Pose::then`].
+    pub fn arc(self, duration: f64) -> Pose {
+        let half_turn = self.turn_rate * duration / 2.0;
+        let along = direction(half_turn);
+        let chord = self.speed * duration * if half_turn == 0.0 { 1.0 } else { along.y / half_turn };
+        Pose { position: Point::from(along * chord), heading: 2.0 * half_turn }
+    }
+
+    /// Whether neither part is NaN or infinite.
+    pub fn is_finite(self) -> bool {
+        self.speed.is_finite() && self.turn_rate.is_finite()
+    }
+}
+
+/// What a robot does throughout one period.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Motion {
+    /// It holds for the whole period.
+    pub twist: Twist,
+    /// The change of speed since the period before, over the period.
+    pub accel: f64,
+}
+
+impl Motion {
+    /// Whether the robot stands, and may go on standing without a jerk.
+    pub fn is_at_rest(&self) -> bool {
+        const STILL: f64 = 1e-9;
+        self.twist.speed.abs() < STILL && self.twist.turn_rate.abs() < STILL && self.accel.abs() < STILL
+    }
+}
+
+/// The one motion model, which both drives a simulated robot and tells the guard how it would stop.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Dynamics {
+    /// From one command to the next, in seconds.
+    pub period: f64,
+    /// The periods from a command to its effect: the robot's delay, rounded up.
+    pub delay_periods: usize,
+    /// In either direction.
+    pub max_speed: f64,
+    /// Along the way, for braking too.
+    pub max_accel: f64,
+    /// Along the way.
+    pub max_jerk: Option<f64>,
+    /// In radians a second.
+    pub max_turn_rate: f64,
+    /// In radians a second squared.
+    pub max_turn_accel: f64,
+}
+
+impl Dynamics {
+    /// What the robot does in the period after `now`: the command itself if its limits allow, or else the
+    /// nearest that they do.
+    pub fn follow(&self, now: Motion, command: Twist) -> Motion {
+        /// Rounding must not make a command that was worked out to be at a limit seem past it.
+        const SLACK: f64 = 1e-9;
+        let eased = self.towards(now, command);
+        let accel = (command.speed - now.twist.speed) / self.period;
+        let [least, most] = [-self.max_speed, self.max_speed].map(|speed| self.accel_towards(now, speed));
+        if (least - SLACK..=most + SLACK).contains(&accel) {
+            Motion { twist: Twist { speed: command.speed, ..eased.twist }, accel }
+        } else {
+            eased
+        }
+    }
+
+    /// The period after `now` on the quickest way to `target` that does not overshoot it. As a command, its twist
+    /// keeps every limit.
+    pub fn towards(&self, now: Motion, target: Twist) -> Motion {
+        let target = if target.is_finite() { target } else { Twist::STOP };
+        let accel = self.accel_towards(now, target.speed.clamp(-self.max_speed, self.max_speed));
+        let change = self.max_turn_accel * self.period;
+        let turn_rate = (target.turn_rate.clamp(-self.max_turn_rate, self.max_turn_rate))
+            .clamp(now.twist.turn_rate - change, now.twist.turn_rate + change);
+        let speed = now.twist.speed + accel * self.period;
+        // A robot that has stopped must not creep by the last bits of the sum.
+        Motion { twist: Twist::new(if speed.abs() < 1e-12 { 0.0 } else { speed }, turn_rate), accel }
+    }
+
+    /// The period after `now` on the quickest way to rest that keeps to the present arc.
+    pub fn brake_on_arc(&self, now: Motion) -> Motion {
+        let Twist { speed, turn_rate } = now.twist;
+        let next = self.towards(now, Twist::STOP).twist.speed;
+        let share = if speed * next > 0.0 { (next / speed).min(1.0) } else { 0.0 };
+        self.towards(now, Twist::new(0.0, turn_rate * share))
+    }
+
+    /// The greatest speed from which the robot can stop within `distance`, its delay included.
+    pub fn stopping_speed(&self, distance: f64) -> f64 {
+        let ramps = self.max_jerk.map_or(0.0, |jerk| self.max_accel / jerk / 2.0);
+        let lost = self.max_accel * (self.delay() + self.period / 2.0 + ramps);
+        (libm::sqrt(lost * lost + 2.0 * self.max_accel * distance.max(0.0)) - lost).min(self.max_speed)
+    }
+
+    /// The quickest turn rate that comes to rest after `angle`, with its sign.
+    pub fn turn_rate_for(&self, angle: f64) -> f64 {
+        let lost = self.max_turn_accel * self.period;
+        let rate = libm::sqrt(lost * lost + 2.0 * self.max_turn_accel * angle.abs()) - lost;
+        rate.min(self.max_turn_rate).copysign(angle)
+    }
+
+    /// From a command to its effect, in seconds.
+    pub fn delay(&self) -> f64 {
+        self.delay_periods as f64 * self.period
+    }
+
+    fn accel_towards(&self, now: Motion, speed: f64) -> f64 {
+        let needed = (speed - now.twist.speed) / self.period;
+        let Some(jerk) = self.max_jerk else { return needed.clamp(-self.max_accel, self.max_accel) };
+        // The acceleration that, falling by one notch each period, adds up to exactly what is needed.
+        let notch = jerk * self.period;
+        let periods = libm::ceil((libm::sqrt(1.0 + 8.0 * needed.abs() / notch) - 1.0) / 2.0).max(1.0);
+        let landing = (needed.abs() / periods + notch * (periods - 1.0) / 2.0).copysign(needed);
+        landing.clamp(-self.max_accel, self.max_accel).clamp(now.accel - notch, now.accel + notch)
+    }
+}

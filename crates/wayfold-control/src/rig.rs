@@ -1,0 +1,57 @@
+//! All that a controller knows of its own robot.
+
+use crate::error::{Problem, RobotError, check};
+use crate::{Chassis, Dynamics, Robot, Sensor};
+
+/// The most periods that a robot's delay may last.
+pub const MAX_DELAY_PERIODS: usize = 40;
+
+/// A differential robot with its sensor, in a control loop of a steady period.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Rig {
+    robot: Robot,
+    sensor: Sensor,
+    dynamics: Dynamics,
+}
+
+impl Rig {
+    /// Checks that the parts suit each other. `period` is the time from one command to the next.
+    pub fn new(robot: Robot, sensor: Sensor, period: f64) -> Result<Self, RobotError> {
+        /// The guard works through a stop period by period, so a stop must not last for ever.
+        const LONGEST_STOP: f64 = 60.0;
+        let Chassis::Differential(limits) = robot.chassis else {
+            return Err(RobotError { field: "kind", problem: Problem::MustBe("\"differential\"") });
+        };
+        check("period", period, 0.005..=0.5)?;
+        check("delay", limits.delay, 0.0..=MAX_DELAY_PERIODS as f64 * period)?;
+        let ramps = limits.max_jerk.map_or(0.0, |jerk| robot.max_accel / jerk);
+        let stop =
+            (robot.max_speed / robot.max_accel + ramps).max(limits.max_turn_rate / limits.max_turn_accel);
+        check("the time to stop from full speed", stop, 0.0..=LONGEST_STOP)?;
+        let dynamics = Dynamics {
+            period,
+            delay_periods: libm::ceil(limits.delay / period - 1e-9) as usize,
+            max_speed: robot.max_speed,
+            max_accel: robot.max_accel,
+            max_jerk: limits.max_jerk,
+            max_turn_rate: limits.max_turn_rate,
+            max_turn_accel: limits.max_turn_accel,
+        };
+        Ok(Self { robot, sensor, dynamics })
+    }
+
+    /// The body and its margin.
+    pub fn robot(&self) -> &Robot {
+        &self.robot
+    }
+
+    /// What it sees with.
+    pub fn sensor(&self) -> &Sensor {
+        &self.sensor
+    }
+
+    /// How it moves.
+    pub fn dynamics(&self) -> &Dynamics {
+        &self.dynamics
+    }
+}
