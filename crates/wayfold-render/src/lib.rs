@@ -1,4 +1,4 @@
-//! One drawing list, written as SVG or as PNG.
+//! One drawing list, written as SVG or PNG, or as a frame of an animated GIF.
 //!
 //! A [`Drawing`] is in pixels, with y down. A [`View`] takes world coordinates to pixels in `f64`, so a map
 //! that is far from its origin loses nothing.
@@ -23,6 +23,7 @@
 
 mod clip;
 mod drawing;
+mod gif;
 mod png;
 mod shape;
 mod style;
@@ -31,6 +32,7 @@ mod text;
 mod view;
 
 pub use drawing::Drawing;
+pub use gif::Animation;
 pub use shape::Shape;
 pub use style::{Color, Style};
 pub use text::{Align, Text};

@@ -1,4 +1,4 @@
-//! Painting a drawing as PNG. Only this module knows tiny-skia.
+//! Painting a drawing as PNG. Only this module draws with tiny-skia.
 
 use tiny_skia::{
     FillRule, IntRect, LineCap, LineJoin, Paint, Path, PathBuilder, Pixmap, PixmapPaint, Stroke, StrokeDash,
@@ -13,12 +13,18 @@ use crate::{Color, Drawing, Shape, Style, Text};
 impl Drawing {
     /// The drawing as a PNG file.
     pub fn png(&self) -> Vec<u8> {
+        self.pixels().encode_png().expect("writing to memory does not fail")
+    }
+
+    pub(crate) fn pixels(&self) -> Pixmap {
         let mut page = Pixmap::new(self.width, self.height).expect("a drawing's sides are in range");
         page.fill(tiny_skia::Color::WHITE);
-        for layer in &self.layers {
-            paint_layer(&mut page, layer);
-        }
-        page.encode_png().expect("writing to memory does not fail")
+        self.paint_on(&mut page);
+        page
+    }
+
+    pub(crate) fn paint_on(&self, page: &mut Pixmap) {
+        self.layers.iter().for_each(|layer| paint_layer(page, layer));
     }
 }
 

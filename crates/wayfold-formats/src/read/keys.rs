@@ -1,52 +1,116 @@
-//! The values of a TOML table by their keys, with faults that name the key and its line.
+//! The values of a table by their keys, with faults that name the key and its line.
 
 use std::fmt::Display;
+use std::path::{Path, PathBuf};
 
-use toml::de::{DeTable, DeValue};
 use wayfold_geom::Point;
 
-use super::toml_text::TomlText;
+use super::node::Node;
 use crate::ReadError;
-use crate::error::Fault;
+use crate::error::{Fault, quoted};
 
+/// Of scenes and robot files.
+const VERSION: f64 = 1.0;
+
+#[derive(Clone, Copy)]
 pub(super) struct Keys<'a> {
-    pub file: &'a TomlText<'a>,
-    pub table: &'a DeTable<'a>,
-    /// The byte where the table begins, unless it is the whole file.
-    pub start: Option<usize>,
+    pub path: &'a Path,
+    pub entries: &'a [(String, Node)],
+    /// Where the table begins, unless it is the whole file.
+    pub line: Option<usize>,
 }
 
 impl<'a> Keys<'a> {
-    /// In the order of the file.
-    pub fn names(&self) -> Vec<&'a str> {
-        let mut keys: Vec<_> = self.table.keys().collect();
-        keys.sort_by_key(|key| key.span().start);
-        keys.into_iter().map(|key| key.get_ref().as_ref()).collect()
+    pub fn names(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.entries.iter().map(|(name, _)| name.as_str())
+    }
+
+    pub fn get(&self, key: &str) -> Option<&'a Node> {
+        self.entries.iter().find(|(name, _)| name == key).map(|(_, node)| node)
+    }
+
+    pub fn has(&self, key: &str) -> bool {
+        self.get(key).is_some()
+    }
+
+    /// Refuses every key but the `known` ones of `owner`, which reads as in "a key of a robot".
+    pub fn only(&self, known: &[&str], owner: &str) -> Result<(), ReadError> {
+        match self.names().find(|name| !known.contains(name)) {
+            Some(name) => Err(self.at(name, unknown_key(name, known, owner))),
+            None => Ok(()),
+        }
+    }
+
+    pub fn check_version(&self) -> Result<(), ReadError> {
+        match self.number("version")? {
+            Some(version) if version != VERSION => {
+                Err(self.refuse("version", format!("is {version}; this program reads version {VERSION}")))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// What `read` gives for a key that must be there, as in `keys.needed("goal", Keys::point)`.
+    pub fn needed<T>(
+        &self,
+        key: &str,
+        read: impl FnOnce(&Self, &str) -> Result<Option<T>, ReadError>,
+    ) -> Result<T, ReadError> {
+        read(self, key)?.ok_or_else(|| self.refuse(key, "is missing"))
     }
 
     pub fn number(&self, key: &str) -> Result<Option<f64>, ReadError> {
-        self.value(key, "a number, without quotes or a unit", number)
+        self.value(key, "a number, without quotes or a unit", Node::number)
     }
 
     pub fn needed_number(&self, key: &str) -> Result<f64, ReadError> {
-        self.number(key)?.ok_or_else(|| self.refuse(key, "is missing"))
+        self.needed(key, Self::number)
     }
 
     pub fn switch(&self, key: &str) -> Result<Option<bool>, ReadError> {
-        self.value(key, "true or false, without quotes", DeValue::as_bool)
+        self.value(key, "true or false, without quotes", Node::switch)
     }
 
     pub fn word(&self, key: &str) -> Result<Option<&'a str>, ReadError> {
-        self.value(key, "a word in quotes", DeValue::as_str)
+        self.value(key, "a word in quotes", Node::word)
+    }
+
+    pub fn numbers(&self, key: &str) -> Result<Option<Vec<f64>>, ReadError> {
+        self.value(key, "a list of numbers without quotes", Node::numbers)
+    }
+
+    /// Just `N` finite numbers, which `form` names, as in `[x, y]`.
+    pub fn row<const N: usize>(&self, key: &str, form: &str) -> Result<Option<[f64; N]>, ReadError> {
+        self.get(key).map(|node| self.row_of(node, &format_args!("`{key}`"), form)).transpose()
+    }
+
+    pub fn rows<const N: usize>(&self, key: &str, form: &str) -> Result<Option<Vec<[f64; N]>>, ReadError> {
+        let rows = self.value(key, format_args!("a list of rows, as in [{form}, {form}]"), Node::list)?;
+        let row = |(row, node)| self.row_of(node, &format_args!("row {row} of `{key}`"), form);
+        rows.map(|rows| (1..).zip(rows).map(row).collect()).transpose()
+    }
+
+    pub fn point(&self, key: &str) -> Result<Option<Point>, ReadError> {
+        Ok(self.row(key, "[x, y]")?.map(Point::from))
     }
 
     pub fn points(&self, key: &str) -> Result<Option<Vec<Point>>, ReadError> {
-        let point = |value: &DeValue<'_>| match &value.as_array()?[..] {
-            [x, y] => Some(Point::new(number(x.get_ref())?, number(y.get_ref())?)),
-            _ => None,
-        };
-        let points = |value: &DeValue<'_>| value.as_array()?.iter().map(|p| point(p.get_ref())).collect();
-        self.value(key, "a list of corners without quotes, as in [[1, 0], [0, 1], [0, -1]]", points)
+        Ok(self.rows(key, "[x, y]")?.map(|rows| rows.into_iter().map(Point::from).collect()))
+    }
+
+    pub fn table(&self, key: &str) -> Result<Option<Self>, ReadError> {
+        self.value(key, "a table", |node| self.within(node))
+    }
+
+    /// There are none if the key is left out.
+    pub fn tables(&self, key: &str) -> Result<Vec<Self>, ReadError> {
+        let tables = |node: &'a Node| node.list()?.iter().map(|item| self.within(item)).collect();
+        Ok(self.value(key, "a list of tables", tables)?.unwrap_or_default())
+    }
+
+    /// A file that this one names.
+    pub fn beside(&self, name: &str) -> PathBuf {
+        self.path.with_file_name(name.replace('\\', "/"))
     }
 
     pub fn refuse(&self, key: &str, problem: impl Display) -> ReadError {
@@ -55,27 +119,54 @@ impl<'a> Keys<'a> {
 
     /// A fault on the line of a key, or of the table if it lacks the key.
     pub fn at(&self, key: &str, fault: Fault) -> ReadError {
-        match self.table.get(key).map(|value| value.span().start).or(self.start) {
-            Some(offset) => self.file.at(offset, fault),
-            None => fault.in_file(self.file.path),
+        Self { line: self.get(key).map(|node| node.line).or(self.line), ..*self }.here(fault)
+    }
+
+    /// A fault of the table as a whole.
+    pub fn here(&self, fault: Fault) -> ReadError {
+        match self.line {
+            Some(line) => fault.without_hint().at(format_args!("line {line}")).in_file(self.path),
+            None => fault.without_hint().in_file(self.path),
         }
+    }
+
+    fn within(&self, node: &'a Node) -> Option<Self> {
+        Some(Self { path: self.path, entries: node.table()?, line: Some(node.line) })
+    }
+
+    fn row_of<const N: usize>(
+        &self,
+        node: &Node,
+        name: &dyn Display,
+        form: &str,
+    ) -> Result<[f64; N], ReadError> {
+        let problem = match node.numbers().map(<[f64; N]>::try_from) {
+            Some(Ok(row)) if row.iter().all(|number| number.is_finite()) => return Ok(row),
+            Some(Ok(row)) => format!("is {row:?}, which is not finite"),
+            Some(Err(row)) => format!("must be {form}, but has {} numbers", row.len()),
+            None => format!("must be {form}, without quotes"),
+        };
+        Err(Fault::on_line(node.line, format!("{name} {problem}")).in_file(self.path))
     }
 
     fn value<T>(
         &self,
         key: &str,
-        expected: &str,
-        convert: impl Fn(&'a DeValue<'a>) -> Option<T>,
+        expected: impl Display,
+        convert: impl Fn(&'a Node) -> Option<T>,
     ) -> Result<Option<T>, ReadError> {
         let wrong = || self.refuse(key, format_args!("must be {expected}"));
-        self.table.get(key).map(|value| convert(value.get_ref()).ok_or_else(wrong)).transpose()
+        self.get(key).map(|node| convert(node).ok_or_else(wrong)).transpose()
     }
 }
 
-fn number(value: &DeValue<'_>) -> Option<f64> {
-    match value {
-        DeValue::Integer(whole) => i64::from_str_radix(whole.as_str(), whole.radix()).ok().map(|n| n as f64),
-        DeValue::Float(number) => number.as_str().parse().ok(),
-        _ => None,
-    }
+pub(super) fn unknown_key(key: &str, known: &[&str], owner: &str) -> Fault {
+    const ALIKE: f64 = 0.8;
+    let typed: String = key.chars().take(64).flat_map(char::to_lowercase).collect();
+    let likeness = known.iter().map(|name| (strsim::jaro_winkler(&typed, name), name));
+    let hint = match likeness.max_by(|a, b| a.0.total_cmp(&b.0)) {
+        Some((likeness, name)) if likeness > ALIKE => format!("did you mean `{name}`? The"),
+        _ => "the".to_owned(),
+    };
+    Fault::new(format!("{} is not a key of {owner}; {hint} keys are {}", quoted(key), known.join(", ")))
 }

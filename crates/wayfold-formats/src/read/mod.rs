@@ -1,10 +1,13 @@
 //! One reader for each kind of file, and how they all get their text.
 
 pub(crate) mod columns;
+mod document;
 mod geojson;
 mod keys;
 pub(crate) mod mask;
 pub(crate) mod movingai;
+mod node;
+mod obstacles;
 mod occupancy;
 pub(crate) mod poses;
 pub(crate) mod queries;
@@ -14,7 +17,6 @@ pub(crate) mod route;
 pub(crate) mod scene;
 pub(crate) mod site;
 mod table;
-mod toml_text;
 
 use std::fs::File;
 use std::io::Read;

@@ -2,15 +2,14 @@
 
 use std::path::Path;
 
-use toml::de::DeValue;
 use wayfold_control::{Car, Chassis, Differential, Robot, RobotSpec};
 use wayfold_geom::Footprint;
 
-use super::keys::Keys;
-use super::toml_text::{TomlText, check_version};
-use super::{extension, scene};
+use super::document::{MOST_SCENE_MEGABYTES, read_toml};
+use super::extension;
+use super::keys::{Keys, unknown_key};
 use crate::ReadError;
-use crate::error::{Fault, quoted};
+use crate::error::quoted;
 
 const MOST_MEGABYTES: u64 = 1;
 const DEFAULT_MARGIN: f64 = 0.03;
@@ -45,8 +44,7 @@ const KINDS: [Kind; 2] = [
 
 /// Reads a robot's TOML file.
 pub fn read_robot(path: impl AsRef<Path>) -> Result<Robot, ReadError> {
-    let file = TomlText::read(path.as_ref(), MOST_MEGABYTES)?;
-    robot(&Keys { file: &file, table: &file.table()?, start: None })
+    read_toml(path.as_ref(), MOST_MEGABYTES, robot)
 }
 
 /// Reads the `robot` of a scene, which is a table or the name of a file. Other kinds of map have none.
@@ -54,19 +52,19 @@ pub fn read_scene_robot(map: impl AsRef<Path>) -> Result<Option<Robot>, ReadErro
     if extension(map.as_ref()) != "toml" {
         return Ok(None);
     }
-    let file = TomlText::read(map.as_ref(), scene::MOST_MEGABYTES)?;
-    let scene = file.table()?;
-    let Some(value) = scene.get("robot") else { return Ok(None) };
-    let start = value.span().start;
-    match value.get_ref() {
-        DeValue::String(name) => read_robot(file.beside(name)).map(Some),
-        DeValue::Table(table) => robot(&Keys { file: &file, table, start: Some(start) }).map(Some),
-        _ => Err(file.at(start, Fault::new("`robot` must be the name of a robot's file, or its table"))),
+    read_toml(map.as_ref(), MOST_SCENE_MEGABYTES, robot_of_scene)
+}
+
+pub(super) fn robot_of_scene(scene: &Keys<'_>) -> Result<Option<Robot>, ReadError> {
+    match (scene.word("robot"), scene.table("robot")) {
+        (Ok(name), _) => name.map(|name| read_robot(scene.beside(name))).transpose(),
+        (_, Ok(table)) => table.as_ref().map(robot).transpose(),
+        _ => Err(scene.refuse("robot", "must be the name of a robot's file, or its table")),
     }
 }
 
 fn robot(keys: &Keys<'_>) -> Result<Robot, ReadError> {
-    keys.number("version")?.map_or(Ok(()), check_version).map_err(|fault| keys.at("version", fault))?;
+    keys.check_version()?;
     let kind = kind(keys)?;
     let spec = RobotSpec {
         footprint: footprint(keys)?,
@@ -86,9 +84,9 @@ fn kind(keys: &Keys<'_>) -> Result<&'static Kind, ReadError> {
     let named = keys.word("kind")?;
     let kind =
         KINDS.iter().find(|kind| named.is_some_and(|name| name.trim().eq_ignore_ascii_case(kind.name)));
-    for key in keys.names().into_iter().filter(|key| !SHARED_KEYS.contains(key)) {
+    for key in keys.names().filter(|key| !SHARED_KEYS.contains(key)) {
         match (KINDS.iter().find(|owner| owner.keys.contains(&key)), kind) {
-            (None, _) => return Err(keys.at(key, unknown_key(key, kind))),
+            (None, _) => return Err(keys.at(key, unknown_key(key, &known_keys(kind), "a robot"))),
             (Some(owner), Some(kind)) if owner.name != kind.name => {
                 let problem =
                     format!("is for kind = \"{}\", but this robot's is \"{}\"", owner.name, kind.name);
@@ -101,10 +99,9 @@ fn kind(keys: &Keys<'_>) -> Result<&'static Kind, ReadError> {
     kind.ok_or_else(|| keys.refuse("kind", format!("is {found}; it must be \"car\" or \"differential\"")))
 }
 
-fn unknown_key(key: &str, kind: Option<&Kind>) -> Fault {
-    let known = [SHARED_KEYS, kind.map_or(&[], |kind| kind.keys)].concat().join(", ");
-    let more = if kind.is_some() { "" } else { " and those of its kind" };
-    Fault::new(format!("{} is not a key of a robot; the keys are {known}{more}", quoted(key)))
+fn known_keys(kind: Option<&Kind>) -> Vec<&'static str> {
+    let kinds = KINDS.iter().filter(|other| kind.is_none_or(|kind| kind.name == other.name));
+    SHARED_KEYS.iter().chain(kinds.flat_map(|kind| kind.keys)).copied().collect()
 }
 
 fn footprint(keys: &Keys<'_>) -> Result<Footprint, ReadError> {

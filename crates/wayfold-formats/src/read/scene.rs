@@ -1,169 +1,96 @@
 //! Scenes, as far as a planner needs them: the map, the fixed obstacles and the zones.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use serde::Deserialize;
-use serde::de::IgnoredAny;
-use toml::Spanned;
-use wayfold_geom::Point;
-use wayfold_map::{Field, Obstacle, SpeedLimit};
+use wayfold_map::{Field, SpeedLimit};
 
+use super::document::{MOST_SCENE_MEGABYTES, read_toml};
 use super::extension;
-use super::site::project;
-use super::toml_text::{TomlText, check_version};
+use super::keys::Keys;
+use super::node::Node;
+use super::obstacles::{Obstacles, shape};
 use crate::ReadError;
 use crate::error::Fault;
 use crate::map::Draft;
 use crate::zones::Area;
 
-pub(super) const MOST_MEGABYTES: u64 = 64;
+/// A planner and a drive each read some of these.
+const KEYS: &[&str] = &[
+    "version",
+    "map",
+    "obstacles",
+    "keepout",
+    "speed_zones",
+    "start",
+    "goal",
+    "waypoints",
+    "goal_tolerance",
+    "time_limit",
+    "seed",
+    "robot",
+    "sensor",
+    "odometry",
+    "fixes",
+    "joystick",
+    "faults",
+];
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-#[expect(dead_code, reason = "the keys for driving are named so that only misspelt ones are refused")]
-struct Scene {
-    version: Option<Spanned<f64>>,
-    map: Option<Spanned<String>>,
-    #[serde(default)]
-    obstacles: Vec<Spanned<Entry>>,
-    #[serde(default)]
-    keepout: Vec<Spanned<Zone>>,
-    #[serde(default)]
-    speed_zones: Vec<Spanned<Zone>>,
-    start: Option<IgnoredAny>,
-    goal: Option<IgnoredAny>,
-    goal_tolerance: Option<IgnoredAny>,
-    time_limit: Option<IgnoredAny>,
-    seed: Option<IgnoredAny>,
-    robot: Option<toml::Value>,
-    sensor: Option<IgnoredAny>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "an obstacle's table")]
-struct Entry {
-    center: Option<Vec<f64>>,
-    radius: Option<f64>,
-    polygon: Option<Vec<Vec<f64>>>,
-    to: Option<IgnoredAny>,
-    speed: Option<IgnoredAny>,
-    track: Option<IgnoredAny>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a zone's table")]
-struct Zone {
-    center: Option<Vec<f64>>,
-    radius: Option<f64>,
-    polygon: Option<Vec<Vec<f64>>>,
-    max_speed: Option<f64>,
-    percent: Option<f64>,
-}
+const ZONE_KEYS: &[&str] = &["center", "radius", "polygon", "max_speed", "percent"];
 
 pub(crate) fn read(
     path: &Path,
     read_map: impl FnOnce(&Path) -> Result<Draft, ReadError>,
 ) -> Result<Draft, ReadError> {
-    let file = TomlText::read(path, MOST_MEGABYTES)?;
-    let scene: Scene = file.parse()?;
-    if let Some(version) = scene.version {
-        check_version(*version.get_ref()).map_err(|fault| file.at(version.span().start, fault))?;
-    }
-    let mut draft = match scene.map {
-        None => Draft::new(Field::builder()),
-        Some(name) if matches!(extension(name.get_ref().as_ref()).as_str(), "toml" | "") => {
-            let cause = "`map` must name a .map, a .yaml or a .geojson, and not a scene";
-            return Err(file.at(name.span().start, Fault::new(cause)));
+    read_toml(path, MOST_SCENE_MEGABYTES, |scene| {
+        check_keys(scene)?;
+        let mut draft =
+            map_file(scene)?.map_or_else(|| Ok(Draft::new(Field::builder())), |map| read_map(&map))?;
+        draft.parts = draft.parts.obstacles(Obstacles::read(scene, &draft.coordinates)?.fixed);
+        scene.tables("keepout")?.iter().try_for_each(|zone| keep_out(zone, &mut draft))?;
+        scene.tables("speed_zones")?.iter().try_for_each(|zone| limit_speed(zone, &mut draft))?;
+        draft.files.extend(scene.get("robot").and_then(Node::word).map(|name| scene.beside(name)));
+        draft.files.push(path.to_owned());
+        Ok(draft)
+    })
+}
+
+pub(super) fn check_keys(scene: &Keys<'_>) -> Result<(), ReadError> {
+    scene.check_version()?;
+    scene.only(KEYS, "a scene")
+}
+
+pub(super) fn map_file(scene: &Keys<'_>) -> Result<Option<PathBuf>, ReadError> {
+    match scene.word("map")? {
+        Some(name) if matches!(extension(name.as_ref()).as_str(), "toml" | "") => {
+            Err(scene.refuse("map", "must name a .map, a .yaml or a .geojson, and not a scene"))
         }
-        Some(name) => read_map(&file.beside(name.get_ref()))?,
+        name => Ok(name.map(|name| scene.beside(name))),
+    }
+}
+
+fn keep_out(zone: &Keys<'_>, draft: &mut Draft) -> Result<(), ReadError> {
+    if zone.has("max_speed") || zone.has("percent") {
+        return Err(
+            zone.here(Fault::new("a keep-out has no speed limit; list this zone under `speed_zones`"))
+        );
+    }
+    draft.keep_out(area(zone, draft)?);
+    Ok(())
+}
+
+fn limit_speed(zone: &Keys<'_>, draft: &mut Draft) -> Result<(), ReadError> {
+    let area = area(zone, draft)?;
+    let limit = match (zone.number("max_speed")?, zone.number("percent")?) {
+        (Some(speed), None) if speed.is_finite() => SpeedLimit::MetresASecond(speed),
+        (None, Some(percent)) if percent.is_finite() => SpeedLimit::Percent(percent),
+        _ => return Err(zone.here(Fault::new("a speed zone has one finite limit: `max_speed` or `percent`"))),
     };
-    for entry in &scene.obstacles {
-        let locate = |fault| file.at(entry.span().start, fault);
-        if let Some(mut obstacle) = entry.get_ref().fixed_obstacle().map_err(locate)? {
-            project(&mut obstacle, &draft.coordinates).map_err(locate)?;
-            draft.parts = draft.parts.obstacle(obstacle);
-        }
-    }
-    for zone in &scene.keepout {
-        zone.get_ref().keep_out(&mut draft).map_err(|fault| file.at(zone.span().start, fault))?;
-    }
-    for zone in &scene.speed_zones {
-        zone.get_ref().limit_speed(&mut draft).map_err(|fault| file.at(zone.span().start, fault))?;
-    }
-    draft.files.extend(scene.robot.as_ref().and_then(toml::Value::as_str).map(|name| file.beside(name)));
-    draft.files.push(path.to_owned());
-    Ok(draft)
+    draft.limit_speed(area, limit).map_err(|error| zone.here(error.into()))
 }
 
-impl Entry {
-    /// The obstacle, unless it moves.
-    fn fixed_obstacle(&self) -> Result<Option<Obstacle>, Fault> {
-        let motion = (self.to.is_some(), self.speed.is_some(), self.track.is_some());
-        let shape = shape(self.center.as_deref(), self.radius, self.polygon.as_deref())?;
-        match (&self.center, self.radius, &self.polygon, motion) {
-            (.., (false, false, false)) if shape.is_some() => Ok(shape),
-            (Some(_), Some(_), None, (true, true, false)) | (None, Some(_), None, (false, false, true)) => {
-                Ok(None)
-            }
-            _ => Err(Fault::new(
-                "an obstacle is a `polygon` of three corners or more, a `center` and a `radius` (with `to` \
-                 and `speed` if it shuttles), or a `track` and a `radius`",
-            )),
-        }
-    }
-}
-
-impl Zone {
-    fn keep_out(&self, draft: &mut Draft) -> Result<(), Fault> {
-        if self.max_speed.or(self.percent).is_some() {
-            return Err(Fault::new("a keep-out has no speed limit; list this zone under `speed_zones`"));
-        }
-        draft.keep_out(self.area(draft)?);
-        Ok(())
-    }
-
-    fn limit_speed(&self, draft: &mut Draft) -> Result<(), Fault> {
-        let limit = match (self.max_speed, self.percent) {
-            (Some(speed), None) if speed.is_finite() => SpeedLimit::MetresASecond(speed),
-            (None, Some(percent)) if percent.is_finite() => SpeedLimit::Percent(percent),
-            _ => return Err(Fault::new("a speed zone has one finite limit: `max_speed` or `percent`")),
-        };
-        Ok(draft.limit_speed(self.area(draft)?, limit)?)
-    }
-
-    fn area(&self, draft: &Draft) -> Result<Area, Fault> {
-        let mut shape =
-            shape(self.center.as_deref(), self.radius, self.polygon.as_deref())?.ok_or_else(|| {
-                Fault::new("a zone is a `polygon` of three corners or more, or a `center` and a `radius`")
-            })?;
-        project(&mut shape, &draft.coordinates)?;
-        Ok(Area::Shape(shape))
-    }
-}
-
-/// The disc or the polygon, if the keys make one.
-fn shape(
-    center: Option<&[f64]>,
-    radius: Option<f64>,
-    polygon: Option<&[Vec<f64>]>,
-) -> Result<Option<Obstacle>, Fault> {
-    match (center, radius, polygon) {
-        (_, Some(radius), _) if !(radius.is_finite() && radius >= 0.0) => {
-            Err(Fault::new(format!("`radius` is {radius}; it must be finite and not negative")))
-        }
-        (Some(center), Some(radius), None) => Ok(Some(Obstacle::Disc { center: point(center)?, radius })),
-        (None, None, Some(corners)) if corners.len() >= 3 => {
-            let corners: Result<Vec<_>, _> = corners.iter().map(|corner| point(corner)).collect();
-            Ok(Some(Obstacle::polygon(corners?)))
-        }
-        _ => Ok(None),
-    }
-}
-
-fn point(numbers: &[f64]) -> Result<Point, Fault> {
-    match *numbers {
-        [x, y] if x.is_finite() && y.is_finite() => Ok(Point::new(x, y)),
-        [x, y] => Err(Fault::new(format!("[{x}, {y}] is not finite"))),
-        _ => Err(Fault::new(format!("a place is [x, y], but this one has {} numbers", numbers.len()))),
-    }
+fn area(zone: &Keys<'_>, draft: &Draft) -> Result<Area, ReadError> {
+    zone.only(ZONE_KEYS, "a zone")?;
+    shape(zone, &draft.coordinates)?.map(Area::Shape).ok_or_else(|| {
+        zone.here(Fault::new("a zone is a `polygon` of three corners or more, or a `center` and a `radius`"))
+    })
 }

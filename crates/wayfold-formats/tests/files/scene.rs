@@ -37,8 +37,8 @@ fn the_map_is_found_from_the_scene_and_lends_its_coordinates() {
 #[test]
 fn a_bad_scene_is_refused_with_its_line() {
     for (second_line, cause) in [
-        ("obstacle = []", "unknown field `obstacle`"),
-        ("obstacles = [{ centre = [0, 0], radius = 1 }]", "unknown field `centre`"),
+        ("obstacle = []", "did you mean `obstacles`?"),
+        ("obstacles = [{ centre = [0, 0], radius = 1 }]", "did you mean `center`?"),
         ("obstacles = [{ center = [0, 0], radius = -1 }]", "`radius` is -1"),
         ("obstacles = [{ center = [nan, 0], radius = 1 }]", "not finite"),
         ("obstacles = [{ center = [1, 5, 2, 5], radius = 1 }]", "has 4 numbers"),

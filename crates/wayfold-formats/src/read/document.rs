@@ -1,0 +1,70 @@
+//! Files of keys: one table as TOML, or one on each line as JSON.
+
+use std::path::Path;
+
+use toml::de::DeTable;
+
+use super::keys::Keys;
+use super::node::Node;
+use super::{BARE_CARRIAGE_RETURNS, extension, read_text_file};
+use crate::ReadError;
+use crate::error::Fault;
+
+pub(super) const MOST_SCENE_MEGABYTES: u64 = 64;
+const MOST_BATCH_MEGABYTES: u64 = 1024;
+
+/// What `read` makes of a TOML file.
+pub(super) fn read_toml<T>(
+    path: &Path,
+    most_megabytes: u64,
+    read: impl FnOnce(&Keys<'_>) -> Result<T, ReadError>,
+) -> Result<T, ReadError> {
+    let text = read_text_file(path, most_megabytes)?;
+    let line_ends: Vec<_> = text.match_indices('\n').map(|(offset, _)| offset).collect();
+    let line_of = |offset| 1 + line_ends.partition_point(|&end| end < offset);
+    let table = DeTable::parse(&text).map_err(|error| {
+        Fault::on_line(line_of(error.span().unwrap_or_default().start), error.message()).in_file(path)
+    })?;
+    let entries = Node::toml_table(table.get_ref(), &line_of);
+    drop(table);
+    read(&Keys { path, entries: &entries, line: None })
+}
+
+/// What `read` makes of the one scene of a `.toml`, or of each line of a `.jsonl`.
+#[expect(dead_code)]
+pub(super) fn read_scenes<T>(
+    path: &Path,
+    mut read: impl FnMut(&Keys<'_>) -> Result<T, ReadError>,
+) -> Result<Vec<T>, ReadError> {
+    match extension(path).as_str() {
+        "toml" => Ok(vec![read_toml(path, MOST_SCENE_MEGABYTES, read)?]),
+        "jsonl" | "ndjson" => {
+            let text = read_text_file(path, MOST_BATCH_MEGABYTES)?;
+            let lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
+            let scene = |(number, line)| {
+                let at_line = |fault: Fault| fault.at(format_args!("line {number}")).in_file(path);
+                let node = json_line(line, number).map_err(at_line)?;
+                let entries = node.table().ok_or_else(|| at_line(Fault::new(ONE_OBJECT)))?;
+                read(&Keys { path, entries, line: Some(number) })
+            };
+            lines.map(scene).collect()
+        }
+        _ => {
+            Err(Fault::new("a scene's name must end in .toml, or in .jsonl for one scene a line")
+                .in_file(path))
+        }
+    }
+}
+
+const ONE_OBJECT: &str = "each line must be one whole JSON object";
+
+fn json_line(line: &str, number: usize) -> Result<Node, Fault> {
+    serde_json::from_str(line).map(|json| Node::json(json, number)).map_err(|error| {
+        let cause = error.to_string().replace("at line 1 column", "at column");
+        Fault::new(if line.contains("}\r{") {
+            BARE_CARRIAGE_RETURNS.to_owned()
+        } else {
+            format!("{cause}; {ONE_OBJECT}")
+        })
+    })
+}

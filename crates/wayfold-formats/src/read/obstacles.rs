@@ -1,0 +1,79 @@
+//! The `obstacles` of a scene, fixed and moving.
+
+use wayfold_geom::Point;
+use wayfold_map::{Mover, Obstacle};
+
+use super::keys::Keys;
+use super::site::project;
+use crate::error::Fault;
+use crate::{Coordinates, ReadError};
+
+const KEYS: &[&str] = &["center", "radius", "polygon", "to", "speed", "track"];
+
+#[derive(Default)]
+pub(super) struct Obstacles {
+    /// Discs, and polygons without holes.
+    pub fixed: Vec<Obstacle>,
+    pub movers: Vec<Mover>,
+}
+
+impl Obstacles {
+    /// Those of a scene whose places are typed in these coordinates.
+    pub fn read(scene: &Keys<'_>, coordinates: &Coordinates) -> Result<Self, ReadError> {
+        let mut all = Self::default();
+        for entry in scene.tables("obstacles")? {
+            entry.only(KEYS, "an obstacle")?;
+            let given: Vec<_> = KEYS.iter().copied().filter(|key| entry.has(key)).collect();
+            match (&given[..], shape(&entry, coordinates)?) {
+                (["center", "radius"] | ["polygon"], Some(shape)) => all.fixed.push(shape),
+                (["center", "radius", "to", "speed"], _) => all.movers.push(shuttle(&entry, coordinates)?),
+                (["radius", "track"], _) => all.movers.push(track(&entry, coordinates)?),
+                _ => {
+                    return Err(entry.here(Fault::new(
+                        "an obstacle is a `polygon` of three corners or more, a `center` and a `radius` (with \
+                         `to` and `speed` if it shuttles), or a `track` and a `radius`",
+                    )));
+                }
+            }
+        }
+        Ok(all)
+    }
+}
+
+/// The disc or the polygon on the plane, if the keys make one.
+pub(super) fn shape(keys: &Keys<'_>, coordinates: &Coordinates) -> Result<Option<Obstacle>, ReadError> {
+    let mut shape = match (keys.point("center")?, keys.number("radius")?, keys.points("polygon")?) {
+        (_, Some(radius), _) if !(radius.is_finite() && radius >= 0.0) => {
+            return Err(keys.refuse("radius", format!("is {radius}; it must be finite and not negative")));
+        }
+        (Some(center), Some(radius), None) => Obstacle::Disc { center, radius },
+        (None, None, Some(corners)) if corners.len() >= 3 => Obstacle::polygon(corners),
+        _ => return Ok(None),
+    };
+    project(&mut shape, coordinates).map_err(|fault| keys.here(fault))?;
+    Ok(Some(shape))
+}
+
+/// A place that `key` gives, on the plane.
+pub(super) fn on_plane(
+    keys: &Keys<'_>,
+    key: &str,
+    mut place: Point,
+    coordinates: &Coordinates,
+) -> Result<Point, ReadError> {
+    coordinates.project(&mut place).map_err(|fault| keys.at(key, fault))?;
+    Ok(place)
+}
+
+fn shuttle(keys: &Keys<'_>, coordinates: &Coordinates) -> Result<Mover, ReadError> {
+    let end = |key| on_plane(keys, key, keys.needed(key, Keys::point)?, coordinates);
+    Mover::shuttle(end("center")?, end("to")?, keys.needed_number("speed")?, keys.needed_number("radius")?)
+        .map_err(|error| keys.here(error.into()))
+}
+
+fn track(keys: &Keys<'_>, coordinates: &Coordinates) -> Result<Mover, ReadError> {
+    let rows = keys.rows("track", "[time, x, y]")?.unwrap_or_default();
+    let row = |[time, x, y]: [f64; 3]| Ok((time, on_plane(keys, "track", Point::new(x, y), coordinates)?));
+    let rows = rows.into_iter().map(row).collect::<Result<Vec<_>, ReadError>>()?;
+    Mover::track(rows, keys.needed_number("radius")?).map_err(|error| keys.here(error.into()))
+}

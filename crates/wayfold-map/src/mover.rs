@@ -1,0 +1,135 @@
+//! Round obstacles that move: to and fro on a lane, or along a recorded track.
+
+use wayfold_geom::{Bounds, Edge, Point};
+
+use crate::frame::MAX_COORDINATE;
+
+/// Why numbers make no mover.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum MoverError {
+    /// A radius or a speed is negative or not usable.
+    #[error("`{0}` is {1}; it must be from 0 to 1e9")]
+    Size(&'static str, f64),
+    /// A time or a coordinate is not usable.
+    #[error("a time or a coordinate is {0}; it must be finite and within 1e9 of 0")]
+    Number(f64),
+    /// A track has fewer than two rows.
+    #[error("a track needs two rows or more")]
+    ShortTrack,
+    /// The time of this row, counted from 1, is not later than the one before.
+    #[error("the times of a track must rise, and that of row {0} does not")]
+    Order(usize),
+}
+
+/// A disc that moves, and gives way to nothing.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Mover {
+    radius: f64,
+    way: Way,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+enum Way {
+    Shuttle { lane: Edge, speed: f64 },
+    Track(Vec<(f64, Point)>),
+}
+
+impl Mover {
+    /// One that is at `from` at time 0, and goes to `to` and back for ever.
+    pub fn shuttle(from: Point, to: Point, speed: f64, radius: f64) -> Result<Self, MoverError> {
+        check_numbers([from.x, from.y, to.x, to.y])?;
+        let way = Way::Shuttle { lane: Edge::new(from, to), speed: size("speed", speed)? };
+        Ok(Self { radius: size("radius", radius)?, way })
+    }
+
+    /// One that goes straight from each time and place to the next, and is absent before and after them.
+    pub fn track(rows: impl IntoIterator<Item = (f64, Point)>, radius: f64) -> Result<Self, MoverError> {
+        let rows: Vec<_> = rows.into_iter().collect();
+        check_numbers(rows.iter().flat_map(|&(time, place)| [time, place.x, place.y]))?;
+        if rows.len() < 2 {
+            return Err(MoverError::ShortTrack);
+        }
+        match rows.windows(2).position(|pair| pair[1].0 <= pair[0].0) {
+            Some(row) => Err(MoverError::Order(row + 2)),
+            None => Ok(Self { radius: size("radius", radius)?, way: Way::Track(rows) }),
+        }
+    }
+
+    /// Of the disc.
+    pub fn radius(&self) -> f64 {
+        self.radius
+    }
+
+    /// Where its middle is, unless it is absent then.
+    pub fn center_at(&self, time: f64) -> Option<Point> {
+        match &self.way {
+            Way::Shuttle { lane, .. } if lane.length() == 0.0 => Some(lane.from),
+            Way::Shuttle { lane, speed } => {
+                let phase = (time * speed / lane.length()).rem_euclid(2.0);
+                Some(lane.at(1.0 - (1.0 - phase).abs()))
+            }
+            Way::Track(rows) if rows[0].0 <= time && time <= rows[rows.len() - 1].0 => {
+                let next = rows.partition_point(|row| row.0 < time).max(1);
+                let ((before, from), (after, to)) = (rows[next - 1], rows[next]);
+                Some(Edge::new(from, to).at((time - before) / (after - before)))
+            }
+            Way::Track(_) => None,
+        }
+    }
+
+    /// When a track begins. A shuttle is always there.
+    pub fn appears(&self) -> Option<f64> {
+        match &self.way {
+            Way::Shuttle { .. } => None,
+            Way::Track(rows) => Some(rows[0].0),
+        }
+    }
+
+    /// The corners of the line that its middle follows.
+    pub fn path(&self) -> Vec<Point> {
+        match &self.way {
+            Way::Shuttle { lane, .. } => vec![lane.from, lane.to],
+            Way::Track(rows) => rows.iter().map(|row| row.1).collect(),
+        }
+    }
+
+    /// The box round all that it ever covers.
+    pub fn bounds(&self) -> Bounds {
+        Bounds::around(self.path()).grown(self.radius)
+    }
+}
+
+fn size(name: &'static str, value: f64) -> Result<f64, MoverError> {
+    if (0.0..=MAX_COORDINATE).contains(&value) { Ok(value) } else { Err(MoverError::Size(name, value)) }
+}
+
+fn check_numbers(numbers: impl IntoIterator<Item = f64>) -> Result<(), MoverError> {
+    let unusable = numbers.into_iter().find(|number| number.is_nan() || number.abs() > MAX_COORDINATE);
+    unusable.map_or(Ok(()), |number| Err(MoverError::Number(number)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn x(x: f64) -> Point {
+        Point::new(x, 0.0)
+    }
+
+    #[test]
+    fn a_shuttle_turns_back_at_each_end() {
+        let shuttle = Mover::shuttle(x(1.0), x(5.0), 2.0, 0.3).unwrap();
+        let places = [0.0, 1.0, 2.0, 3.5, 4.5].map(|time| shuttle.center_at(time).unwrap().x);
+        assert_eq!(places, [1.0, 3.0, 5.0, 2.0, 2.0]);
+        assert_eq!(Mover::shuttle(x(1.0), x(1.0), 2.0, 0.3).unwrap().center_at(7.0), Some(x(1.0)));
+    }
+
+    #[test]
+    fn a_track_is_absent_outside_its_times() {
+        let walker = Mover::track([(1.0, x(0.0)), (3.0, x(4.0)), (4.0, x(3.0))], 0.3).unwrap();
+        let places = [0.9, 1.0, 2.0, 3.5, 4.0, 4.1].map(|time| walker.center_at(time).map(|place| place.x));
+        assert_eq!(places, [None, Some(0.0), Some(2.0), Some(3.5), Some(3.0), None]);
+        assert_eq!(Mover::track([(1.0, x(0.0)), (1.0, x(4.0))], 0.3), Err(MoverError::Order(2)));
+    }
+}
