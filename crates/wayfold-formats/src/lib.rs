@@ -32,6 +32,7 @@ pub use coordinates::{Coordinates, Unit};
 pub use error::{ReadError, WriteError};
 pub use map::{Map, MapOptions, Unknown};
 pub use read::columns::{Columns, read_columns};
+pub use read::drive::{DriveScene, read_drive_scenes};
 pub use read::poses::PoseRow;
 pub use read::queries::{Query, read_queries};
 pub use read::read_text_file;

@@ -31,7 +31,6 @@ pub(super) fn read_toml<T>(
 }
 
 /// What `read` makes of the one scene of a `.toml`, or of each line of a `.jsonl`.
-#[expect(dead_code)]
 pub(super) fn read_scenes<T>(
     path: &Path,
     mut read: impl FnMut(&Keys<'_>) -> Result<T, ReadError>,

@@ -2,6 +2,7 @@
 
 pub(crate) mod columns;
 mod document;
+pub(crate) mod drive;
 mod geojson;
 mod keys;
 pub(crate) mod mask;

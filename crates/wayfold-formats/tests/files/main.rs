@@ -1,5 +1,6 @@
 //! Every reader and writer, on small files that the tests make.
 
+mod drive;
 mod geojson;
 mod movingai;
 mod order;

@@ -71,7 +71,7 @@ fn a_bad_zone_is_refused_with_its_line() {
         ("keepout = [{ center = [0, 0], radius = 1, percent = 5 }]", "under `speed_zones`"),
         ("speed_zones = [{ center = [0, 0], radius = 1 }]", "one finite limit"),
         ("speed_zones = [{ center = [0, 0], radius = 1, max_speed = nan }]", "one finite limit"),
-        ("speed_zones = [{ center = [0, 0], radius = 1, speed = 1 }]", "unknown field `speed`"),
+        ("speed_zones = [{ center = [0, 0], radius = 1, speed = 1 }]", "is not a key of a zone"),
     ] {
         assert_refused(Folder::new().map("scene.toml", format!("seed = 1\n{zone}")), &["line 2", cause]);
     }

@@ -1,0 +1,132 @@
+//! Scenes for a drive.
+
+mod places;
+mod script;
+mod sensor;
+
+use std::collections::HashMap;
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use wayfold_control::{Goal, Rig};
+use wayfold_map::Field;
+use wayfold_scene::{Fixes, Odometry, PERIOD, Scene};
+
+use self::places::Places;
+use super::document::read_scenes;
+use super::keys::Keys;
+use super::node::Node;
+use super::obstacles::Obstacles;
+use super::robot::robot_of_scene;
+use super::scene::{check_keys, map_file};
+use crate::error::Fault;
+use crate::{Coordinates, Map, MapOptions, ReadError};
+
+/// Four hours. Every step of an episode is kept.
+const LONGEST_TIME: f64 = 14_400.0;
+
+/// A scene, and where it came from.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct DriveScene {
+    /// In metres on a plane.
+    pub scene: Scene,
+    /// How that plane relates to the map or to the Earth.
+    pub coordinates: Coordinates,
+    /// Its line, in a `.jsonl`.
+    pub line: Option<usize>,
+    /// The map's and the robot's files.
+    pub files: Vec<PathBuf>,
+}
+
+/// Reads the one scene of a `.toml`, or a scene from each line of a `.jsonl`. Scenes share a map that they both name.
+pub fn read_drive_scenes(path: impl AsRef<Path>) -> Result<Vec<DriveScene>, ReadError> {
+    let mut maps = HashMap::new();
+    read_scenes(path.as_ref(), |keys| {
+        check_keys(keys)?;
+        let Some(file) = map_file(keys)? else { return drive_scene(keys, None) };
+        if !maps.contains_key(&file) {
+            let Map { field, coordinates, files, .. } = Map::read(&file, &MapOptions::default())?;
+            maps.insert(file.clone(), SharedMap { field: Arc::new(field), coordinates, files });
+        }
+        drive_scene(keys, maps.get(&file))
+    })
+}
+
+struct SharedMap {
+    field: Arc<Field>,
+    coordinates: Coordinates,
+    files: Vec<PathBuf>,
+}
+
+fn drive_scene(keys: &Keys<'_>, map: Option<&SharedMap>) -> Result<DriveScene, ReadError> {
+    if let Some(zones) = ["keepout", "speed_zones"].into_iter().find(|key| keys.has(key)) {
+        return Err(
+            keys.refuse(zones, "is for planning, and no navigator would obey it; leave it out of a drive")
+        );
+    }
+    let places = Places::of(keys, map.map(|map| &map.coordinates))?;
+    let mut scene = Scene::new(rig(keys)?, places.start(keys)?, None);
+    let tolerance = bounded(keys, "goal_tolerance", 0.001..=1000.0)?.unwrap_or(Scene::GOAL_TOLERANCE);
+    scene.goal = places.goal(keys)?.map(|at| Goal { at, tolerance });
+    scene.waypoints = places.waypoints(keys)?.into_iter().map(|at| Goal { at, tolerance }).collect();
+    scene.joystick = script::joystick(keys)?;
+    if scene.goal.is_none() && (scene.joystick.is_empty() || !scene.waypoints.is_empty()) {
+        return Err(
+            keys.refuse("goal", "is missing; only a scene with a `joystick` and no `waypoints` needs none")
+        );
+    }
+    scene.map = map.map(|map| map.field.clone());
+    Obstacles { fixed: scene.obstacles, movers: scene.movers } = Obstacles::read(keys, &places.typed)?;
+    scene.time_limit = bounded(keys, "time_limit", PERIOD..=LONGEST_TIME)?.unwrap_or(scene.time_limit);
+    scene.seed = whole(keys, "seed")?.unwrap_or_default();
+    scene.miss_rate = bounded(&keys.needed("sensor", Keys::table)?, "miss_rate", 0.0..=1.0)?.unwrap_or(0.0);
+    scene.odometry = keys.table("odometry")?.as_ref().map(odometry).transpose()?.unwrap_or_default();
+    scene.fixes = keys.table("fixes")?.as_ref().map(fixes).transpose()?;
+    scene.outages = script::outages(keys)?;
+    let robot_file = keys.get("robot").and_then(Node::word).map(|name| keys.beside(name));
+    let files = map.into_iter().flat_map(|map| map.files.clone()).chain(robot_file).collect();
+    Ok(DriveScene { scene, coordinates: places.into_coordinates(), line: keys.line, files })
+}
+
+fn rig(keys: &Keys<'_>) -> Result<Rig, ReadError> {
+    let robot = keys.needed("robot", |keys, _| robot_of_scene(keys))?;
+    Rig::new(robot, sensor::read(&keys.needed("sensor", Keys::table)?)?, PERIOD)
+        .map_err(|error| keys.at("robot", Fault::new(format!("this `robot` cannot be driven: {error}"))))
+}
+
+fn odometry(keys: &Keys<'_>) -> Result<Odometry, ReadError> {
+    keys.only(&["distance_error", "turn_error", "drift_deg", "noise_deg"], "`odometry`")?;
+    let error = |key, range| bounded(keys, key, range).map(Option::unwrap_or_default);
+    Ok(Odometry {
+        distance_error: error("distance_error", -0.5..=0.5)?,
+        turn_error: error("turn_error", -0.5..=0.5)?,
+        drift: error("drift_deg", -45.0..=45.0)?.to_radians(),
+        noise: error("noise_deg", 0.0..=45.0)?.to_radians(),
+    })
+}
+
+fn fixes(keys: &Keys<'_>) -> Result<Fixes, ReadError> {
+    keys.only(&["rate", "noise"], "`fixes`")?;
+    Ok(Fixes {
+        rate: keys.needed("rate", |keys, key| bounded(keys, key, 0.001..=1.0 / PERIOD))?,
+        noise: keys.needed("noise", |keys, key| bounded(keys, key, 0.0..=100.0))?,
+    })
+}
+
+fn bounded(keys: &Keys<'_>, key: &str, range: RangeInclusive<f64>) -> Result<Option<f64>, ReadError> {
+    match keys.number(key)? {
+        Some(value) if !range.contains(&value) => {
+            Err(keys.refuse(key, format!("is {value}; it must be from {} to {}", range.start(), range.end())))
+        }
+        value => Ok(value),
+    }
+}
+
+fn whole(keys: &Keys<'_>, key: &str) -> Result<Option<u64>, ReadError> {
+    match bounded(keys, key, 0.0..=u64::MAX as f64)? {
+        Some(value) if value.fract() != 0.0 => Err(keys.refuse(key, format!("is {value}; it must be whole"))),
+        value => Ok(value.map(|value| value as u64)),
+    }
+}

@@ -1,0 +1,153 @@
+//! Contact and clearance, from the true world's geometry. It shares no logic with any guard.
+
+use wayfold_control::Twist;
+use wayfold_geom::{Edge, Footprint, Point, Pose, direction, left_of};
+use wayfold_scene::Scene;
+
+use crate::nearby::{self, Disc, Nearby};
+
+/// Clearances are measured up to this distance.
+pub const FARTHEST_CLEARANCE: f64 = 5.0;
+
+/// A robot none of whose points averages over this speed in a period is not to blame for what walks into it.
+const AT_REST: f64 = 0.05;
+/// Nor is it for a track that began less than this long ago.
+const NOTICE: f64 = 2.0;
+const FEWEST_LOOKS: f64 = 4.0;
+/// More looks are taken if a point of the body would move farther than this between two.
+const LONGEST_STRIDE: f64 = 0.025;
+const MOST_LOOKS: f64 = 4096.0;
+
+#[derive(Clone, Debug, Default)]
+pub struct Judge {
+    /// From the body to the fixed world, when the last period ended.
+    fixed_gap: f64,
+    /// The movers in contact when it ended.
+    touching: Vec<usize>,
+    /// From the body to anything, when it ended.
+    pub clearance: f64,
+    pub has_collided: bool,
+    pub excused_contacts: usize,
+}
+
+impl Judge {
+    pub fn at_start(scene: &Scene, nearby: &Nearby) -> Self {
+        let body = Body::new(&scene.rig.robot().footprint, scene.start);
+        let is_buried = body.corners.iter().any(|&corner| is_in_solid(scene, corner));
+        let fixed_gap = if is_buried { 0.0 } else { body.gap_to_fixed(nearby) };
+        let mut judge = Self { fixed_gap, has_collided: fixed_gap <= 0.0, ..Self::default() };
+        judge.look_at_movers(scene, &body, 0.0, false);
+        judge
+    }
+
+    /// Judges the period from `time`, in which the robot drives `twist` from `pose`.
+    pub fn period(&mut self, scene: &Scene, nearby: &Nearby, time: f64, pose: Pose, twist: Twist) {
+        let (footprint, period) = (&scene.rig.robot().footprint, scene.rig.dynamics().period);
+        let travel = (twist.speed.abs() + twist.turn_rate.abs() * footprint.reach()) * period;
+        let looks = FEWEST_LOOKS * (travel / LONGEST_STRIDE / FEWEST_LOOKS - 1e-9).ceil().max(1.0);
+        let looks = looks.min(MOST_LOOKS) as u32;
+        let is_moving = longest_move(footprint, twist.arc(period)) > AT_REST * period;
+        let could_touch = self.fixed_gap <= travel;
+        for look in (0..=looks).filter(|&look| look == looks || could_touch || !scene.movers.is_empty()) {
+            let elapsed = period * (f64::from(look) / f64::from(looks));
+            let body = Body::new(footprint, pose.then(&twist.arc(elapsed)));
+            if look == looks || could_touch {
+                self.fixed_gap = body.gap_to_fixed(nearby);
+                self.has_collided |= self.fixed_gap <= 0.0;
+            }
+            self.look_at_movers(scene, &body, time + elapsed, is_moving);
+        }
+    }
+
+    fn look_at_movers(&mut self, scene: &Scene, body: &Body<'_>, time: f64, is_moving: bool) {
+        let touched = std::mem::take(&mut self.touching);
+        self.clearance = self.fixed_gap;
+        for (index, disc) in nearby::movers(scene, time) {
+            let gap = body.gap_to_disc(disc, self.clearance + 1e-9);
+            self.clearance = self.clearance.min(gap).max(0.0);
+            if gap <= 0.0 {
+                let is_new = scene.movers[index].appears().is_some_and(|first| time < first + NOTICE);
+                let is_excused = is_new || !is_moving;
+                self.has_collided |= !is_excused;
+                self.excused_contacts += usize::from(is_excused && !touched.contains(&index));
+                self.touching.push(index);
+            }
+        }
+    }
+}
+
+/// How far the point of the body that moves most is displaced by a `step`.
+fn longest_move(footprint: &Footprint, step: Pose) -> f64 {
+    let of_corners = footprint.corners().iter().map(|&corner| (step.to_world(corner) - corner).norm());
+    of_corners.fold(0.0, f64::max) + 2.0 * footprint.radius() * libm::sin(step.heading / 2.0).abs()
+}
+
+/// A body that starts deep in an obstacle touches none of its edges.
+fn is_in_solid(scene: &Scene, point: Point) -> bool {
+    let mut polygons =
+        scene.obstacles.iter().filter(|solid| matches!(solid, wayfold_map::Obstacle::Polygon(_)));
+    polygons.any(|polygon| encloses(nearby::edges(polygon), point))
+        || scene.map.as_ref().is_some_and(|map| map.clearance(point) < 0.0)
+}
+
+fn encloses(edges: impl Iterator<Item = Edge>, point: Point) -> bool {
+    let is_crossed = |Edge { from, to }: &Edge| {
+        (from.y > point.y) != (to.y > point.y)
+            && point.x < from.x + (point.y - from.y) / (to.y - from.y) * (to.x - from.x)
+    };
+    edges.filter(is_crossed).count() % 2 == 1
+}
+
+/// A footprint where it stands in the world.
+struct Body<'a> {
+    footprint: &'a Footprint,
+    position: Point,
+    corners: Vec<Point>,
+}
+
+impl<'a> Body<'a> {
+    fn new(footprint: &'a Footprint, pose: Pose) -> Self {
+        let ahead = direction(pose.heading);
+        let placed = |corner: &Point| pose.position + ahead * corner.x + left_of(ahead) * corner.y;
+        Self { footprint, position: pose.position, corners: footprint.corners().iter().map(placed).collect() }
+    }
+
+    fn sides(&self) -> impl Iterator<Item = Edge> {
+        let next = self.corners.iter().cycle().skip(1);
+        self.corners.iter().zip(next).map(|(&from, &to)| Edge::new(from, to))
+    }
+
+    fn gap_to_fixed(&self, nearby: &Nearby) -> f64 {
+        let gap = nearby.edges.iter().fold(FARTHEST_CLEARANCE, |gap, edge| self.gap_to_edge(edge, gap));
+        nearby.discs.iter().fold(gap, |gap, &disc| self.gap_to_disc(disc, gap)).max(0.0)
+    }
+
+    /// The gap, or `limit` if that is less.
+    fn gap_to_disc(&self, Disc { center, radius }: Disc, limit: f64) -> f64 {
+        let farthest = limit.max(0.0) + radius + self.footprint.reach();
+        if (center - self.position).norm_squared() > farthest * farthest {
+            return limit;
+        }
+        limit.min(self.distance_to(center) - radius - self.footprint.radius())
+    }
+
+    fn gap_to_edge(&self, edge: &Edge, limit: f64) -> f64 {
+        if !edge.is_near(self.position, limit.max(1e-9) + self.footprint.reach()) {
+            return limit;
+        }
+        if self.sides().any(|side| side.crosses(edge)) {
+            return limit.min(0.0);
+        }
+        let of_corners = self.corners.iter().map(|&corner| edge.distance_squared(corner));
+        let distance = of_corners.fold(f64::MAX, f64::min).sqrt();
+        let distance = distance.min(self.distance_to(edge.from)).min(self.distance_to(edge.to));
+        limit.min(distance - self.footprint.radius())
+    }
+
+    fn distance_to(&self, point: Point) -> f64 {
+        if encloses(self.sides(), point) {
+            return 0.0;
+        }
+        self.sides().map(|side| side.distance_squared(point)).fold(f64::MAX, f64::min).sqrt()
+    }
+}

@@ -1,0 +1,39 @@
+//! A seeded kinematic simulator. It drives any controller on lidar or sonar, and judges the run by geometry of its
+//! own. The same scene and controller give the same episode, bit for bit, but for the times of the steps.
+//!
+//! ```
+//! use wayfold_control::{Controller, Decision, Observation, Reason, Twist};
+//! use wayfold_geom::{Point, Pose};
+//! use wayfold_map::Obstacle;
+//! use wayfold_sim::{Scene, Status, run, worlds};
+//!
+//! struct Blind;
+//!
+//! impl Controller for Blind {
+//!     fn step(&mut self, _: &Observation<'_>) -> Decision {
+//!         Decision::new(Twist::new(1.0, 0.0), Reason::Other("straight on"))
+//!     }
+//! }
+//!
+//! let mut scene = Scene::new(worlds::rover(worlds::lidar()), Pose::default(), Some(Point::new(5.0, 0.0)));
+//! assert_eq!(run(&scene, &mut Blind).status, Status::Reached);
+//! scene.obstacles.push(Obstacle::Disc { center: Point::new(3.0, 0.2), radius: 0.1 });
+//! assert_eq!(run(&scene, &mut Blind).status, Status::Collided);
+//! ```
+
+mod episode;
+mod judge;
+mod metrics;
+mod nearby;
+mod plant;
+mod random;
+mod sense;
+mod simulation;
+pub mod worlds;
+
+pub use episode::{Episode, Status, Step, run, run_all, run_watched};
+pub use judge::FARTHEST_CLEARANCE;
+pub use metrics::{Metrics, StepTimes};
+pub use random::Random;
+pub use simulation::Simulation;
+pub use wayfold_scene::{Failure, Fixes, Odometry, Outage, PERIOD, Push, Scene};

@@ -1,0 +1,121 @@
+//! What the sensor reports: true ranges, then noise, missed echoes and outages.
+
+mod lidar;
+mod sonar;
+
+use wayfold_control::{Scan, Sensor};
+use wayfold_geom::{Edge, Point, Pose, Vector, cross, direction};
+use wayfold_scene::{Failure, Scene};
+
+use crate::nearby::{self, Disc, Nearby};
+use crate::random::{Random, Stream};
+
+#[derive(Clone, Debug)]
+pub struct Senses {
+    /// Each beam's direction, as the first beam sees it.
+    directions: Vec<Vector>,
+    ranges: Vec<f64>,
+    /// When the ranges were measured.
+    measured: Option<f64>,
+    random: Random,
+}
+
+impl Senses {
+    pub fn new(scene: &Scene) -> Self {
+        let sensor = scene.rig.sensor();
+        let directions =
+            (0..sensor.beams()).map(|i| direction(sensor.beam(i).heading - sensor.beam(0).heading));
+        Self {
+            directions: directions.collect(),
+            ranges: Vec::new(),
+            measured: None,
+            random: Stream::Ranges.of(scene.seed),
+        }
+    }
+
+    /// How far from the reference point the sensor can see.
+    pub fn horizon(sensor: &Sensor) -> f64 {
+        sensor.range()
+            + (0..sensor.beams()).map(|i| sensor.beam(i).position.coords.norm()).fold(0.0, f64::max)
+    }
+
+    pub fn measure(&mut self, scene: &Scene, nearby: &Nearby, pose: Pose, time: f64) {
+        if scene.suffers(Failure::StaleScan, time) && self.measured.is_some() {
+            return;
+        }
+        self.measured = Some(time);
+        self.ranges.clear();
+        if scene.suffers(Failure::NanReadings, time) {
+            self.ranges.resize(self.directions.len(), f64::NAN);
+        } else if !scene.suffers(Failure::MissingReadings, time) {
+            self.measure_truly(scene, nearby, pose, time);
+            self.spoil(scene);
+        }
+    }
+
+    pub fn scan(&self, time: f64) -> Scan<'_> {
+        Scan { ranges: &self.ranges, age: time - self.measured.unwrap_or(time) }
+    }
+
+    fn measure_truly(&mut self, scene: &Scene, nearby: &Nearby, pose: Pose, time: f64) {
+        let sensor = scene.rig.sensor();
+        let movers: Vec<_> = nearby::movers(scene, time).map(|(_, disc)| disc).collect();
+        let seen_from = |beam: usize| Sight::new(pose.then(&sensor.beam(beam)), nearby, &movers);
+        if let Some(spacing) = sensor.spacing() {
+            self.ranges.resize(sensor.beams(), f64::INFINITY);
+            lidar::paint(&seen_from(0), &self.directions, spacing, sensor.range(), &mut self.ranges);
+        } else if let Some(cone) = sensor.cone() {
+            self.ranges.extend((0..sensor.beams()).map(|beam| sonar::nearest(&seen_from(beam), cone)));
+        }
+    }
+
+    fn spoil(&mut self, scene: &Scene) {
+        let sensor = scene.rig.sensor();
+        for range in &mut self.ranges {
+            if *range >= sensor.range() || self.random.chance(scene.miss_rate) {
+                *range = f64::INFINITY;
+            } else {
+                *range = (*range + self.random.normal(sensor.noise())).max(0.0);
+            }
+        }
+    }
+}
+
+/// The world with a beam's start as its origin, and the beam's axis as x.
+struct Sight<'a> {
+    origin: Point,
+    axis: Vector,
+    nearby: &'a Nearby,
+    movers: &'a [Disc],
+}
+
+impl<'a> Sight<'a> {
+    fn new(beam: Pose, nearby: &'a Nearby, movers: &'a [Disc]) -> Self {
+        Self { origin: beam.position, axis: direction(beam.heading), nearby, movers }
+    }
+
+    fn place(&self, point: Point) -> Point {
+        let offset = point - self.origin;
+        Point::new(self.axis.dot(&offset), cross(self.axis, offset))
+    }
+
+    fn discs(&self) -> impl Iterator<Item = Disc> {
+        self.nearby
+            .discs
+            .iter()
+            .chain(self.movers)
+            .map(|disc| Disc { center: self.place(disc.center), ..*disc })
+    }
+
+    fn edges(&self) -> impl Iterator<Item = Edge> {
+        self.nearby.edges.iter().map(|edge| Edge::new(self.place(edge.from), self.place(edge.to)))
+    }
+}
+
+/// How far along a unit `ray` from the origin a disc begins. The origin is outside it.
+#[inline]
+fn hit(ray: Vector, disc: Disc) -> f64 {
+    let (along, across) = (ray.dot(&disc.center.coords), cross(ray, disc.center.coords));
+    let half_chord_squared = disc.radius * disc.radius - across * across;
+    if along > 0.0 && half_chord_squared >= 0.0 { along - half_chord_squared.sqrt() } else { f64::INFINITY }
+}

@@ -1,0 +1,123 @@
+//! An episode, one period at a time.
+
+use wayfold_control::{Decision, Fix, Observation, Reason};
+use wayfold_geom::Vector;
+use wayfold_scene::{Failure, Scene};
+
+use crate::judge::{FARTHEST_CLEARANCE, Judge};
+use crate::nearby::Nearby;
+use crate::plant::Plant;
+use crate::random::{Random, Stream};
+use crate::sense::Senses;
+use crate::{Status, Step};
+
+/// A scene under way, for those who turn the loop themselves. A clone goes on independently, as for a roll-out.
+#[derive(Clone, Debug)]
+pub struct Simulation<'a> {
+    scene: &'a Scene,
+    periods: u32,
+    plant: Plant,
+    nearby: Nearby,
+    senses: Senses,
+    judge: Judge,
+    fix: Option<Fix>,
+    fix_noise: Random,
+    passed: usize,
+    has_given_up: bool,
+}
+
+impl<'a> Simulation<'a> {
+    /// The scene at time 0.
+    pub fn new(scene: &'a Scene) -> Self {
+        let (robot, period) = (scene.rig.robot(), scene.rig.dynamics().period);
+        let judged = robot.footprint.reach() + robot.max_speed * period + FARTHEST_CLEARANCE;
+        let mut nearby = Nearby::new(judged.max(Senses::horizon(scene.rig.sensor())));
+        nearby.follow(scene, scene.start.position);
+        let mut simulation = Self {
+            scene,
+            periods: 0,
+            plant: Plant::new(scene),
+            judge: Judge::at_start(scene, &nearby),
+            nearby,
+            senses: Senses::new(scene),
+            fix: None,
+            fix_noise: Stream::Fixes.of(scene.seed),
+            passed: 0,
+            has_given_up: false,
+        };
+        simulation.look();
+        simulation
+    }
+
+    /// All that the controller may know now.
+    pub fn observation(&self) -> Observation<'_> {
+        let is_located = !self.scene.suffers(Failure::LostPosition, self.time());
+        Observation {
+            pose: is_located.then_some(self.plant.estimate),
+            velocity: self.plant.motion.twist,
+            scan: self.senses.scan(self.time()),
+            fix: self.fix.filter(|_| is_located),
+            intent: self.scene.intent(self.time(), self.passed),
+        }
+    }
+
+    /// Sends the decision's command, and lets one period pass.
+    pub fn advance(&mut self, decision: &Decision) {
+        let (time, pose) = (self.time(), self.plant.pose);
+        self.plant.drive(self.scene, decision.command);
+        self.judge.period(self.scene, &self.nearby, time, pose, self.plant.motion.twist);
+        self.has_given_up = decision.reason == Reason::Unreachable && self.plant.motion.is_at_rest();
+        self.periods += 1;
+        self.nearby.follow(self.scene, self.plant.pose.position);
+        self.look();
+    }
+
+    /// How the episode ended, once it has.
+    pub fn status(&self) -> Option<Status> {
+        let has_time = self.time() + self.scene.rig.dynamics().period <= self.scene.time_limit + 1e-9;
+        match self.scene.goal {
+            _ if self.judge.has_collided => Some(Status::Collided),
+            Some(_) if self.passed > self.scene.waypoints.len() => Some(Status::Reached),
+            _ if self.has_given_up => Some(Status::Unreachable),
+            _ if has_time => None,
+            Some(_) => Some(Status::Stuck),
+            None => Some(Status::Finished),
+        }
+    }
+
+    /// The true state now, with no decision yet.
+    pub fn state(&self) -> Step {
+        Step {
+            time: self.time(),
+            pose: self.plant.pose,
+            estimate: self.plant.estimate,
+            twist: self.plant.motion.twist,
+            clearance: self.judge.clearance,
+            decision: None,
+        }
+    }
+
+    pub(crate) fn excused_contacts(&self) -> usize {
+        self.judge.excused_contacts
+    }
+
+    fn time(&self) -> f64 {
+        f64::from(self.periods) * self.scene.rig.dynamics().period
+    }
+
+    fn look(&mut self) {
+        let (scene, time, place) = (self.scene, self.time(), self.plant.pose.position);
+        let ahead = scene.stops().skip(self.passed);
+        self.passed += ahead.take_while(|stop| (stop.at - place).norm() <= stop.tolerance).count();
+        self.senses.measure(scene, &self.nearby, self.plant.pose, time);
+        let fixes_by = |time: f64, rate: f64| (time * rate + 1e-9).floor();
+        let before = time - scene.rig.dynamics().period;
+        self.fix = scene.fixes.filter(|fixes| fixes_by(time, fixes.rate) > fixes_by(before, fixes.rate)).map(
+            |fixes| {
+                let error =
+                    Vector::new(self.fix_noise.normal(fixes.noise), self.fix_noise.normal(fixes.noise));
+                Fix { position: place + error, noise: fixes.noise }
+            },
+        );
+    }
+}

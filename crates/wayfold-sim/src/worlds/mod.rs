@@ -1,0 +1,124 @@
+//! Seeded worlds, and robots to put in them: for tests, training and benchmarks.
+//!
+//! ```
+//! use wayfold_sim::worlds::{self, World};
+//!
+//! let scenes = World::TRAPS.map(|trap| trap.scene(&worlds::chair(worlds::ring()), 7));
+//! assert!(scenes.iter().all(|scene| !scene.obstacles.is_empty()));
+//! ```
+
+mod open;
+mod rigs;
+mod walled;
+
+use std::f64::consts::PI;
+
+pub use rigs::{chair, chair_sonars, eight_sonars, lidar, ring, rover};
+use wayfold_control::Rig;
+use wayfold_geom::{Point, Pose, left_of};
+use wayfold_map::{Mover, Obstacle};
+use wayfold_scene::Scene;
+
+use crate::random::Stream;
+
+const WALL_THICKNESS: f64 = 0.1;
+
+/// A kind of world. Each is sized for the robot, so that there is a way to the goal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum World {
+    /// Clumps of thin posts between two fences, with a winding lane in which the robot can just turn round.
+    Clutter,
+    /// Open ground, with posts about 3 m apart.
+    Posts,
+    /// A U that opens towards the start.
+    U,
+    /// A U inside a room whose one opening faces the start.
+    NestedU,
+    /// The start is in the middle of a spiral.
+    Spiral,
+    /// The robot faces the closed end of a corridor that is too narrow to turn in.
+    DeadEnd,
+    /// A room whose one door is 17 to 30 cm wider than the robot.
+    Door,
+    /// Such a door in the side of a hall.
+    SideDoor,
+    /// A 10 m trip across walkers who do not give way.
+    Crowd,
+}
+
+impl World {
+    /// The worlds of walls.
+    pub const TRAPS: [Self; 6] =
+        [Self::U, Self::NestedU, Self::Spiral, Self::DeadEnd, Self::Door, Self::SideDoor];
+
+    /// A world of this kind, whose sizes, place and turn are drawn from `seed`.
+    pub fn scene(self, rig: &Rig, seed: u64) -> Scene {
+        let (footprint, random) = (&rig.robot().footprint, &mut Stream::World.of(seed));
+        let placement =
+            Pose::new(random.between(-30.0, 30.0), random.between(-30.0, 30.0), random.between(-PI, PI));
+        let body = Body { width: footprint.bounds().size().y, reach: footprint.reach() };
+        let layout = match self {
+            Self::Clutter => open::clutter(body, random),
+            Self::Posts => open::posts(random),
+            Self::Crowd => open::crowd(random),
+            Self::U => walled::u(body, random),
+            Self::NestedU => walled::nested_u(body, random),
+            Self::Spiral => walled::spiral(body, random),
+            Self::DeadEnd => walled::dead_end(body, random),
+            Self::Door => walled::door(body, random),
+            Self::SideDoor => walled::side_door(body, random),
+        };
+        let mut scene = layout.placed(placement, rig);
+        scene.seed = seed;
+        scene.time_limit = if self == Self::Crowd { open::CROWD_TIME } else { 300.0 };
+        scene
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Body {
+    width: f64,
+    reach: f64,
+}
+
+/// A world before it is turned and moved. Trips run roughly along +x.
+#[derive(Default)]
+struct Layout {
+    start: Pose,
+    goal: Point,
+    /// Their middle lines.
+    walls: Vec<Vec<[f64; 2]>>,
+    /// Each with its radius.
+    posts: Vec<(Point, f64)>,
+    tracks: Vec<Vec<(f64, Point)>>,
+}
+
+impl Layout {
+    fn placed(self, placement: Pose, rig: &Rig) -> Scene {
+        const WALKER_RADIUS: f64 = 0.25;
+        let place = |point: Point| placement.to_world(point);
+        let mut scene = Scene::new(rig.clone(), placement.then(&self.start), Some(place(self.goal)));
+        let stretches = self.walls.iter().flat_map(|wall| wall.windows(2));
+        scene.obstacles.extend(stretches.map(|ends| slab(place(ends[0].into()), place(ends[1].into()))));
+        scene.obstacles.extend(
+            self.posts.iter().map(|&(center, radius)| Obstacle::Disc { center: place(center), radius }),
+        );
+        for track in self.tracks {
+            let rows = track.into_iter().map(|(time, point)| (time, place(point)));
+            scene.movers.push(Mover::track(rows, WALKER_RADIUS).expect("a drawn track's times rise"));
+        }
+        scene
+    }
+}
+
+fn slab(from: Point, to: Point) -> Obstacle {
+    let along = (to - from).normalize() * WALL_THICKNESS / 2.0;
+    let across = left_of(along);
+    Obstacle::polygon([
+        from - along - across,
+        to + along - across,
+        to + along + across,
+        from - along + across,
+    ])
+}

@@ -1,0 +1,60 @@
+//! Two robots and four sensors.
+
+use std::f64::consts::TAU;
+
+use wayfold_control::{Chassis, Differential, Rig, Robot, RobotSpec, Sensor};
+use wayfold_geom::{Bounds, Footprint, Point, Pose};
+use wayfold_scene::PERIOD;
+
+const USABLE: &str = "these numbers are usable";
+
+/// A 0.51 × 0.43 m robot that reaches 2 m/s in a second.
+pub fn rover(sensor: Sensor) -> Rig {
+    rig([-0.254, 0.254, 0.215], [2.0, 2.0], [115.0, 345.0], None, sensor)
+}
+
+/// A 1.10 × 0.65 m wheelchair with its axle 0.3 m from the back: 0.9 m/s, 0.5 m/s² and 1.2 m/s³.
+pub fn chair(sensor: Sensor) -> Rig {
+    rig([-0.3, 0.8, 0.325], [0.9, 0.5], [35.0, 60.0], Some(1.2), sensor)
+}
+
+/// 720 beams over 270°, which reach 10 m.
+pub fn lidar() -> Sensor {
+    Sensor::lidar(Pose::default(), 720, 0.75 * TAU, 10.0).expect(USABLE)
+}
+
+/// 960 beams all round, which reach 10 m.
+pub fn ring() -> Sensor {
+    Sensor::lidar(Pose::default(), 960, TAU, 10.0).expect(USABLE)
+}
+
+/// Cones of 25° that reach 4 m: one every 45°, from 5° to the right of ahead.
+pub fn eight_sonars() -> Sensor {
+    let mounts = (0..8).map(|i| Pose::new(0.0, 0.0, (-5.0 - 45.0 * f64::from(i)).to_radians()));
+    Sensor::sonars(mounts, 25f64.to_radians(), 4.0).expect(USABLE)
+}
+
+/// Cones of 30° that reach 4 m: one every 30°, from ahead.
+pub fn chair_sonars() -> Sensor {
+    let mounts = (0..12).map(|i| Pose::new(0.0, 0.0, (30.0 * f64::from(i)).to_radians()));
+    Sensor::sonars(mounts, 30f64.to_radians(), 4.0).expect(USABLE)
+}
+
+fn rig(
+    [back, front, side]: [f64; 3],
+    [max_speed, max_accel]: [f64; 2],
+    turn_degrees: [f64; 2],
+    max_jerk: Option<f64>,
+    sensor: Sensor,
+) -> Rig {
+    let corners = Bounds::around([Point::new(back, -side), Point::new(front, side)]).corners();
+    let [max_turn_rate, max_turn_accel] = turn_degrees.map(f64::to_radians);
+    let robot = Robot::new(RobotSpec {
+        footprint: Footprint::polygon(corners).expect(USABLE),
+        margin: 0.03,
+        max_speed,
+        max_accel,
+        chassis: Chassis::Differential(Differential { max_turn_rate, max_turn_accel, max_jerk, delay: 0.0 }),
+    });
+    Rig::new(robot.expect(USABLE), sensor, PERIOD).expect(USABLE)
+}
