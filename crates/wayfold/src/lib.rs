@@ -20,6 +20,7 @@
 //! ```
 
 mod batch;
+pub mod drive;
 mod engine;
 mod explain;
 pub mod fuzzy;

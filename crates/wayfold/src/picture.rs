@@ -4,9 +4,9 @@ mod body;
 mod caption;
 mod extent;
 mod graphs;
-mod key;
+pub(crate) mod key;
 mod layout;
-mod marker;
+pub(crate) mod marker;
 pub(crate) mod palette;
 mod trips;
 mod wave;
@@ -17,7 +17,7 @@ use wayfold_render::{Drawing, Shape, Style, View, YAxis};
 
 use layout::Layout;
 
-const EDGED_OBSTACLE: Style = Style::fill(palette::OBSTACLE).with_stroke(palette::WALL, 0.9);
+pub(crate) const EDGED_OBSTACLE: Style = Style::fill(palette::OBSTACLE).with_stroke(palette::WALL, 0.9);
 
 /// One query and its answer.
 #[derive(Clone, Copy, Debug)]

@@ -2,6 +2,7 @@
 
 mod args;
 mod check;
+mod drive;
 mod fuzzy;
 mod map_args;
 mod order_args;
@@ -27,6 +28,8 @@ enum Command {
     Plan(Box<args::PlanArgs>),
     /// Judge a route against a map and a robot
     Check(Box<check::CheckArgs>),
+    /// Drive a simulated robot through a scene, on its sensors alone
+    Drive(drive::DriveArgs),
     /// Evaluate, explain, check, plot and convert fuzzy engines
     #[command(subcommand)]
     Fuzzy(fuzzy::Command),
@@ -36,6 +39,7 @@ fn main() -> ExitCode {
     let ended = match Command::parse() {
         Command::Plan(args) => plan::run(&args),
         Command::Check(args) => check::run(&args),
+        Command::Drive(args) => drive::run(&args),
         Command::Fuzzy(command) => command.run(),
     };
     ended.unwrap_or_else(|error| {

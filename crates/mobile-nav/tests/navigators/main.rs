@@ -1,0 +1,3 @@
+//! The navigators in the simulator.
+
+mod paper;

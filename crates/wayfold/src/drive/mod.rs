@@ -1,0 +1,60 @@
+//! Drives a scene with one of our navigators, and tells or shows what happened.
+//!
+//! ```
+//! use wayfold::drive::{Drive, Navigator, Status, read_drive_scenes};
+//!
+//! # let folder = tempfile::tempdir()?;
+//! # let path = folder.path().join("hall.toml");
+//! std::fs::write(&path, r#"
+//!     start = [0, 0, 0]
+//!     goal = [5, 1]
+//!     sensor = { kind = "lidar", beams = 360, field_deg = 360, range = 8 }
+//!     [robot]
+//!     kind = "differential"
+//!     radius = 0.25
+//!     max_speed = 1
+//!     max_accel = 1
+//!     max_turn_rate_deg = 90
+//!     max_turn_accel_deg = 180
+//! "#)?;
+//! let scenes = read_drive_scenes(&path)?;
+//! let drive = Drive::run(&scenes[0], Navigator::DEFAULT);
+//! assert_eq!(drive.episode.status, Status::Reached);
+//! println!("{}", drive.summary());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod film;
+mod navigators;
+mod page;
+mod records;
+mod still;
+mod summary;
+
+pub use navigators::Navigator;
+pub use summary::Totals;
+pub use wayfold_formats::{DriveScene, read_drive_scenes};
+pub use wayfold_sim::{Episode, Status};
+
+/// A scene that has been driven.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Drive<'a> {
+    /// What was asked.
+    pub source: &'a DriveScene,
+    /// Who drove.
+    pub navigator: &'static Navigator,
+    /// What happened.
+    pub episode: Episode,
+}
+
+impl<'a> Drive<'a> {
+    /// Plays the scene to its end.
+    pub fn run(source: &'a DriveScene, navigator: &'static Navigator) -> Self {
+        Self {
+            source,
+            navigator,
+            episode: wayfold_sim::run(&source.scene, &mut *navigator.for_scene(&source.scene)),
+        }
+    }
+}

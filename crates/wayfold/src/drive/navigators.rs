@@ -1,0 +1,39 @@
+//! The navigators, by name.
+
+use mobile_nav::paper::PaperNavigator;
+use wayfold_control::{Controller, Rig};
+use wayfold_map::Field;
+use wayfold_sim::Scene;
+
+/// One of our navigators.
+#[derive(Debug)]
+pub struct Navigator {
+    /// As `--navigator` takes it.
+    pub name: &'static str,
+    /// One line on what it is.
+    pub about: &'static str,
+    /// From all that it may know of a scene: the rig, and the map if there is one.
+    make: fn(Rig, Option<&Field>) -> Box<dyn Controller>,
+}
+
+impl Navigator {
+    /// The first is the default.
+    pub const ALL: &[Self] = &[Self {
+        name: "fuzzy-paper",
+        about: "Teyhooee and Hassanzadeh's method as written: a baseline, with no guard",
+        make: |rig, _| Box::new(PaperNavigator::new(rig)),
+    }];
+
+    /// The one to use unless there is a reason not to.
+    pub const DEFAULT: &Self = &Self::ALL[0];
+
+    /// The one of this name, in any letter case.
+    pub fn named(name: &str) -> Option<&'static Self> {
+        Self::ALL.iter().find(|navigator| navigator.name.eq_ignore_ascii_case(name))
+    }
+
+    /// A new controller for the scene's robot.
+    pub fn for_scene(&self, scene: &Scene) -> Box<dyn Controller> {
+        (self.make)(scene.rig.clone(), scene.map.as_deref())
+    }
+}
