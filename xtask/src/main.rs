@@ -1,6 +1,7 @@
 //! Tasks for those who work on Wayfold. `cargo xtask --help` lists them.
 
 mod bench;
+mod train;
 mod verify;
 mod verify_fuzzy;
 
@@ -21,13 +22,18 @@ enum Task {
         #[arg(long, default_value = concat!(env!("CARGO_MANIFEST_DIR"), "/../fixtures/fuzzy/answers.toml"))]
         fuzzy: PathBuf,
     },
+    /// Train the networks, and write their weights into their crates
+    Train(train::Options),
     /// Measure the planner, and print the tables of docs/benchmarks.md
     Bench(bench::Options),
 }
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
-        Task::Verify { answers, fuzzy } => verify::run(&answers).and(verify_fuzzy::run(&fuzzy)),
+        Task::Verify { answers, fuzzy } => {
+            verify::run(&answers).and(verify_fuzzy::run(&fuzzy)).and(train::verify())
+        }
+        Task::Train(options) => train::run(&options),
         Task::Bench(options) => bench::run(options),
     }
 }

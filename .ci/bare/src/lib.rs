@@ -34,6 +34,16 @@ extern "C" fn network(a: f32, b: f32) -> f32 {
     black_box(&NETWORK).run(&[a, b], &mut scratch).map_or(f32::NAN, |outputs| outputs[0])
 }
 
+#[unsafe(no_mangle)]
+extern "C" fn arm(goal: f64, x: f64, y: f64) -> f64 {
+    use arm_planner::{Arm, ArmSpec, Controller, Joints, PaperPlanner, Point, Scan};
+
+    let Ok(arm) = Arm::new(black_box(ArmSpec::PAPER)) else { return f64::NAN };
+    let mut scan = Scan::new(&arm, Joints::zeros());
+    scan.record(1, Point::new(x, y));
+    PaperPlanner::new(&arm, &arm.each(|_, _| goal)).map_or(f64::NAN, |mut it| it.step(&scan).angles[0])
+}
+
 #[panic_handler]
 fn halt(_: &core::panic::PanicInfo<'_>) -> ! {
     loop {}

@@ -25,6 +25,7 @@
 
 #![no_std]
 
+pub mod arm;
 mod contract;
 mod error;
 mod motion;

@@ -1,0 +1,18 @@
+//! Why a planner cannot be made.
+
+use crate::ArmError;
+
+/// Why a planner cannot be made.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SetupError {
+    /// The arm cannot take the goal's angles.
+    #[error("at the goal, {0}")]
+    Goal(ArmError),
+    /// No angles were found for a goal of the tip.
+    #[error("no posture within the joint limits was found that has the tip at the goal")]
+    TipOutOfReach,
+    /// The paper's table has columns for two links, and the arm has this many.
+    #[error("the paper's planner is for 2 links, not {0}")]
+    NotTwoLinks(usize),
+}

@@ -1,0 +1,87 @@
+//! The planner of F. A. Raheem, *A neuro-fuzzy structure for on-line motion planning of a manipulator in an
+//! unknown dynamic environment* (2008), and its stages one by one. It needs neither `std` nor an allocator.
+//!
+//! It is a baseline: it has no memory and no guard, and it often collides or stalls. Our one addition is that a
+//! joint stops at its limit.
+
+mod blocks;
+mod table;
+mod weights;
+
+pub use blocks::{final_step, trial_step};
+pub use table::{Motion, Situation, decode};
+
+use crate::{Arm, Command, Controller, Joints, Reason, Scan, SetupError};
+
+/// What one joint's stages gave: the curves of the paper's figures 10 to 12. All but the code and the step
+/// are 0 for a joint's last step.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Signals {
+    /// The network's output, rounded. See [`Situation::codes`].
+    pub code: i8,
+    /// The modified distance, positive on the left.
+    pub distance: f64,
+    /// How much that has grown in a period.
+    pub change: f64,
+    /// The first block's step, in radians.
+    pub trial: f64,
+    /// The step that is taken.
+    pub step: f64,
+}
+
+/// Coder, network, decoder and four fuzzy blocks, for an arm of two links.
+#[derive(Clone, Debug)]
+pub struct PaperPlanner {
+    arm: Arm,
+    goal: Joints,
+    signals: [Signals; 2],
+}
+
+impl PaperPlanner {
+    /// A planner for an arm at rest.
+    pub fn new(arm: &Arm, goal: &Joints) -> Result<Self, SetupError> {
+        if arm.links().len() != 2 {
+            return Err(SetupError::NotTwoLinks(arm.links().len()));
+        }
+        let goal = arm.angles(&goal.as_slice()[..2]).map_err(SetupError::Goal)?;
+        Ok(Self { arm: *arm, goal, signals: Default::default() })
+    }
+
+    /// What each joint's stages gave at the last step.
+    pub fn signals(&self) -> &[Signals; 2] {
+        &self.signals
+    }
+
+    /// The next angles on the way to `goal`.
+    pub(crate) fn towards(&mut self, goal: &Joints, scan: &Scan) -> Joints {
+        let errors = [0, 1].map(|joint| goal[joint] - scan.angles()[joint]);
+        let max_steps = [0, 1].map(|joint| self.arm.links()[joint].max_step);
+        let sides = [0, 1].map(|link| scan.sides(link));
+        let codes = Situation::new(errors, max_steps, &sides).outputs().map(|code| libm::roundf(code) as i8);
+        let distances = decode(codes, &sides, self.arm.sensor_range());
+        let next = self.arm.each(|joint, link| {
+            let (code, last) = (codes[joint], self.signals[joint]);
+            let Some(distance) = distances[joint] else {
+                self.signals[joint] = Signals { code, step: errors[joint], ..Signals::default() };
+                return goal[joint];
+            };
+            let change = if last.distance == 0.0 { 0.0 } else { distance - last.distance };
+            let trial = trial_step(errors[joint] / link.max_step, last.step / link.max_step);
+            let step = final_step(distance, trial, change) * link.max_step;
+            self.signals[joint] = Signals { code, distance, change, trial: trial * link.max_step, step };
+            scan.angles()[joint] + step
+        });
+        self.arm.within_limits(&next)
+    }
+}
+
+impl Controller for PaperPlanner {
+    fn step(&mut self, scan: &Scan) -> Command {
+        if !scan.is_valid() {
+            return Command { angles: *scan.angles(), reason: Reason::BadReading };
+        }
+        let goal = self.goal;
+        let angles = self.towards(&goal, scan);
+        Command { angles, reason: if angles == goal { Reason::Arrived } else { Reason::Moving } }
+    }
+}

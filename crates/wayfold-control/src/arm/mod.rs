@@ -1,0 +1,73 @@
+//! Planar arms: their links and limits, what their proximity sensors give, and the contract of their planners.
+//!
+//! The base is at the origin. Each angle is relative to the link before, and angles do not wrap.
+
+mod model;
+mod posture;
+mod scan;
+
+pub use model::{Arm, ArmError, ArmSpec, Link, MAX_LINKS};
+pub use posture::Posture;
+pub use scan::{Echo, PATCHES, Scan};
+use wayfold_geom::Point;
+
+/// A number for each joint, from the base. Those past the arm's last joint are 0.
+pub type Joints = nalgebra::SVector<f64, MAX_LINKS>;
+
+/// Where an arm should go.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Goal {
+    /// To these angles.
+    Angles(Joints),
+    /// To any posture that has its tip here.
+    Tip(Point),
+}
+
+/// What an arm should do in the next period.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Command {
+    /// The angles at the end of the period. The joints move there evenly.
+    pub angles: Joints,
+    /// Why.
+    pub reason: Reason,
+}
+
+/// Why a planner gave its command.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reason {
+    /// It is on its way.
+    Moving,
+    /// It is timing its way round something that moves, which can mean waiting or backing off.
+    Yielding,
+    /// The step that it wanted would have come too near to something.
+    Limited,
+    /// It has no way yet.
+    Searching,
+    /// A sensor or a joint gave a number that is not finite.
+    BadReading,
+    /// The command ends at the goal.
+    Arrived,
+    /// What it has sensed proves that no way to the goal keeps its margin.
+    Unreachable,
+}
+
+impl Reason {
+    /// One lower-case word.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Moving => "moving",
+            Self::Yielding => "yielding",
+            Self::Limited => "limited",
+            Self::Searching => "searching",
+            Self::BadReading => "bad_reading",
+            Self::Arrived => "arrived",
+            Self::Unreachable => "unreachable",
+        }
+    }
+}
+
+/// An arm's planner: a deterministic state machine that knows the world only through its scans.
+pub trait Controller {
+    /// Call this once a period.
+    fn step(&mut self, scan: &Scan) -> Command;
+}
