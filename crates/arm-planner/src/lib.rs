@@ -1,11 +1,41 @@
 //! Takes a planar arm exactly to its goal among unknown fixed and moving obstacles.
 #![cfg_attr(not(feature = "std"), no_std)]
 
+#[cfg(feature = "std")]
+mod chain;
 mod error;
+#[cfg(feature = "std")]
+mod follow;
+#[cfg(feature = "std")]
+mod grid;
+#[cfg(feature = "std")]
+mod guide;
+#[cfg(feature = "std")]
+mod lattice;
+#[cfg(feature = "std")]
+mod limiter;
 pub mod paper;
+#[cfg(feature = "std")]
+mod planner;
+#[cfg(feature = "std")]
+mod proof;
+#[cfg(feature = "std")]
+mod random;
+#[cfg(feature = "std")]
+mod scales;
+#[cfg(feature = "std")]
+mod sight;
+#[cfg(feature = "std")]
+mod timing;
+#[cfg(feature = "std")]
+mod tip;
 
 pub use error::SetupError;
 pub use paper::PaperPlanner;
+#[cfg(feature = "std")]
+pub use planner::Planner;
+#[cfg(feature = "std")]
+pub use tip::postures;
 pub use wayfold_control::arm::{
     Arm, ArmError, ArmSpec, Command, Controller, Echo, Goal, Joints, Link, Posture, Reason, Scan,
 };

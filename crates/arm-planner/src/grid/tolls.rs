@@ -1,0 +1,112 @@
+//! What each cell of joint space costs, by what is remembered and by where movers go.
+
+use wayfold_geom::Edge;
+
+use super::cells::Cells;
+use crate::lattice::{Disc, nearness};
+use crate::scales::Scales;
+use crate::sight::{Memory, Tracker};
+
+/// The toll of a cell whose middle is within the margin of something. Any way round is better.
+pub(super) const TIGHT: f32 = 2000.0;
+/// The most cells that are looked at in a period, for new points.
+const BUDGET: usize = 3_000_000;
+/// After forgetting, all gaps must be worked out again. That is done at most once in this many periods.
+const REBUILD_AFTER: f64 = 25.0;
+
+#[derive(Clone, Debug)]
+pub(super) struct Tolls {
+    /// From the arm, at the middle of each cell, to the nearest remembered point.
+    gaps: Vec<f32>,
+    /// How many of memory's points are in them, and of which edition.
+    stamped: usize,
+    edition: u64,
+    rebuilt_at: f64,
+    /// For movers.
+    traffic: Vec<f32>,
+    unit: f32,
+    margin: f32,
+    /// At this gap or less, the arm touches the point everywhere in the cell.
+    solid: f32,
+}
+
+impl Tolls {
+    pub fn new(cells: &Cells) -> Self {
+        let scales = Scales::new(&cells.arm);
+        Self {
+            gaps: vec![f32::INFINITY; cells.count()],
+            stamped: 0,
+            edition: 0,
+            rebuilt_at: f64::NEG_INFINITY,
+            traffic: vec![0.0; cells.count()],
+            unit: scales.unit as f32,
+            margin: scales.margin as f32,
+            solid: -(cells.arm.sweep(&cells.sides) / 2.0 + scales.doubt) as f32,
+        }
+    }
+
+    /// Takes in what memory has gained or lost, as far as the budget goes, and says whether there was any.
+    pub fn remember(&mut self, cells: &Cells, memory: &Memory, now: f64) -> bool {
+        let is_outdated = self.edition != memory.edition();
+        if is_outdated && now < self.rebuilt_at + REBUILD_AFTER {
+            self.stamped = self.stamped.min(memory.points().len());
+        } else if is_outdated {
+            self.gaps.fill(f32::INFINITY);
+            (self.stamped, self.edition, self.rebuilt_at) = (0, memory.edition(), now);
+        }
+        let new = &memory.points()[self.stamped..];
+        let new = &new[..new.len().min(BUDGET.div_ceil(cells.count()))];
+        for &center in new {
+            cells.stamp(Disc { center, radius: 0.0 }, self.margin + 5.0 * self.unit, &mut self.gaps);
+        }
+        self.stamped += new.len();
+        !new.is_empty() || self.rebuilt_at == now
+    }
+
+    /// Whether nothing that memory holds is missing.
+    pub fn has_all(&self, memory: &Memory) -> bool {
+        self.stamped == memory.points().len()
+    }
+
+    /// Whether nothing that memory has forgotten is left.
+    pub fn has_only(&self, memory: &Memory) -> bool {
+        self.edition == memory.edition()
+    }
+
+    /// Charges for the lanes of fast movers, and for where slow ones are about to be.
+    pub fn mark_traffic(&mut self, cells: &Cells, tracker: &Tracker) {
+        const SOON: f64 = 40.0;
+        self.traffic.fill(0.0);
+        let near = 5.0 * self.unit;
+        for mover in tracker.movers() {
+            let (line, toll) = match mover.lane(&cells.arm) {
+                Some((line, true)) => (line, 5.0),
+                Some((line, false)) => (line, 1.5),
+                None => (Edge::new(mover.at(tracker.now()), mover.at(tracker.now() + SOON)), 40.0),
+            };
+            let mut gaps = vec![near; cells.count()];
+            Disc::along(line, mover.radius()).for_each(|disc| cells.stamp(disc, near, &mut gaps));
+            for (traffic, gap) in self.traffic.iter_mut().zip(gaps) {
+                *traffic += toll * nearness(gap, near).min(1.0);
+            }
+        }
+    }
+
+    #[inline]
+    pub fn still(&self, cell: usize) -> f32 {
+        let gap = self.gaps[cell] - self.margin;
+        if gap >= 5.0 * self.unit {
+            0.0
+        } else if gap < 0.0 {
+            TIGHT * (1.0 - gap / self.unit)
+        } else {
+            nearness(gap, 5.0 * self.unit) + 20.0 * nearness(gap, 1.2 * self.unit)
+        }
+    }
+
+    /// None for a cell that the arm cannot be anywhere in.
+    #[inline]
+    pub fn whole(&self, cell: usize) -> Option<f32> {
+        (self.gaps[cell] > self.solid).then(|| self.still(cell) + self.traffic[cell])
+    }
+}

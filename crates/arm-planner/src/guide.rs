@@ -1,0 +1,36 @@
+//! What finds the way round still things.
+
+use crate::Joints;
+use crate::lattice::Lattice;
+use crate::sight::{Memory, Tracker};
+
+/// What is known in this period.
+pub(crate) struct Outlook<'a> {
+    pub angles: &'a Joints,
+    /// Where the arm would come to rest if it braked now.
+    pub rest: Joints,
+    pub memory: &'a Memory,
+    pub tracker: &'a Tracker,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Way {
+    Known,
+    /// The search goes on.
+    Sought,
+    /// It has gone on for so long that another goal should have its turn.
+    Doubted,
+    /// Memory proves that there is none.
+    Disproved,
+}
+
+pub(crate) trait Guide: Lattice {
+    /// Does one period's share of the search.
+    fn update(&mut self, outlook: &Outlook<'_>) -> Way;
+
+    /// Where to head for in a straight line, while the way is known. The arm takes `lead` periods to stop.
+    fn target(&mut self, angles: &Joints, lead: f64) -> Joints;
+
+    /// The arm is getting nowhere. This says whether there was anything left to try.
+    fn unstick(&mut self) -> bool;
+}

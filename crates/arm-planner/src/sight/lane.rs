@@ -1,0 +1,125 @@
+//! The line that a fast mover keeps to, and the places where it turns back.
+//!
+//! Those may be out of sight: a mover that leaves and comes back at the same speed turned half-way through its
+//! absence. Whatever a mover does that the lane did not foretell is unlearnt.
+
+use wayfold_geom::{Edge, Vector, cross};
+
+use super::leg::Leg;
+use crate::Point;
+
+#[derive(Clone, Debug)]
+pub(super) struct Lane {
+    /// Places along the lane are measured from here.
+    origin: Point,
+    /// A unit vector.
+    forward: Vector,
+    speed: f64,
+    /// The length of the leg that these were measured on.
+    baseline: f64,
+    /// The least and the greatest place at which the mover was seen.
+    seen: [f64; 2],
+    ends: [Option<f64>; 2],
+    latest: Pass,
+    /// Whether the lane has been in sight ever since the latest pass, so that none was missed.
+    is_watched: bool,
+    /// For how many periods it has been in sight.
+    pub watch_time: f64,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Pass {
+    time: f64,
+    place: f64,
+    /// 1 or -1.
+    way: f64,
+}
+
+impl Lane {
+    pub fn new(leg: &Leg) -> Self {
+        Self {
+            origin: leg.at(leg.last_time),
+            forward: leg.velocity().normalize(),
+            speed: leg.velocity().norm(),
+            baseline: leg.length(),
+            seen: [-leg.length(), 0.0],
+            ends: [None; 2],
+            latest: Pass { time: leg.last_time, place: 0.0, way: 1.0 },
+            is_watched: true,
+            watch_time: 0.0,
+        }
+    }
+
+    pub fn speed(&self) -> f64 {
+        self.speed
+    }
+
+    pub fn is_learnt(&self) -> bool {
+        self.ends.iter().all(Option::is_some)
+    }
+
+    /// Whether a leg runs along the lane at its speed, if places may be wrong by `slack`.
+    pub fn fits(&self, leg: &Leg, slack: f64) -> bool {
+        let (velocity, offset) = (leg.velocity(), leg.at(leg.last_time) - self.origin);
+        let error = slack / leg.length().min(self.baseline);
+        (velocity - self.forward * self.speed.copysign(velocity.dot(&self.forward))).norm() <= self.speed * error
+            && cross(self.forward, offset).abs() <= slack + offset.norm() * slack / self.baseline
+    }
+
+    /// Takes in a leg that fits.
+    pub fn learn(&mut self, leg: &Leg, slack: f64) {
+        let (time, way) = (leg.last_time, leg.velocity().dot(&self.forward).signum());
+        let pass = Pass { time, place: (leg.at(time) - self.origin).dot(&self.forward), way };
+        if (self.place_at(time) - pass.place).abs() > slack {
+            let before = self.latest;
+            if way != before.way && self.is_watched {
+                let end = (before.place + pass.place + before.way * self.speed * (time - before.time)) / 2.0;
+                self.ends[usize::from(before.way > 0.0)] = Some(end);
+            } else {
+                self.unlearn();
+            }
+        }
+        if leg.length() > self.baseline {
+            (self.forward, self.speed) = (leg.velocity().normalize() * way, leg.velocity().norm());
+            (self.origin, self.baseline) = (leg.at(time) - self.forward * pass.place, leg.length());
+        }
+        self.seen = [self.seen[0].min(pass.place), self.seen[1].max(pass.place)];
+        (self.latest, self.is_watched) = (pass, true);
+    }
+
+    pub fn unlearn(&mut self) {
+        self.ends = [None; 2];
+    }
+
+    /// Call this once a period.
+    pub fn watch(&mut self, is_in_sight: impl Fn(&Edge) -> bool) {
+        self.is_watched &= is_in_sight(&self.between(self.seen));
+        self.watch_time += f64::from(u8::from(is_in_sight(&self.extent(0.0))));
+    }
+
+    /// From end to end. Where an end is not known, it goes `beyond` what was seen.
+    pub fn extent(&self, beyond: f64) -> Edge {
+        self.between([self.ends[0].unwrap_or(self.seen[0] - beyond), self.ends[1].unwrap_or(self.seen[1] + beyond)])
+    }
+
+    pub fn at(&self, time: f64) -> Point {
+        self.origin + self.forward * self.place_at(time)
+    }
+
+    fn between(&self, places: [f64; 2]) -> Edge {
+        Edge::new(self.origin + self.forward * places[0], self.origin + self.forward * places[1])
+    }
+
+    fn place_at(&self, time: f64) -> f64 {
+        let Pass { place, way, .. } = self.latest;
+        let straight = place + way * self.speed * (time - self.latest.time);
+        match self.ends {
+            [Some(low), Some(high)] if low < high => {
+                high - ((straight - low).rem_euclid(2.0 * (high - low)) - (high - low)).abs()
+            }
+            [Some(low), None] if straight < low => 2.0 * low - straight,
+            [None, Some(high)] if straight > high => 2.0 * high - straight,
+            _ => straight,
+        }
+    }
+}
