@@ -50,9 +50,9 @@ pub(crate) struct Disc {
 impl Disc {
     /// Discs that stand in for one that slides along a line.
     pub fn along(line: Edge, radius: f64) -> impl Iterator<Item = Self> {
-        const MOST: f64 = 40.0;
-        let count = (line.length() / radius).ceil().min(MOST).max(1.0);
-        (0..=count as u32).map(move |index| Self { center: line.at(f64::from(index) / count), radius })
+        const MOST: u32 = 40;
+        let count = ((line.length() / radius).ceil() as u32).clamp(1, MOST);
+        (0..=count).map(move |index| Self { center: line.at(f64::from(index) / f64::from(count)), radius })
     }
 }
 

@@ -58,7 +58,8 @@ impl Hazard {
                     root + outwards * (echo.gap + arm.link_radius())
                 });
                 let (point, front) = (echo.point, Edge::new(from, to));
-                let to_front = front.distance_squared(scan.posture().axis(link).to).sqrt() - arm.link_radius();
+                let to_front =
+                    front.distance_squared(scan.posture().axis(link).to).sqrt() - arm.link_radius();
                 let gap = margin.min(scan.posture().gap(point)).min(to_front) - 1e-12;
                 hazards.push(Self { point, link, front, gap });
             }

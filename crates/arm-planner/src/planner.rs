@@ -113,7 +113,9 @@ impl Planner {
     fn govern(&mut self, scan: &Scan, target: Joints) -> Joints {
         const CRAWL: f64 = 0.2;
         let away = target - scan.angles();
-        let Some(paper) = self.governor.as_mut().filter(|_| periods(&self.arm, &away) > 0.0) else { return target };
+        let Some(paper) = self.governor.as_mut().filter(|_| periods(&self.arm, &away) > 0.0) else {
+            return target;
+        };
         let full = away / periods(&self.arm, &away);
         // The first block slows down within ten steps of its goal.
         let step = paper.towards(&(scan.angles() + full * 20.0), scan) - scan.angles();
@@ -137,9 +139,13 @@ impl Controller for Planner {
             Err(reason) => (brake(&self.arm, &self.step), reason, None),
         };
         // Adding the step could miss the target by a rounding.
-        self.angles = target.filter(|target| step == target - from).unwrap_or(self.arm.within_limits(&(from + step)));
+        self.angles =
+            target.filter(|target| step == target - from).unwrap_or(self.arm.within_limits(&(from + step)));
         self.step = step;
-        if target.is_some() && self.goals[0] == self.angles && periods_to_change(&self.arm, &step) <= 1.0 + 1e-9 {
+        if target.is_some()
+            && self.goals[0] == self.angles
+            && periods_to_change(&self.arm, &step) <= 1.0 + 1e-9
+        {
             (reason, self.pilot.has_arrived) = (Reason::Arrived, true);
         }
         Command { angles: self.angles, reason }
@@ -148,7 +154,11 @@ impl Controller for Planner {
 
 impl AnyGuide {
     fn new(arm: &Arm, goal: &Joints) -> Self {
-        if arm.links().len() == 2 { Self::Grid(Grid::new(arm, goal)) } else { Self::Chain(Chain::new(arm, goal)) }
+        if arm.links().len() == 2 {
+            Self::Grid(Grid::new(arm, goal))
+        } else {
+            Self::Chain(Chain::new(arm, goal))
+        }
     }
 }
 
@@ -159,18 +169,32 @@ impl Pilot {
         self.may_be_haunted |= self.tracker.movers().next().is_some();
     }
 
-    fn aim(&mut self, guide: &mut impl Guide, arm: &Arm, angles: &Joints, last: &Joints) -> Result<(Joints, Reason), Way> {
+    fn aim(
+        &mut self,
+        guide: &mut impl Guide,
+        arm: &Arm,
+        angles: &Joints,
+        last: &Joints,
+    ) -> Result<(Joints, Reason), Way> {
         let is_stuck = self.held_for >= STALL;
         if is_stuck {
             self.held_for = 0;
         }
         let (memory, tracker) = (&self.memory, &self.tracker);
         let rest = angles + turn_to_rest(arm, &brake(arm, last));
-        let way = if is_stuck && !guide.unstick() { Way::Doubted } else { guide.update(&Outlook { angles, rest, memory, tracker }) };
+        let way = if is_stuck && !guide.unstick() {
+            Way::Doubted
+        } else {
+            guide.update(&Outlook { angles, rest, memory, tracker })
+        };
         let lead = periods_to_change(arm, &arm.each(|_, link| link.max_step));
         if way != Way::Known || tracker.movers().next().is_none() {
             self.timing.discard();
-            return if way == Way::Known { Ok((guide.target(angles, lead), Reason::Moving)) } else { Err(way) };
+            return if way == Way::Known {
+                Ok((guide.target(angles, lead), Reason::Moving))
+            } else {
+                Err(way)
+            };
         }
         Ok((self.timing.target(guide, arm, tracker, angles, lead / 2.0, !self.has_arrived), Reason::Yielding))
     }

@@ -16,5 +16,7 @@ pub(crate) fn is_barred(arm: &Arm, angles: &Joints, goal: &Joints, points: &[Poi
         let spare = doubt / point.coords.norm();
         low + spare + (heading(point.coords) - low - spare).rem_euclid(TAU) < high - spare
     };
-    points.iter().any(|point| at_goal.gap(*point) < -doubt || point.coords.norm() < first_reach && is_swept(point))
+    points
+        .iter()
+        .any(|point| at_goal.gap(*point) < -doubt || point.coords.norm() < first_reach && is_swept(point))
 }

@@ -63,7 +63,14 @@ impl Timing {
         self.plan[tick.min(self.plan.len() - 1)]
     }
 
-    fn evaluate(&mut self, lattice: &impl Lattice, window: &Window, arm: &Arm, tracker: &Tracker, ends: bool) {
+    fn evaluate(
+        &mut self,
+        lattice: &impl Lattice,
+        window: &Window,
+        arm: &Arm,
+        tracker: &Tracker,
+        ends: bool,
+    ) {
         let (area, horizon) = (window.area(), lattice.horizon());
         let standing = standing_costs(lattice, window, arm, tracker);
         self.values.resize(area * horizon, 0.0);
@@ -75,7 +82,9 @@ impl Timing {
             for column in columns.clone() {
                 let span = window.span(column, &rows);
                 if tick + 1 == horizon {
-                    rows.clone().zip(span.clone()).for_each(|(row, at)| layer[at] = lattice.remaining([column, row]));
+                    rows.clone()
+                        .zip(span.clone())
+                        .for_each(|(row, at)| layer[at] = lattice.remaining([column, row]));
                 } else {
                     window.best_next(&later[..area], column, &rows, &mut layer[span.clone()]);
                 }
@@ -87,7 +96,8 @@ impl Timing {
                 *value = if ends { 0.0 } else { *value - 1.0 };
             }
             for mover in tracker.movers() {
-                let (disc, near) = forecast(mover, arm, tracker.now(), ((tick + 1) * lattice.tick()) as f64, lattice.tick());
+                let (disc, near) =
+                    forecast(mover, arm, tracker.now(), ((tick + 1) * lattice.tick()) as f64, lattice.tick());
                 for column in columns.clone() {
                     let gaps = &mut gaps[..rows.len()];
                     gaps.fill(near);
@@ -105,9 +115,11 @@ impl Timing {
     fn trace(&self, lattice: &impl Lattice, window: &Window, angles: &Joints, ends: bool) -> Vec<Joints> {
         let (mut plan, mut choices, mut from) = (Vec::new(), window.first.clone(), *angles);
         for layer in self.values.chunks(window.area()).take(lattice.horizon()) {
-            let nodes = choices[0].clone().flat_map(|column| choices[1].clone().map(move |row| [column, row]));
+            let nodes =
+                choices[0].clone().flat_map(|column| choices[1].clone().map(move |row| [column, row]));
             let cost = |&node: &Node| {
-                let turns = (lattice.angles(node) - from).iter().take(2).filter(|turn| turn.abs() > 1e-9).count();
+                let turns =
+                    (lattice.angles(node) - from).iter().take(2).filter(|turn| turn.abs() > 1e-9).count();
                 layer[window.index(node)] + TURN_COST * turns as f32
             };
             let node = nodes.min_by(|a, b| cost(a).total_cmp(&cost(b))).expect("a node is within each tick");
@@ -135,7 +147,8 @@ fn forecast(mover: &Track, arm: &Arm, now: f64, later: f64, tick: usize) -> (Dis
 /// What a tick at each node of the window costs, whenever it is.
 fn standing_costs(lattice: &impl Lattice, window: &Window, arm: &Arm, tracker: &Tracker) -> Vec<f32> {
     let near = 5.0 * Scales::new(arm).unit as f32;
-    let suspect = |mover: &Track| mover.lane(arm).filter(|lane| lane.1).map(|lane| Disc::along(lane.0, mover.radius()));
+    let suspect =
+        |mover: &Track| mover.lane(arm).filter(|lane| lane.1).map(|lane| Disc::along(lane.0, mover.radius()));
     let discs: Vec<_> = tracker.movers().filter_map(suspect).flatten().collect();
     let mut costs = vec![near; window.area()];
     let [columns, rows] = &window.all;
@@ -187,7 +200,8 @@ impl Window {
             for shift in [-1, 0, 1] {
                 let cost = TURN_COST * f32::from(u8::from(next != column) + u8::from(shift != 0));
                 let skipped = usize::from(shift < 0 && rows.start == self.all[1].start);
-                let moved = (rows.start + skipped).saturating_add_signed(shift)..rows.end.saturating_add_signed(shift).min(self.all[1].end);
+                let moved = (rows.start + skipped).saturating_add_signed(shift)
+                    ..rows.end.saturating_add_signed(shift).min(self.all[1].end);
                 for (best, value) in best[skipped..].iter_mut().zip(&later[self.span(next, &moved)]) {
                     // Unlike `min`, this is one vector instruction.
                     *best = if value + cost < *best { value + cost } else { *best };

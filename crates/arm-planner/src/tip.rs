@@ -48,7 +48,8 @@ fn solve(arm: &Arm, mut angles: Joints, goal: Point) -> Option<Joints> {
         });
         // Damping that fades with the error is steady far away, and still converges at a straight arm.
         let damping = Matrix2::identity() * (0.2 * arm.reach() * error.norm());
-        let turn = jacobian.transpose() * ((jacobian * jacobian.transpose() + damping).try_inverse()? * error);
+        let turn =
+            jacobian.transpose() * ((jacobian * jacobian.transpose() + damping).try_inverse()? * error);
         angles = arm.within_limits(&(angles + turn));
     }
     None

@@ -1,8 +1,11 @@
 //! One drive: a robot, a world and a task. `wayfold-formats` reads it and `wayfold-sim` plays it, so that neither
 //! need know the other.
 
+mod arm;
+
 use std::sync::Arc;
 
+pub use arm::ArmScene;
 use wayfold_control::{Goal, Intent, Rig};
 use wayfold_geom::{Point, Pose};
 use wayfold_map::{Field, Mover, Obstacle};

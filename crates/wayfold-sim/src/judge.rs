@@ -90,7 +90,7 @@ fn is_in_solid(scene: &Scene, point: Point) -> bool {
         || scene.map.as_ref().is_some_and(|map| map.clearance(point) < 0.0)
 }
 
-fn encloses(edges: impl Iterator<Item = Edge>, point: Point) -> bool {
+pub fn encloses(edges: impl Iterator<Item = Edge>, point: Point) -> bool {
     let is_crossed = |Edge { from, to }: &Edge| {
         (from.y > point.y) != (to.y > point.y)
             && point.x < from.x + (point.y - from.y) / (to.y - from.y) * (to.x - from.x)

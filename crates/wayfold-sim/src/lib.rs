@@ -21,6 +21,7 @@
 //! assert_eq!(run(&scene, &mut Blind).status, Status::Collided);
 //! ```
 
+pub mod arm;
 mod episode;
 mod judge;
 mod metrics;

@@ -3,7 +3,7 @@
 mod body;
 mod caption;
 mod extent;
-mod graphs;
+pub(crate) mod graphs;
 pub(crate) mod key;
 mod layout;
 pub(crate) mod marker;

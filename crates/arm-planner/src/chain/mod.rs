@@ -104,12 +104,14 @@ impl Chain {
     fn is_open(&mut self, Outlook { angles, memory, .. }: &Outlook<'_>) -> bool {
         let known = if self.checked.1 == memory.edition() { self.checked.0 } else { 0 };
         self.checked = (memory.points().len(), memory.edition());
-        let discs: Vec<_> = memory.points()[known..].iter().map(|&center| Disc { center, radius: 0.0 }).collect();
+        let discs: Vec<_> =
+            memory.points()[known..].iter().map(|&center| Disc { center, radius: 0.0 }).collect();
         if discs.is_empty() {
             return true;
         }
         let Clearance { wide, ends } = self.clearance;
-        let clearance = Clearance { wide: 0.4 * wide, ends: ends.map(|(end, gap)| (end, 0.4 * gap.min(wide))) };
+        let clearance =
+            Clearance { wide: 0.4 * wide, ends: ends.map(|(end, gap)| (end, 0.4 * gap.min(wide))) };
         let mut space = Space { arm: &self.arm, discs: &discs, clearance, work: 0 };
         let (mut from, mut bead) = (**angles, self.here);
         while bead + 1 < self.beads.len() {

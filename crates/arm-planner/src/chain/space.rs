@@ -53,7 +53,9 @@ impl Space<'_> {
     fn needed(&self, angles: &Joints) -> f64 {
         const FLARE: f64 = 0.03;
         let Clearance { wide, ends } = self.clearance;
-        let near_end = |(end, gap): (Joints, f64)| (0.8 * gap).max(wide / 100.0) + FLARE * self.arm.sweep(&(angles - end));
+        let near_end = |(end, gap): (Joints, f64)| {
+            (0.8 * gap).max(wide / 100.0) + FLARE * self.arm.sweep(&(angles - end))
+        };
         wide.min(near_end(ends[0])).min(near_end(ends[1]))
     }
 }

@@ -69,7 +69,8 @@ impl Trees {
         let ends = if self.turn == 0 { [own, other] } else { [other, own] };
         let to_root = |side: usize| {
             let tree = &self.trees[side];
-            std::iter::successors(Some(ends[side]), |&node| (node > 0).then(|| tree[node].1)).map(|node| tree[node].0)
+            std::iter::successors(Some(ends[side]), |&node| (node > 0).then(|| tree[node].1))
+                .map(|node| tree[node].0)
         };
         self.way = to_root(0).collect();
         self.way.reverse();
@@ -83,10 +84,13 @@ impl Trees {
         let [a, b] = [random.share() * legs, random.share() * legs];
         let (first, last) = (a.min(b) as usize, a.max(b) as usize);
         let place = |at: f64| self.way[at as usize].lerp(&self.way[at as usize + 1], at.fract());
-        let inner = if self.cuts.is_multiple_of(2) { vec![place(a.min(b)), place(a.max(b))] } else { Vec::new() };
+        let inner =
+            if self.cuts.is_multiple_of(2) { vec![place(a.min(b)), place(a.max(b))] } else { Vec::new() };
         let new = [&[self.way[first]], &inner[..], &[self.way[last + 1]]].concat();
         // Each corner costs a little, so that none is added for nothing.
-        let time = |way: &[Joints]| way.windows(2).map(|leg| periods(space.arm, &(leg[1] - leg[0])) + 2.0).sum::<f64>();
+        let time = |way: &[Joints]| {
+            way.windows(2).map(|leg| periods(space.arm, &(leg[1] - leg[0])) + 2.0).sum::<f64>()
+        };
         let middle = new.len() / 2;
         if time(&new) < time(&self.way[first..=last + 1]) && space.is_clear(&new[middle - 1], &new[middle]) {
             self.way.splice(first..=last + 1, new);

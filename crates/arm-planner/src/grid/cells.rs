@@ -36,8 +36,8 @@ impl Cells {
         let (headings, bends) = Default::default();
         let mut cells = Self { arm: *arm, goal, goal_angles: *goal_angles, sides, size, headings, bends };
         cells.headings = (0..size[0]).map(|column| direction(cells.angles([column, 0])[0])).collect();
-        cells.bends =
-            [0, 1].map(|axis| (0..size[1]).map(|row| direction(cells.angles([0, row])[1])[axis] as f32).collect());
+        cells.bends = [0, 1]
+            .map(|axis| (0..size[1]).map(|row| direction(cells.angles([0, row])[1])[axis] as f32).collect());
         cells
     }
 
@@ -57,7 +57,8 @@ impl Cells {
 
     /// The outermost cells stand at the joints' limits.
     pub fn angles(&self, node: Node) -> Joints {
-        let offset = self.arm.each(|joint, _| (node[joint] as f64 - self.goal[joint] as f64) * self.sides[joint]);
+        let offset =
+            self.arm.each(|joint, _| (node[joint] as f64 - self.goal[joint] as f64) * self.sides[joint]);
         self.arm.within_limits(&(self.goal_angles + offset))
     }
 
@@ -81,7 +82,14 @@ impl Cells {
     }
 
     /// See [`Lattice::lower_gaps`](crate::lattice::Lattice::lower_gaps).
-    pub fn lower_gaps(&self, column: usize, first_row: usize, disc: Disc, within: f32, gaps: &mut [f32]) -> bool {
+    pub fn lower_gaps(
+        &self,
+        column: usize,
+        first_row: usize,
+        disc: Disc,
+        within: f32,
+        gaps: &mut [f32],
+    ) -> bool {
         let [upper, lower] = [0, 1].map(|link| self.arm.links()[link].length as f32);
         let (heading, center) = (self.headings[column], disc.center.coords);
         // From the elbow, along link 1 and across it.

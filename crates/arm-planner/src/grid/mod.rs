@@ -43,7 +43,16 @@ impl Grid {
     fn with_fineness(arm: &Arm, goal: &Joints, fineness: u8) -> Self {
         let cells = Cells::new(arm, goal, fineness);
         let (tolls, wave) = (Tolls::new(&cells), Wave::default());
-        Self { cells, fineness, tolls, wave, begun_at: 0.0, begun_with: None, had_movers: false, is_unchecked: false }
+        Self {
+            cells,
+            fineness,
+            tolls,
+            wave,
+            begun_at: 0.0,
+            begun_with: None,
+            had_movers: false,
+            is_unchecked: false,
+        }
     }
 
     /// Says whether there were finer cells to be had.
@@ -73,10 +82,16 @@ impl Grid {
     /// Whether the way is gone, or costs more than when the wave found it.
     fn is_spoilt(&self, angles: &Joints) -> bool {
         let way: Vec<_> = self.descent(angles).collect();
-        let cost = |pair: &[Node]| Some(move_cost(pair[0], pair[1]) + self.tolls.whole(self.cells.index(pair[0]))?);
+        let cost =
+            |pair: &[Node]| Some(move_cost(pair[0], pair[1]) + self.tolls.whole(self.cells.index(pair[0]))?);
         let promised = way.first().map(|&node| self.wave.value(self.cells.index(node)));
         let cost = way.windows(2).map(cost).sum::<Option<f32>>();
         promised.zip(cost).is_none_or(|(promised, cost)| cost > promised + TOLERANCE)
+    }
+
+    /// Whether even the best way goes through a tight cell.
+    fn is_tight(&self, angles: &Joints) -> bool {
+        self.descent(angles).any(|node| self.toll(node) >= TIGHT) && !self.is_spoilt(angles)
     }
 
     fn needs_wave(&mut self, outlook: &Outlook<'_>) -> bool {
@@ -103,8 +118,11 @@ impl Grid {
 
     /// Whether no cell on the line between two angles has a higher toll than this.
     fn is_open(&self, from: &Joints, to: &Joints, toll: f32) -> bool {
-        let count = (self.cells.arm.each(|joint, _| (to - from)[joint] / self.cells.sides[joint]).amax() * 2.0).ceil();
-        (1..count as u32).all(|at| self.toll(self.cells.nearest(&from.lerp(to, f64::from(at) / count))) <= toll)
+        let count = (self.cells.arm.each(|joint, _| (to - from)[joint] / self.cells.sides[joint]).amax()
+            * 2.0)
+            .ceil();
+        (1..count as u32)
+            .all(|at| self.toll(self.cells.nearest(&from.lerp(to, f64::from(at) / count))) <= toll)
     }
 }
 
@@ -122,10 +140,8 @@ impl Guide for Grid {
             let corners = [around.clone().map(|range| range.start), around.map(|range| range.end - 1)];
             match self.wave.spread(&self.cells, &self.tolls, corners) {
                 Some(Ended::Walled) if self.is_proof(outlook.memory) => return Way::Disproved,
-                Some(Ended::AtArm) if self.descent(outlook.angles).any(|node| self.toll(node) >= TIGHT) => {
-                    if self.is_proof(outlook.memory) && !self.is_spoilt(outlook.angles) {
-                        self.refine();
-                    }
+                Some(Ended::AtArm) if self.is_proof(outlook.memory) && self.is_tight(outlook.angles) => {
+                    self.refine();
                 }
                 _ => {}
             }

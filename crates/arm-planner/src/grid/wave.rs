@@ -53,7 +53,9 @@ impl Wave {
         self.is_spreading = false;
         self.values.clear();
         let Some(limit) = self.limit else { return Some(Ended::Walled) };
-        self.values.extend((0..cells.count() as u32).map(|it| self.search.value(it).unwrap_or(f64::INFINITY) as f32));
+        self.values.extend(
+            (0..cells.count() as u32).map(|it| self.search.value(it).unwrap_or(f64::INFINITY) as f32),
+        );
         self.farthest = limit as f32;
         Some(Ended::AtArm)
     }

@@ -62,7 +62,8 @@ impl Lane {
     pub fn fits(&self, leg: &Leg, slack: f64) -> bool {
         let (velocity, offset) = (leg.velocity(), leg.at(leg.last_time) - self.origin);
         let error = slack / leg.length().min(self.baseline);
-        (velocity - self.forward * self.speed.copysign(velocity.dot(&self.forward))).norm() <= self.speed * error
+        (velocity - self.forward * self.speed.copysign(velocity.dot(&self.forward))).norm()
+            <= self.speed * error
             && cross(self.forward, offset).abs() <= slack + offset.norm() * slack / self.baseline
     }
 
@@ -99,7 +100,10 @@ impl Lane {
 
     /// From end to end. Where an end is not known, it goes `beyond` what was seen.
     pub fn extent(&self, beyond: f64) -> Edge {
-        self.between([self.ends[0].unwrap_or(self.seen[0] - beyond), self.ends[1].unwrap_or(self.seen[1] + beyond)])
+        self.between([
+            self.ends[0].unwrap_or(self.seen[0] - beyond),
+            self.ends[1].unwrap_or(self.seen[1] + beyond),
+        ])
     }
 
     pub fn at(&self, time: f64) -> Point {

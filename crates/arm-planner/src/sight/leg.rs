@@ -18,7 +18,15 @@ pub(super) struct Leg {
 impl Leg {
     pub fn new(time: f64, place: Point) -> Self {
         let (time_spread, covariance) = (0.0, Vector::zeros());
-        Self { count: 1, first_time: time, last_time: time, mean_time: time, mean_place: place, time_spread, covariance }
+        Self {
+            count: 1,
+            first_time: time,
+            last_time: time,
+            mean_time: time,
+            mean_place: place,
+            time_spread,
+            covariance,
+        }
     }
 
     pub fn add(&mut self, time: f64, place: Point) {

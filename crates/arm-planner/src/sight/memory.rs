@@ -51,7 +51,8 @@ impl Memory {
             // What the arm brushes past, such as a corner, must be known more finely.
             let is_fine = echo.gap < scales.unit;
             let side = (scales.unit / if is_fine { 4.0 } else { 1.0 }).max(scales.doubt);
-            let square = ((echo.point.x / side).floor() as i32, (echo.point.y / side).floor() as i32, is_fine);
+            let square =
+                ((echo.point.x / side).floor() as i32, (echo.point.y / side).floor() as i32, is_fine);
             let was_clear = |previous: &Scan| previous.is_clear(echo.point, scales.slack);
             if !self.taken.contains(&square)
                 && !tracker.explains(echo.point)

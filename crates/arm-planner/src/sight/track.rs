@@ -101,7 +101,8 @@ impl Track {
         // A fit can wander over a still corner. Only a surface where there was none, or none where there was
         // one, is proof.
         let birth = self.birth.take_if(|birth| {
-            let has_left = |arc: &Arc, scan: &Scan| arc.points.iter().any(|&point| scan.is_clear(point, slack));
+            let has_left =
+                |arc: &Arc, scan: &Scan| arc.points.iter().any(|&point| scan.is_clear(point, slack));
             (center - birth.1.center).norm() > slack && (has_left(arc, &birth.0) || has_left(&birth.1, scan))
         });
         birth.map(|birth| Edge::new(birth.1.center, center))

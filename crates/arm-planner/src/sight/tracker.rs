@@ -50,7 +50,8 @@ impl Tracker {
                 Some((index, _)) => {
                     let track = &mut self.tracks[index];
                     if let Some(way) = track.see(&arc, arm, scan, now) {
-                        memory.forget(|point| way.is_near(point, track.radius() + scales.slack + scales.unit));
+                        memory
+                            .forget(|point| way.is_near(point, track.radius() + scales.slack + scales.unit));
                     }
                     self.learn(index, arm);
                 }

@@ -57,7 +57,7 @@ impl ArmSpec<'static> {
 pub enum ArmError {
     #[error("an arm has 2 to {MAX_LINKS} links, not {0}")]
     LinkCount(usize),
-    #[error("{name} is {value}; it must be from {least} to {most}")]
+    #[error("`{name}` has {value}, which is not from {least} to {most}")]
     Range { name: &'static str, value: f64, least: f64, most: f64 },
     #[error("the limits of joint {0} must be a lower angle and then a higher one, from -360° to 360°")]
     Limits(usize),
@@ -94,10 +94,10 @@ impl Arm {
         check("sensor_range", sensor_range, 0.02..=100.0)?;
         check("noise", noise, 0.0..=sensor_range / 10.0)?;
         for (index, link) in spec.links.iter().enumerate() {
-            check("a link's length", link.length, 0.01..=10.0)?;
-            check("a joint's largest step in degrees", link.max_step.to_degrees(), 0.001..=45.0)?;
+            check("links", link.length, 0.01..=10.0)?;
+            check("max_step_deg", link.max_step.to_degrees(), 0.001..=45.0)?;
             let accel = link.max_accel.map_or(1.0, f64::to_degrees);
-            check("a joint's largest acceleration in degrees", accel, 0.1..=1e9)?;
+            check("max_accel_deg", accel, 0.1..=1e9)?;
             let [low, high] = link.limits;
             if !(-TAU <= low && low < high && high <= TAU) {
                 return Err(ArmError::Limits(index + 1));

@@ -1,5 +1,6 @@
 //! One reader for each kind of file, and how they all get their text.
 
+pub(crate) mod arm;
 pub(crate) mod columns;
 mod document;
 pub(crate) mod drive;

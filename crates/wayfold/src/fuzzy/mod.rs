@@ -1,6 +1,6 @@
 //! Fuzzy engines from files, and pictures of them.
 
-mod axes;
+pub(crate) mod axes;
 mod plot;
 mod surface;
 mod terms;

@@ -188,7 +188,7 @@ fn label(content: &str, at: Point) -> Text {
 }
 
 /// Of each column of pixels, only the points that can be told apart: its ends, its highest and its lowest.
-fn thinned(pixels: &[Point]) -> Vec<Point> {
+pub fn thinned(pixels: &[Point]) -> Vec<Point> {
     let kept = |column: &[Point]| {
         let by_height = |&a: &usize, &b: &usize| column[a].y.total_cmp(&column[b].y);
         let extremes = [(0..column.len()).min_by(by_height), (0..column.len()).max_by(by_height)];

@@ -124,7 +124,7 @@ fn bounded(keys: &Keys<'_>, key: &str, range: RangeInclusive<f64>) -> Result<Opt
     }
 }
 
-fn whole(keys: &Keys<'_>, key: &str) -> Result<Option<u64>, ReadError> {
+pub(super) fn whole(keys: &Keys<'_>, key: &str) -> Result<Option<u64>, ReadError> {
     match bounded(keys, key, 0.0..=u64::MAX as f64)? {
         Some(value) if value.fract() != 0.0 => Err(keys.refuse(key, format!("is {value}; it must be whole"))),
         value => Ok(value.map(|value| value as u64)),

@@ -1,6 +1,7 @@
 //! The `wayfold` command.
 
 mod args;
+mod arm;
 mod check;
 mod drive;
 mod fuzzy;
@@ -9,6 +10,7 @@ mod order_args;
 mod output_file;
 mod plan;
 mod report;
+mod scenes;
 mod summary;
 
 use std::fmt::Display;
@@ -30,6 +32,8 @@ enum Command {
     Check(Box<check::CheckArgs>),
     /// Drive a simulated robot through a scene, on its sensors alone
     Drive(drive::DriveArgs),
+    /// Take a simulated arm to its goal, among obstacles that it knows only from its sensors
+    Arm(arm::ArmArgs),
     /// Evaluate, explain, check, plot and convert fuzzy engines
     #[command(subcommand)]
     Fuzzy(fuzzy::Command),
@@ -40,6 +44,7 @@ fn main() -> ExitCode {
         Command::Plan(args) => plan::run(&args),
         Command::Check(args) => check::run(&args),
         Command::Drive(args) => drive::run(&args),
+        Command::Arm(args) => arm::run(&args),
         Command::Fuzzy(command) => command.run(),
     };
     ended.unwrap_or_else(|error| {

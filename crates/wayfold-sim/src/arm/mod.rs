@@ -1,0 +1,102 @@
+//! Episodes of a planar arm: its joints, the proximity sensors along its links, and the judge of contact.
+
+mod sense;
+mod world;
+pub mod worlds;
+
+use std::time::{Duration, Instant};
+
+use wayfold_control::arm::{Arm, Controller, Goal, Joints, Reason};
+pub use wayfold_scene::ArmScene;
+pub use world::World;
+
+use crate::Status;
+use crate::random::Stream;
+
+/// How near the goal the arm must end, in radians for each joint or in metres for the tip.
+const EXACT: f64 = 1e-9;
+
+/// The state between two periods, and what the planner then did.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Step {
+    /// Of the joints.
+    pub angles: Joints,
+    /// From the arm to the nearest thing, or to itself. It is infinite where there is nothing.
+    pub clearance: f64,
+    /// There is none once the episode is over.
+    pub reason: Option<Reason>,
+}
+
+/// All that happened.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Episode {
+    /// How it ended.
+    pub status: Status,
+    /// One for time 0, and one for the end of each period.
+    pub steps: Vec<Step>,
+    /// How long the planner took for each period, by the wall clock.
+    pub times: Vec<Duration>,
+    /// How many commands the joints could not follow, for their limits of angle, step or acceleration.
+    pub refusals: usize,
+}
+
+impl Episode {
+    /// How many periods it lasted.
+    pub fn iterations(&self) -> usize {
+        self.steps.len() - 1
+    }
+}
+
+/// Plays a scene to its end, and shows `watch` the planner after each of its steps.
+pub fn run<C: Controller + ?Sized>(scene: &ArmScene, planner: &mut C, mut watch: impl FnMut(&C)) -> Episode {
+    let (arm, world, mut random) = (&scene.arm, World::new(scene), Stream::Ranges.of(scene.seed));
+    let mut now = Step { angles: scene.start, clearance: world.gap(&scene.start, 0.0), reason: None };
+    let (mut steps, mut times, mut refusals) = (Vec::<Step>::new(), Vec::new(), 0);
+    let (mut has_touched, mut last_step) = (now.clearance <= 0.0, Joints::zeros());
+    let status = loop {
+        let can_stop =
+            (0..arm.links().len()).all(|joint| last_step[joint].abs() <= arm.max_step_change(joint) + EXACT);
+        if has_touched {
+            break Status::Collided;
+        } else if can_stop && is_at_goal(scene, &now.angles) {
+            break Status::Reached;
+        } else if can_stop && steps.last().is_some_and(|last| last.reason == Some(Reason::Unreachable)) {
+            break Status::Unreachable;
+        } else if steps.len() >= scene.max_iterations {
+            break Status::Stuck;
+        }
+        let time = steps.len() as f64 * arm.period();
+        let (scan, began) = (sense::scan(&world, &now.angles, time, &mut random), Instant::now());
+        let command = planner.step(&scan);
+        times.push(began.elapsed());
+        watch(planner);
+        let angles = follow(arm, &now.angles, &last_step, &command.angles);
+        refusals += usize::from(angles != command.angles);
+        let clearance = world.gap(&angles, time + arm.period());
+        has_touched = clearance <= 0.0 || world.touches(&now, &angles, time);
+        steps.push(Step { reason: Some(command.reason), ..now });
+        (last_step, now) = (angles - now.angles, Step { angles, clearance, reason: None });
+    };
+    steps.push(now);
+    Episode { status, steps, times, refusals }
+}
+
+/// The angles that the joints can take, as near as may be to those asked for.
+fn follow(arm: &Arm, angles: &Joints, last_step: &Joints, asked: &Joints) -> Joints {
+    const ROUNDING: f64 = 1e-10;
+    arm.within_limits(&arm.each(|joint, link| {
+        let (wanted, change) = (asked[joint] - angles[joint], arm.max_step_change(joint));
+        let step = wanted.max(last_step[joint] - change).min(last_step[joint] + change);
+        let step = step.clamp(-link.max_step, link.max_step);
+        if (step - wanted).abs() <= ROUNDING { asked[joint] } else { angles[joint] + step }
+    }))
+}
+
+fn is_at_goal(scene: &ArmScene, angles: &Joints) -> bool {
+    match scene.goal {
+        Goal::Angles(goal) => (goal - angles).amax() < EXACT,
+        Goal::Tip(goal) => (goal - scene.arm.tip(angles)).norm() < EXACT,
+    }
+}

@@ -1,0 +1,111 @@
+//! The true world round an arm, and contact with it. It shares no logic with the planner's limiter.
+
+use wayfold_control::arm::Joints;
+use wayfold_geom::{Edge, Point};
+use wayfold_map::Obstacle;
+
+use super::{ArmScene, Step};
+use crate::judge::encloses;
+use crate::nearby::{Disc, edges};
+
+/// While contact is possible, it is looked for each time that a gap may have shrunk by this much.
+const STRIDE: f64 = 0.001;
+const FEWEST_LOOKS: u32 = 4;
+const MOST_LOOKS: u32 = 4096;
+
+/// All of a scene that its arm can touch or sense.
+#[derive(Clone, Debug)]
+pub struct World<'a> {
+    pub(super) scene: &'a ArmScene,
+    discs: Vec<Disc>,
+    pub(super) edges: Vec<Edge>,
+    /// Whether the base is deep in a polygon, where the arm may touch no edge.
+    is_buried: bool,
+}
+
+impl<'a> World<'a> {
+    /// Gathers what is near enough.
+    pub fn new(scene: &'a ArmScene) -> Self {
+        let (arm, base) = (&scene.arm, Point::origin());
+        let horizon = arm.reach() + arm.link_radius() + arm.sensor_range();
+        let disc = |obstacle: &Obstacle| match *obstacle {
+            Obstacle::Disc { center, radius } if center.coords.norm() < horizon + radius => {
+                Some(Disc { center, radius })
+            }
+            _ => None,
+        };
+        Self {
+            scene,
+            discs: scene.obstacles.iter().filter_map(disc).collect(),
+            edges: scene
+                .obstacles
+                .iter()
+                .flat_map(edges)
+                .filter(|edge| edge.is_near(base, horizon))
+                .collect(),
+            is_buried: scene
+                .obstacles
+                .iter()
+                .any(|it| matches!(it, Obstacle::Polygon(_)) && encloses(edges(it), base)),
+        }
+    }
+
+    /// From the arm to the nearest thing at that time, or to itself. In contact it is 0 or less.
+    pub fn gap(&self, angles: &Joints, time: f64) -> f64 {
+        self.gap_to(self.discs_at(time), angles)
+    }
+
+    /// The same without the movers.
+    pub fn fixed_gap(&self, angles: &Joints) -> f64 {
+        self.gap_to(self.discs.iter().copied(), angles)
+    }
+
+    fn gap_to(&self, discs: impl Iterator<Item = Disc>, angles: &Joints) -> f64 {
+        let posture = self.scene.arm.posture(angles);
+        let to_edge = |edge: &Edge| match posture.axes().any(|axis| axis.crosses(edge)) {
+            true => -self.scene.arm.link_radius(),
+            false => {
+                let joints = posture.joints().iter().map(|&joint| edge.distance_squared(joint));
+                let of_joints = joints.fold(f64::INFINITY, f64::min).sqrt() - self.scene.arm.link_radius();
+                of_joints.min(posture.gap(edge.from)).min(posture.gap(edge.to))
+            }
+        };
+        let gaps =
+            discs.map(|disc| posture.gap(disc.center) - disc.radius).chain(self.edges.iter().map(to_edge));
+        gaps.fold(if self.is_buried { 0.0 } else { posture.self_gap() }, f64::min)
+    }
+
+    /// Whether the arm touches anything while its joints turn evenly, in the period from `time`.
+    pub(super) fn touches(&self, from: &Step, to: &Joints, time: f64) -> bool {
+        let (arm, movers) = (&self.scene.arm, &self.scene.movers);
+        let time_of = |look: u32, looks: u32| time + arm.period() * f64::from(look) / f64::from(looks);
+        let of_movers = movers.iter().map(|mover| {
+            let at = |look| mover.center_at(time_of(look, FEWEST_LOOKS));
+            let part = |look| match (at(look), at(look + 1)) {
+                (Some(before), Some(after)) => (after - before).norm(),
+                (None, None) => 0.0,
+                _ => f64::INFINITY,
+            };
+            (0..FEWEST_LOOKS).map(part).sum()
+        });
+        // Twice over, for two links that close on each other and for a mover that turns back between looks.
+        let travel = 2.0 * (arm.sweep(&(to - from.angles)) + of_movers.fold(0.0, f64::max));
+        let looks = ((travel / STRIDE) as u32).clamp(1, MOST_LOOKS).next_multiple_of(FEWEST_LOOKS);
+        let (mut look, mut gap) = (0, from.clearance);
+        while gap > 0.0 {
+            look += ((gap / travel).min(1.0) * f64::from(looks)).max(1.0) as u32;
+            if look >= looks {
+                return false;
+            }
+            gap = self.gap(&from.angles.lerp(to, f64::from(look) / f64::from(looks)), time_of(look, looks));
+        }
+        true
+    }
+
+    pub(super) fn discs_at(&self, time: f64) -> impl Iterator<Item = Disc> {
+        let movers = self.scene.movers.iter();
+        let movers =
+            movers.filter_map(move |it| Some(Disc { center: it.center_at(time)?, radius: it.radius() }));
+        self.discs.iter().copied().chain(movers)
+    }
+}

@@ -1,0 +1,142 @@
+//! Takes a simulated arm through a scene, and tells or shows what happened.
+//!
+//! ```
+//! use wayfold::arm::{Method, Status, read_tasks};
+//!
+//! # let folder = tempfile::tempdir()?;
+//! # let path = folder.path().join("cell.toml");
+//! std::fs::write(&path, "
+//!     links = [0.45, 0.45]
+//!     link_radius = 0.02
+//!     joint_limits_deg = [[-90, 270], [-162, 162]]
+//!     start_deg = [0, 0]
+//!     goal_deg = [180, 0]
+//!     obstacles = [{ center = [0, 0.7], radius = 0.1 }]
+//! ")?;
+//! let tasks = read_tasks(&path, Method::Full)?;
+//! let reach = tasks[0].run();
+//! assert_eq!(reach.episode.status, Status::Reached);
+//! println!("{}", reach.summary());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod film;
+mod graphs;
+mod joint_space;
+mod records;
+mod sheet;
+mod stage;
+mod summary;
+
+use std::path::Path;
+
+use arm_planner::paper::Signals;
+use arm_planner::{Joints, PaperPlanner, Planner, SetupError, postures};
+pub use summary::Totals;
+use wayfold_formats::{ReadError, read_arm_scenes};
+pub use wayfold_sim::Status;
+pub use wayfold_sim::arm::{ArmScene, Episode};
+use wayfold_sim::arm::{World, run};
+
+/// Which planner moves the arm.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[non_exhaustive]
+pub enum Method {
+    /// Memory, search, prediction of movers and a step limiter
+    #[default]
+    Full,
+    /// Raheem's network and fuzzy blocks as published, for two links. It often collides or stalls
+    Paper,
+}
+
+/// Why a scene cannot be played.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum TaskError {
+    /// Its file cannot be read.
+    #[error(transparent)]
+    Read(#[from] ReadError),
+    /// The arm touches something before it has moved.
+    #[error("at the start, the arm touches an obstacle")]
+    StartInCollision,
+    /// The planner cannot take the arm or the goal.
+    #[error(transparent)]
+    Setup(#[from] SetupError),
+    /// One of the others, after the file and the line.
+    #[error("{0}: {1}")]
+    At(String, Box<TaskError>),
+}
+
+/// A scene that a planner can take.
+#[derive(Clone, Debug)]
+pub struct Task {
+    scene: ArmScene,
+    method: Method,
+    /// The goal's nearest posture.
+    goal: Joints,
+    line: Option<usize>,
+}
+
+/// Reads and checks the one scene of a `.toml`, or every scene of a `.jsonl`.
+pub fn read_tasks(path: impl AsRef<Path>, method: Method) -> Result<Vec<Task>, TaskError> {
+    let task = |(scene, line): (ArmScene, Option<usize>)| {
+        let place =
+            || path.as_ref().display().to_string() + &line.map_or(String::new(), |it| format!(": line {it}"));
+        Task::new(scene, method)
+            .map(|task| Task { line, ..task })
+            .map_err(|error| TaskError::At(place(), error.into()))
+    };
+    read_arm_scenes(&path)?.into_iter().map(task).collect()
+}
+
+impl Task {
+    /// Checks the start and the goal.
+    pub fn new(scene: ArmScene, method: Method) -> Result<Self, TaskError> {
+        if World::new(&scene).gap(&scene.start, 0.0) <= 0.0 {
+            return Err(TaskError::StartInCollision);
+        }
+        let goal = postures(&scene.arm, &scene.start, &scene.goal)?[0];
+        if method == Method::Paper {
+            PaperPlanner::new(&scene.arm, &goal)?;
+        }
+        Ok(Self { scene, method, goal, line: None })
+    }
+
+    /// What is asked.
+    pub fn scene(&self) -> &ArmScene {
+        &self.scene
+    }
+
+    /// Its line, in a `.jsonl`.
+    pub fn line(&self) -> Option<usize> {
+        self.line
+    }
+
+    /// Plays the scene to its end.
+    pub fn run(&self) -> Reach<'_> {
+        const CHECKED: &str = "the task was checked when it was made";
+        let (scene, mut signals) = (&self.scene, Vec::new());
+        let episode = match self.method {
+            Method::Full => {
+                run(scene, &mut Planner::new(&scene.arm, &scene.start, &scene.goal).expect(CHECKED), |_| {})
+            }
+            Method::Paper => {
+                let mut planner = PaperPlanner::new(&scene.arm, &self.goal).expect(CHECKED);
+                run(scene, &mut planner, |planner| signals.push(*planner.signals()))
+            }
+        };
+        Reach { task: self, episode, signals }
+    }
+}
+
+/// A task that has been played.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Reach<'a> {
+    /// What was asked.
+    pub task: &'a Task,
+    /// What happened.
+    pub episode: Episode,
+    /// For the paper's planner, what its stages gave in each period.
+    pub signals: Vec<[Signals; 2]>,
+}

@@ -1,0 +1,64 @@
+//! `wayfold arm`: from the options to the episodes.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Args;
+use wayfold::arm::{Method, Reach, Task, Totals, read_tasks};
+
+use crate::scenes::{self, Kind, Played, SceneArgs, Source};
+
+const EXAMPLES: &str = "\
+Examples:
+  wayfold arm fixtures/arm/shuttles.toml -o run.png -o run.gif -o run.csv
+  wayfold arm scenes.jsonl --planner paper --json
+
+Exit status: 0 done, 1 the goal was not reached, 2 bad input.";
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct ArmArgs {
+    /// What moves the arm
+    #[arg(long, value_name = "NAME", value_enum, default_value_t, ignore_case = true)]
+    planner: Method,
+    #[command(flatten)]
+    scenes: SceneArgs,
+}
+
+pub fn run(args: &ArmArgs) -> Result<ExitCode> {
+    scenes::run(&args.scenes, &read_tasks(&args.scenes.scene, args.planner)?, Task::run)
+}
+
+impl Source for Task {
+    fn line(&self) -> Option<usize> {
+        self.line()
+    }
+
+    fn files(&self) -> &[PathBuf] {
+        &[]
+    }
+}
+
+impl Played for Reach<'_> {
+    const CSV_HEAD: &'static str = Reach::CSV_HEAD;
+    type Totals = Totals;
+
+    fn encode(&self, kind: Kind, title: &str) -> Vec<u8> {
+        match kind {
+            Kind::Json => (self.json() + "\n").into_bytes(),
+            Kind::Csv => self.csv(),
+            Kind::Svg => self.svg(title).into_bytes(),
+            Kind::Png => self.png(title),
+            Kind::Gif => self.gif(title),
+        }
+    }
+
+    fn verdict(&self) -> (String, bool) {
+        (self.summary(), self.episode.status.is_success())
+    }
+
+    fn add_to(&self, totals: &mut Totals) {
+        totals.add(self);
+    }
+}

@@ -1,0 +1,160 @@
+//! What `wayfold drive` and `wayfold arm` share: scenes played on every core, and their answers written in order.
+
+use std::fmt::Display;
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, bail, ensure};
+use clap::Args;
+use indicatif::{ProgressBar, ProgressFinish};
+use rayon::prelude::*;
+
+use crate::output_file::OutputFile;
+
+/// Each thread plays about this many scenes before their answers are written and dropped.
+const SCENES_IN_A_ROUND: usize = 16;
+
+#[derive(Args)]
+pub struct SceneArgs {
+    /// A scene's .toml, or a .jsonl with one scene on each line
+    pub scene: PathBuf,
+    /// Play only the scene on this line of a .jsonl
+    #[arg(long, value_name = "N")]
+    line: Option<usize>,
+    /// Write a picture (.svg, .png), a film (.gif), the trace (.csv) or the answers (.json); repeat it for several
+    #[arg(short, long = "output", value_name = "FILE")]
+    outputs: Vec<PathBuf>,
+    /// Print one JSON object for each scene, and the summary on standard error
+    #[arg(long)]
+    json: bool,
+}
+
+/// A scene that has been read.
+pub trait Source: Sync {
+    /// Its line, in a `.jsonl`.
+    fn line(&self) -> Option<usize>;
+
+    /// The other files that it was read from.
+    fn files(&self) -> &[PathBuf];
+}
+
+/// A scene that has been played.
+pub trait Played: Send {
+    const CSV_HEAD: &str;
+    type Totals: Default + Display;
+
+    fn encode(&self, kind: Kind, title: &str) -> Vec<u8>;
+
+    /// A few lines for a person, and whether it ended well.
+    fn verdict(&self) -> (String, bool);
+
+    fn add_to(&self, totals: &mut Self::Totals);
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Json,
+    Csv,
+    Svg,
+    Png,
+    Gif,
+}
+
+impl Kind {
+    fn of(path: &Path) -> Result<Self> {
+        Ok(match path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase().as_str() {
+            "json" | "jsonl" => Self::Json,
+            "csv" => Self::Csv,
+            "svg" => Self::Svg,
+            "png" => Self::Png,
+            "gif" => Self::Gif,
+            _ => bail!("its name must end in .svg, .png, .gif, .csv or .json"),
+        })
+    }
+}
+
+pub fn run<'a, S: Source, P: Played>(
+    args: &SceneArgs,
+    scenes: &'a [S],
+    play: impl Fn(&'a S) -> P + Sync,
+) -> Result<ExitCode> {
+    let scenes: Vec<_> =
+        scenes.iter().filter(|scene| args.line.is_none() || scene.line() == args.line).collect();
+    if let Some(line) = args.line {
+        ensure!(!scenes.is_empty(), "{}: no scene of a .jsonl is on line {line}", args.scene.display());
+    }
+    let mut files = create_outputs(args, &scenes, P::CSV_HEAD)?;
+    let (mut summary, has_succeeded) = play_all(args, &scenes, play, &mut files)?;
+    summary.extend(files.iter().map(|file| format!("\nWrote {}", file.name.display())));
+    OutputFile::commit_all(files)?;
+    if args.json {
+        crate::note(summary);
+    } else {
+        print((summary + "\n").as_bytes())?;
+    }
+    Ok(if has_succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+fn create_outputs(
+    args: &SceneArgs,
+    scenes: &[&impl Source],
+    csv_head: &str,
+) -> Result<Vec<OutputFile<Kind>>> {
+    let mut files: Vec<OutputFile<Kind>> = Vec::new();
+    for name in &args.outputs {
+        let mut file = OutputFile::create_as(name, Kind::of)?;
+        let inputs = scenes.iter().flat_map(|scene| scene.files());
+        inputs.chain([&args.scene]).try_for_each(|input| file.check_is_not(input))?;
+        files.iter().try_for_each(|other| file.check_differs(other))?;
+        match file.kind {
+            Kind::Csv => file.write(csv_head.as_bytes())?,
+            Kind::Json => {}
+            _ => ensure!(
+                scenes.len() == 1,
+                "{} can show only one scene; choose it with --line N",
+                name.display()
+            ),
+        }
+        files.push(file);
+    }
+    Ok(files)
+}
+
+/// The summary, and whether all is well. A batch does not fail for the answers that it gives.
+fn play_all<'a, S: Source, P: Played>(
+    args: &SceneArgs,
+    scenes: &[&'a S],
+    play: impl Fn(&'a S) -> P + Sync,
+    files: &mut [OutputFile<Kind>],
+) -> Result<(String, bool)> {
+    let kinds: Vec<_> = files.iter().map(|file| file.kind).chain(args.json.then_some(Kind::Json)).collect();
+    let progress = ProgressBar::new(scenes.len() as u64).with_finish(ProgressFinish::AndClear);
+    let name = args.scene.file_name().unwrap_or_default().to_string_lossy();
+    let play_one = |&scene: &&'a S| {
+        let (played, title) =
+            (play(scene), scene.line().map_or(name.to_string(), |line| format!("{name}, line {line}")));
+        let encoded: Vec<_> = kinds.iter().map(|&kind| played.encode(kind, &title)).collect();
+        progress.inc(1);
+        (played, encoded)
+    };
+    let mut totals = P::Totals::default();
+    for round in scenes.chunks(SCENES_IN_A_ROUND * rayon::current_num_threads()) {
+        for (played, encoded) in round.par_iter().with_max_len(1).map(play_one).collect::<Vec<_>>() {
+            files.iter_mut().zip(&encoded).try_for_each(|(file, bytes)| file.write(bytes))?;
+            encoded.get(files.len()).map_or(Ok(()), |json| progress.suspend(|| print(json)))?;
+            if scenes[0].line().is_none() || args.line.is_some() {
+                return Ok(played.verdict());
+            }
+            played.add_to(&mut totals);
+        }
+    }
+    Ok((totals.to_string(), true))
+}
+
+fn print(bytes: &[u8]) -> Result<()> {
+    match io::stdout().write_all(bytes) {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        written => written.context("cannot write to standard output"),
+    }
+}
