@@ -28,16 +28,20 @@
 pub mod arm;
 mod contract;
 mod error;
+mod guard;
 mod motion;
 mod reason;
 mod rig;
 mod robot;
 mod sensor;
+mod view;
 
 pub use contract::{Controller, Decision, Fix, Goal, Intent, Observation};
 pub use error::{Problem, RobotError};
+pub use guard::{Guard, Surroundings, Tracked};
 pub use motion::{Dynamics, Motion, Twist};
 pub use reason::{Fault, Guarded, Reason};
 pub use rig::{MAX_DELAY_PERIODS, Rig};
 pub use robot::{Car, Chassis, Differential, Robot, RobotSpec};
 pub use sensor::{MAX_SONARS, Reading, Scan, Sensor};
+pub use view::{Silence, View};

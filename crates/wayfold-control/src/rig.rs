@@ -50,6 +50,12 @@ impl Rig {
         &self.sensor
     }
 
+    /// How far the guard keeps the body from what is sensed: the robot's margin, but at least 1 cm, and with sonars
+    /// more, since they do not tell where in a cone a surface is.
+    pub fn margin(&self) -> f64 {
+        self.robot.margin.max(0.01) + self.sensor.cone().map_or(0.0, |_| 0.015 + self.sensor.noise())
+    }
+
     /// How it moves.
     pub fn dynamics(&self) -> &Dynamics {
         &self.dynamics

@@ -111,6 +111,17 @@ impl Sensor {
         if let Layout::Lidar { spacing, .. } = self.layout { Some(spacing) } else { None }
     }
 
+    /// Whether it is a lidar with no blind sector.
+    pub fn sees_all_round(&self) -> bool {
+        self.spacing().is_some_and(|spacing| spacing * self.beams as f64 > TAU - 1e-9)
+    }
+
+    /// The greatest distance from the reference point to where a beam starts.
+    pub fn farthest_mount(&self) -> f64 {
+        let mounts = if self.cone().is_some() { self.beams } else { 1 };
+        (0..mounts).map(|beam| self.beam(beam).position.coords.norm()).fold(0.0, f64::max)
+    }
+
     /// The whole angle of a sonar's cone.
     pub fn cone(&self) -> Option<f64> {
         if let Layout::Sonar { cone, .. } = self.layout { Some(cone) } else { None }

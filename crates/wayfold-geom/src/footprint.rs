@@ -28,6 +28,9 @@ pub struct Footprint {
     count: usize,
     radius: f64,
     reach: f64,
+    bounds: Bounds,
+    /// Whether it is its own bounds, as most robots are.
+    is_box: bool,
 }
 
 impl core::fmt::Debug for Footprint {
@@ -47,14 +50,22 @@ impl Footprint {
     /// A disc round the reference point.
     pub fn disc(radius: f64) -> Result<Self, FootprintError> {
         let is_usable = radius > 0.0 && radius <= LARGEST;
+        let bounds = Bounds::around([Point::origin()]).grown(radius);
         is_usable
-            .then_some(Self { corners: AT_ORIGIN, count: 1, radius, reach: radius })
+            .then_some(Self { corners: AT_ORIGIN, count: 1, radius, reach: radius, bounds, is_box: false })
             .ok_or(FootprintError::Size(radius))
     }
 
     /// A polygon, which may be concave, wind either way, and repeat its first corner.
     pub fn polygon(corners: impl IntoIterator<Item = Point>) -> Result<Self, FootprintError> {
-        let mut footprint = Self { corners: AT_ORIGIN, count: 0, radius: 0.0, reach: 0.0 };
+        let mut footprint = Self {
+            corners: AT_ORIGIN,
+            count: 0,
+            radius: 0.0,
+            reach: 0.0,
+            bounds: Bounds::EMPTY,
+            is_box: false,
+        };
         let mut last = None;
         for corner in corners {
             if let Some(size) =
@@ -77,6 +88,9 @@ impl Footprint {
             return Err(FootprintError::Corners(footprint.count));
         }
         footprint.corners[footprint.count..].fill(Point::origin());
+        footprint.bounds = Bounds::around(footprint.corners().iter().copied());
+        footprint.is_box = footprint.count == 4
+            && footprint.bounds.corners().iter().all(|corner| footprint.corners().contains(corner));
         footprint
             .first_crossing()
             .map_or(Ok(footprint), |(a, b)| Err(FootprintError::SelfCrossing(a + 1, b + 1)))
@@ -122,8 +136,26 @@ impl Footprint {
     }
 
     /// The smallest box along the body's axes that holds it.
+    #[inline]
     pub fn bounds(&self) -> Bounds {
-        Bounds::around(self.corners().iter().copied()).grown(self.radius)
+        self.bounds
+    }
+
+    /// How far `point` is outside the body, up to `limit`; negative inside it.
+    #[inline]
+    pub fn clearance(&self, point: Point, limit: f64) -> f64 {
+        let beyond = |value: f64, least: f64, most: f64| {
+            let (under, over) = (least - value, value - most);
+            let most = if under > over { under } else { over };
+            if most > 0.0 { most } else { 0.0 }
+        };
+        let Bounds { min, max } = self.bounds;
+        let (x, y) = (beyond(point.x, min.x, max.x), beyond(point.y, min.y, max.y));
+        match x * x + y * y {
+            squared if squared > limit * limit => limit,
+            squared if squared > 0.0 && self.is_box => libm::sqrt(squared).min(limit),
+            _ => limit.min(-self.depth(point)),
+        }
     }
 
     /// How far `point` is inside the body; negative outside it.

@@ -28,7 +28,7 @@ pub use bounds::Bounds;
 pub use edge::Edge;
 pub use footprint::{Footprint, FootprintError, MAX_FOOTPRINT_CORNERS};
 pub use plane::{Point, Vector, cross, direction, heading, is_finite, left_of};
-pub use pose::{Pose, wrap};
+pub use pose::{Axes, Pose, wrap};
 #[cfg(feature = "std")]
 pub use route::{Pass, ProfileRow, Route, Side};
 #[cfg(feature = "std")]

@@ -2,7 +2,7 @@
 
 use core::f64::consts::TAU;
 
-use crate::{Point, Vector, cross, direction, left_of};
+use crate::{Point, Vector, direction};
 
 /// The place of a body's reference point, and the heading of its x axis.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -23,21 +23,57 @@ impl Pose {
     /// Where a point of the body is.
     #[inline]
     pub fn to_world(&self, point: Point) -> Point {
-        let ahead = direction(self.heading);
-        self.position + ahead * point.x + left_of(ahead) * point.y
+        self.axes().to_world(point)
     }
 
     /// Which point of the body is at `point`.
     #[inline]
     pub fn to_body(&self, point: Point) -> Point {
-        let (ahead, offset): (Vector, _) = (direction(self.heading), point - self.position);
-        Point::new(ahead.dot(&offset), cross(ahead, offset))
+        self.axes().to_body(point)
+    }
+
+    /// The same pose, ready to move many points.
+    #[inline]
+    pub fn axes(&self) -> Axes {
+        Axes { origin: self.position, ahead: direction(self.heading) }
+    }
+
+    /// The move to `other`, as the body sees it. It undoes [`then`](Self::then).
+    #[inline]
+    pub fn step_to(&self, other: &Self) -> Self {
+        Self { position: self.to_body(other.position), heading: wrap(other.heading - self.heading) }
     }
 
     /// The pose after a move that is given as the body sees it.
     #[inline]
     pub fn then(&self, step: &Self) -> Self {
         Self { position: self.to_world(step.position), heading: self.heading + step.heading }
+    }
+}
+
+/// A pose with its sine and cosine worked out, for moving many points.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Axes {
+    origin: Point,
+    ahead: Vector,
+}
+
+impl Axes {
+    /// As [`Pose::to_world`].
+    #[inline]
+    pub fn to_world(&self, point: Point) -> Point {
+        let Self { origin, ahead } = self;
+        Point::new(
+            origin.x + ahead.x * point.x - ahead.y * point.y,
+            origin.y + ahead.y * point.x + ahead.x * point.y,
+        )
+    }
+
+    /// As [`Pose::to_body`].
+    #[inline]
+    pub fn to_body(&self, point: Point) -> Point {
+        let (ahead, x, y) = (self.ahead, point.x - self.origin.x, point.y - self.origin.y);
+        Point::new(ahead.x * x + ahead.y * y, ahead.x * y - ahead.y * x)
     }
 }
 

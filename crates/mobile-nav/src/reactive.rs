@@ -1,0 +1,173 @@
+//! A navigator for small processors: the fuzzy stage and the guard, with wall following in place of a memory.
+//!
+//! The way out of traps is that of Kamon and Rivlin, "Sensory-based motion planning with global proofs": follow the
+//! wall until the robot could get nearer to the goal than it has ever been.
+
+use core::f64::consts::{FRAC_PI_2, PI};
+
+use wayfold_control::{
+    Controller, Decision, Fault, Goal, Guard, Intent, Observation, Reason, Rig, Twist, View,
+};
+use wayfold_geom::{Axes, Point, Pose, Vector, cross, direction, heading, is_finite, wrap};
+
+use crate::Steering;
+
+/// In seconds: getting no nearer to the goal for this long is a trap, and standing for this long is a stall.
+const TRAPPED_AFTER: f64 = 2.5;
+const STALLED_AFTER: f64 = 0.6;
+
+/// With no memory, what lies between sonars is found only by going slowly. It is a share of the top speed.
+const SONAR_PACE: f64 = 0.15;
+
+/// Seeks a goal with no memory. It needs neither std nor an allocator.
+///
+/// It gets out of most traps but not all, and never knows that a goal is shut off.
+#[derive(Clone, Debug)]
+pub struct Reactive {
+    guard: Guard,
+    goal: Option<Point>,
+    /// The least distance to the goal so far, and the time since that fell.
+    best: (f64, f64),
+    /// 1 while a wall is followed on the left, and -1 on the right.
+    wall: Option<f64>,
+    standing_for: f64,
+}
+
+/// One period's echoes, as the body will see them when the command takes effect.
+struct Sight<'a> {
+    rig: &'a Rig,
+    view: View<'a>,
+    soon: Axes,
+}
+
+impl Reactive {
+    /// A navigator that has seen nothing yet.
+    pub fn new(rig: Rig) -> Self {
+        Self { guard: Guard::new(rig), goal: None, best: (f64::MAX, 0.0), wall: None, standing_for: 0.0 }
+    }
+
+    fn decide(&mut self, observation: &Observation<'_>) -> Result<Decision, Fault> {
+        let (rig, pose) = (self.guard.rig(), observation.pose.ok_or(Fault::Lost)?);
+        let (view, (soon, motion)) = (View::new(rig, observation)?, self.guard.foresee(observation.velocity));
+        let Intent::Goal(Goal { at, tolerance }) = observation.intent else { return Err(Fault::Intent) };
+        if !is_finite(at) {
+            return Err(Fault::Intent);
+        }
+        if self.goal.replace(at) != Some(at) {
+            (self.best, self.wall) = ((f64::MAX, 0.0), None);
+        }
+        if (at - pose.position).norm() <= tolerance {
+            return Ok(Decision::new(Twist::STOP, Reason::Arrived));
+        }
+        let (sight, goal) = (Sight { rig, view, soon: soon.axes() }, pose.then(&soon).to_body(at));
+        let (distance, reach, period) =
+            (goal.coords.norm(), rig.robot().footprint.reach(), rig.dynamics().period);
+        self.best =
+            if distance < self.best.0 - 0.05 { (distance, 0.0) } else { (self.best.0, self.best.1 + period) };
+        let free = if view.covers(goal) { sight.free_along(heading(goal.coords)) } else { 0.0 };
+        if self.wall.is_some() && (free > distance - tolerance || distance - free < self.best.0 - 3.0 * reach)
+        {
+            (self.wall, self.best.1) = (None, 0.0);
+        }
+        let seeking = if self.wall.is_none() {
+            sight.steer(goal, rig.dynamics().stopping_speed(distance))
+        } else {
+            None
+        };
+        let is_cornered =
+            seeking.is_none() || self.best.1 > TRAPPED_AFTER + distance_behind(rig, distance, self.best.0);
+        if self.wall.is_none() && is_cornered {
+            self.wall = Some(if goal.y > 0.0 { 1.0 } else { -1.0 });
+        }
+        let is_standing = motion.twist.speed.abs() + (motion.twist.turn_rate * reach).abs() < 0.02;
+        self.standing_for =
+            if is_standing || self.standing_for > STALLED_AFTER { self.standing_for + period } else { 0.0 };
+        if self.standing_for > STALLED_AFTER {
+            self.standing_for = if self.standing_for < 2.0 * STALLED_AFTER { self.standing_for } else { 0.0 };
+            return Ok(sight.edge_away());
+        }
+        let decision = self.wall.map_or(seeking, |side| sight.follow_wall(side, goal));
+        Ok(decision.unwrap_or(Decision::new(
+            Twist::new(0.0, rig.dynamics().turn_rate_for(-self.wall.unwrap_or(1.0))),
+            Reason::Blocked,
+        )))
+    }
+}
+
+/// The time that it takes to get back to the best distance, after leaving a wall from farther off.
+fn distance_behind(rig: &Rig, distance: f64, best: f64) -> f64 {
+    (distance - best).max(0.0) / rig.dynamics().max_speed
+}
+
+impl Controller for Reactive {
+    fn step(&mut self, observation: &Observation<'_>) -> Decision {
+        let wanted =
+            self.decide(observation).unwrap_or_else(|fault| Decision::new(Twist::STOP, Reason::Fault(fault)));
+        self.guard.pass(wanted, observation)
+    }
+}
+
+impl Sight<'_> {
+    fn each(&self, mut each: impl FnMut(Point)) {
+        self.view.echoes(self.view.sensor().range(), |_, point| each(self.soon.to_body(point)));
+    }
+
+    /// How far the reference point could go straight along a bearing.
+    fn free_along(&self, bearing: f64) -> f64 {
+        let (lane, width) = (Pose::new(0.0, 0.0, bearing).axes(), self.turning_radius());
+        let mut free = self.view.sensor().range();
+        self.each(|point| {
+            let point = lane.to_body(point);
+            free = if point.x > 0.0 && point.y.abs() < width { free.min(point.x - width) } else { free };
+        });
+        free.max(0.0)
+    }
+
+    fn turning_radius(&self) -> f64 {
+        self.rig.robot().footprint.reach() + self.rig.margin()
+    }
+
+    fn steer(&self, target: Point, speed: f64) -> Option<Decision> {
+        let (mut steering, limits) = (Steering::new(self.rig, target), self.rig.dynamics());
+        self.each(|point| steering.avoid(point));
+        let pace = if self.view.sensor().cone().is_some() { SONAR_PACE } else { 1.0 };
+        // It slows for what is ahead, so as to come to it with room to turn.
+        let ahead = limits.stopping_speed(self.free_along(0.0) / 2.0).max(0.1 * limits.max_speed);
+        steering.decide(FRAC_PI_2, speed.min(ahead).min(pace * limits.max_speed))
+    }
+
+    /// Along the tangent to a circle round the nearest surface on that side.
+    fn follow_wall(&self, side: f64, goal: Point) -> Option<Decision> {
+        let (standoff, mut nearest) = (1.5 * self.turning_radius(), None::<Point>);
+        self.each(|point| {
+            let is_on_that_side =
+                cross(Vector::new(1.0, -0.6 * side), point.coords) * side > 0.0 || point.y * side > 0.0;
+            if is_on_that_side
+                && nearest.is_none_or(|nearest| point.coords.norm_squared() < nearest.coords.norm_squared())
+            {
+                nearest = Some(point);
+            }
+        });
+        let wall = nearest.unwrap_or(goal).coords;
+        let ratio = standoff / wall.norm();
+        let away = if ratio < 1.0 { libm::asin(ratio) } else { PI - libm::asin(1.0 / ratio).max(1.0) };
+        let target = Point::from(direction(wrap(heading(wall) - side * away)) * 2.0 * standoff);
+        let mut decision = self.steer(target, 0.5 * self.rig.dynamics().max_speed)?;
+        decision.reason = Reason::FollowingWall;
+        Some(decision)
+    }
+
+    /// The guard holds the robot. Moving straight away from the nearest surface frees its corners.
+    fn edge_away(&self) -> Decision {
+        let (body, mut nearest) = (&self.rig.robot().footprint, (f64::MAX, 0.0));
+        self.each(|point| {
+            let clearance = body.clearance(point, 1.0);
+            nearest =
+                if clearance < nearest.0 { (clearance, point.x - body.bounds().center().x) } else { nearest };
+        });
+        Decision::new(
+            Twist::new(-0.1 * self.rig.dynamics().max_speed * nearest.1.signum(), 0.0),
+            Reason::Retreating,
+        )
+    }
+}

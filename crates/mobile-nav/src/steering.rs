@@ -1,0 +1,101 @@
+//! The paper's three units, mended: sets that know the body's width, and the best peak in place of the mean.
+
+use core::f64::consts::{PI, TAU};
+
+use fuzzy_core::angle::{AngleSet, Sector, any_of};
+use wayfold_control::{Decision, Reason, Rig, Twist};
+use wayfold_geom::{Point, heading, wrap};
+
+use crate::speed;
+
+/// Surfaces are gathered in this many sectors, counted from the target's bearing.
+const SECTORS: usize = 12;
+
+/// The fuzzy stage of both navigators, for one period: give it surfaces, then ask for a decision. It has no guard.
+#[derive(Clone, Debug)]
+pub struct Steering<'a> {
+    rig: &'a Rig,
+    target: Point,
+    bearing: f64,
+    /// Half the body's width with its margin, and how much more is wished for.
+    half_width: f64,
+    berth: f64,
+    /// Surfaces beyond this do not count.
+    sight: f64,
+    forbidden: [Option<Forbidden>; SECTORS],
+}
+
+/// The directions, from the target's bearing, in which the body would brush the surfaces of one sector.
+#[derive(Clone, Copy, Debug)]
+struct Forbidden {
+    edges: [f64; 2],
+    /// How far past each edge it would still pass nearer than is wished.
+    fringes: [f64; 2],
+}
+
+impl<'a> Steering<'a> {
+    /// For a target as the body sees it.
+    pub fn new(rig: &'a Rig, target: Point) -> Self {
+        let body = &rig.robot().footprint;
+        let half_width = body.bounds().max.y.max(-body.bounds().min.y) + rig.margin();
+        let sight = target.coords.norm().min(4.0 * body.reach());
+        let (bearing, berth) = (heading(target.coords), 0.6 * half_width);
+        Self { rig, target, bearing, half_width, berth, sight, forbidden: [None; SECTORS] }
+    }
+
+    /// Takes in a point of a surface, as the body sees it.
+    pub fn avoid(&mut self, point: Point) {
+        let distance = point.coords.norm();
+        if distance >= self.sight {
+            return;
+        }
+        let off = wrap(heading(point.coords) - self.bearing);
+        let brushing = |width: f64| libm::asin((width / distance).min(1.0));
+        let core = brushing(self.half_width);
+        let (edges, fringe) = ([off - core, off + core], brushing(self.half_width + self.berth) - core);
+        let sector = ((off + PI) / TAU * SECTORS as f64) as usize % SECTORS;
+        let held = self.forbidden[sector].get_or_insert(Forbidden { edges, fringes: [fringe; 2] });
+        for side in [0, 1] {
+            if (edges[side] > held.edges[side]) == (side == 1) {
+                (held.edges[side], held.fringes[side]) = (edges[side], fringe);
+            }
+        }
+    }
+
+    /// The best direction within `latitude` of the target's, driven at no more than `speed`. None if all are forbidden.
+    pub fn decide(&self, latitude: f64, speed: f64) -> Option<Decision> {
+        let (mut sets, mut count) = ([Sector::new(0.0, 0.0, 0.0)?; SECTORS], 0);
+        for Forbidden { edges: [right, left], fringes } in self.forbidden.into_iter().flatten() {
+            let (center, core) = (right.midpoint(left), ((left - right) / 2.0).min(PI));
+            let reach = (core + fringes[usize::from(center < 0.0)]).min(PI);
+            if center.abs() - reach < latitude {
+                sets[count] = Sector::new(center, core, reach)?;
+                count += 1;
+            }
+        }
+        let traversable = any_of(&sets[..count]).complement();
+        // Of two ways that are equally good, the one that needs less turning.
+        let off = (&traversable).min(Sector::new(0.0, 0.0, latitude)?).best_peak(-self.bearing)?.direction;
+        Some(self.drive(off, traversable.degree(off), speed))
+    }
+
+    /// Straight for the target, at the pace for a narrow place.
+    pub fn squeeze(&self, speed: f64) -> Decision {
+        self.drive(0.0, 0.0, speed)
+    }
+
+    fn drive(&self, off: f64, room: f64, most: f64) -> Decision {
+        /// Closing on a direction at the very limit would overshoot it, as the direction moves too.
+        const DAMPING: f64 = 0.7;
+        let (limits, turn) = (self.rig.dynamics(), wrap(self.bearing + off));
+        // Any faster, and the robot would circle a near target.
+        let circling = limits.max_turn_rate * self.target.coords.norm() / (2.5 * turn.abs());
+        let speed = (limits.max_speed * speed::share(turn.abs(), room)).min(most).min(circling);
+        let reason = match () {
+            () if speed == 0.0 && most > 0.0 => Reason::Turning,
+            () if off.abs() > 1e-3 => Reason::Avoiding,
+            () => Reason::Seeking,
+        };
+        Decision::new(Twist::new(speed, limits.turn_rate_for(DAMPING * turn)), reason)
+    }
+}

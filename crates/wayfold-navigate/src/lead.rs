@@ -1,0 +1,44 @@
+//! What a pilot tells the controller that steers for it.
+
+use wayfold_control::{Decision, Motion, Reason, Rig, Tracked, Twist, View};
+use wayfold_geom::{Point, Pose, heading};
+
+/// The robot's surroundings in one period. Points are as the body sees them now.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Nearby<'a> {
+    /// The robot.
+    pub rig: &'a Rig,
+    /// The scan.
+    pub view: View<'a>,
+    /// The surfaces that are remembered within a few body lengths, those in view included.
+    pub surfaces: &'a [Point],
+    /// What has been seen to move.
+    pub movers: &'a [Tracked],
+    /// Where the body will be when the command takes effect.
+    pub soon: Pose,
+    /// How it will be moving then.
+    pub motion: Motion,
+}
+
+/// Where to steer, and how fast at most.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Lead<'a> {
+    /// A place that can be headed straight for, as the body will see it when the command takes effect.
+    pub subgoal: Point,
+    /// The most that leaves time for the bends, narrows and end of the way.
+    pub speed: f64,
+    /// The surroundings.
+    pub nearby: Nearby<'a>,
+}
+
+impl Lead<'_> {
+    /// The plainest steering: turn to the sub-goal, and go the slower the farther it is to one side.
+    pub fn pursue(&self) -> Decision {
+        let bearing = heading(self.subgoal.coords);
+        let speed = self.speed * (1.0 - bearing.abs()).max(0.0);
+        let twist = Twist::new(speed, self.nearby.rig.dynamics().turn_rate_for(0.7 * bearing));
+        Decision::new(twist, if speed > 0.0 { Reason::Seeking } else { Reason::Turning })
+    }
+}

@@ -1,0 +1,216 @@
+//! A search over position, heading and gear, for places where a disc is no model of the body.
+//!
+//! It runs on grid-planner's search, with a graph that suits a robot on the move: any heading will do at the end,
+//! clearance is worth a detour, and reversing needs space that has been seen.
+
+use std::f64::consts::TAU;
+
+use grid_planner::search::{Front, Graph, Progress, Search};
+use rustc_hash::FxHashMap;
+use wayfold_control::{Goal, Rig, Twist};
+use wayfold_geom::{Point, heading, wrap};
+
+use super::room::{Room, clearance};
+use super::{Gear, Knot};
+use crate::scale::Scale;
+use crate::way::{onward, slide};
+
+/// The estimate counts for this much more than the cost so far, which finds a way much sooner.
+const GREED: f64 = 2.4;
+
+/// What a metre in reverse costs.
+const REVERSE: f64 = 1.8;
+
+/// The turns of one step, and of one turn on the spot, in degrees.
+const FORWARD_TURNS: [f64; 7] = [0.0, 3.0, -3.0, 8.0, -8.0, 16.0, -16.0];
+const REVERSE_TURNS: [f64; 5] = [0.0, 3.0, -3.0, 10.0, -10.0];
+const SPINS: [f64; 2] = [7.5, -7.5];
+
+const HEADINGS: f64 = 96.0;
+
+/// A search gives up after this many expansions.
+const MOST_EXPANSIONS: usize = 40_000;
+
+/// Where a search should end.
+#[derive(Clone, Debug)]
+pub(crate) enum Aim {
+    /// At the end of a stretch of the way, or at the goal if that is there.
+    Along(Vec<Point>, Option<Goal>),
+    /// Anywhere a little way off with more clearance.
+    MoreRoom,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct State {
+    knot: Knot,
+    /// The number of the nearest point of the way.
+    along: usize,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct PoseSearch {
+    search: Search,
+    poses: Poses,
+    spent: usize,
+}
+
+pub(crate) enum Searched {
+    Paused,
+    Found(Vec<Knot>),
+    GaveUp,
+}
+
+impl PoseSearch {
+    pub fn new(rig: &Rig, scale: Scale, room: Room, from: Knot, aim: Aim) -> Self {
+        let roomy = scale.comfort - scale.turning;
+        let from =
+            Knot { clearance: clearance(&rig.robot().footprint, from.pose, &room.surfaces, roomy), ..from };
+        let along = if let Aim::Along(way, _) = &aim { slide(way, 0, from.pose.position) } else { 0 };
+        let (states, near) = (vec![State { knot: from, along }], Room::default());
+        let poses =
+            Poses { rig: rig.clone(), scale, roomy, room, near, aim, states, nodes: FxHashMap::default() };
+        let mut search = Search::default();
+        search.seed(0, 0.0, 0.0);
+        Self { search, poses, spent: 0 }
+    }
+
+    /// Goes on until about `budget` points have been compared with the body.
+    pub fn run(&mut self, budget: usize) -> Searched {
+        let mut work = 0;
+        while work < budget {
+            self.spent += 1;
+            match self.search.run(&mut self.poses, 1) {
+                Progress::Paused if self.spent < MOST_EXPANSIONS => work += self.poses.work(),
+                Progress::Paused | Progress::Exhausted => return Searched::GaveUp,
+                Progress::Reached(end) => {
+                    let mut knots: Vec<_> = self
+                        .search
+                        .back_trace(end)
+                        .map(|node| self.poses.states[node as usize].knot)
+                        .collect();
+                    knots.reverse();
+                    return Searched::Found(knots);
+                }
+            }
+        }
+        Searched::Paused
+    }
+}
+
+#[derive(Clone, Debug)]
+struct Poses {
+    rig: Rig,
+    scale: Scale,
+    /// More clearance of the body than this is no better.
+    roomy: f64,
+    room: Room,
+    /// The part of the room round the pose being expanded.
+    near: Room,
+    aim: Aim,
+    states: Vec<State>,
+    nodes: FxHashMap<([i64; 3], Option<Gear>), u32>,
+}
+
+impl Poses {
+    fn work(&self) -> usize {
+        800 + self.room.surfaces.len()
+            + self.room.unseen.len()
+            + 30 * (self.near.surfaces.len() + self.near.unseen.len() / 2)
+    }
+
+    fn step_length(&self) -> f64 {
+        3.0 * self.scale.cell
+    }
+
+    fn estimate(&self, state: &State) -> f64 {
+        let Aim::Along(way, goal) = &self.aim else { return 10.0 * (self.roomy - state.knot.clearance) };
+        let (pose, count) = (state.knot.pose, (self.scale.turning / self.scale.cell) as usize);
+        let ahead = onward(way, state.along, count);
+        let to_ahead = way[state.along] + ahead - pose.position;
+        let beyond = (way.len() - 1).saturating_sub(state.along + count) as f64 * self.scale.cell;
+        // Near the goal the heading stops mattering.
+        let fading = if goal.is_some() { (ahead.norm() / self.scale.turning).min(1.0) } else { 1.0 };
+        let facing = wrap(heading(to_ahead) - pose.heading).abs() * self.scale.turning * 0.7 * fading;
+        GREED * (to_ahead.norm() + beyond + facing)
+    }
+
+    /// The least clearance of a step that keeps the margin, or comes no nearer than it began.
+    fn sweep(&self, step: Twist, start: f64, minds_unseen: bool) -> Option<f64> {
+        let body = &self.rig.robot().footprint;
+        let needed = (self.rig.margin() + 0.004).min(start - 1e-9);
+        let swing = step.turn_rate.abs() * body.reach() + 0.1 * step.speed.abs();
+        let (mut done, mut room) = (0.0_f64, start);
+        while done < 1.0 {
+            done = (done + (1.5 * (room - needed)).max(0.012) / swing).min(1.0);
+            room = clearance(body, step.arc(done), &self.near.surfaces, self.roomy);
+            if room < needed {
+                return None;
+            }
+        }
+        let is_seen = |done| clearance(body, step.arc(done), &self.near.unseen, 0.001) > 0.0;
+        (!minds_unseen || is_seen(0.5) && is_seen(1.0)).then_some(room)
+    }
+
+    fn offer(&mut self, from: &State, step: Twist, front: &mut Front) {
+        let (pose, gear, reach) = (from.knot.pose.then(&step.arc(1.0)), Gear::of(step), self.scale.turning);
+        let length = (step.speed.abs() * if gear == Gear::Reverse { REVERSE } else { 1.0 })
+            .hypot(step.turn_rate * reach);
+        let change = match from.knot.gear() {
+            Some(before) if before != gear => reach,
+            _ => 0.5 * reach * (step.turn_rate - from.knot.step.turn_rate).abs(),
+        };
+        let [x, y] = [pose.position.x, pose.position.y].map(|at| libm::floor(at / self.scale.cell) as i64);
+        let key = ([x, y, libm::rint(wrap(pose.heading) / TAU * HEADINGS) as i64], Some(gear));
+        let node = self.nodes.get(&key).copied().unwrap_or(self.states.len() as u32);
+        let along =
+            if let Aim::Along(way, _) = &self.aim { slide(way, from.along, pose.position) } else { 0 };
+        let tether =
+            if let Aim::Along(way, _) = &self.aim { way[along] } else { self.states[0].knot.pose.position };
+        if !front.improves(node, length + change) || (tether - pose.position).norm() > 2.5 * reach {
+            return;
+        }
+        // Sonars see more as they turn, so only a lidar's blind side hinders a turn on the spot.
+        let minds_unseen =
+            gear == Gear::Reverse || (gear == Gear::Spin && self.rig.sensor().cone().is_none());
+        let Some(clearance) = self.sweep(step, from.knot.clearance, minds_unseen) else { return };
+        let pinch = (self.roomy - clearance) / (self.roomy - self.rig.margin()).max(self.roomy / 2.0);
+        let cost = length * (1.0 + 3.0 * (pinch * pinch) * (pinch * pinch)) + change;
+        if front.improves(node, cost) {
+            let state = State { knot: Knot { pose, step, clearance }, along };
+            self.states.resize(self.states.len().max(node as usize + 1), state);
+            self.states[node as usize] = state;
+            self.nodes.insert(key, node);
+            front.offer(node, cost, || self.estimate(&state));
+        }
+    }
+}
+
+impl Graph for Poses {
+    fn expand(&mut self, node: u32, front: &mut Front) {
+        let (state, length, body) =
+            (self.states[node as usize], self.step_length(), &self.rig.robot().footprint);
+        let limit = self.roomy + length.max(FORWARD_TURNS[5].to_radians() * body.reach());
+        self.near.gather(&self.room, body, state.knot.pose, limit);
+        for (turns, length) in [(&FORWARD_TURNS[..], length), (&REVERSE_TURNS, -length), (&SPINS, 0.0)] {
+            for turn in turns {
+                self.offer(&state, Twist::new(length, turn.to_radians()), front);
+            }
+        }
+    }
+
+    fn is_goal(&mut self, node: u32) -> bool {
+        let (State { knot, along }, start) = (self.states[node as usize], self.states[0].knot);
+        match &self.aim {
+            Aim::Along(_, Some(goal)) => {
+                (goal.at - knot.pose.position).norm() <= (0.8 * goal.tolerance).max(self.scale.cell / 2.0)
+            }
+            Aim::Along(way, None) => {
+                along + 3 >= way.len() && (way[along] - knot.pose.position).norm() < self.scale.passing
+            }
+            Aim::MoreRoom => {
+                (knot.pose.position - start.pose.position).norm() > 1.5 * self.step_length()
+                    && knot.clearance >= (start.clearance + self.scale.cell / 2.0).min(self.roomy)
+            }
+        }
+    }
+}

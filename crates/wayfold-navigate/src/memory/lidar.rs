@@ -1,0 +1,91 @@
+//! What a lidar's scan adds to the memory, and takes from it.
+
+use wayfold_control::{Reading, Silence, Tracked, View};
+use wayfold_geom::{Bounds, Point, Pose, direction};
+
+use super::{Memory, Seen, split};
+
+/// In cells: how far off surfaces are recorded, and how far free space is.
+const SURFACES_WITHIN: f64 = 200.0;
+const FREE_WITHIN: f64 = 80.0;
+
+impl Memory {
+    /// Records the echoes, but for those of movers, which are as the body sees them.
+    pub(crate) fn add_echoes(&mut self, view: &View<'_>, pose: Pose, movers: &[Tracked]) {
+        let (axes, mut last) = (pose.axes(), [i64::MAX; 2]);
+        view.echoes(SURFACES_WITHIN * self.scale.cell, |_, point| {
+            let at = axes.to_world(point);
+            let cell = self.cell_at(at);
+            if std::mem::replace(&mut last, cell) != cell {
+                let seen = self.seen_in(cell);
+                if seen != Seen::Occupied && !is_on(movers, point) {
+                    self.occupy(at, seen == Seen::Free && self.clearance_in(cell) > 2.0 * self.scale.cell);
+                }
+            }
+        });
+    }
+
+    /// Marks the cells along some beams as free.
+    pub(crate) fn add_free(&mut self, view: &View<'_>, pose: Pose, beams: impl Iterator<Item = usize>) {
+        let (sensor, cell) = (view.sensor(), self.scale.cell);
+        // The least of three, so that one missed echo frees nothing behind a wall.
+        let free_for = |beam: usize| match view.reading(beam) {
+            Reading::Hit(range) => range,
+            Reading::Clear => sensor.range(),
+            Reading::TooNear | Reading::Invalid => 0.0,
+        };
+        for beam in beams {
+            let beside = beam.saturating_sub(1)..sensor.beams().min(beam + 2);
+            let length = beside.map(free_for).fold(FREE_WITHIN * cell, f64::min) - 2.0 * sensor.noise();
+            let from = pose.then(&view.beam(beam));
+            let (step, count) = (direction(from.heading) * cell, (length / cell) as usize);
+            let mut at = 0;
+            while at < count {
+                let cell_at =
+                    |memory: &Self, at: usize| split(memory.cell_at(from.position + step * at as f64));
+                let (index, _) = cell_at(self, at);
+                let mut run = [0; 48];
+                let cells = (at..count).map(|at| cell_at(self, at)).take_while(|&(tile, _)| tile == index);
+                let length = run.iter_mut().zip(cells).map(|(place, (_, cell))| *place = cell).count();
+                let tile = self.tile_mut(index);
+                for &cell in &run[..length] {
+                    if tile.seen[cell] != Seen::Occupied {
+                        tile.seen[cell] = Seen::Free;
+                    }
+                }
+                at += length;
+            }
+        }
+    }
+
+    /// Forgets the surfaces in an area that two scans in a row have seen past, and those that are part of a mover.
+    pub(crate) fn forget_gone(&mut self, view: &View<'_>, pose: Pose, movers: &[Tracked], area: Bounds) {
+        let (axes, sensor) = (pose.axes(), view.sensor());
+        let (slack, spread) = (0.02 + sensor.noise() / 2.0, 2.0 * sensor.spacing().unwrap_or(0.0));
+        for tile in self.tiles_over(area) {
+            self.forget_in(tile, |mark| {
+                if !area.contains(mark.at) {
+                    return None;
+                }
+                let point = axes.to_body(mark.at);
+                // The beams on either side of a corner both end behind it.
+                let slack = slack + spread * (point.x.abs() + point.y.abs());
+                let is_gone = view.sees_past(point, slack, &Silence::default())
+                    || (mark.is_doubtful && is_on(movers, point));
+                mark.misses = if is_gone { mark.misses + 1 } else { 0 };
+                (mark.misses >= 2).then_some(Seen::Free)
+            });
+        }
+    }
+
+    /// The distance within which surfaces are recorded.
+    pub(crate) fn sight(&self, view: &View<'_>) -> f64 {
+        view.sensor().range().min(SURFACES_WITHIN * self.scale.cell)
+    }
+}
+
+fn is_on(movers: &[Tracked], point: Point) -> bool {
+    movers
+        .iter()
+        .any(|mover| (point - mover.center).norm_squared() < (mover.radius + 0.12) * (mover.radius + 0.12))
+}

@@ -1,0 +1,60 @@
+//! A square of the memory.
+
+use wayfold_geom::Point;
+
+use super::Seen;
+
+/// The cells along a tile's side.
+pub(crate) const TILE: i64 = 32;
+pub(crate) const TILE_CELLS: usize = (TILE * TILE) as usize;
+
+/// A cell's column and row, or a tile's.
+pub(crate) type Index = [i64; 2];
+
+/// The tile that holds a cell, and the cell's number within it.
+#[inline]
+pub(crate) fn split([x, y]: Index) -> (Index, usize) {
+    ([x.div_euclid(TILE), y.div_euclid(TILE)], (y.rem_euclid(TILE) * TILE + x.rem_euclid(TILE)) as usize)
+}
+
+/// Where in an occupied cell a surface was sensed.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Mark {
+    pub at: Point,
+    pub cell: usize,
+    /// The looks in a row that saw past it.
+    pub misses: u8,
+    /// Whether it may well not be there: it came into free space, or is one of a wide sonar arc.
+    pub is_doubtful: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Tile {
+    pub seen: [Seen; TILE_CELLS],
+    /// The square of the distance from each cell's centre to the nearest mark, in cells.
+    pub squared: [f32; TILE_CELLS],
+    pub marks: Vec<Mark>,
+}
+
+impl Tile {
+    pub fn unseen() -> Box<Self> {
+        Box::new(Self {
+            seen: [Seen::Unseen; TILE_CELLS],
+            squared: [f32::MAX; TILE_CELLS],
+            marks: Vec::new(),
+        })
+    }
+
+    /// Lowers the distances within `reach` of a place, which is in cells from this tile's first centre.
+    pub fn stamp(&mut self, [x, y]: [f32; 2], reach: f32) {
+        const SIDE: usize = TILE as usize;
+        let across: [f32; SIDE] = std::array::from_fn(|column| (column as f32 - x) * (column as f32 - x));
+        let rows = (y - reach).max(0.0) as usize..((y + reach + 1.0).max(0.0) as usize).min(SIDE);
+        for row in rows {
+            let up = (row as f32 - y) * (row as f32 - y);
+            for (squared, across) in self.squared[row * SIDE..][..SIDE].iter_mut().zip(across) {
+                *squared = if across + up < *squared { across + up } else { *squared };
+            }
+        }
+    }
+}

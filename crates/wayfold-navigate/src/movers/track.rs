@@ -1,0 +1,67 @@
+//! One thing, followed from scan to scan by a Kalman filter of steady velocity.
+
+use wayfold_geom::{Point, Vector};
+
+/// How hard people speed up and turn, as a standard deviation in m/s².
+const AGILITY: f64 = 2.5;
+
+#[derive(Clone, Debug)]
+pub(super) struct Track {
+    pub center: Point,
+    pub velocity: Vector,
+    pub radius: f64,
+    /// Both axes have the same covariance: of position, of position with velocity, and of velocity.
+    covariance: [f64; 3],
+    /// In seconds.
+    pub unseen_for: f64,
+    /// How much longer it counts as a mover, unless it is shown to move again.
+    pub moving_for: f64,
+    /// A point of its surface from each of the two scans that are kept, the older first.
+    pub was_at: [Option<Point>; 2],
+    pub is_at: Point,
+}
+
+impl Track {
+    pub fn new(center: Point, radius: f64, surface: Point) -> Self {
+        let (velocity, covariance) = (Vector::zeros(), [0.01, 0.0, 2.0]);
+        Self {
+            center,
+            velocity,
+            radius,
+            covariance,
+            unseen_for: 0.0,
+            moving_for: 0.0,
+            was_at: [None; 2],
+            is_at: surface,
+        }
+    }
+
+    pub fn predict(&mut self, period: f64) {
+        let ([place, both, speed], kick) = (self.covariance, AGILITY * period);
+        self.center += self.velocity * period;
+        self.covariance =
+            [place + period * (2.0 * both + period * speed), both + period * speed, speed + kick * kick];
+        self.unseen_for += period;
+        self.moving_for -= period;
+    }
+
+    /// Takes in a centre that was measured with this standard deviation.
+    pub fn correct(&mut self, center: Point, noise: f64) {
+        let ([place, both, speed], surprise) = (self.covariance, center - self.center);
+        let [to_place, to_speed] = [place, both].map(|part| part / (place + noise * noise));
+        self.center += surprise * to_place;
+        self.velocity += surprise * to_speed;
+        self.covariance = [place * (1.0 - to_place), both * (1.0 - to_place), speed - to_speed * both];
+        self.unseen_for = 0.0;
+    }
+
+    /// How far from its predicted place it may be found.
+    pub fn gate(&self) -> f64 {
+        0.2 + 2.0 * self.covariance[0].sqrt()
+    }
+
+    /// The standard deviation of its velocity.
+    pub fn spread(&self) -> f64 {
+        self.covariance[2].sqrt()
+    }
+}

@@ -1,0 +1,46 @@
+//! The lengths that everything else is measured in, from the robot's size.
+
+use wayfold_control::Rig;
+
+use crate::memory::TILE;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Scale {
+    /// The side of a cell of the memory.
+    pub cell: f64,
+    /// The least clearance of the reference point with which the body can pass straight through.
+    pub passing: f64,
+    /// The least with which it can turn on the spot.
+    pub turning: f64,
+    /// With less, a long body must be steered by a search. A compact one has no such place.
+    pub cramped: f64,
+    /// More clearance than this is no better.
+    pub comfort: f64,
+    /// The memory tells clearances up to this.
+    pub farthest: f64,
+}
+
+impl Scale {
+    pub fn of(rig: &Rig) -> Self {
+        let body = &rig.robot().footprint;
+        let half_width = body.bounds().max.y.min(-body.bounds().min.y).max(body.reach() / 20.0);
+        let turning = body.reach() + rig.margin();
+        let comfort = turning + (1.2 * half_width).min(0.25);
+        // A point changes the clearance only in its own tile and the eight round it.
+        let cell = (half_width / 4.0).clamp(0.01, 0.05).max(comfort / (TILE - 6) as f64);
+        let cramped = if body.reach() > 1.8 * half_width { 0.85 * turning } else { 0.0 };
+        Self {
+            cell,
+            passing: half_width + rig.margin(),
+            turning,
+            cramped,
+            comfort,
+            farthest: comfort + 5.0 * cell,
+        }
+    }
+
+    /// A way through cell centres may be this near, as the best line can lie half a cell to one side.
+    pub fn least(&self) -> f64 {
+        self.passing - self.cell / 2.0
+    }
+}

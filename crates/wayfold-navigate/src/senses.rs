@@ -1,0 +1,155 @@
+//! Taking in one scan: the memory, the movers, and what the guard must be told.
+
+use wayfold_control::{Rig, Silence, Surroundings, Tracked, View};
+use wayfold_geom::{Bounds, Point, Pose, direction};
+
+use crate::manoeuvre::Room;
+use crate::memory::{Memory, Seen, Sonars, TILE};
+use crate::movers::Tracker;
+use crate::scale::Scale;
+
+/// Free space is marked along one lidar beam in this many each step, and along the others in their turn.
+const BEAMS_IN_TURN: usize = 16;
+
+/// Sonars leave gaps between their cones, and a robot that took all of those as walls could never begin to turn.
+const PRESUMED_FOR_SONARS: f64 = 0.12;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Senses {
+    pub memory: Memory,
+    sonars: Sonars,
+    tracker: Tracker,
+    /// The parts of the body's outline at the start that a lidar has not yet seen past.
+    first_outline: Vec<Point>,
+    scans: usize,
+    /// As the body sees them.
+    pub near: Room,
+    pub movers: Vec<Tracked>,
+}
+
+impl Senses {
+    pub fn new(scale: Scale) -> Self {
+        let (sonars, tracker, first_outline, near, movers) = Default::default();
+        Self { memory: Memory::new(scale), sonars, tracker, first_outline, scans: 0, near, movers }
+    }
+
+    pub fn surroundings(&self) -> Surroundings<'_> {
+        Surroundings { remembered: &self.near.surfaces, unseen: &self.near.unseen, movers: &self.movers }
+    }
+
+    /// `horizon` is how far round the robot must be listed. With `only_sure`, doubtful sonar arcs are left out.
+    pub fn take_in(&mut self, rig: &Rig, view: &View<'_>, pose: Pose, horizon: f64, only_sure: bool) {
+        if self.scans == 0 {
+            self.begin(rig, view, pose);
+        }
+        let area = Bounds::around([pose.position]).grown(horizon);
+        if view.sensor().cone().is_some() {
+            self.sonars.add(&mut self.memory, view, pose, only_sure);
+        } else {
+            self.take_in_lidar(rig, view, pose, area);
+        }
+        if self.scans.is_multiple_of(4) {
+            self.memory.refresh(12);
+            self.memory.trim(pose.position);
+        }
+        self.scans += 1;
+        let (axes, Room { surfaces, unseen }) = (pose.axes(), &mut self.near);
+        surfaces.clear();
+        surfaces.extend(self.memory.surfaces_in(area).map(|point| axes.to_body(point)));
+        unseen.clear();
+        unseen.extend(self.first_outline.iter().map(|&point| axes.to_body(point)));
+        if !view.sensor().sees_all_round() {
+            self.list_blind_spots(rig, view, pose, area);
+        }
+    }
+
+    fn begin(&mut self, rig: &Rig, view: &View<'_>, pose: Pose) {
+        let (body, is_sonar) = (&rig.robot().footprint, view.sensor().cone().is_some());
+        let beyond = if is_sonar { PRESUMED_FOR_SONARS } else { 1.5 * self.memory.scale().cell };
+        let area = Bounds::around([pose.position]).grown(body.reach() + beyond);
+        self.memory.presume(area, |point| body.depth(pose.to_body(point)) > -beyond);
+        if !is_sonar {
+            self.memory.add_free(view, pose, 0..view.sensor().beams());
+            // Cells are too coarse to keep a tail off a wall that the robot was parked against.
+            let ends = body.edges().flat_map(|edge| (0..40).map(move |part| edge.at(f64::from(part) / 40.0)));
+            let rim =
+                (0..120).map(|part| Point::from(direction(f64::from(part * 3).to_radians()) * body.radius()));
+            let outline = ends.chain(rim).map(|point| point * (1.0 + 0.005 / body.reach()));
+            self.first_outline = outline
+                .filter(|&point| body.depth(point) < 0.0 && !view.covers(point))
+                .map(|point| pose.to_world(point))
+                .collect();
+        }
+    }
+
+    fn take_in_lidar(&mut self, rig: &Rig, view: &View<'_>, pose: Pose, area: Bounds) {
+        self.tracker.update(rig, view, pose);
+        self.movers.clear();
+        self.movers.extend(self.tracker.movers(pose));
+        self.memory.forget_gone(view, pose, &self.movers, area);
+        self.memory.forget_gone(view, pose, &self.movers, self.far_area_in_turn(view, pose));
+        self.memory.add_echoes(view, pose, &self.movers);
+        // Seven shares no factor with the count, and spreads the beams of steps in a row.
+        let first = self.scans * 7 % BEAMS_IN_TURN;
+        self.memory.add_free(view, pose, (first..view.sensor().beams()).step_by(BEAMS_IN_TURN));
+        let axes = pose.axes();
+        self.first_outline.retain(|&point| !view.sees_past(axes.to_body(point), 0.0, &Silence::default()));
+    }
+
+    /// A different part each step of all that is in sight.
+    fn far_area_in_turn(&self, view: &View<'_>, pose: Pose) -> Bounds {
+        let side = 2.0 * TILE as f64 * self.memory.scale().cell;
+        let across = (2.0 * self.memory.sight(view) / side) as usize + 1;
+        let offset = |part: usize| ((part % across) as f64 - (across - 1) as f64 / 2.0) * side;
+        Bounds::around([Point::new(
+            pose.position.x + offset(self.scans),
+            pose.position.y + offset(self.scans / across),
+        )])
+        .grown(side / 2.0)
+    }
+
+    fn list_blind_spots(&mut self, rig: &Rig, view: &View<'_>, pose: Pose, area: Bounds) {
+        let (axes, is_sonar, half) =
+            (pose.axes(), view.sensor().cone().is_some(), self.memory.scale().cell / 2.0);
+        let body = &rig.robot().footprint;
+        self.memory.frontier_in(area, |center| {
+            // Sonars have a wider margin for this. A lidar's cell may hide a surface anywhere in it.
+            let point = axes.to_body(if is_sonar {
+                center
+            } else {
+                Bounds::around([center]).grown(half).nearest(pose.position)
+            });
+            if (is_sonar || !view.covers(point)) && body.clearance(point, half) > 0.0 {
+                self.near.unseen.push(point);
+            }
+        });
+    }
+
+    /// All that is known within a distance, with the present scan at its full sharpness.
+    pub fn room(&mut self, view: &View<'_>, pose: Pose, within: f64) -> Room {
+        let (area, mut unseen) = (Bounds::around([pose.position]).grown(within), self.first_outline.clone());
+        if view.sensor().cone().is_none() {
+            self.memory.add_free(view, pose, 0..view.sensor().beams());
+        }
+        // What lies right behind a surface is out of reach anyway.
+        let is_exposed = |point: Point| self.memory.clearance(point) > 1.5 * self.memory.scale().cell;
+        self.memory.frontier_in(area, |point| unseen.extend(is_exposed(point).then_some(point)));
+        Room { surfaces: self.surfaces(view, pose, within), unseen }
+    }
+
+    /// The memory keeps one point a cell, so it may fall short of a door's jamb. The scan's own ends do not.
+    pub fn surfaces(&self, view: &View<'_>, pose: Pose, within: f64) -> Vec<Point> {
+        let mut surfaces: Vec<_> =
+            self.memory.surfaces_in(Bounds::around([pose.position]).grown(within)).collect();
+        let (axes, mut echoes) = (pose.axes(), Vec::new());
+        view.echoes(if view.sensor().cone().is_none() { within } else { 0.0 }, |_, point| {
+            echoes.push(axes.to_world(point))
+        });
+        echoes.retain(|&point| self.memory.seen(point) == Seen::Occupied);
+        let is_corner = |[a, b, c]: &[Point; 3]| {
+            (b - a).normalize().dot(&(c - b).normalize()) < 0.9 || (c - a).norm() > self.memory.scale().cell
+        };
+        surfaces.extend(echoes.array_windows().filter(|three| is_corner(three)).map(|three| three[1]));
+        surfaces
+    }
+}

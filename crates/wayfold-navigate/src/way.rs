@@ -1,0 +1,140 @@
+//! The way that the wave found, and the robot's place along it.
+
+use wayfold_control::Goal;
+use wayfold_geom::{Edge, Point, Vector};
+
+use crate::memory::Memory;
+use crate::wave::toll;
+
+/// How far a way goes on towards a goal that lies beyond all that is known, in cells.
+const ONWARD: f64 = 200.0;
+
+/// Points one [`spacing`](Self::spacing) apart, from the robot on.
+#[derive(Clone, Debug)]
+pub(crate) struct Way {
+    points: Vec<Point>,
+    /// The point that the robot is nearest to.
+    at: usize,
+    pub spacing: f64,
+    /// Whether it ends at the goal, and not merely towards it.
+    pub is_whole: bool,
+    goal: Point,
+}
+
+impl Way {
+    pub fn new(memory: &Memory, mut cells: Vec<Point>, goal: Goal) -> Self {
+        let (scale, last) = (memory.scale(), cells[cells.len() - 1]);
+        let (rest, spacing) = (Edge::new(last, goal.at), scale.cell);
+        let onward = rest.at((ONWARD * scale.cell / rest.length()).min(1.0));
+        let needed = memory.clearance(last).min(scale.turning) - scale.cell;
+        cells.extend(
+            along(Edge::new(last, onward), spacing)
+                .take_while(|&point| memory.clearance(point) >= needed.max(scale.least())),
+        );
+        let is_whole = (cells[cells.len() - 1] - goal.at).norm() <= goal.tolerance.max(scale.cell);
+        let (mut points, mut to_next) = (vec![cells[0]], spacing);
+        for edge in cells.array_windows().map(|&[from, to]| Edge::new(from, to)) {
+            while to_next <= edge.length() {
+                points.push(edge.at(to_next / edge.length()));
+                to_next += spacing;
+            }
+            to_next -= edge.length();
+        }
+        points.push(cells[cells.len() - 1]);
+        Self { points, at: 0, spacing, is_whole, goal: goal.at }
+    }
+
+    /// Whether it still serves a goal that fixes may have moved, and is not running out on the way to a far one.
+    pub fn leads_to(&self, goal: Goal) -> bool {
+        match self.is_whole {
+            true => (self.goal - goal.at).norm() <= (0.2 * goal.tolerance).max(0.05 * self.remaining()),
+            false => self.remaining() > ONWARD / 2.0 * self.spacing || self.at == 0,
+        }
+    }
+
+    /// What is still to be driven.
+    pub fn ahead(&self) -> &[Point] {
+        &self.points[self.at..]
+    }
+
+    pub fn remaining(&self) -> f64 {
+        (self.ahead().len() - 1) as f64 * self.spacing
+    }
+
+    /// The points within a distance along it.
+    pub fn next(&self, distance: f64) -> &[Point] {
+        &self.ahead()[..self.ahead().len().min((distance / self.spacing) as usize + 1)]
+    }
+
+    /// Moves on to the point nearest the robot, and gives the distance to that.
+    pub fn keep_up(&mut self, robot: Point) -> f64 {
+        self.at = slide(&self.points, self.at, robot);
+        (self.points[self.at] - robot).norm()
+    }
+
+    /// What the wave would now pay for the rest of it.
+    pub fn cost(&self, memory: &Memory, goal: Point) -> f64 {
+        let tolls = self.ahead().iter().map(|&point| toll(memory.scale(), memory.clearance(point)));
+        tolls.sum::<f64>() * self.spacing + (goal - self.points[self.points.len() - 1]).norm()
+    }
+
+    /// The distance along it to the first place that has turned out to be too narrow.
+    pub fn blocked_at(&self, memory: &Memory) -> Option<f64> {
+        let (least, mut most) = (memory.scale().least() - memory.scale().cell / 2.0, 0.0_f64);
+        // It may begin too near something, as long as it gets no nearer.
+        let is_blocked = |&point: &Point| {
+            let clearance = memory.clearance(point);
+            most = most.max(clearance);
+            clearance < least.min(most - self.spacing)
+        };
+        self.ahead().iter().position(is_blocked).map(|at| at as f64 * self.spacing)
+    }
+
+    /// The number of the farthest point, within a distance along it, that the robot can head straight for with as
+    /// much clearance as the way itself has.
+    pub fn farthest_in_sight(&self, memory: &Memory, robot: Point, distance: f64) -> usize {
+        const TRIED_EVERY: usize = 3;
+        let (points, scale) = (self.next(distance), memory.scale());
+        let mut best = ((scale.passing / self.spacing) as usize).min(points.len() - 1);
+        let mut needed = memory.clearance(robot).min(scale.comfort);
+        for (number, &point) in points.iter().enumerate() {
+            needed = needed.min(memory.clearance(point));
+            if number > best && (number % TRIED_EVERY == 0 || number + 1 == points.len()) {
+                let least = needed - (0.3 * (needed - scale.passing)).max(scale.cell / 3.0);
+                if along(Edge::new(robot, point), 1.5 * self.spacing)
+                    .any(|point| memory.clearance(point) < least)
+                {
+                    break;
+                }
+                best = number;
+            }
+        }
+        best
+    }
+}
+
+/// The number of the point that is nearest to `place`, among those that a walk from number `from` comes to.
+pub(crate) fn slide(points: &[Point], from: usize, place: Point) -> usize {
+    /// A way through cells zigzags, so the very next point may be farther though a later one is nearer.
+    const GLANCE: usize = 4;
+    let mut at = from;
+    loop {
+        let distance = |number: &usize| (points[*number] - place).norm_squared();
+        let beside = at.saturating_sub(GLANCE)..points.len().min(at + GLANCE + 1);
+        match beside.min_by(|a, b| distance(a).total_cmp(&distance(b))) {
+            Some(nearest) if distance(&nearest) < distance(&at) => at = nearest,
+            _ => return at,
+        }
+    }
+}
+
+/// From a point of a way to the one that is `count` farther on, or to its end.
+pub(crate) fn onward(points: &[Point], from: usize, count: usize) -> Vector {
+    points[(from + count).min(points.len() - 1)] - points[from]
+}
+
+/// Points at most `spacing` apart, without the edge's start.
+fn along(edge: Edge, spacing: f64) -> impl Iterator<Item = Point> {
+    let parts = if edge.length() > 0.0 { (edge.length() / spacing) as u32 + 1 } else { 0 };
+    (1..=parts).map(move |part| edge.at(f64::from(part) / f64::from(parts)))
+}
