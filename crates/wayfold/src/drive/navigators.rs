@@ -18,11 +18,23 @@ pub struct Navigator {
 
 impl Navigator {
     /// The first is the default.
-    pub const ALL: &[Self] = &[Self {
-        name: "fuzzy-paper",
-        about: "Teyhooee and Hassanzadeh's method as written: a baseline, with no guard",
-        make: |rig, _| Box::new(PaperNavigator::new(rig)),
-    }];
+    pub const ALL: &[Self] = &[
+        Self {
+            name: "fuzzy",
+            about: "For a mobile robot: fuzzy steering with a memory, mover tracking and the guard",
+            make: |rig, _| Box::new(mobile_nav::Navigator::new(rig)),
+        },
+        Self {
+            name: "fuzzy-reactive",
+            about: "What fits a microcontroller: fuzzy steering, wall following and the guard",
+            make: |rig, _| Box::new(mobile_nav::Reactive::new(rig)),
+        },
+        Self {
+            name: "fuzzy-paper",
+            about: "Teyhooee and Hassanzadeh's method as written: a baseline, with no guard",
+            make: |rig, _| Box::new(PaperNavigator::new(rig)),
+        },
+    ];
 
     /// The one to use unless there is a reason not to.
     pub const DEFAULT: &Self = &Self::ALL[0];
