@@ -41,22 +41,26 @@ impl Rig {
     }
 
     /// The body and its margin.
+    #[inline]
     pub fn robot(&self) -> &Robot {
         &self.robot
     }
 
     /// What it sees with.
+    #[inline]
     pub fn sensor(&self) -> &Sensor {
         &self.sensor
     }
 
     /// How far the guard keeps the body from what is sensed: the robot's margin, but at least 1 cm, and with sonars
     /// more, since they do not tell where in a cone a surface is.
+    #[inline]
     pub fn margin(&self) -> f64 {
         self.robot.margin.max(0.01) + self.sensor.cone().map_or(0.0, |_| 0.015 + self.sensor.noise())
     }
 
     /// How it moves.
+    #[inline]
     pub fn dynamics(&self) -> &Dynamics {
         &self.dynamics
     }

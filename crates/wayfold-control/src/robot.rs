@@ -82,6 +82,7 @@ pub struct Robot(RobotSpec);
 impl Deref for Robot {
     type Target = RobotSpec;
 
+    #[inline]
     fn deref(&self) -> &RobotSpec {
         &self.0
     }

@@ -91,6 +91,7 @@ impl Sensor {
     }
 
     /// The number of beams or sonars.
+    #[inline]
     pub fn beams(&self) -> usize {
         self.beams
     }
@@ -107,11 +108,13 @@ impl Sensor {
     }
 
     /// A lidar's angle from one beam to the next.
+    #[inline]
     pub fn spacing(&self) -> Option<f64> {
         if let Layout::Lidar { spacing, .. } = self.layout { Some(spacing) } else { None }
     }
 
     /// Whether it is a lidar with no blind sector.
+    #[inline]
     pub fn sees_all_round(&self) -> bool {
         self.spacing().is_some_and(|spacing| spacing * self.beams as f64 > TAU - 1e-9)
     }
@@ -123,21 +126,25 @@ impl Sensor {
     }
 
     /// The whole angle of a sonar's cone.
+    #[inline]
     pub fn cone(&self) -> Option<f64> {
         if let Layout::Sonar { cone, .. } = self.layout { Some(cone) } else { None }
     }
 
     /// From this distance on, a range means that there was no echo.
+    #[inline]
     pub fn range(&self) -> f64 {
         self.range
     }
 
     /// The least distance that it can measure.
+    #[inline]
     pub fn min_range(&self) -> f64 {
         self.min_range
     }
 
     /// The standard deviation of a range.
+    #[inline]
     pub fn noise(&self) -> f64 {
         self.noise
     }

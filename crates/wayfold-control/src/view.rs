@@ -73,6 +73,7 @@ impl<'a> View<'a> {
     }
 
     /// The sensor that it came from.
+    #[inline]
     pub fn sensor(&self) -> &'a Sensor {
         self.rig.sensor()
     }
@@ -191,6 +192,7 @@ impl<'a> View<'a> {
     }
 
     /// The lidar's beams on either side of a point, and its distance.
+    #[inline]
     fn beams_beside(&self, point: Point, spacing: f64) -> Option<([usize; 2], f64)> {
         let (offset, count) = (self.first_beam.to_body(point).coords, self.ranges.len());
         let angle = heading(offset);

@@ -28,7 +28,15 @@ pub(crate) struct Course {
     last_wave: Option<(f64, u64)>,
     shut_since: Option<f64>,
     doubts: (u32, f64),
-    barred: Vec<(Point, f64)>,
+    barred: Vec<Bar>, }
+
+/// A place that waves keep out of.
+#[derive(Clone, Copy, Debug)]
+struct Bar {
+    at: Point,
+    until: f64,
+    /// Whether it is measured to be too narrow. If not, a search merely found no way through.
+    is_proved: bool,
 }
 
 impl Course {
@@ -44,8 +52,8 @@ impl Course {
 
     /// Keeps waves out of a place where the body does not fit.
     pub fn bar(&mut self, place: Point, time: f64) {
-        self.barred.push((place, time + LASTING));
-        (self.way, self.last_wave) = (None, None);
+        self.barred.push(Bar { at: place, until: time + LASTING, is_proved: false });
+ (self.way, self.last_wave) = (None, None);
         self.wave.cancel();
     }
 
@@ -69,7 +77,7 @@ impl Course {
         time: f64,
     ) -> Result<f64, Reason> {
         let (limits, scale) = (rig.dynamics(), *memory.scale());
-        self.barred.retain(|&(_, until)| time < until);
+        self.barred.retain(|bar| time < bar.until);
         self.way.take_if(|way| way.keep_up(pose.position) > 2.5 * scale.turning);
         let is_sound =
             self.way.as_ref().is_some_and(|way| way.blocked_at(memory).is_none() && way.leads_to(goal));
@@ -80,7 +88,7 @@ impl Course {
         if !self.wave.is_running() && self.last_wave.is_none_or(is_due) {
             let about_turn = (0.5 * limits.max_speed * std::f64::consts::PI / limits.max_turn_rate)
                 .min(4.0 * scale.turning);
-            let barred = self.barred.iter().map(|&(place, _)| place).collect();
+            let barred = self.barred.iter().map(|bar| bar.at).collect();
             self.wave.start(memory, Trip { from: pose, goal, about_turn, barred });
             self.last_wave = Some((time, memory.changes()));
         }
@@ -94,7 +102,7 @@ impl Course {
         match (&self.way, self.shut_since) {
             (Some(way), _) => Ok(way.blocked_at(memory).map_or(way.remaining(), |at| at - scale.turning)),
             (None, None) => Err(Reason::Planning),
-            (None, Some(since)) if time >= since + SHUT_OFF_FOR && self.barred.is_empty() => {
+            (None, Some(since)) if time >= since + SHUT_OFF_FOR && self.barred.iter().all(|bar| bar.is_proved) => {
                 Err(Reason::Unreachable)
             }
             (None, Some(_)) => Err(Reason::Blocked),

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use wayfold_control::Goal;
 use wayfold_geom::{Bounds, Point, Pose, Vector, direction};
 
-use crate::memory::{Index, Memory, TILE, TILE_CELLS, split};
+use crate::memory::{Index, Memory, TILE, TILE_CELLS, TileKey, corner, split};
 use crate::scale::Scale;
 
 /// The cells that one step crosses in the open.
@@ -101,8 +101,7 @@ impl Wave {
 /// Numbers cells densely, a tile at a time, as a wave comes to them.
 #[derive(Clone, Debug, Default)]
 struct Numbers {
-    firsts: FxHashMap<Index, u32>,
-    tiles: Vec<Index>,
+    firsts: FxHashMap<TileKey, u32>, tiles: Vec<TileKey>,
 }
 
 impl Numbers {
@@ -123,8 +122,8 @@ impl Numbers {
 
     #[inline]
     fn cell(&self, node: u32) -> Index {
-        let ([x, y], cell) = (self.tiles[node as usize / TILE_CELLS], i64::from(node) % (TILE * TILE));
-        [x * TILE + cell % TILE, y * TILE + cell / TILE]
+        let ([x, y], cell) = (corner(self.tiles[node as usize / TILE_CELLS]), i64::from(node) % (TILE * TILE));
+        [x + cell % TILE, y + cell / TILE]
     }
 }
 
@@ -156,10 +155,8 @@ impl Graph for Cells<'_> {
     fn expand(&mut self, node: u32, front: &mut Front) {
         let (memory, scale, [x, y]) = (self.memory, self.memory.scale(), self.numbers.cell(node));
         let (here, clearance, target) = (memory.center([x, y]), memory.clearance_in([x, y]), self.target());
-        if !self.window.contains(here)
-            || self.trip.barred.iter().any(|place| (place - here).norm() < scale.passing / 2.0)
-                && front.value() > 0.0
-        {
+        let is_barred = || self.trip.barred.iter().any(|place| (place - here).norm() < scale.passing / 2.0);
+        if !self.window.contains(here) || (front.value() > 0.0 && clearance < scale.farthest && is_barred()) {
             return;
         }
         let offset = here - self.trip.from.position;

@@ -90,6 +90,20 @@ impl Way {
         self.ahead().iter().position(is_blocked).map(|at| at as f64 * self.spacing)
     }
 
+    /// The middle of the first gap that it leads through which is narrower than the body. Cells are too coarse to
+    /// tell, so this measures between the surfaces themselves.
+    pub fn first_pinch(&self, memory: &Memory) -> Option<Point> {
+        let (scale, points) = (memory.scale(), self.ahead());
+        let pinch = |&[from, to]: &[Point; 2]| {
+            let step = Edge::new(from, to);
+            let near: Vec<_> = memory.surfaces_in(step.bounds().grown(scale.passing + 2.0 * scale.cell)).collect();
+            let gaps = near.iter().filter(|&&left| step.side(left) > 0.0).flat_map(|&left| near.iter().map(move |&right| Edge::new(left, right)));
+            let mut shut = gaps.filter(|gap| gap.step().norm_squared() < 4.0 * scale.passing * scale.passing);
+            shut.find(|gap| gap.crosses(&step)).map(|gap| gap.at(0.5))
+        };
+        points.array_windows().filter(|[from, _]| memory.clearance(*from) < scale.passing + scale.cell).find_map(pinch)
+    }
+
     /// The number of the farthest point, within a distance along it, that the robot can head straight for with as
     /// much clearance as the way itself has.
     pub fn farthest_in_sight(&self, memory: &Memory, robot: Point, distance: f64) -> usize {

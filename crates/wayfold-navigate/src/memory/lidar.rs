@@ -3,6 +3,7 @@
 use wayfold_control::{Reading, Silence, Tracked, View};
 use wayfold_geom::{Bounds, Point, Pose, direction};
 
+use super::tile::cell_at;
 use super::{Memory, Seen, split};
 
 /// In cells: how far off surfaces are recorded, and how far free space is.
@@ -38,22 +39,17 @@ impl Memory {
             let beside = beam.saturating_sub(1)..sensor.beams().min(beam + 2);
             let length = beside.map(free_for).fold(FREE_WITHIN * cell, f64::min) - 2.0 * sensor.noise();
             let from = pose.then(&view.beam(beam));
-            let (step, count) = (direction(from.heading) * cell, (length / cell) as usize);
-            let mut at = 0;
-            while at < count {
-                let cell_at =
-                    |memory: &Self, at: usize| split(memory.cell_at(from.position + step * at as f64));
-                let (index, _) = cell_at(self, at);
-                let mut run = [0; 48];
-                let cells = (at..count).map(|at| cell_at(self, at)).take_while(|&(tile, _)| tile == index);
-                let length = run.iter_mut().zip(cells).map(|(place, (_, cell))| *place = cell).count();
-                let tile = self.tile_mut(index);
-                for &cell in &run[..length] {
-                    if tile.seen[cell] != Seen::Occupied {
-                        tile.seen[cell] = Seen::Free;
-                    }
+            let step = direction(from.heading) * cell;
+            let (mut at, mut left) = (from.position, (length / cell) as usize);
+            while left > 0 {
+                let (mut here, mut cell) = split(self.cell_at(at));
+                let (index, cells_a_metre) = (here, self.cells_a_metre);
+                let seen = &mut self.tile_mut(index).seen;
+                while left > 0 && here == index {
+                    seen[cell] = if seen[cell] == Seen::Occupied { Seen::Occupied } else { Seen::Free };
+                    (at, left) = (at + step, left - 1);
+                    (here, cell) = split(cell_at(at, cells_a_metre));
                 }
-                at += length;
             }
         }
     }

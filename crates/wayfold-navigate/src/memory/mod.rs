@@ -14,7 +14,7 @@ use wayfold_geom::{Bounds, Point};
 
 use crate::scale::Scale;
 pub(crate) use sonar::Sonars;
-pub(crate) use tile::{Index, TILE, TILE_CELLS, split};
+pub(crate) use tile::{Index, TILE, TILE_CELLS, TileKey, corner, split};
 use tile::{Mark, Tile};
 
 /// About 90 MB. Beyond it, the tiles that are farthest from the robot are dropped.
@@ -37,9 +37,10 @@ pub enum Seen {
 #[derive(Clone, Debug)]
 pub struct Memory {
     scale: Scale,
-    tiles: FxHashMap<Index, Box<Tile>>,
+ cells_a_metre: f64,
+ tiles: FxHashMap<TileKey, Box<Tile>>,
     /// Tiles whose clearances still count a mark that has gone.
-    outdated: VecDeque<Index>,
+    outdated: VecDeque<TileKey>,
     /// Of all marks there have been.
     bounds: Bounds,
     changes: u64,
@@ -47,9 +48,7 @@ pub struct Memory {
 
 impl Memory {
     pub(crate) fn new(scale: Scale) -> Self {
-        Self {
-            scale,
-            tiles: FxHashMap::default(),
+        Self { scale, cells_a_metre: 1.0 / scale.cell, tiles: FxHashMap::default(),
             outdated: VecDeque::new(),
             bounds: Bounds::EMPTY,
             changes: 0,
@@ -66,6 +65,7 @@ impl Memory {
         self.tiles.values().flat_map(|tile| &tile.marks).map(|mark| mark.at)
     }
 
+    #[inline]
     pub(crate) fn scale(&self) -> &Scale {
         &self.scale
     }
@@ -81,9 +81,7 @@ impl Memory {
 
     #[inline]
     pub(crate) fn cell_at(&self, point: Point) -> Index {
-        // `floor` is a library call on some targets.
-        let floor = |value: f64| value as i64 - i64::from(value < (value as i64) as f64);
-        [floor(point.x / self.scale.cell), floor(point.y / self.scale.cell)]
+        tile::cell_at(point, self.cells_a_metre)
     }
 
     #[inline]
@@ -119,30 +117,29 @@ impl Memory {
     /// The centres of the unseen cells that lie beside one where the robot may be.
     pub(crate) fn frontier_in(&self, area: Bounds, mut each: impl FnMut(Point)) {
         let ([left, bottom], [right, top]) = (self.cell_at(area.min), self.cell_at(area.max));
-        let is_open = |cell| matches!(self.seen_in(cell), Seen::Free | Seen::Presumed);
+        let is_open = |seen| matches!(seen, Seen::Free | Seen::Presumed);
         for index in self.tiles_over(area) {
-            let (tile, [x, y]) = (self.tiles.get(&index), index.map(|index| index * TILE));
-            for row in bottom.max(y)..=top.min(y + TILE - 1) {
-                for column in left.max(x)..=right.min(x + TILE - 1) {
-                    if tile.is_none_or(|tile| {
-                        tile.seen[((row - y) * TILE + column - x) as usize] == Seen::Unseen
-                    }) && [[1, 0], [-1, 0], [0, 1], [0, -1]]
-                        .into_iter()
-                        .any(|[dx, dy]| is_open([column + dx, row + dy]))
-                    {
-                        each(self.center([column, row]));
+            let (tile, [x, y]) = (self.tiles.get(&index), corner(index));
+            let seen = |column: i64, row: i64| match (column | row) & !(TILE - 1) {
+                0 => tile.map_or(Seen::Unseen, |tile| tile.seen[(row * TILE + column) as usize]),
+                _ => self.seen_in([x + column, y + row]),
+            };
+            for row in (bottom - y).max(0)..(top - y + 1).min(TILE) {
+                for column in (left - x).max(0)..(right - x + 1).min(TILE) {
+                    let is_beside_open = || is_open(seen(column + 1, row)) || is_open(seen(column - 1, row)) || is_open(seen(column, row + 1)) || is_open(seen(column, row - 1));
+                    if seen(column, row) == Seen::Unseen && is_beside_open() {
+                        each(self.center([x + column, y + row]));
                     }
                 }
             }
         }
     }
 
-    fn tiles_over(&self, area: Bounds) -> impl Iterator<Item = Index> + use<> {
-        let [[left, bottom], [right, top]] = [area.min, area.max].map(|corner| split(self.cell_at(corner)).0);
-        (bottom..=top).flat_map(move |y| (left..=right).map(move |x| [x, y]))
-    }
+    fn tiles_over(&self, area: Bounds) -> impl Iterator<Item = TileKey> + use<> {
+        let [(left, bottom), (right, top)] = [area.min, area.max].map(|corner| split(self.cell_at(corner)).0);
+        (bottom..=top).flat_map(move |y| (left..=right).map(move |x| (x, y))) }
 
-    fn tile_mut(&mut self, tile: Index) -> &mut Tile {
+#[inline] fn tile_mut(&mut self, tile: TileKey) -> &mut Tile {
         self.tiles.entry(tile).or_insert_with(Tile::unseen)
     }
 
@@ -173,9 +170,9 @@ impl Memory {
         Bounds::around([at]).grown(self.scale.farthest)
     }
 
-    fn stamp(&mut self, index: Index, points: impl IntoIterator<Item = Point>) {
+    fn stamp(&mut self, index: TileKey, points: impl IntoIterator<Item = Point>) {
         let (first, Scale { cell, farthest, .. }) =
-            (self.center(index.map(|index| index * TILE)), self.scale);
+            (self.center(corner(index)), self.scale);
         let tile = self.tile_mut(index);
         for offset in points.into_iter().map(|point| (point - first) / cell) {
             tile.stamp([offset.x as f32, offset.y as f32], (farthest / cell) as f32);
@@ -183,7 +180,7 @@ impl Memory {
     }
 
     /// Drops each of a tile's marks for which `fate` says what its cell becomes.
-    fn forget_in(&mut self, index: Index, mut fate: impl FnMut(&mut Mark) -> Option<Seen>) {
+    fn forget_in(&mut self, index: TileKey, mut fate: impl FnMut(&mut Mark) -> Option<Seen>) {
         let Some(Tile { marks, seen, .. }) = self.tiles.get_mut(&index).map(Box::as_mut) else { return };
         let mut gone = Bounds::EMPTY;
         marks.retain_mut(|mark| {
@@ -216,7 +213,7 @@ impl Memory {
     pub(crate) fn refresh(&mut self, budget: usize) {
         for _ in 0..budget {
             let Some(index) = self.outdated.pop_front() else { return };
-            let corners = [0, TILE - 1].map(|far| self.center(index.map(|index| index * TILE + far)));
+            let corners = [0, TILE - 1].map(|far| self.center(corner(index).map(|first| first + far)));
             let points: Vec<_> =
                 self.surfaces_in(Bounds::around(corners).grown(self.scale.farthest)).collect();
             self.tile_mut(index).squared.fill(f32::MAX);
@@ -228,8 +225,7 @@ impl Memory {
     /// Keeps the memory within its limit.
     pub(crate) fn trim(&mut self, robot: Point) {
         if self.tiles.len() > MOST_TILES {
-            let [x, y] = split(self.cell_at(robot)).0;
-            let distance = |tile: &Index| (tile[0] - x).abs().max((tile[1] - y).abs());
+            let (x, y) = split(self.cell_at(robot)).0; let distance = |tile: &TileKey| (tile.0 - x).abs().max((tile.1 - y).abs());
             let mut distances: Vec<_> = self.tiles.keys().map(distance).collect();
             let limit = *distances.select_nth_unstable(MOST_TILES - MOST_TILES / 16).1;
             self.tiles.retain(|tile, _| distance(tile) < limit);

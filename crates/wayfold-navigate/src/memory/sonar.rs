@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 use wayfold_control::{Reading, Silence, View};
 use wayfold_geom::{Bounds, Point, Pose, Vector, cross, direction};
 
-use super::{Memory, Seen, TILE, split};
+use super::{Memory, Seen, TILE, corner, split};
 
 /// In cells: how far a cone is believed.
 const FREE_WITHIN: f64 = 80.0;
@@ -77,7 +77,7 @@ impl Memory {
             (self.cell_at(area.min), self.cell_at(area.max), self.scale.cell);
         for index in self.tiles_over(area) {
             self.forget_in(index, |mark| is_inside(mark.at, 0.003).then_some(Seen::Unseen));
-            let (tile, [x, y]) = (self.tile_mut(index), index.map(|index| index * TILE));
+            let (tile, [x, y]) = (self.tile_mut(index), corner(index));
             for row in bottom.max(y)..=top.min(y + TILE - 1) {
                 for column in left.max(x)..=right.min(x + TILE - 1) {
                     let seen = &mut tile.seen[split([column, row]).1];

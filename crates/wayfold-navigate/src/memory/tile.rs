@@ -8,13 +8,30 @@ use super::Seen;
 pub(crate) const TILE: i64 = 32;
 pub(crate) const TILE_CELLS: usize = (TILE * TILE) as usize;
 
-/// A cell's column and row, or a tile's.
+/// A cell's column and row.
 pub(crate) type Index = [i64; 2];
+
+/// A tile's column and row. A pair hashes much quicker than an array.
+pub(crate) type TileKey = (i64, i64);
 
 /// The tile that holds a cell, and the cell's number within it.
 #[inline]
-pub(crate) fn split([x, y]: Index) -> (Index, usize) {
-    ([x.div_euclid(TILE), y.div_euclid(TILE)], (y.rem_euclid(TILE) * TILE + x.rem_euclid(TILE)) as usize)
+pub(crate) fn split([x, y]: Index) -> (TileKey, usize) {
+    const BITS: u32 = TILE.ilog2();
+    ((x >> BITS, y >> BITS), ((y & (TILE - 1)) * TILE + (x & (TILE - 1))) as usize)
+}
+
+#[inline]
+pub(super) fn cell_at(point: Point, cells_a_metre: f64) -> Index {
+    // `floor` is a library call on some targets.
+    let floor = |value: f64| value as i64 - i64::from(value < (value as i64) as f64);
+    [floor(point.x * cells_a_metre), floor(point.y * cells_a_metre)]
+}
+
+/// A tile's first cell.
+#[inline]
+pub(crate) fn corner((x, y): TileKey) -> Index {
+    [x * TILE, y * TILE]
 }
 
 /// Where in an occupied cell a surface was sensed.
