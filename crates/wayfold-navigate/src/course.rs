@@ -28,7 +28,8 @@ pub(crate) struct Course {
     last_wave: Option<(f64, u64)>,
     shut_since: Option<f64>,
     doubts: (u32, f64),
-    barred: Vec<Bar>, }
+    barred: Vec<Bar>,
+}
 
 /// A place that waves keep out of.
 #[derive(Clone, Copy, Debug)]
@@ -53,7 +54,7 @@ impl Course {
     /// Keeps waves out of a place where the body does not fit.
     pub fn bar(&mut self, place: Point, time: f64) {
         self.barred.push(Bar { at: place, until: time + LASTING, is_proved: false });
- (self.way, self.last_wave) = (None, None);
+        (self.way, self.last_wave) = (None, None);
         self.wave.cancel();
     }
 
@@ -95,14 +96,26 @@ impl Course {
         match self.wave.run(memory, (EXPANSIONS_A_SECOND * limits.period) as usize) {
             Spread::Paused => {}
             Spread::Found(cells) => {
-                self.consider(Way::new(memory, cells, goal), memory, pose, goal, is_sound)
+                let way = Way::new(memory, cells, goal);
+                if let Some(at) = way
+                    .first_pinch(memory)
+                    .filter(|&at| self.barred.iter().all(|bar| (bar.at - at).norm() > scale.cell))
+                {
+                    self.barred.push(Bar { at, until: time + LASTING / 4.0, is_proved: true });
+                    self.way.take_if(|old| old.first_pinch(memory).is_some());
+                    self.replan();
+                } else {
+                    self.consider(way, memory, pose, goal, is_sound);
+                }
             }
             Spread::ShutOff => self.shut_off(memory, time),
         }
         match (&self.way, self.shut_since) {
             (Some(way), _) => Ok(way.blocked_at(memory).map_or(way.remaining(), |at| at - scale.turning)),
             (None, None) => Err(Reason::Planning),
-            (None, Some(since)) if time >= since + SHUT_OFF_FOR && self.barred.iter().all(|bar| bar.is_proved) => {
+            (None, Some(since))
+                if time >= since + SHUT_OFF_FOR && self.barred.iter().all(|bar| bar.is_proved) =>
+            {
                 Err(Reason::Unreachable)
             }
             (None, Some(_)) => Err(Reason::Blocked),
@@ -114,7 +127,8 @@ impl Course {
         const BETTER: f64 = 0.1;
         new.keep_up(pose.position);
         let cost = |way: &Way| way.cost(memory, goal.at) + (way.ahead()[0] - pose.position).norm();
-        if !is_sound || self.way.as_ref().is_none_or(|old| cost(&new) < cost(old) - BETTER) {
+        let is_worse = |old: &Way| cost(&new) < cost(old) - BETTER || old.first_pinch(memory).is_some();
+        if !is_sound || self.way.as_ref().is_none_or(is_worse) {
             self.way = Some(new);
         }
         self.shut_since = None;
@@ -124,6 +138,7 @@ impl Course {
         self.way = None;
         let since = *self.shut_since.get_or_insert(time);
         if self.doubts.0 < SECOND_CHANCES && time >= since + SHUT_OFF_FOR / 6.0 && memory.forget_doubtful() {
+            self.barred.clear();
             (self.doubts, self.shut_since) = ((self.doubts.0 + 1, time + LASTING), Some(time));
         }
     }

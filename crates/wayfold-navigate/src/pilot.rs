@@ -124,7 +124,9 @@ impl Pilot {
         mind.time += rig.dynamics().period;
         let wanted = if let (Ok(view), Some(pose)) = (View::new(rig, observation), observation.pose) {
             let (soon, motion) = guard.foresee(observation.velocity);
-            let horizon = guard.horizon(motion.twist.speed.abs().max(observation.velocity.speed.abs()));
+            let horizon = guard
+                .horizon(motion.twist.speed.abs().max(observation.velocity.speed.abs()))
+                .max(4.0 * rig.robot().footprint.reach());
             let only_sure = mind.course.wants_only_sure(mind.time);
             mind.senses.take_in(rig, &view, pose, horizon, only_sure);
             mind.locator.update(pose, observation.fix);
@@ -284,10 +286,16 @@ impl Mind {
             (aim, speed) = (bearing.heading, bearing.speed);
         }
         let lane = Pose { position: Point::origin(), heading: aim - now.pose.heading }.axes();
-        let is_in_lane = |point: Point| point.x > 0.0 && point.y.abs() < scale.passing;
-        if now.rig.sensor().cone().is_some()
-            && near.unseen.iter().any(|&point| is_in_lane(lane.to_body(point)))
+        let ahead = near
+            .unseen
+            .iter()
+            .map(|&point| lane.to_body(point))
+            .filter(|point| point.x > 0.0 && point.y.abs() < scale.passing);
+        if let Some(seen) =
+            ahead.map(|point| point.x).reduce(f64::min).filter(|_| now.rig.sensor().cone().is_some())
         {
+            // It must stay where it can still turn, or it could never see more.
+            speed = speed.min(limits.stopping_speed(seen - scale.turning - scale.cell));
             aim += self.weave(now).0;
         }
         subgoal = here + direction(aim) * (subgoal - here).norm();

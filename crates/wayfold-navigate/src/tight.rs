@@ -77,7 +77,10 @@ impl Tight {
         } else {
             0.0
         };
-        let room = senses.room(&now.view, now.pose, farthest + 2.0 * scale.turning);
+        let mut room = senses.room(&now.view, now.pose, farthest + 2.0 * scale.turning);
+        if way.is_none() {
+            room.surfaces.append(&mut room.unseen);
+        }
         self.search = Some(Box::new(PoseSearch::new(now.rig, scale, room, from, aim)));
     }
 

@@ -101,7 +101,8 @@ impl Wave {
 /// Numbers cells densely, a tile at a time, as a wave comes to them.
 #[derive(Clone, Debug, Default)]
 struct Numbers {
-    firsts: FxHashMap<TileKey, u32>, tiles: Vec<TileKey>,
+    firsts: FxHashMap<TileKey, u32>,
+    tiles: Vec<TileKey>,
 }
 
 impl Numbers {
@@ -122,7 +123,8 @@ impl Numbers {
 
     #[inline]
     fn cell(&self, node: u32) -> Index {
-        let ([x, y], cell) = (corner(self.tiles[node as usize / TILE_CELLS]), i64::from(node) % (TILE * TILE));
+        let ([x, y], cell) =
+            (corner(self.tiles[node as usize / TILE_CELLS]), i64::from(node) % (TILE * TILE));
         [x + cell % TILE, y + cell / TILE]
     }
 }

@@ -96,12 +96,19 @@ impl Way {
         let (scale, points) = (memory.scale(), self.ahead());
         let pinch = |&[from, to]: &[Point; 2]| {
             let step = Edge::new(from, to);
-            let near: Vec<_> = memory.surfaces_in(step.bounds().grown(scale.passing + 2.0 * scale.cell)).collect();
-            let gaps = near.iter().filter(|&&left| step.side(left) > 0.0).flat_map(|&left| near.iter().map(move |&right| Edge::new(left, right)));
+            let near: Vec<_> =
+                memory.surfaces_in(step.bounds().grown(scale.passing + 2.0 * scale.cell)).collect();
+            let gaps = near
+                .iter()
+                .filter(|&&left| step.side(left) > 0.0)
+                .flat_map(|&left| near.iter().map(move |&right| Edge::new(left, right)));
             let mut shut = gaps.filter(|gap| gap.step().norm_squared() < 4.0 * scale.passing * scale.passing);
             shut.find(|gap| gap.crosses(&step)).map(|gap| gap.at(0.5))
         };
-        points.array_windows().filter(|[from, _]| memory.clearance(*from) < scale.passing + scale.cell).find_map(pinch)
+        points
+            .array_windows()
+            .filter(|[from, _]| memory.clearance(*from) < scale.passing + scale.cell)
+            .find_map(pinch)
     }
 
     /// The number of the farthest point, within a distance along it, that the robot can head straight for with as

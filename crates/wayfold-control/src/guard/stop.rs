@@ -137,8 +137,10 @@ impl<'a> Hazards<'a> {
                 keep(point, if is_alongside { self.nearest } else { margin });
             }
         });
+        // Between sonars, the edge of the unseen is often a surface.
+        let from_unseen = if self.rig.sensor().cone().is_some() { margin } else { 0.001 };
         for &point in self.known.unseen.iter().filter(|&&point| swept.contains(point)) {
-            keep(point, body.clearance(point, 0.001));
+            keep(point, body.clearance(point, from_unseen));
         }
         room
     }

@@ -29,7 +29,7 @@ const SPINS: [f64; 2] = [7.5, -7.5];
 const HEADINGS: f64 = 96.0;
 
 /// A search gives up after this many expansions.
-const MOST_EXPANSIONS: usize = 40_000;
+const MOST_EXPANSIONS: usize = 15_000;
 
 /// Where a search should end.
 #[derive(Clone, Debug)]

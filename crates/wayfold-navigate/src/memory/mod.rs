@@ -37,8 +37,8 @@ pub enum Seen {
 #[derive(Clone, Debug)]
 pub struct Memory {
     scale: Scale,
- cells_a_metre: f64,
- tiles: FxHashMap<TileKey, Box<Tile>>,
+    cells_a_metre: f64,
+    tiles: FxHashMap<TileKey, Box<Tile>>,
     /// Tiles whose clearances still count a mark that has gone.
     outdated: VecDeque<TileKey>,
     /// Of all marks there have been.
@@ -48,7 +48,10 @@ pub struct Memory {
 
 impl Memory {
     pub(crate) fn new(scale: Scale) -> Self {
-        Self { scale, cells_a_metre: 1.0 / scale.cell, tiles: FxHashMap::default(),
+        Self {
+            scale,
+            cells_a_metre: 1.0 / scale.cell,
+            tiles: FxHashMap::default(),
             outdated: VecDeque::new(),
             bounds: Bounds::EMPTY,
             changes: 0,
@@ -126,7 +129,12 @@ impl Memory {
             };
             for row in (bottom - y).max(0)..(top - y + 1).min(TILE) {
                 for column in (left - x).max(0)..(right - x + 1).min(TILE) {
-                    let is_beside_open = || is_open(seen(column + 1, row)) || is_open(seen(column - 1, row)) || is_open(seen(column, row + 1)) || is_open(seen(column, row - 1));
+                    let is_beside_open = || {
+                        is_open(seen(column + 1, row))
+                            || is_open(seen(column - 1, row))
+                            || is_open(seen(column, row + 1))
+                            || is_open(seen(column, row - 1))
+                    };
                     if seen(column, row) == Seen::Unseen && is_beside_open() {
                         each(self.center([x + column, y + row]));
                     }
@@ -137,9 +145,11 @@ impl Memory {
 
     fn tiles_over(&self, area: Bounds) -> impl Iterator<Item = TileKey> + use<> {
         let [(left, bottom), (right, top)] = [area.min, area.max].map(|corner| split(self.cell_at(corner)).0);
-        (bottom..=top).flat_map(move |y| (left..=right).map(move |x| (x, y))) }
+        (bottom..=top).flat_map(move |y| (left..=right).map(move |x| (x, y)))
+    }
 
-#[inline] fn tile_mut(&mut self, tile: TileKey) -> &mut Tile {
+    #[inline]
+    fn tile_mut(&mut self, tile: TileKey) -> &mut Tile {
         self.tiles.entry(tile).or_insert_with(Tile::unseen)
     }
 
@@ -171,8 +181,7 @@ impl Memory {
     }
 
     fn stamp(&mut self, index: TileKey, points: impl IntoIterator<Item = Point>) {
-        let (first, Scale { cell, farthest, .. }) =
-            (self.center(corner(index)), self.scale);
+        let (first, Scale { cell, farthest, .. }) = (self.center(corner(index)), self.scale);
         let tile = self.tile_mut(index);
         for offset in points.into_iter().map(|point| (point - first) / cell) {
             tile.stamp([offset.x as f32, offset.y as f32], (farthest / cell) as f32);
@@ -225,7 +234,8 @@ impl Memory {
     /// Keeps the memory within its limit.
     pub(crate) fn trim(&mut self, robot: Point) {
         if self.tiles.len() > MOST_TILES {
-            let (x, y) = split(self.cell_at(robot)).0; let distance = |tile: &TileKey| (tile.0 - x).abs().max((tile.1 - y).abs());
+            let (x, y) = split(self.cell_at(robot)).0;
+            let distance = |tile: &TileKey| (tile.0 - x).abs().max((tile.1 - y).abs());
             let mut distances: Vec<_> = self.tiles.keys().map(distance).collect();
             let limit = *distances.select_nth_unstable(MOST_TILES - MOST_TILES / 16).1;
             self.tiles.retain(|tile, _| distance(tile) < limit);

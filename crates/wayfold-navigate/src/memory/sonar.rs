@@ -13,6 +13,9 @@ use super::{Memory, Seen, TILE, corner, split};
 /// In cells: how far a cone is believed.
 const FREE_WITHIN: f64 = 80.0;
 
+/// In turning radii: an arc farther off than this is so wide that it would hide the gaps beside its surface.
+const SURFACES_WITHIN: f64 = 3.5;
+
 /// An arc no wider than this, in cells, shows where its surface is.
 const SHARP: f64 = 6.0;
 
@@ -50,7 +53,7 @@ impl Sonars {
         }
         for (sonar, range) in (0..sensor.beams()).filter_map(|sonar| Some((sonar, view.echo(sonar)?))) {
             let is_sharp = range * cone < SHARP * cell;
-            if range < FREE_WITHIN * cell * 0.6 && (is_sharp || !only_sharp) {
+            if range < SURFACES_WITHIN * memory.scale.turning && (is_sharp || !only_sharp) {
                 let arc = view.arc(sonar, range).map(|point| pose.to_world(point));
                 let origin = pose.then(&view.beam(sonar)).position;
                 memory.add_arc(&arc.collect::<Vec<_>>(), origin, is_sharp);
