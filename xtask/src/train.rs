@@ -1,6 +1,7 @@
 //! Trains the networks that ship as source in their crates, and checks that what ships is what training gives.
 
 mod arm;
+mod wheelchair;
 
 use std::fs;
 use std::ops::ControlFlow;
@@ -22,7 +23,7 @@ struct Recipe {
     check: fn() -> Result<String>,
 }
 
-const RECIPES: &[Recipe] = &[arm::RECIPE];
+const RECIPES: &[Recipe] = &[arm::RECIPE, wheelchair::RECIPE];
 
 #[derive(clap::Args)]
 pub struct Options {

@@ -4,6 +4,8 @@
 
 #![no_std]
 
+mod navigators;
+
 use core::hint::black_box;
 
 use fuzzy_core::Slot;

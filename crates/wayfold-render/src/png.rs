@@ -1,8 +1,7 @@
 //! Painting a drawing as PNG. Only this module draws with tiny-skia.
 
 use tiny_skia::{
-    FillRule, IntRect, LineCap, LineJoin, Paint, Path, PathBuilder, Pixmap, PixmapPaint, Stroke, StrokeDash,
-    Transform,
+    FillRule, IntRect, LineCap, LineJoin, Paint, Path, PathBuilder, Pixmap, Stroke, StrokeDash, Transform,
 };
 use wayfold_geom::Point;
 
@@ -41,8 +40,11 @@ fn paint_layer(page: &mut Pixmap, layer: &Layer) {
             Mark::Text(text) => canvas.text(text),
         }
     }
-    let replace = PixmapPaint { blend_mode: tiny_skia::BlendMode::Source, ..PixmapPaint::default() };
-    page.draw_pixmap(x, y, canvas.pixels.as_ref(), &replace, Transform::identity(), None);
+    let (stride, left) = (page.width() as usize, x as usize);
+    let rows = canvas.pixels.pixels().chunks(canvas.pixels.width() as usize);
+    for (page_row, row) in page.pixels_mut().chunks_mut(stride).skip(y as usize).zip(rows) {
+        page_row[left..left + row.len()].copy_from_slice(row);
+    }
 }
 
 struct Canvas {

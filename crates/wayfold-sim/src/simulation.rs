@@ -29,9 +29,9 @@ pub struct Simulation<'a> {
 impl<'a> Simulation<'a> {
     /// The scene at time 0.
     pub fn new(scene: &'a Scene) -> Self {
-        let (robot, period) = (scene.rig.robot(), scene.rig.dynamics().period);
+        let (robot, sensor, period) = (scene.rig.robot(), scene.rig.sensor(), scene.rig.dynamics().period);
         let judged = robot.footprint.reach() + robot.max_speed * period + FARTHEST_CLEARANCE;
-        let mut nearby = Nearby::new(judged.max(Senses::horizon(scene.rig.sensor())));
+        let mut nearby = Nearby::new(judged.max(sensor.range() + sensor.farthest_mount()));
         nearby.follow(scene, scene.start.position);
         let mut simulation = Self {
             scene,

@@ -18,13 +18,13 @@
 mod sonars;
 mod units;
 
-use wayfold_control::{Controller, Decision, Fault, Intent, Observation, Reason, Rig, Twist};
+use wayfold_control::{Controller, Decision, Fault, Intent, Observation, Reason, Rig, Twist, View};
 use wayfold_geom::{Point, Pose, direction, heading, is_finite, wrap};
 
 use self::sonars::Echo;
 
 /// A sonar fires when its echo is within this distance of the circle round the body.
-const FIRING_GAP: f64 = 0.3;
+const FIRING_GAP: f64 = 0.55;
 /// The paper leaves out its speed rule, so the robot cruises at this speed, if it can.
 const CRUISE: f64 = 0.5;
 /// With the sub-goal farther off its heading than this, the robot turns on the spot.
@@ -70,14 +70,13 @@ impl PaperNavigator {
     }
 
     fn decide(&mut self, observation: &Observation<'_>) -> Result<Decision, Fault> {
+        View::new(&self.rig, observation)?;
         let pose = observation.pose.ok_or(Fault::Lost)?;
         let goal = match observation.intent {
             Intent::Goal(goal) if is_finite(goal.at) => goal,
             _ => return Err(Fault::Intent),
         };
-        if observation.scan.ranges.len() != self.rig.sensor().beams() {
-            return Err(Fault::Missing);
-        }
+
         if (goal.at - pose.position).norm() <= goal.tolerance {
             self.leg = None;
             return Ok(Decision::new(Twist::STOP, Reason::Arrived));

@@ -1,6 +1,6 @@
 //! The paper's three units: the traversable region Γ, the desired region Ω, and the command that fuses them.
 
-use core::f64::consts::{FRAC_PI_2, FRAC_PI_4, PI};
+use core::f64::consts::{FRAC_PI_2, FRAC_PI_4, FRAC_PI_8, PI};
 
 use fuzzy_core::angle::{AngleSet, Sector, any_of, bounded_sum_of};
 
@@ -9,7 +9,7 @@ const fn sector(center: f64, core: f64, reach: f64) -> Sector {
 }
 
 const fn trapezoid(eighths: f64) -> Sector {
-    sector(eighths * FRAC_PI_4, 15f64.to_radians(), FRAC_PI_4)
+    sector(eighths * FRAC_PI_4, FRAC_PI_8, FRAC_PI_4)
 }
 
 /// Back, back right, right, front right, front, front left, left and back left.
@@ -71,8 +71,8 @@ mod tests {
 
     #[test]
     fn a_sonar_on_the_right_turns_the_robot_left() {
-        // Γ rises as (γ − 15°) / 30° and Ω falls as 1 − γ / 90°, so they cross at 33.75°.
-        assert!((turn_degrees(&[-5.0], 0.0).unwrap() - 33.75).abs() < 1e-6);
+        // Γ rises as (γ − 22.5°) / 22.5° and Ω falls as 1 − γ / 90°, so they cross at 36°.
+        assert!((turn_degrees(&[-5.0], 0.0).unwrap() - 36.0).abs() < 1e-6);
     }
 
     #[test]

@@ -6,7 +6,7 @@ use wayfold_sim::{Episode, Scene, Status, run, worlds};
 
 fn past_a_pillar(sensor: Sensor, stride: Stride) -> Episode {
     let mut scene = Scene::new(worlds::rover(sensor), Pose::default(), Some(Point::new(8.0, 0.0)));
-    scene.obstacles.push(Obstacle::Disc { center: Point::new(4.0, -0.2), radius: 0.5 });
+    scene.obstacles.push(Obstacle::Disc { center: Point::new(4.0, -0.45), radius: 0.3 });
     run(&scene, &mut PaperNavigator::new(scene.rig.clone()).with_stride(stride))
 }
 
@@ -20,7 +20,7 @@ fn a_lidar_stands_in_for_the_eight_sonars() {
 
 #[test]
 fn the_first_subgoal_lies_a_stride_ahead() {
-    let firing_range = 0.254f64.hypot(0.215) + 0.3;
+    let firing_range = 0.254f64.hypot(0.215) + 0.55;
     for (stride, length) in [(Stride::Constant(0.7), 0.7), (Stride::RangePlus(0.25), firing_range + 0.25)] {
         let subgoal = past_a_pillar(worlds::eight_sonars(), stride).steps[0].subgoal().unwrap();
         assert!((subgoal - Point::new(length, 0.0)).norm() < 1e-9);

@@ -3,7 +3,7 @@
 mod lidar;
 mod sonar;
 
-use wayfold_control::{Scan, Sensor};
+use wayfold_control::Scan;
 use wayfold_geom::{Edge, Point, Pose, Vector, cross, direction};
 use wayfold_scene::{Failure, Scene};
 
@@ -31,12 +31,6 @@ impl Senses {
             measured: None,
             random: Stream::Ranges.of(scene.seed),
         }
-    }
-
-    /// How far from the reference point the sensor can see.
-    pub fn horizon(sensor: &Sensor) -> f64 {
-        sensor.range()
-            + (0..sensor.beams()).map(|i| sensor.beam(i).position.coords.norm()).fold(0.0, f64::max)
     }
 
     pub fn measure(&mut self, scene: &Scene, nearby: &Nearby, pose: Pose, time: f64) {

@@ -4,6 +4,7 @@ use mobile_nav::paper::PaperNavigator;
 use wayfold_control::{Controller, Rig};
 use wayfold_map::Field;
 use wayfold_sim::Scene;
+use wheelchair::paper::{Coordination, PaperChair};
 
 /// One of our navigators.
 #[derive(Debug)]
@@ -33,6 +34,21 @@ impl Navigator {
             name: "fuzzy-paper",
             about: "Teyhooee and Hassanzadeh's method as written: a baseline, with no guard",
             make: |rig, _| Box::new(PaperNavigator::new(rig)),
+        },
+        Self {
+            name: "wheelchair-paper",
+            about: "Pu, Zhang and Zhang's chair as written: a baseline, with no guard",
+            make: |rig, _| Box::new(PaperChair::new(rig, Coordination::Network)),
+        },
+        Self {
+            name: "wheelchair-priority",
+            about: "Its behaviours one at a time, by rank: a baseline, with no guard",
+            make: |rig, _| Box::new(PaperChair::new(rig, Coordination::Priority)),
+        },
+        Self {
+            name: "wheelchair-fusion",
+            about: "Its behaviours fused by fuzzy rules: a baseline, with no guard",
+            make: |rig, _| Box::new(PaperChair::new(rig, Coordination::Fusion)),
         },
     ];
 

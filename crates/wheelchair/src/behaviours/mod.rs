@@ -1,0 +1,105 @@
+//! The three fuzzy behaviours, and their blend. Their rules are in `seek.rs`, `avoid.rs` and `follow.rs`.
+//!
+//! ```
+//! use wayfold_geom::Point;
+//! use wayfold_sim::worlds;
+//! use wheelchair::behaviours::{Blend, Ranges, Situation, Weights};
+//!
+//! let rig = worlds::chair(worlds::ring());
+//! let mut ranges = Ranges::clear(&rig);
+//! ranges.add(Point::new(1.6, 0.2));
+//! let situation = Situation { ranges, distance: 8.0, bearing: 0.0 };
+//! // The post is ahead and to the left, so the chair turns right.
+//! assert!(Blend::new(rig.dynamics(), &situation, Weights::AVOID).twist.turn_rate < 0.0);
+//! ```
+
+mod avoid;
+mod follow;
+mod ranges;
+mod seek;
+mod terms;
+
+pub use ranges::Ranges;
+pub(crate) use terms::evaluate;
+use wayfold_control::{Decision, Dynamics, Reason, Twist};
+
+/// A behaviour with less weight than this is not evaluated.
+pub const K: f64 = 0.01;
+
+/// All that the behaviours are told.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Situation {
+    /// What is round the body.
+    pub ranges: Ranges,
+    /// Of the goal. The chair slows within about twice the distance that it needs to stop.
+    pub distance: f64,
+    /// Of the goal or a sub-goal, from -π to π and positive to the left.
+    pub bearing: f64,
+}
+
+/// How much say each behaviour has.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Weights {
+    /// Seeking the goal.
+    pub seek: f64,
+    /// Avoiding obstacles.
+    pub avoid: f64,
+    /// Following a wall.
+    pub follow: f64,
+}
+
+impl Weights {
+    /// No behaviour runs, and the chair stops.
+    pub const NONE: Self = Self { seek: 0.0, avoid: 0.0, follow: 0.0 };
+    /// That behaviour alone.
+    pub const SEEK: Self = Self { seek: 1.0, ..Self::NONE };
+    /// That behaviour alone.
+    pub const AVOID: Self = Self { avoid: 1.0, ..Self::NONE };
+    /// That behaviour alone.
+    pub const FOLLOW: Self = Self { follow: 1.0, ..Self::NONE };
+}
+
+/// The weighted mean of the behaviours' commands.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Blend {
+    /// Within the robot's top speed and turn rate, and never backwards. It may change faster than the robot can.
+    pub twist: Twist,
+    /// Those under [`K`] are 0, and the rest add up to 1.
+    pub weights: Weights,
+}
+
+impl Blend {
+    /// Evaluates the behaviours whose weights are [`K`] or more.
+    pub fn new(dynamics: &Dynamics, situation: &Situation, weights: Weights) -> Self {
+        let behaviours = [
+            (weights.seek, seek::run as fn(_) -> _),
+            (weights.avoid, avoid::run),
+            (weights.follow, follow::run),
+        ];
+        let active = behaviours.map(|(weight, run)| (weight >= K).then(|| (weight, run(situation))));
+        let total = active.iter().flatten().map(|(weight, _)| weight).sum::<f64>().max(f64::MIN_POSITIVE);
+        let mean = |part: usize| {
+            active.iter().flatten().map(|(weight, shares)| weight * shares[part]).sum::<f64>() / total
+        };
+        let [seek, avoid, follow] = active.map(|active| active.map_or(0.0, |(weight, _)| weight / total));
+        Self {
+            twist: Twist::new(mean(0) * dynamics.max_speed, mean(1) * dynamics.max_turn_rate),
+            weights: Weights { seek, avoid, follow },
+        }
+    }
+
+    /// The twist, with the weights and the heaviest behaviour as its reason.
+    pub fn decision(&self) -> Decision {
+        let Weights { seek, avoid, follow } = self.weights;
+        let reason = match seek.max(avoid).max(follow) {
+            0.0 => Reason::Blocked,
+            most if most == seek => Reason::Seeking,
+            most if most == avoid => Reason::Avoiding,
+            _ => Reason::FollowingWall,
+        };
+        let mut decision = Decision::new(self.twist, reason);
+        decision.weights = Some([("seek", seek), ("avoid", avoid), ("follow", follow)]);
+        decision
+    }
+}

@@ -1,0 +1,95 @@
+//! The chair of Pu, Zhang and Zhang, "Modified behavior coordination for intelligent wheelchair path planning based on
+//! a neural network", and the two that it is compared with. They are baselines: they have no memory or guard, the
+//! first turns with its avoiding off, and all three collide.
+//!
+//! ```
+//! use wayfold_sim::worlds::{self, World};
+//! use wheelchair::paper::{Coordination, PaperChair};
+//!
+//! let scene = World::Posts.scene(&worlds::chair(worlds::chair_sonars()), 1);
+//! let episode = wayfold_sim::run(&scene, &mut PaperChair::new(scene.rig.clone(), Coordination::Network));
+//! assert!(episode.status.is_success());
+//! ```
+
+mod rivals;
+mod trap;
+
+use wayfold_control::{Controller, Decision, Fault, Intent, Observation, Reason, Rig, Twist, View};
+use wayfold_geom::{Vector, heading, is_finite};
+
+use self::trap::Trap;
+use crate::behaviours::{Blend, Ranges, Situation, Weights};
+use crate::coordinator::coordinate;
+
+/// How the behaviours are weighed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Coordination {
+    /// The paper's own: by the network, with its way out of traps.
+    Network,
+    /// One at a time, by rank.
+    Priority,
+    /// All at once, by fuzzy rules.
+    Fusion,
+}
+
+/// One of the paper's three chairs. It needs neither std nor an allocator.
+#[derive(Clone, Debug)]
+pub struct PaperChair {
+    rig: Rig,
+    coordination: Coordination,
+    trap: Trap,
+    /// From odometry's position to that of the last fix, which the paper takes as it comes.
+    offset: Vector,
+}
+
+impl PaperChair {
+    /// A chair at the start of a trip.
+    pub fn new(rig: Rig, coordination: Coordination) -> Self {
+        Self { rig, coordination, trap: Trap::default(), offset: Vector::zeros() }
+    }
+
+    fn decide(&mut self, observation: &Observation<'_>) -> Result<Decision, Fault> {
+        View::new(&self.rig, observation)?;
+        let pose = observation.pose.ok_or(Fault::Lost)?;
+        let goal = match observation.intent {
+            Intent::Goal(goal) if is_finite(goal.at) => goal,
+            _ => return Err(Fault::Intent),
+        };
+        if let Some(fix) = observation.fix.filter(|fix| is_finite(fix.position)) {
+            self.offset = fix.position - pose.position;
+        }
+        let to_goal = pose.to_body(goal.at - self.offset).coords;
+        if to_goal.norm() <= goal.tolerance {
+            return Ok(Decision::new(Twist::STOP, Reason::Arrived));
+        }
+        let ranges = Ranges::from_scan(&self.rig, observation.scan.ranges);
+        let situation = Situation { ranges, distance: to_goal.norm(), bearing: heading(to_goal) };
+        Ok(match self.coordination {
+            Coordination::Network => self.by_network(&situation),
+            Coordination::Priority => {
+                Blend::new(self.rig.dynamics(), &situation, rivals::priority(&ranges)).decision()
+            }
+            Coordination::Fusion => {
+                Blend::new(self.rig.dynamics(), &situation, rivals::fusion(&ranges)).decision()
+            }
+        })
+    }
+
+    fn by_network(&mut self, situation: &Situation) -> Decision {
+        let is_trapped = self.trap.detect(situation.distance, situation.bearing);
+        let blend = coordinate(self.rig.dynamics(), situation, is_trapped);
+        let mut decision = blend.decision();
+        if is_trapped {
+            (decision.command.speed, decision.reason) = (0.0, Reason::Turning);
+        } else if blend.weights == Weights::SEEK {
+            self.trap.rearm();
+        }
+        decision
+    }
+}
+
+impl Controller for PaperChair {
+    fn step(&mut self, observation: &Observation<'_>) -> Decision {
+        self.decide(observation).unwrap_or_else(|fault| Decision::new(Twist::STOP, Reason::Fault(fault)))
+    }
+}

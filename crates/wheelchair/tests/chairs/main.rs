@@ -1,0 +1,4 @@
+//! The behaviours by themselves, and the chairs in the simulator.
+
+mod behaviours;
+mod paper;

@@ -1,0 +1,36 @@
+use wayfold_control::{Decision, Reason};
+use wayfold_geom::{Point, Pose};
+use wayfold_sim::worlds::{self, World};
+use wayfold_sim::{Scene, run};
+use wheelchair::paper::{Coordination, PaperChair};
+
+fn decisions(scene: &Scene, coordination: Coordination) -> Vec<Decision> {
+    let episode = run(scene, &mut PaperChair::new(scene.rig.clone(), coordination));
+    episode.steps.iter().filter_map(|step| step.decision).collect()
+}
+
+fn active(decision: &Decision) -> usize {
+    decision.weights.unwrap().iter().filter(|(_, weight)| *weight > 0.0).count()
+}
+
+#[test]
+fn in_the_open_the_network_runs_one_behaviour_and_fusion_all_three() {
+    let scene =
+        Scene::new(worlds::chair(worlds::chair_sonars()), Pose::default(), Some(Point::new(6.0, 3.0)));
+    assert!(
+        decisions(&scene, Coordination::Network)
+            .iter()
+            .all(|it| it.reason == Reason::Seeking && active(it) == 1)
+    );
+    assert!(decisions(&scene, Coordination::Fusion).iter().all(|decision| active(decision) == 3));
+}
+
+#[test]
+fn in_a_trap_the_chair_turns_on_the_spot_with_avoiding_off() {
+    let scene = World::U.scene(&worlds::chair(worlds::chair_sonars()), 1);
+    let all = decisions(&scene, Coordination::Network);
+    let turning: Vec<_> = all.iter().filter(|decision| decision.reason == Reason::Turning).collect();
+    assert!(turning.len() > 10 && all.iter().any(|decision| active(decision) > 1));
+    assert!(turning.iter().all(|it| it.command.speed == 0.0 && it.weights.unwrap()[0] == ("seek", 1.0)));
+    assert!(decisions(&scene, Coordination::Priority).iter().all(|decision| active(decision) == 1));
+}
