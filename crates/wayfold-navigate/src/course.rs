@@ -26,7 +26,8 @@ pub(crate) struct Course {
     goal: Option<Goal>,
     /// The time of the last wave's start, and the memory's count of changes then.
     last_wave: Option<(f64, u64)>,
-    shut_since: Option<f64>,
+    /// How long every wave has died out for.
+    shut_for: Option<f64>,
     doubts: (u32, f64),
     barred: Vec<Bar>,
 }
@@ -82,7 +83,7 @@ impl Course {
         self.way.take_if(|way| way.keep_up(pose.position) > 2.5 * scale.turning);
         let is_sound =
             self.way.as_ref().is_some_and(|way| way.blocked_at(memory).is_none() && way.leads_to(goal));
-        let pause = if is_sound || self.shut_since.is_some() { BETWEEN_WAVES } else { 0.0 };
+        let pause = if is_sound || self.shut_for.is_some() { BETWEEN_WAVES } else { 0.0 };
         let is_due = |(at, changes): (f64, u64)| {
             time >= at + pause && (changes != memory.changes() || !is_sound || time >= at + 5.0 * pause)
         };
@@ -110,15 +111,20 @@ impl Course {
             }
             Spread::ShutOff => self.shut_off(memory, time),
         }
-        match (&self.way, self.shut_since) {
-            (Some(way), _) => Ok(way.blocked_at(memory).map_or(way.remaining(), |at| at - scale.turning)),
+        self.shut_for = self.shut_for.map(|lasted| lasted + limits.period);
+        let open = self
+            .way
+            .as_ref()
+            .map(|way| way.blocked_at(memory).map_or(way.remaining(), |at| at - scale.turning));
+        match (open, self.shut_for) {
+            (Some(open), None) => Ok(open),
+            // What shuts it off may look different from nearer, or have gone by then.
+            (Some(open), Some(_)) if open > 4.0 * scale.turning && !is_sound => Ok(open),
             (None, None) => Err(Reason::Planning),
-            (None, Some(since))
-                if time >= since + SHUT_OFF_FOR && self.barred.iter().all(|bar| bar.is_proved) =>
-            {
+            (_, Some(lasted)) if lasted >= SHUT_OFF_FOR && self.barred.iter().all(|bar| bar.is_proved) => {
                 Err(Reason::Unreachable)
             }
-            (None, Some(_)) => Err(Reason::Blocked),
+            (_, Some(_)) => Err(Reason::Blocked),
         }
     }
 
@@ -131,15 +137,14 @@ impl Course {
         if !is_sound || self.way.as_ref().is_none_or(is_worse) {
             self.way = Some(new);
         }
-        self.shut_since = None;
+        self.shut_for = None;
     }
 
     fn shut_off(&mut self, memory: &mut Memory, time: f64) {
-        self.way = None;
-        let since = *self.shut_since.get_or_insert(time);
-        if self.doubts.0 < SECOND_CHANCES && time >= since + SHUT_OFF_FOR / 6.0 && memory.forget_doubtful() {
+        let lasted = *self.shut_for.get_or_insert(0.0);
+        if self.doubts.0 < SECOND_CHANCES && lasted >= SHUT_OFF_FOR / 6.0 && memory.forget_doubtful() {
             self.barred.clear();
-            (self.doubts, self.shut_since) = ((self.doubts.0 + 1, time + LASTING), Some(time));
+            (self.doubts, self.shut_for) = ((self.doubts.0 + 1, time + LASTING), Some(0.0));
         }
     }
 }

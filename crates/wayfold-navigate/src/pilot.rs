@@ -27,6 +27,16 @@ pub enum Manner {
     Gentle,
 }
 
+impl Manner {
+    /// The share of the robot's acceleration that is planned with.
+    pub(crate) fn ease(self) -> f64 {
+        match self {
+            Self::Brisk => 0.8,
+            Self::Gentle => 0.48,
+        }
+    }
+}
+
 /// All of a navigator but its steering: memory, movers, the way to the goal, manoeuvres and the guard.
 #[derive(Clone, Debug)]
 pub struct Pilot {
@@ -145,20 +155,20 @@ fn is_in_range(point: Point) -> bool {
     point.x.abs() < FARTHEST && point.y.abs() < FARTHEST
 }
 
-/// The share of the robot's acceleration that a gentle pilot uses.
-const GENTLE: f64 = 0.55;
-
-/// Holds the gain of speed, and the sideways pull in a turn, to what is gentle.
+/// Holds the change of speed, and the sideways pull in a turn, to what is gentle.
 fn eased(rig: &Rig, now: Twist, mut wanted: Decision) -> Decision {
     let (limits, Twist { speed, turn_rate }) = (rig.dynamics(), wanted.command);
-    let accel = GENTLE * limits.max_accel;
-    let gain = accel * limits.period
-        + limits
-            .max_jerk
-            .map_or(0.0, |jerk| accel * accel / (2.0 * jerk) - accel * limits.period / 2.0)
-            .max(0.0);
-    let most = (now.speed.abs() + gain).min(1.2 * accel / turn_rate.abs());
-    wanted.command.speed = speed.clamp(-most, most);
+    let accel = Manner::Gentle.ease() * limits.max_accel;
+    // Under a jerk limit, this is how far off a target speed must be for the robot to head for it at that rate.
+    let change = |accel: f64| {
+        accel
+            * limits.period
+            * limits.max_jerk.map_or(1.0, |jerk| (accel / (jerk * limits.period)).midpoint(1.0).max(1.0))
+    };
+    let most = (now.speed.abs() + change(accel)).min(accel / turn_rate.abs());
+    let is_urgent = matches!(wanted.reason, Reason::Yielding | Reason::Released | Reason::Fault(_));
+    let slowing = if is_urgent { f64::MAX } else { change(1.4 * accel) };
+    wanted.command.speed = speed.clamp(-most, most).clamp(now.speed - slowing, now.speed + slowing);
     wanted
 }
 
@@ -188,6 +198,12 @@ impl Mind {
             Err(reason) => {
                 self.stall.excuse(now.time);
                 self.tight = Tight::default();
+                // People do not stand in the way for ever.
+                let reason = if reason == Reason::Unreachable && self.senses.has_seen_movers_lately() {
+                    Reason::Blocked
+                } else {
+                    reason
+                };
                 return if reason == Reason::Blocked && now.rig.sensor().cone().is_some() {
                     self.look(now)
                 } else {
@@ -263,7 +279,7 @@ impl Mind {
     ) -> Decision {
         let (Senses { memory, near, movers, .. }, limits) = (&self.senses, now.rig.dynamics());
         let (scale, here) = (memory.scale(), now.soon.position);
-        let braking = limits.max_accel * if self.manner == Manner::Gentle { GENTLE } else { 0.8 };
+        let braking = limits.max_accel * self.manner.ease();
         let sight = 2.0 * scale.turning + limits.max_speed * limits.max_speed / limits.max_accel;
         let farthest = way.farthest_in_sight(memory, here, sight);
         let (mut subgoal, after) =

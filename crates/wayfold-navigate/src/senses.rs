@@ -22,6 +22,8 @@ pub(crate) struct Senses {
     /// The parts of the body's outline at the start that a lidar has not yet seen past.
     first_outline: Vec<Point>,
     scans: usize,
+    /// In seconds.
+    without_movers: f64,
     /// As the body sees them.
     pub near: Room,
     pub movers: Vec<Tracked>,
@@ -30,7 +32,21 @@ pub(crate) struct Senses {
 impl Senses {
     pub fn new(scale: Scale) -> Self {
         let (sonars, tracker, first_outline, near, movers) = Default::default();
-        Self { memory: Memory::new(scale), sonars, tracker, first_outline, scans: 0, near, movers }
+        Self {
+            memory: Memory::new(scale),
+            sonars,
+            tracker,
+            first_outline,
+            scans: 0,
+            without_movers: f64::MAX,
+            near,
+            movers,
+        }
+    }
+
+    pub fn has_seen_movers_lately(&self) -> bool {
+        const LATELY: f64 = 30.0;
+        self.without_movers < LATELY
     }
 
     pub fn surroundings(&self) -> Surroundings<'_> {
@@ -86,8 +102,10 @@ impl Senses {
         self.tracker.update(rig, view, pose);
         self.movers.clear();
         self.movers.extend(self.tracker.movers(pose));
-        self.memory.forget_gone(view, pose, &self.movers, area);
-        self.memory.forget_gone(view, pose, &self.movers, self.far_area_in_turn(view, pose));
+        self.without_movers =
+            if self.movers.is_empty() { self.without_movers + rig.dynamics().period } else { 0.0 };
+        self.memory.forget_gone(view, pose, &self.movers, area, 2);
+        self.memory.forget_gone(view, pose, &self.movers, self.far_area_in_turn(view, pose), 1);
         self.memory.add_echoes(view, pose, &self.movers);
         // Seven shares no factor with the count, and spreads the beams of steps in a row.
         let first = self.scans * 7 % BEAMS_IN_TURN;

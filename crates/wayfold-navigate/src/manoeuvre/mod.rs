@@ -10,7 +10,7 @@ pub(crate) use room::{Room, clearance};
 pub(crate) use search::{Aim, PoseSearch, Searched};
 
 /// The share of the robot's limits that a manoeuvre uses. The rest is for corrections.
-const EASE: f64 = 0.6;
+const EASE: f64 = 0.5;
 
 /// In comfort, after a search of a few periods.
 fn stopping_distance(rig: &Rig, motion: Motion) -> f64 {
@@ -189,8 +189,8 @@ impl Manoeuvre {
             (limits.max_speed, left - run[0].step.speed.abs(), run[0].curvature());
         for knot in run {
             let (curvature, length) = (knot.curvature(), knot.step.speed.abs());
-            let bend = (0.85 * limits.max_turn_rate / curvature.abs())
-                .min((0.7 * limits.max_accel / curvature.abs()).sqrt());
+            let bend =
+                (0.85 * limits.max_turn_rate / curvature.abs()).min((0.9 * braking / curvature.abs()).sqrt());
             let change = (limits.max_turn_accel * length / (curvature - before).abs()).sqrt();
             let narrow = limits.max_speed
                 * (0.25 + 3.0 * knot.clearance)

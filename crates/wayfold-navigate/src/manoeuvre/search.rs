@@ -16,10 +16,10 @@ use crate::scale::Scale;
 use crate::way::{onward, slide};
 
 /// The estimate counts for this much more than the cost so far, which finds a way much sooner.
-const GREED: f64 = 2.4;
+const GREED: f64 = 3.0;
 
 /// What a metre in reverse costs.
-const REVERSE: f64 = 1.8;
+const REVERSE: f64 = 2.2;
 
 /// The turns of one step, and of one turn on the spot, in degrees.
 const FORWARD_TURNS: [f64; 7] = [0.0, 3.0, -3.0, 8.0, -8.0, 16.0, -16.0];
@@ -108,7 +108,7 @@ struct Poses {
     near: Room,
     aim: Aim,
     states: Vec<State>,
-    nodes: FxHashMap<([i64; 3], Option<Gear>), u32>,
+    nodes: FxHashMap<([i64; 3], Gear), u32>,
 }
 
 impl Poses {
@@ -159,8 +159,15 @@ impl Poses {
             Some(before) if before != gear => reach,
             _ => 0.5 * reach * (step.turn_rate - from.knot.step.turn_rate).abs(),
         };
-        let [x, y] = [pose.position.x, pose.position.y].map(|at| libm::floor(at / self.scale.cell) as i64);
-        let key = ([x, y, libm::rint(wrap(pose.heading) / TAU * HEADINGS) as i64], Some(gear));
+        // In the open, poses that are a little apart are as good as one.
+        let coarseness = if from.knot.clearance > self.roomy / 2.0 { 2.0 } else { 1.0 };
+        let [x, y, heading] = [
+            pose.position.x / self.scale.cell,
+            pose.position.y / self.scale.cell,
+            wrap(pose.heading) / TAU * HEADINGS,
+        ]
+        .map(|at| (libm::floor(at / coarseness) * coarseness) as i64);
+        let key = ([x, y, heading], gear);
         let node = self.nodes.get(&key).copied().unwrap_or(self.states.len() as u32);
         let along =
             if let Aim::Along(way, _) = &self.aim { slide(way, from.along, pose.position) } else { 0 };

@@ -54,8 +54,15 @@ impl Memory {
         }
     }
 
-    /// Forgets the surfaces in an area that two scans in a row have seen past, and those that are part of a mover.
-    pub(crate) fn forget_gone(&mut self, view: &View<'_>, pose: Pose, movers: &[Tracked], area: Bounds) {
+    /// Forgets the surfaces in an area that this many looks in a row have seen past, and those that are part of a mover.
+    pub(crate) fn forget_gone(
+        &mut self,
+        view: &View<'_>,
+        pose: Pose,
+        movers: &[Tracked],
+        area: Bounds,
+        looks: u8,
+    ) {
         let (axes, sensor) = (pose.axes(), view.sensor());
         let (slack, spread) = (0.02 + sensor.noise() / 2.0, 2.0 * sensor.spacing().unwrap_or(0.0));
         for tile in self.tiles_over(area) {
@@ -66,10 +73,9 @@ impl Memory {
                 let point = axes.to_body(mark.at);
                 // The beams on either side of a corner both end behind it.
                 let slack = slack + spread * (point.x.abs() + point.y.abs());
-                let is_gone = view.sees_past(point, slack, &Silence::default())
-                    || (mark.is_doubtful && is_on(movers, point));
+                let is_gone = view.sees_past(point, slack, &Silence::default()) || is_on(movers, point);
                 mark.misses = if is_gone { mark.misses + 1 } else { 0 };
-                (mark.misses >= 2).then_some(Seen::Free)
+                (mark.misses >= looks).then_some(Seen::Free)
             });
         }
     }
