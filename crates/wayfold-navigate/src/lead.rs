@@ -27,6 +27,8 @@ pub struct Nearby<'a> {
 pub struct Lead<'a> {
     /// A place that can be headed straight for, as the body will see it when the command takes effect.
     pub subgoal: Point,
+    /// To the end of the way, along it. It grows when the robot is led astray.
+    pub distance: f64,
     /// The most that leaves time for the bends, narrows and end of the way.
     pub speed: f64,
     /// The surroundings.

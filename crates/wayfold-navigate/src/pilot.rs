@@ -323,7 +323,12 @@ impl Mind {
             soon: now.pose.step_to(&now.soon),
             motion: now.motion,
         };
-        let mut decision = steer(&Lead { subgoal: now.soon.to_body(subgoal), speed, nearby });
+        let mut decision = steer(&Lead {
+            subgoal: now.soon.to_body(subgoal),
+            distance: way.remaining() + (way.ahead()[0] - here).norm(),
+            speed,
+            nearby,
+        });
         decision.subgoal = Some(subgoal);
         decision.reason = if self.yielding.is_some() { Reason::Yielding } else { decision.reason };
         decision

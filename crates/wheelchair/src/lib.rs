@@ -1,8 +1,23 @@
 //! Drives a wheelchair by fuzzy behaviours that a neural network weighs. It is not a certified medical device.
 
-#![no_std]
+#![cfg_attr(not(feature = "memory"), no_std)]
 
+#[cfg(feature = "memory")]
+mod assist;
 pub mod behaviours;
+#[cfg(feature = "memory")]
+mod chair;
 mod coordinator;
 pub mod paper;
+mod trap;
 mod weights;
+
+#[cfg(feature = "memory")]
+pub use chair::Wheelchair;
+pub use wayfold_control::{
+    Chassis, Controller, Decision, Differential, Fault, Fix, Goal, Guard, Guarded, Intent, Observation,
+    Reason, Rig, Robot, RobotError, RobotSpec, Scan, Sensor, Twist,
+};
+pub use wayfold_geom::{Footprint, FootprintError, Point, Pose};
+#[cfg(feature = "memory")]
+pub use wayfold_navigate::{Memory, Seen};

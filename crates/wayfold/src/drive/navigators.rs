@@ -36,6 +36,11 @@ impl Navigator {
             make: |rig, _| Box::new(PaperNavigator::new(rig)),
         },
         Self {
+            name: "wheelchair",
+            about: "For a chair with a rider: gentle behaviours, manoeuvres, shared control and the guard",
+            make: |rig, _| Box::new(wheelchair::Wheelchair::new(rig)),
+        },
+        Self {
             name: "wheelchair-paper",
             about: "Pu, Zhang and Zhang's chair as written: a baseline, with no guard",
             make: |rig, _| Box::new(PaperChair::new(rig, Coordination::Network)),

@@ -12,14 +12,13 @@
 //! ```
 
 mod rivals;
-mod trap;
 
 use wayfold_control::{Controller, Decision, Fault, Intent, Observation, Reason, Rig, Twist, View};
 use wayfold_geom::{Vector, heading, is_finite};
 
-use self::trap::Trap;
 use crate::behaviours::{Blend, Ranges, Situation, Weights};
 use crate::coordinator::coordinate;
+use crate::trap::Trap;
 
 /// How the behaviours are weighed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

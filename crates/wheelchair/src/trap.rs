@@ -17,12 +17,15 @@ pub struct Trap {
 impl Trap {
     /// Whether the chair is to turn on the spot in this period.
     pub fn detect(&mut self, distance: f64, bearing: f64) -> bool {
-        let has_grown = self.last_distance.replace(distance).is_some_and(|last| distance > last + GROWTH);
-        if has_grown && !self.is_detection_off {
-            (self.is_trapped, self.is_detection_off) = (true, true);
-        }
+        self.is_trapped |= self.rises(distance);
         self.is_trapped &= bearing.abs() > FACING;
         self.is_trapped
+    }
+
+    /// Whether the distance has begun to grow while detection is on, which turns it off.
+    pub fn rises(&mut self, distance: f64) -> bool {
+        let has_grown = self.last_distance.replace(distance).is_some_and(|last| distance > last + GROWTH);
+        has_grown && !core::mem::replace(&mut self.is_detection_off, true)
     }
 
     /// The network has chosen to seek the goal and nothing else, of its own accord.

@@ -1,0 +1,74 @@
+//! The default chair: the paper's behaviours and network, steering for a pilot's sub-goals.
+//!
+//! The pilot is the fourth behaviour: it manoeuvres where the body's shape matters, and its guard runs last.
+
+use wayfold_control::{Controller, Decision, Intent, Observation, Rig};
+use wayfold_geom::heading;
+use wayfold_navigate::{Lead, Manner, Memory, Pilot};
+
+use crate::assist::assist;
+use crate::behaviours::{Blend, Ranges, Situation, Weights};
+use crate::coordinator::coordinate;
+use crate::trap::Trap;
+
+/// The blend may lead the chair this far off the sub-goal's bearing. Past it, seeking alone brings the chair back.
+const LEASH: f64 = 25f64.to_radians();
+
+/// Takes a rider to a goal, or goes where the joystick says as far as that is safe.
+///
+/// It is not a certified medical device.
+#[derive(Clone, Debug)]
+pub struct Wheelchair {
+    pilot: Pilot,
+    trap: Trap,
+}
+
+impl Wheelchair {
+    /// A chair that has seen nothing yet.
+    pub fn new(rig: Rig) -> Self {
+        Self { pilot: Pilot::new(rig, Manner::Gentle), trap: Trap::default() }
+    }
+
+    /// The map that it has made.
+    pub fn memory(&self) -> &Memory {
+        self.pilot.memory()
+    }
+}
+
+impl Controller for Wheelchair {
+    fn step(&mut self, observation: &Observation<'_>) -> Decision {
+        if let Intent::Joystick { forward, turn } = observation.intent {
+            return self.pilot.watch(observation, |nearby| assist(nearby, forward, turn));
+        }
+        let mut is_trapped = false;
+        let decision = self.pilot.step(observation, |lead| {
+            let blend = blend(lead);
+            // The flag asks for a new plan, and is lowered at once. The network never sees it, so avoiding stays on.
+            is_trapped = self.trap.rises(lead.distance);
+            if blend.weights == Weights::SEEK && !is_trapped {
+                self.trap.rearm();
+            }
+            let mut decision = blend.decision();
+            decision.command.speed = decision.command.speed.min(lead.speed);
+            decision
+        });
+        if is_trapped {
+            self.pilot.replan();
+        }
+        decision
+    }
+}
+
+fn blend(lead: &Lead<'_>) -> Blend {
+    let (rig, soon, bearing) = (lead.nearby.rig, lead.nearby.soon.axes(), heading(lead.subgoal.coords));
+    let mut ranges = Ranges::clear(rig);
+    // What lies beyond the sub-goal is not in the way.
+    let within = lead.subgoal.coords.norm() + rig.robot().footprint.reach();
+    let surfaces = lead.nearby.surfaces.iter().map(|&point| soon.to_body(point));
+    surfaces.filter(|point| point.coords.norm() < within).for_each(|point| ranges.add(point));
+    let situation = Situation { ranges, distance: lead.distance, bearing };
+    let blend = coordinate(rig.dynamics(), &situation, false);
+    let strays = bearing.abs() > LEASH
+        && blend.twist.turn_rate * bearing.signum() < rig.dynamics().max_turn_rate / 4.0;
+    if strays { Blend::new(rig.dynamics(), &situation, Weights::SEEK) } else { blend }
+}
