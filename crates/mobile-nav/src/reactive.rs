@@ -3,12 +3,12 @@
 //! The way out of traps is that of Kamon and Rivlin, "Sensory-based motion planning with global proofs": follow the
 //! wall until the robot could get nearer to the goal than it has ever been.
 
-use core::f64::consts::{FRAC_PI_2, PI};
+use core::f64::consts::{FRAC_PI_2, TAU};
 
 use wayfold_control::{
     Controller, Decision, Fault, Goal, Guard, Intent, Observation, Reason, Rig, Twist, View,
 };
-use wayfold_geom::{Axes, Point, Pose, Vector, cross, direction, heading, is_finite, wrap};
+use wayfold_geom::{Axes, Point, Pose, Vector, direction, heading, is_finite};
 
 use crate::Steering;
 
@@ -74,8 +74,8 @@ impl Reactive {
         } else {
             None
         };
-        let is_cornered =
-            seeking.is_none() || self.best.1 > TRAPPED_AFTER + distance_behind(rig, distance, self.best.0);
+        let is_cornered = seeking.is_none()
+            || self.best.1 > TRAPPED_AFTER + (distance - self.best.0) / rig.dynamics().max_speed;
         if self.wall.is_none() && is_cornered {
             self.wall = Some(if goal.y > 0.0 { 1.0 } else { -1.0 });
         }
@@ -86,17 +86,12 @@ impl Reactive {
             self.standing_for = if self.standing_for < 2.0 * STALLED_AFTER { self.standing_for } else { 0.0 };
             return Ok(sight.edge_away());
         }
-        let decision = self.wall.map_or(seeking, |side| sight.follow_wall(side, goal));
+        let decision = self.wall.map_or(seeking, |side| sight.follow_wall(side));
         Ok(decision.unwrap_or(Decision::new(
             Twist::new(0.0, rig.dynamics().turn_rate_for(-self.wall.unwrap_or(1.0))),
             Reason::Blocked,
         )))
     }
-}
-
-/// The time that it takes to get back to the best distance, after leaving a wall from farther off.
-fn distance_behind(rig: &Rig, distance: f64, best: f64) -> f64 {
-    (distance - best).max(0.0) / rig.dynamics().max_speed
 }
 
 impl Controller for Reactive {
@@ -136,22 +131,26 @@ impl Sight<'_> {
         steering.decide(FRAC_PI_2, speed.min(ahead).min(pace * limits.max_speed))
     }
 
-    /// Along the tangent to a circle round the nearest surface on that side.
-    fn follow_wall(&self, side: f64, goal: Point) -> Option<Decision> {
-        let (standoff, mut nearest) = (1.5 * self.turning_radius(), None::<Point>);
+    /// Along the edge of what is in the way on that side: the first open direction, turning away from the wall.
+    fn follow_wall(&self, side: f64) -> Option<Decision> {
+        const DIRECTIONS: i32 = 72;
+        let (standoff, notch) = (1.2 * self.turning_radius(), TAU / f64::from(DIRECTIONS));
+        let (sight, mut is_shut) = (2.2 * standoff, [false; DIRECTIONS as usize]);
         self.each(|point| {
-            let is_on_that_side =
-                cross(Vector::new(1.0, -0.6 * side), point.coords) * side > 0.0 || point.y * side > 0.0;
-            if is_on_that_side
-                && nearest.is_none_or(|nearest| point.coords.norm_squared() < nearest.coords.norm_squared())
-            {
-                nearest = Some(point);
+            let distance = point.coords.norm();
+            if distance < sight {
+                // Nearer than the standoff, it shuts more than half of all directions, which leads the robot away.
+                let half = libm::asin((standoff / distance).min(1.0)) + (1.0 - distance / standoff).max(0.0);
+                let [first, last] =
+                    [-half, half].map(|off| libm::rint((heading(point.coords) * side + off) / notch) as i32);
+                (first..=last).for_each(|at| is_shut[at.rem_euclid(DIRECTIONS) as usize] = true);
             }
         });
-        let wall = nearest.unwrap_or(goal).coords;
-        let ratio = standoff / wall.norm();
-        let away = if ratio < 1.0 { libm::asin(ratio) } else { PI - libm::asin(1.0 / ratio).max(1.0) };
-        let target = Point::from(direction(wrap(heading(wall) - side * away)) * 2.0 * standoff);
+        let is_shut = |at: i32| is_shut[at.rem_euclid(DIRECTIONS) as usize];
+        // With no wall there it has come to a corner, and curves round.
+        let wall = (0..DIRECTIONS * 3 / 8).find(|&at| is_shut(at)).unwrap_or(DIRECTIONS / 8);
+        let open = (wall - DIRECTIONS * 3 / 4..wall).rev().find(|&at| !is_shut(at))?;
+        let target = Point::from(direction(f64::from(open) * notch * side) * sight);
         let mut decision = self.steer(target, 0.5 * self.rig.dynamics().max_speed)?;
         decision.reason = Reason::FollowingWall;
         Some(decision)
@@ -159,15 +158,19 @@ impl Sight<'_> {
 
     /// The guard holds the robot. Moving straight away from the nearest surface frees its corners.
     fn edge_away(&self) -> Decision {
-        let (body, mut nearest) = (&self.rig.robot().footprint, (f64::MAX, 0.0));
+        let (body, mut nearest) = (&self.rig.robot().footprint, (f64::MAX, Vector::zeros()));
         self.each(|point| {
             let clearance = body.clearance(point, 1.0);
             nearest =
-                if clearance < nearest.0 { (clearance, point.x - body.bounds().center().x) } else { nearest };
+                if clearance < nearest.0 { (clearance, point - body.bounds().center()) } else { nearest };
         });
-        Decision::new(
-            Twist::new(-0.1 * self.rig.dynamics().max_speed * nearest.1.signum(), 0.0),
-            Reason::Retreating,
-        )
+        // Where it may not reverse, turning that corner away is the next best.
+        let twist = match nearest.1 {
+            at if at.x > 0.0 && !self.view.covers(Point::new(-10.0 * body.reach(), 0.0)) => {
+                Twist::new(0.0, self.rig.dynamics().turn_rate_for(-0.3 * at.y.signum()))
+            }
+            at => Twist::new(-0.1 * self.rig.dynamics().max_speed * at.x.signum(), 0.0),
+        };
+        Decision::new(twist, Reason::Retreating)
     }
 }

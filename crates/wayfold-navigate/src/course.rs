@@ -1,9 +1,12 @@
 //! Keeping a way to the goal: when to send a new wave, and when to believe that there is none.
 
-use wayfold_control::{Goal, Reason, Rig};
-use wayfold_geom::{Point, Pose};
+use std::f64::consts::FRAC_PI_2;
+
+use wayfold_control::Reason;
+use wayfold_geom::Point;
 
 use crate::memory::Memory;
+use crate::moment::Moment;
 use crate::wave::{Spread, Trip, Wave};
 use crate::way::Way;
 
@@ -22,8 +25,7 @@ const SECOND_CHANCES: u32 = 2;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Course {
     wave: Wave,
-    pub way: Option<Way>,
-    goal: Option<Goal>,
+    way: Option<Way>,
     /// The time of the last wave's start, and the memory's count of changes then.
     last_wave: Option<(f64, u64)>,
     /// How long every wave has died out for.
@@ -59,67 +61,36 @@ impl Course {
         self.wave.cancel();
     }
 
-    /// Whether this is another goal than before, and not the same one with a better fix.
-    pub fn aim(&mut self, goal: Goal, jitter: f64) -> bool {
-        let is_new = self.goal.replace(goal).is_none_or(|old| (old.at - goal.at).norm() > jitter);
-        if is_new {
-            self.wave.cancel();
-            *self = Self { wave: std::mem::take(&mut self.wave), goal: Some(goal), ..Self::default() };
-        }
-        is_new
+    /// Drops all that was worked out for the goal before.
+    pub fn forget(&mut self) {
+        self.wave.cancel();
+        *self = Self { wave: std::mem::take(&mut self.wave), ..Self::default() };
     }
 
-    /// Brings the way up to date, and gives the distance along it that is open, or else why there is none.
-    pub fn update(
-        &mut self,
-        rig: &Rig,
-        memory: &mut Memory,
-        pose: Pose,
-        goal: Goal,
-        time: f64,
-    ) -> Result<f64, Reason> {
-        let (limits, scale) = (rig.dynamics(), *memory.scale());
-        self.barred.retain(|bar| time < bar.until);
-        self.way.take_if(|way| way.keep_up(pose.position) > 2.5 * scale.turning);
-        let is_sound =
-            self.way.as_ref().is_some_and(|way| way.blocked_at(memory).is_none() && way.leads_to(goal));
-        let pause = if is_sound || self.shut_for.is_some() { BETWEEN_WAVES } else { 0.0 };
-        let is_due = |(at, changes): (f64, u64)| {
-            time >= at + pause && (changes != memory.changes() || !is_sound || time >= at + 5.0 * pause)
-        };
-        if !self.wave.is_running() && self.last_wave.is_none_or(is_due) {
-            let about_turn = (0.5 * limits.max_speed * std::f64::consts::PI / limits.max_turn_rate)
-                .min(4.0 * scale.turning);
-            let barred = self.barred.iter().map(|bar| bar.at).collect();
-            self.wave.start(memory, Trip { from: pose, goal, about_turn, barred });
-            self.last_wave = Some((time, memory.changes()));
+    /// Brings the way up to date, and gives it with the distance along it that is open, or else why there is none.
+    pub fn update(&mut self, now: &Moment<'_>, memory: &mut Memory) -> Result<(Way, f64), Reason> {
+        let (period, turning) = (now.rig.dynamics().period, memory.scale().turning);
+        self.barred.retain(|bar| now.time < bar.until);
+        self.way.take_if(|way| way.keep_up(now.soon.position) > 2.5 * turning);
+        let mut blocked_at = self.way.as_ref().and_then(|way| way.blocked_at(memory));
+        let is_sound = blocked_at.is_none() && self.way.as_ref().is_some_and(|way| way.leads_to(now.goal));
+        if !self.wave.is_running() && self.is_wave_due(memory, is_sound, now.time) {
+            self.send_wave(now, memory);
         }
-        match self.wave.run(memory, (EXPANSIONS_A_SECOND * limits.period) as usize) {
+        match self.wave.run(memory, (EXPANSIONS_A_SECOND * period) as usize) {
             Spread::Paused => {}
             Spread::Found(cells) => {
-                let way = Way::new(memory, cells, goal);
-                if let Some(at) = way
-                    .first_pinch(memory)
-                    .filter(|&at| self.barred.iter().all(|bar| (bar.at - at).norm() > scale.cell))
-                {
-                    self.barred.push(Bar { at, until: time + LASTING / 4.0, is_proved: true });
-                    self.way.take_if(|old| old.first_pinch(memory).is_some());
-                    self.replan();
-                } else {
-                    self.consider(way, memory, pose, goal, is_sound);
-                }
+                self.consider(Way::new(memory, cells, now.goal), now, memory, is_sound);
+                blocked_at = self.way.as_ref().and_then(|way| way.blocked_at(memory));
             }
-            Spread::ShutOff => self.shut_off(memory, time),
+            Spread::ShutOff => self.shut_off(memory, now.time),
         }
-        self.shut_for = self.shut_for.map(|lasted| lasted + limits.period);
-        let open = self
-            .way
-            .as_ref()
-            .map(|way| way.blocked_at(memory).map_or(way.remaining(), |at| at - scale.turning));
-        match (open, self.shut_for) {
-            (Some(open), None) => Ok(open),
+        self.shut_for = self.shut_for.map(|lasted| lasted + period);
+        let open = |way: &Way| (way.clone(), blocked_at.map_or(way.remaining(), |at| at - turning));
+        match (self.way.as_ref().map(open), self.shut_for) {
+            (Some(way), None) => Ok(way),
             // What shuts it off may look different from nearer, or have gone by then.
-            (Some(open), Some(_)) if open > 4.0 * scale.turning && !is_sound => Ok(open),
+            (Some((way, open)), Some(_)) if open > 4.0 * turning && blocked_at.is_some() => Ok((way, open)),
             (None, None) => Err(Reason::Planning),
             (_, Some(lasted)) if lasted >= SHUT_OFF_FOR && self.barred.iter().all(|bar| bar.is_proved) => {
                 Err(Reason::Unreachable)
@@ -128,23 +99,52 @@ impl Course {
         }
     }
 
+    fn is_wave_due(&self, memory: &Memory, is_sound: bool, time: f64) -> bool {
+        self.last_wave.is_none_or(|(at, changes)| match is_sound {
+            false => self.shut_for.is_none() || time >= at + BETWEEN_WAVES,
+            true => time >= at + BETWEEN_WAVES * if changes == memory.changes() { 5.0 } else { 1.0 },
+        })
+    }
+
+    fn send_wave(&mut self, now: &Moment<'_>, memory: &Memory) {
+        let limits = now.rig.dynamics();
+        let about_turn =
+            (FRAC_PI_2 * limits.max_speed / limits.max_turn_rate).min(4.0 * memory.scale().turning);
+        let barred = self.barred.iter().map(|bar| bar.at).collect();
+        self.wave.start(memory, Trip { from: now.soon, goal: now.goal, about_turn, barred });
+        self.last_wave = Some((now.time, memory.changes()));
+    }
+
     /// A way that is still open is kept unless the new one is better, so that the robot does not waver.
-    fn consider(&mut self, mut new: Way, memory: &Memory, pose: Pose, goal: Goal, is_sound: bool) {
+    fn consider(&mut self, mut new: Way, now: &Moment<'_>, memory: &Memory, is_sound: bool) {
         const BETTER: f64 = 0.1;
-        new.keep_up(pose.position);
-        let cost = |way: &Way| way.cost(memory, goal.at) + (way.ahead()[0] - pose.position).norm();
-        let is_worse = |old: &Way| cost(&new) < cost(old) - BETTER || old.first_pinch(memory).is_some();
-        if !is_sound || self.way.as_ref().is_none_or(is_worse) {
+        let (here, is_pinched) = (now.soon.position, |way: &Way| way.first_pinch(memory).is_some());
+        let is_news = |&at: &Point| self.barred.iter().all(|bar| (bar.at - at).norm() > memory.scale().cell);
+        if let Some(at) = new.first_pinch(memory).filter(is_news) {
+            self.barred.push(Bar { at, until: now.time + LASTING / 4.0, is_proved: true });
+            self.way.take_if(|old| is_pinched(old));
+            return self.replan();
+        }
+        new.keep_up(here);
+        let cost = |way: &Way| way.cost(memory, now.goal.at) + (way.ahead()[0] - here).norm();
+        if !is_sound || self.way.as_ref().is_none_or(|old| cost(&new) < cost(old) - BETTER || is_pinched(old))
+        {
             self.way = Some(new);
         }
         self.shut_for = None;
     }
 
+    /// Before the goal is given up, whatever is not certain is dropped, so that the robot goes and looks again.
     fn shut_off(&mut self, memory: &mut Memory, time: f64) {
-        let lasted = *self.shut_for.get_or_insert(0.0);
-        if self.doubts.0 < SECOND_CHANCES && lasted >= SHUT_OFF_FOR / 6.0 && memory.forget_doubtful() {
+        if *self.shut_for.get_or_insert(0.0) < BETWEEN_WAVES {
+            return;
+        }
+        if self.doubts.0 < SECOND_CHANCES && memory.forget_doubtful() {
             self.barred.clear();
             (self.doubts, self.shut_for) = ((self.doubts.0 + 1, time + LASTING), Some(0.0));
+        } else if self.barred.iter().any(|bar| !bar.is_proved) {
+            self.barred.retain(|bar| bar.is_proved);
+            self.shut_for = Some(0.0);
         }
     }
 }

@@ -2,10 +2,13 @@
 
 mod course;
 mod crowd;
+mod journey;
 mod lead;
 mod locator;
+mod manner;
 mod manoeuvre;
 mod memory;
+mod moment;
 mod movers;
 mod pilot;
 mod scale;
@@ -14,7 +17,9 @@ mod stall;
 mod tight;
 mod wave;
 mod way;
+mod weave;
 
 pub use lead::{Lead, Nearby};
+pub use manner::Manner;
 pub use memory::{Memory, Seen};
-pub use pilot::{Manner, Pilot};
+pub use pilot::Pilot;

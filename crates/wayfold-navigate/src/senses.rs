@@ -1,10 +1,11 @@
 //! Taking in one scan: the memory, the movers, and what the guard must be told.
 
 use wayfold_control::{Rig, Silence, Surroundings, Tracked, View};
-use wayfold_geom::{Bounds, Point, Pose, direction};
+use wayfold_geom::{Bounds, Point, Pose, Vector, direction};
 
 use crate::manoeuvre::Room;
 use crate::memory::{Memory, Seen, Sonars, TILE};
+use crate::moment::Moment;
 use crate::movers::Tracker;
 use crate::scale::Scale;
 
@@ -47,6 +48,20 @@ impl Senses {
     pub fn has_seen_movers_lately(&self) -> bool {
         const LATELY: f64 = 30.0;
         self.without_movers < LATELY
+    }
+
+    /// Whether driving on a little would leave no room to turn, for what has not been seen.
+    pub fn is_nearing_unseen(&self, now: &Moment<'_>) -> bool {
+        let (body, scale, speed) = (&now.rig.robot().footprint, self.memory.scale(), now.motion.twist.speed);
+        let soon = Vector::new(speed * speed.abs() / now.rig.dynamics().max_accel, 0.0);
+        let is_exposed = |point: Point| self.memory.clearance(now.pose.to_world(point)) > 2.0 * scale.cell;
+        let room = now.rig.margin() + 2.0 * scale.cell;
+        self.near.unseen.iter().any(|&point| body.clearance(point - soon, room) < room && is_exposed(point))
+    }
+
+    /// A period goes by with no scan that can be used.
+    pub fn miss_scan(&mut self, period: f64) {
+        self.tracker.coast(period);
     }
 
     pub fn surroundings(&self) -> Surroundings<'_> {

@@ -1,10 +1,11 @@
 //! When to search for a manoeuvre, and keeping it true to what is sensed while it is driven.
 
-use wayfold_control::{Decision, Goal, Motion, Reason, Rig, Twist, View};
+use wayfold_control::{Decision, Goal, Reason, Twist};
 use wayfold_geom::{Point, Pose, heading, wrap};
 
 use crate::manoeuvre::{Aim, Knot, Manoeuvre, PoseSearch, Searched, clearance};
 use crate::memory::Memory;
+use crate::moment::Moment;
 use crate::senses::Senses;
 use crate::way::{Way, onward};
 
@@ -14,19 +15,6 @@ const WORK_A_SECOND: f64 = 12e6;
 /// In turning radii: how far along the way a tight place is noticed, and how far one search goes.
 const NOTICED: f64 = 2.5;
 const SEARCHED: f64 = 4.5;
-
-/// What one step knows.
-pub(crate) struct Moment<'a> {
-    pub rig: &'a Rig,
-    pub view: View<'a>,
-    /// Where the scan was taken.
-    pub pose: Pose,
-    /// Where the robot will be when the command takes effect, and how it will be moving.
-    pub soon: Pose,
-    pub motion: Motion,
-    pub goal: Goal,
-    pub time: f64,
-}
 
 /// No manoeuvre leads on from here.
 pub(crate) struct NoRoom;

@@ -1,7 +1,9 @@
 //! The way that the wave found, and the robot's place along it.
 
-use wayfold_control::Goal;
-use wayfold_geom::{Edge, Point, Vector};
+use std::sync::Arc;
+
+use wayfold_control::{Dynamics, Goal};
+use wayfold_geom::{Edge, Point, Vector, heading, wrap};
 
 use crate::memory::Memory;
 use crate::wave::toll;
@@ -12,7 +14,7 @@ const ONWARD: f64 = 200.0;
 /// Points one [`spacing`](Self::spacing) apart, from the robot on.
 #[derive(Clone, Debug)]
 pub(crate) struct Way {
-    points: Vec<Point>,
+    points: Arc<[Point]>,
     /// The point that the robot is nearest to.
     at: usize,
     pub spacing: f64,
@@ -41,7 +43,7 @@ impl Way {
             to_next -= edge.length();
         }
         points.push(cells[cells.len() - 1]);
-        Self { points, at: 0, spacing, is_whole, goal: goal.at }
+        Self { points: points.into(), at: 0, spacing, is_whole, goal: goal.at }
     }
 
     /// Whether it still serves a goal that fixes may have moved, and is not running out on the way to a far one.
@@ -59,6 +61,21 @@ impl Way {
 
     pub fn remaining(&self) -> f64 {
         (self.ahead().len() - 1) as f64 * self.spacing
+    }
+
+    /// As [`remaining`](Self::remaining), but falling smoothly as the robot moves between points.
+    pub fn distance_from(&self, robot: Point) -> f64 {
+        let some_way_on = self.ahead().len().min(10) - 1;
+        self.remaining() - some_way_on as f64 * self.spacing + (self.ahead()[some_way_on] - robot).norm()
+    }
+
+    /// The place with the least clearance in the stretch that a manoeuvre covers, but not where the robot stands.
+    pub fn narrowest(&self, memory: &Memory) -> Point {
+        let (scale, clearance) = (memory.scale(), |point: &Point| memory.clearance(*point));
+        let stretch = self.next(4.0 * scale.turning).iter().skip((scale.passing / self.spacing) as usize);
+        *stretch
+            .min_by(|a, b| clearance(a).total_cmp(&clearance(b)))
+            .unwrap_or(&self.points[self.points.len() - 1])
     }
 
     /// The points within a distance along it.
@@ -111,9 +128,37 @@ impl Way {
             .find_map(pinch)
     }
 
+    /// The place to head for, and the most speed that leaves time, at a share `ease` of the robot's braking, for the
+    /// bend there and for the end of what is `open`.
+    pub fn subgoal(
+        &self,
+        memory: &Memory,
+        robot: Point,
+        open: f64,
+        limits: &Dynamics,
+        ease: f64,
+    ) -> (Point, f64) {
+        let (scale, top) = (memory.scale(), limits.max_speed);
+        let farthest =
+            self.farthest_in_sight(memory, robot, 2.0 * scale.turning + top * top / limits.max_accel);
+        let (subgoal, after) =
+            (self.ahead()[farthest], onward(self.ahead(), farthest, (scale.comfort / self.spacing) as usize));
+        let (distance, bend) =
+            ((subgoal - robot).norm(), wrap(heading(after) - heading(subgoal - robot)).abs());
+        let at_bend = if after.norm() > scale.passing {
+            top.min(limits.max_turn_rate * scale.comfort / bend)
+        } else {
+            top
+        };
+        let before_bend =
+            (at_bend * at_bend + 2.0 * ease * limits.max_accel * (distance - scale.comfort).max(0.0)).sqrt();
+        let to_end = if open < self.remaining() { open } else { open.max(distance) };
+        (subgoal, limits.stopping_speed(ease * to_end).min(before_bend))
+    }
+
     /// The number of the farthest point, within a distance along it, that the robot can head straight for with as
     /// much clearance as the way itself has.
-    pub fn farthest_in_sight(&self, memory: &Memory, robot: Point, distance: f64) -> usize {
+    fn farthest_in_sight(&self, memory: &Memory, robot: Point, distance: f64) -> usize {
         const TRIED_EVERY: usize = 3;
         let (points, scale) = (self.next(distance), memory.scale());
         let mut best = ((scale.passing / self.spacing) as usize).min(points.len() - 1);

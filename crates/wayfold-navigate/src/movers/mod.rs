@@ -52,6 +52,13 @@ impl Tracker {
         })
     }
 
+    /// Carries the tracks on by one period, and drops those that have been out of sight for too long.
+    pub fn coast(&mut self, period: f64) {
+        self.tracks
+            .retain(|track| track.unseen_for < if track.moving_for > 0.0 { COASTING } else { 2.5 * period });
+        self.tracks.iter_mut().for_each(|track| track.predict(period));
+    }
+
     pub fn update(&mut self, rig: &Rig, view: &View<'_>, pose: Pose) {
         let (period, axes, mut echoes) =
             (rig.dynamics().period, pose.axes(), std::mem::take(&mut self.echoes));
@@ -63,13 +70,12 @@ impl Tracker {
             let first_gap = echoes.array_windows().position(|[a, b]| (b - a).norm() > 0.3);
             echoes.rotate_left(first_gap.map_or(0, |at| at + 1));
         }
-        self.tracks.iter_mut().for_each(|track| track.predict(period));
+        self.coast(period);
         let mut found = Vec::new();
         blobs(&echoes, sensor, view.sensor().noise(), &mut |blob| found.push(blob));
         let suspects = self.assign(&found, sensor, view.sensor().noise());
         self.prove(rig, view, pose, &suspects);
-        self.tracks
-            .retain(|track| track.unseen_for < if track.moving_for > 0.0 { COASTING } else { 2.5 * period });
+
         self.since_kept += period;
         if self.since_kept >= BETWEEN_KEPT - 1e-9 {
             self.kept.swap(0, 1);

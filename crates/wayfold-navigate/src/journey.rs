@@ -1,0 +1,166 @@
+//! Choosing, each period, between waiting, looking, manoeuvring and leading the controller along the way.
+
+use std::f64::consts::PI;
+
+use wayfold_control::{Decision, Reason, Rig, Twist};
+use wayfold_geom::{Point, Pose, direction, heading};
+
+use crate::course::Course;
+use crate::crowd::{Bearing, Crowd};
+use crate::moment::Moment;
+use crate::senses::Senses;
+use crate::stall::Stall;
+use crate::tight::{NoRoom, Tight, is_tight};
+use crate::way::Way;
+use crate::weave::Weave;
+use crate::{Lead, Manner, Nearby};
+
+/// After this many stalls in one place, the way is taken to be too narrow there.
+const MOST_STALLS: u32 = 8;
+
+/// A mover within this of the turning circle is excuse enough for standing.
+const CROWDED: f64 = 2.0;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Journey {
+    pub manner: Manner,
+    pub course: Course,
+    tight: Tight,
+    stall: Stall,
+    weave: Weave,
+    yielding: Option<Bearing>,
+}
+
+fn stand(reason: Reason) -> Decision {
+    Decision::new(Twist::STOP, reason)
+}
+
+impl Journey {
+    pub fn new(rig: &Rig, manner: Manner) -> Self {
+        let (course, tight, stall) = Default::default();
+        Self { manner, course, tight, stall, weave: Weave::new(rig.dynamics()), yielding: None }
+    }
+
+    /// The robot is not under way in this period, so any manoeuvre is over and standing is no stall.
+    pub fn pause(&mut self, time: f64) {
+        self.tight = Tight::default();
+        self.stall.excuse(time);
+    }
+
+    pub fn step(
+        &mut self,
+        now: &Moment<'_>,
+        senses: &mut Senses,
+        steer: impl FnOnce(&Lead<'_>) -> Decision,
+    ) -> Decision {
+        let (distance, is_slow) =
+            ((now.goal.at - now.pose.position).norm(), now.motion.twist.speed.abs() < 0.02);
+        if distance <= now.goal.tolerance * if is_slow { 1.0 } else { 0.5 } {
+            self.pause(now.time);
+            return stand(Reason::Arrived);
+        }
+        let (way, open) = match self.course.update(now, &mut senses.memory) {
+            Ok(found) => found,
+            Err(reason) => {
+                self.pause(now.time);
+                return match reason {
+                    // People do not stand in the way for ever.
+                    Reason::Unreachable if senses.has_seen_movers_lately() => stand(Reason::Blocked),
+                    Reason::Blocked if now.has_sonars() => self.weave.look(now.time),
+                    reason => stand(reason),
+                };
+            }
+        };
+        let is_crowded = senses
+            .movers
+            .iter()
+            .any(|mover| mover.center.coords.norm() < senses.memory.scale().turning + CROWDED);
+        if is_crowded || self.tight.is_waiting() || self.weave.is_looking(now.time) {
+            self.stall.excuse(now.time);
+        }
+        match self.recover(now, senses, &way) {
+            Ok(Some(decision)) => decision,
+            Ok(None) => self.lead(now, senses, &way, open, steer),
+            Err(NoRoom) if is_crowded => stand(Reason::Yielding),
+            Err(NoRoom) => {
+                self.course.bar(way.narrowest(&senses.memory), now.time);
+                stand(Reason::Blocked)
+            }
+        }
+    }
+
+    /// What to do if plain steering will not do. Stalls in a row get a manoeuvre and a retreat in turn, and with
+    /// sonars a look round before each.
+    fn recover(
+        &mut self,
+        now: &Moment<'_>,
+        senses: &mut Senses,
+        way: &Way,
+    ) -> Result<Option<Decision>, NoRoom> {
+        let (scale, about_turn) = (*senses.memory.scale(), PI / now.rig.dynamics().max_turn_rate);
+        let stalls = self.stall.check(now.pose, scale.turning, about_turn, now.time);
+        let wants_look = || {
+            stalls.is_some_and(|stalls| stalls % 2 == 1)
+                || (self.tight.is_active()
+                    && senses.is_nearing_unseen(now)
+                    && !self.weave.has_looked_near(now.pose.position, scale.passing))
+        };
+        if now.has_sonars() && wants_look() {
+            self.weave.begin_look(now.time, now.pose.position);
+        }
+        if self.weave.is_looking(now.time) {
+            self.tight = Tight::default();
+            return Ok(Some(self.weave.look(now.time)));
+        }
+        match stalls.map(|stalls| if now.has_sonars() { stalls / 2 } else { stalls }) {
+            Some(stalls) if stalls.is_multiple_of(MOST_STALLS) => {
+                self.tight = Tight::default();
+                return Err(NoRoom);
+            }
+            Some(stalls) => self.tight.begin(now, senses, (stalls % 2 == 1).then_some(way)),
+            None if !self.tight.is_active() && is_tight(&senses.memory, way, now.soon) => {
+                self.tight.begin(now, senses, Some(way))
+            }
+            None => {}
+        }
+        self.tight.step(now, senses, way)
+    }
+
+    fn lead(
+        &mut self,
+        now: &Moment<'_>,
+        senses: &Senses,
+        way: &Way,
+        open: f64,
+        steer: impl FnOnce(&Lead<'_>) -> Decision,
+    ) -> Decision {
+        let (Senses { memory, near, movers, .. }, limits, here) =
+            (senses, now.rig.dynamics(), now.soon.position);
+        let (subgoal, speed) = way.subgoal(memory, here, open, limits, self.manner.ease());
+        let crowd = Crowd { rig: now.rig, memory, movers, pose: now.pose, twist: now.motion.twist };
+        self.yielding = crowd.give_way(subgoal, speed, self.yielding);
+        let mut bearing = self.yielding.unwrap_or(Bearing { heading: heading(subgoal - here), speed });
+        if now.has_sonars() {
+            let (scale, lane) =
+                (memory.scale(), Pose::new(0.0, 0.0, bearing.heading - now.pose.heading).axes());
+            let is_in_lane = |point: &Point| point.x > 0.0 && point.y.abs() < scale.passing;
+            let unseen = near.unseen.iter().map(|&point| lane.to_body(point)).filter(is_in_lane);
+            if let Some(seen) = unseen.map(|point| point.x).reduce(f64::min) {
+                // It must stay where it can still turn, or it could never see more.
+                bearing.speed = bearing.speed.min(limits.stopping_speed(seen - scale.turning - scale.cell));
+                bearing.heading += self.weave.offset(now.time);
+            }
+        }
+        let subgoal = here + direction(bearing.heading) * (subgoal - here).norm();
+        let (rig, view, soon, motion) = (now.rig, now.view, now.pose.step_to(&now.soon), now.motion);
+        let mut decision = steer(&Lead {
+            subgoal: now.soon.to_body(subgoal),
+            distance: way.distance_from(here),
+            speed: bearing.speed,
+            nearby: Nearby { rig, view, surfaces: &near.surfaces, movers, soon, motion },
+        });
+        decision.subgoal = Some(subgoal);
+        decision.reason = if self.yielding.is_some() { Reason::Yielding } else { decision.reason };
+        decision
+    }
+}

@@ -1,0 +1,42 @@
+//! How hard a pilot drives.
+
+use wayfold_control::{Decision, Dynamics, Reason, Twist};
+
+/// How hard a pilot drives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Manner {
+    /// Up to the robot's limits.
+    Brisk,
+    /// At about half of its acceleration, for a rider. The guard still brakes with all of it.
+    Gentle,
+}
+
+impl Manner {
+    /// The share of the robot's acceleration that is planned with.
+    pub(crate) fn ease(self) -> f64 {
+        match self {
+            Self::Brisk => 0.8,
+            Self::Gentle => 0.48,
+        }
+    }
+
+    /// Holds the change of speed, and the sideways pull in a turn, to what suits it.
+    pub(crate) fn temper(self, limits: &Dynamics, now: Twist, mut wanted: Decision) -> Decision {
+        /// Braking may be this much harder than was planned, so as to make up for a late start.
+        const CATCHING_UP: f64 = 1.4;
+        if self == Self::Brisk {
+            return wanted;
+        }
+        let (accel, Twist { speed, turn_rate }) = (self.ease() * limits.max_accel, wanted.command);
+        // Under a jerk limit, a target speed must be this far off for the robot to head for it at that rate.
+        let change = |accel: f64| {
+            let periods = limits.max_jerk.map_or(1.0, |jerk| (accel / (jerk * limits.period)).midpoint(1.0));
+            accel * limits.period * periods.max(1.0)
+        };
+        let most = (now.speed.abs() + change(accel)).min(accel / turn_rate.abs());
+        let is_urgent = matches!(wanted.reason, Reason::Yielding | Reason::Released | Reason::Fault(_));
+        let slowing = if is_urgent { f64::MAX } else { change(CATCHING_UP * accel) };
+        wanted.command.speed = speed.clamp(-most, most).clamp(now.speed - slowing, now.speed + slowing);
+        wanted
+    }
+}

@@ -1,0 +1,23 @@
+//! What one step of a pilot knows.
+
+use wayfold_control::{Goal, Motion, Rig, View};
+use wayfold_geom::Pose;
+
+/// Poses and the goal are in the coordinates of the odometry.
+pub(crate) struct Moment<'a> {
+    pub rig: &'a Rig,
+    pub view: View<'a>,
+    /// Where the robot is.
+    pub pose: Pose,
+    /// Where it will be when the command takes effect, and how it will be moving.
+    pub soon: Pose,
+    pub motion: Motion,
+    pub goal: Goal,
+    pub time: f64,
+}
+
+impl Moment<'_> {
+    pub fn has_sonars(&self) -> bool {
+        self.rig.sensor().cone().is_some()
+    }
+}
