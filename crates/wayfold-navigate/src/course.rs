@@ -49,6 +49,11 @@ impl Course {
         time < self.doubts.1
     }
 
+    /// Gives back the second chances, since what shuts the goal off may be people.
+    pub fn keep_hoping(&mut self) {
+        self.doubts.0 = 0;
+    }
+
     /// Has a new wave start as soon as the present one ends.
     pub fn replan(&mut self) {
         self.last_wave = None;

@@ -59,6 +59,13 @@ impl Journey {
             self.pause(now.time);
             return stand(Reason::Arrived);
         }
+        if senses.is_dazzled() {
+            self.pause(now.time);
+            return stand(Reason::Yielding);
+        }
+        if senses.has_seen_movers_lately() {
+            self.course.keep_hoping();
+        }
         let (way, open) = match self.course.update(now, &mut senses.memory) {
             Ok(found) => found,
             Err(reason) => {

@@ -18,6 +18,8 @@ pub(crate) struct Scale {
     pub comfort: f64,
     /// The memory tells clearances up to this.
     pub farthest: f64,
+    /// How much wider a gap may turn out to be than it seems, on each side, before it has been looked at closely.
+    pub blur: f64,
 }
 
 impl Scale {
@@ -36,11 +38,12 @@ impl Scale {
             cramped,
             comfort,
             farthest: comfort + 5.0 * cell,
+            blur: rig.sensor().cone().map_or(0.0, |_| 1.5 * cell),
         }
     }
 
     /// A way through cell centres may be this near, as the best line can lie half a cell to one side.
     pub fn least(&self) -> f64 {
-        self.passing - self.cell / 2.0
+        self.passing - self.cell / 2.0 - self.blur
     }
 }

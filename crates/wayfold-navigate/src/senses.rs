@@ -23,16 +23,19 @@ pub(crate) struct Senses {
     /// The parts of the body's outline at the start that a lidar has not yet seen past.
     first_outline: Vec<Point>,
     scans: usize,
-    /// In seconds.
+    /// In seconds: since a mover was seen, and since a scan was missed.
     without_movers: f64,
+    unbroken_for: f64,
     /// As the body sees them.
     pub near: Room,
     pub movers: Vec<Tracked>,
+    /// The movers, and where there are any, whatever else could be a person. These are for the guard.
+    people: Vec<Tracked>,
 }
 
 impl Senses {
     pub fn new(scale: Scale) -> Self {
-        let (sonars, tracker, first_outline, near, movers) = Default::default();
+        let (sonars, tracker, first_outline, near, movers, people) = Default::default();
         Self {
             memory: Memory::new(scale),
             sonars,
@@ -40,8 +43,10 @@ impl Senses {
             first_outline,
             scans: 0,
             without_movers: f64::MAX,
+            unbroken_for: f64::MAX,
             near,
             movers,
+            people,
         }
     }
 
@@ -62,10 +67,17 @@ impl Senses {
     /// A period goes by with no scan that can be used.
     pub fn miss_scan(&mut self, period: f64) {
         self.tracker.coast(period);
+        self.unbroken_for = 0.0;
+    }
+
+    /// Whether people are about, and the tracker has not yet found them again after a break in the scans.
+    pub fn is_dazzled(&self) -> bool {
+        const FINDING: f64 = 0.6;
+        self.has_seen_movers_lately() && self.unbroken_for < FINDING
     }
 
     pub fn surroundings(&self) -> Surroundings<'_> {
-        Surroundings { remembered: &self.near.surfaces, unseen: &self.near.unseen, movers: &self.movers }
+        Surroundings { remembered: &self.near.surfaces, unseen: &self.near.unseen, movers: &self.people }
     }
 
     /// `horizon` is how far round the robot must be listed. With `only_sure`, doubtful sonar arcs are left out.
@@ -84,6 +96,7 @@ impl Senses {
             self.memory.trim(pose.position);
         }
         self.scans += 1;
+        self.unbroken_for += rig.dynamics().period;
         let (axes, Room { surfaces, unseen }) = (pose.axes(), &mut self.near);
         surfaces.clear();
         surfaces.extend(self.memory.surfaces_in(area).map(|point| axes.to_body(point)));
@@ -117,11 +130,16 @@ impl Senses {
         self.tracker.update(rig, view, pose);
         self.movers.clear();
         self.movers.extend(self.tracker.movers(pose));
+        self.people.clear();
+        self.people.extend(&self.movers);
         self.without_movers =
             if self.movers.is_empty() { self.without_movers + rig.dynamics().period } else { 0.0 };
+        if self.has_seen_movers_lately() {
+            self.people.extend(self.tracker.bystanders(pose));
+        }
         self.memory.forget_gone(view, pose, &self.movers, area, 2);
         self.memory.forget_gone(view, pose, &self.movers, self.far_area_in_turn(view, pose), 1);
-        self.memory.add_echoes(view, pose, &self.movers);
+        self.memory.add_echoes(view, pose, &self.movers, self.has_seen_movers_lately());
         // Seven shares no factor with the count, and spreads the beams of steps in a row.
         let first = self.scans * 7 % BEAMS_IN_TURN;
         self.memory.add_free(view, pose, (first..view.sensor().beams()).step_by(BEAMS_IN_TURN));

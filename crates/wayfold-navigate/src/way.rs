@@ -119,7 +119,7 @@ impl Way {
                 .iter()
                 .filter(|&&left| step.side(left) > 0.0)
                 .flat_map(|&left| near.iter().map(move |&right| Edge::new(left, right)));
-            let mut shut = gaps.filter(|gap| gap.step().norm_squared() < 4.0 * scale.passing * scale.passing);
+            let mut shut = gaps.filter(|gap| gap.length() < 2.0 * (scale.passing - scale.blur));
             shut.find(|gap| gap.crosses(&step)).map(|gap| gap.at(0.5))
         };
         points

@@ -36,6 +36,11 @@ pub struct Tracked {
     pub doubt: f64,
 }
 
+impl Tracked {
+    /// What a mover is given beyond the margin, in metres.
+    pub const ELBOW_ROOM: f64 = 0.1;
+}
+
 /// Checks commands against raw readings. It needs no allocator, and is not a certified safety function.
 #[derive(Clone, Debug)]
 pub struct Guard {

@@ -11,9 +11,6 @@ const GROUP: usize = 32;
 /// Points within this of the margin may be passed as near as the nearest point already is.
 const ALONGSIDE: f64 = 0.1;
 
-/// What a mover is given beyond the margin.
-const ELBOW_ROOM: f64 = 0.1;
-
 /// The two ways to a full stop.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Braking {
@@ -147,7 +144,8 @@ impl<'a> Hazards<'a> {
 
     /// A mover that is already nearer than it should be must not come nearer still while the robot moves.
     fn room_from(&self, mover: &Tracked, pose: &Axes, time: f64) -> f64 {
-        let (body, least) = (&self.rig.robot().footprint, mover.radius + self.rig.margin() + ELBOW_ROOM);
+        let (body, least) =
+            (&self.rig.robot().footprint, mover.radius + self.rig.margin() + Tracked::ELBOW_ROOM);
         let wanted = least + mover.doubt * time;
         let needed = body.clearance(mover.center, wanted).max(least);
         body.clearance(pose.to_body(mover.center + mover.velocity * time), needed) - needed

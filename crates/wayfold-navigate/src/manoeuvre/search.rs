@@ -26,6 +26,10 @@ const FORWARD_TURNS: [f64; 7] = [0.0, 3.0, -3.0, 8.0, -8.0, 16.0, -16.0];
 const REVERSE_TURNS: [f64; 5] = [0.0, 3.0, -3.0, 10.0, -10.0];
 const SPINS: [f64; 2] = [7.5, -7.5];
 
+/// For a body that is wedged: short steps, in cells and degrees.
+const NUDGES: [[f64; 2]; 8] =
+    [[1.2, 0.0], [-1.2, 0.0], [1.2, 5.0], [1.2, -5.0], [-1.2, 5.0], [-1.2, -5.0], [0.0, 4.0], [0.0, -4.0]];
+
 const HEADINGS: f64 = 96.0;
 
 /// A search gives up after this many expansions.
@@ -147,8 +151,10 @@ impl Poses {
                 return None;
             }
         }
-        let is_seen = |done| clearance(body, step.arc(done), &self.near.unseen, 0.001) > 0.0;
-        (!minds_unseen || is_seen(0.5) && is_seen(1.0)).then_some(room)
+        // The guard keeps the same from what has not been seen.
+        let from_unseen = if self.rig.sensor().cone().is_some() { needed } else { 0.001 };
+        let unseen_at = |done| clearance(body, step.arc(done), &self.near.unseen, from_unseen);
+        (!minds_unseen || unseen_at(0.5).min(unseen_at(1.0)) >= unseen_at(0.0).max(1e-6)).then_some(room)
     }
 
     fn offer(&mut self, from: &State, step: Twist, front: &mut Front) {
@@ -160,7 +166,8 @@ impl Poses {
             _ => 0.5 * reach * (step.turn_rate - from.knot.step.turn_rate).abs(),
         };
         // In the open, poses that are a little apart are as good as one.
-        let coarseness = if from.knot.clearance > self.roomy / 2.0 { 2.0 } else { 1.0 };
+        let coarseness =
+            if from.knot.clearance > self.roomy / 2.0 && front.value() > 0.0 { 2.0 } else { 1.0 };
         let [x, y, heading] = [
             pose.position.x / self.scale.cell,
             pose.position.y / self.scale.cell,
@@ -201,6 +208,11 @@ impl Graph for Poses {
         for (turns, length) in [(&FORWARD_TURNS[..], length), (&REVERSE_TURNS, -length), (&SPINS, 0.0)] {
             for turn in turns {
                 self.offer(&state, Twist::new(length, turn.to_radians()), front);
+            }
+        }
+        if node == 0 || state.knot.clearance < self.rig.margin() + self.scale.cell / 2.0 {
+            for [cells, turn] in NUDGES {
+                self.offer(&state, Twist::new(cells * self.scale.cell, turn.to_radians()), front);
             }
         }
     }

@@ -5,6 +5,7 @@ use wayfold_geom::{Bounds, Point, Pose, direction};
 
 use super::tile::cell_at;
 use super::{Memory, Seen, split};
+use crate::movers::TRACKED_WITHIN;
 
 /// In cells: how far off surfaces are recorded, and how far free space is.
 const SURFACES_WITHIN: f64 = 200.0;
@@ -12,15 +13,18 @@ const FREE_WITHIN: f64 = 80.0;
 
 impl Memory {
     /// Records the echoes, but for those of movers, which are as the body sees them.
-    pub(crate) fn add_echoes(&mut self, view: &View<'_>, pose: Pose, movers: &[Tracked]) {
+    pub(crate) fn add_echoes(&mut self, view: &View<'_>, pose: Pose, movers: &[Tracked], is_peopled: bool) {
         let (axes, mut last) = (pose.axes(), [i64::MAX; 2]);
-        view.echoes(SURFACES_WITHIN * self.scale.cell, |_, point| {
+        // Beyond the tracker, people would be taken for walls.
+        let within = if is_peopled { TRACKED_WITHIN - 1.0 } else { f64::MAX };
+        view.echoes(within.min(SURFACES_WITHIN * self.scale.cell), |_, point| {
             let at = axes.to_world(point);
             let cell = self.cell_at(at);
             if std::mem::replace(&mut last, cell) != cell {
                 let seen = self.seen_in(cell);
                 if seen != Seen::Occupied && !is_on(movers, point) {
-                    self.occupy(at, seen == Seen::Free && self.clearance_in(cell) > 2.0 * self.scale.cell);
+                    let has_come = seen == Seen::Free && self.clearance_in(cell) > 2.0 * self.scale.cell;
+                    self.occupy(at, has_come || is_peopled || point.coords.norm() > TRACKED_WITHIN);
                 }
             }
         });

@@ -7,13 +7,13 @@ mod blobs;
 mod track;
 
 use wayfold_control::{Intent, Observation, Rig, Scan, Silence, Tracked, Twist, View};
-use wayfold_geom::{Point, Pose, left_of};
+use wayfold_geom::{Point, Pose, Vector, left_of};
 
 use blobs::{Blob, blobs};
 use track::Track;
 
 /// Things farther off than this are not tracked.
-const WITHIN: f64 = 7.0;
+pub(crate) const TRACKED_WITHIN: f64 = 7.0;
 
 /// In seconds: between the scans that are kept for proof; that a hidden mover is carried on for; and that one which
 /// has stopped still counts.
@@ -41,14 +41,21 @@ pub(crate) struct Tracker {
 }
 
 impl Tracker {
-    /// The movers, as a body at this pose sees them.
+    /// What is moving, as a body at this pose sees it.
     pub fn movers(&self, pose: Pose) -> impl Iterator<Item = Tracked> {
         let axes = pose.axes();
-        self.tracks.iter().filter(|track| track.moving_for > 0.0).map(move |track| {
-            let center = axes.to_body(track.center);
-            let velocity = axes.to_body(track.center + track.velocity) - center;
-            let doubt = 0.15 + 0.1 * velocity.norm() + 0.5 * track.spread().min(0.8);
-            Tracked { center, velocity, radius: track.radius, doubt }
+        self.tracks.iter().filter(|track| track.moving_for > 0.0).map(move |track| track.as_seen(&axes))
+    }
+
+    /// What stands, but could be a person who is about to set off.
+    pub fn bystanders(&self, pose: Pose) -> impl Iterator<Item = Tracked> {
+        let (axes, could_be) =
+            (pose.axes(), |track: &&Track| track.moving_for <= 0.0 && (0.12..0.45).contains(&track.radius));
+        // It may as well be a pillar, so it slows the robot but does not narrow the way.
+        self.tracks.iter().filter(could_be).map(move |track| Tracked {
+            velocity: Vector::zeros(),
+            radius: track.radius - Tracked::ELBOW_ROOM,
+            ..track.as_seen(&axes)
         })
     }
 
@@ -63,7 +70,7 @@ impl Tracker {
         let (period, axes, mut echoes) =
             (rig.dynamics().period, pose.axes(), std::mem::take(&mut self.echoes));
         echoes.clear();
-        view.echoes(WITHIN, |_, point| echoes.push(axes.to_world(point)));
+        view.echoes(TRACKED_WITHIN, |_, point| echoes.push(axes.to_world(point)));
         let sensor = axes.to_world(view.beam(0).position);
         if view.sensor().sees_all_round() {
             // A thing straight behind is at both ends of the scan.

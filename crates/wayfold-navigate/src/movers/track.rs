@@ -1,6 +1,7 @@
 //! One thing, followed from scan to scan by a Kalman filter of steady velocity.
 
-use wayfold_geom::{Point, Vector};
+use wayfold_control::Tracked;
+use wayfold_geom::{Axes, Point, Vector};
 
 /// How hard people speed up and turn, as a standard deviation in m/s².
 const AGILITY: f64 = 2.5;
@@ -16,6 +17,7 @@ pub(super) struct Track {
     pub unseen_for: f64,
     /// How much longer it counts as a mover, unless it is shown to move again.
     pub moving_for: f64,
+
     /// A point of its surface from each of the two scans that are kept, the older first.
     pub was_at: [Option<Point>; 2],
     pub is_at: Point,
@@ -31,6 +33,7 @@ impl Track {
             covariance,
             unseen_for: 0.0,
             moving_for: 0.0,
+
             was_at: [None; 2],
             is_at: surface,
         }
@@ -60,8 +63,17 @@ impl Track {
         0.2 + 2.0 * self.covariance[0].sqrt()
     }
 
-    /// The standard deviation of its velocity.
-    pub fn spread(&self) -> f64 {
-        self.covariance[2].sqrt()
+    /// As a body with these axes sees it.
+    pub fn as_seen(&self, axes: &Axes) -> Tracked {
+        /// How fast someone who stands may set off, on average over a robot's stop.
+        const SETTING_OFF: f64 = 0.5;
+        let (center, speed) = (axes.to_body(self.center), self.velocity.norm());
+        let doubt = (0.15 + 0.1 * speed + 0.5 * self.covariance[2].sqrt().min(0.8)).max(SETTING_OFF - speed);
+        Tracked {
+            center,
+            velocity: axes.to_body(self.center + self.velocity) - center,
+            radius: self.radius,
+            doubt,
+        }
     }
 }
