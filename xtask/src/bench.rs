@@ -1,6 +1,9 @@
 //! Measures the planner on map files, on one thread, and prints the tables of `docs/benchmarks.md`.
 
+mod chairs;
 mod drive;
+#[expect(dead_code, reason = "no table has a row for it yet")]
+mod dwa;
 #[cfg(feature = "peers")]
 mod hybrid;
 mod job;
@@ -34,11 +37,18 @@ pub struct Options {
     /// Also run the polyanya crate, for a point on each Moving AI map, and Hybrid A* for each car
     #[arg(long)]
     peers: bool,
+    /// Instead, compare the wheelchairs as their paper does, for docs/wheelchair.md
+    #[arg(long, exclusive = true)]
+    wheelchair: bool,
 }
 
 pub fn run(options: Options) -> Result<()> {
     if cfg!(debug_assertions) || (options.peers && !cfg!(feature = "peers")) {
         return rerun_optimised(options.peers);
+    }
+    if options.wheelchair {
+        chairs::run();
+        return Ok(());
     }
     let jobs = if options.jobs.is_empty() { Job::fixtures() } else { options.jobs.clone() };
     let measure = |job: &Job| {

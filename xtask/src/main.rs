@@ -3,6 +3,7 @@
 mod bench;
 mod train;
 mod verify;
+mod verify_drive;
 mod verify_fuzzy;
 
 use std::path::PathBuf;
@@ -21,6 +22,9 @@ enum Task {
         /// The answers for fuzzy engines, which are beside them too
         #[arg(long, default_value = concat!(env!("CARGO_MANIFEST_DIR"), "/../fixtures/fuzzy/answers.toml"))]
         fuzzy: PathBuf,
+        /// The answers for scenes that are driven, which are beside them too
+        #[arg(long, default_value = concat!(env!("CARGO_MANIFEST_DIR"), "/../fixtures/drive/answers.toml"))]
+        drive: PathBuf,
     },
     /// Train the networks, and write their weights into their crates
     Train(train::Options),
@@ -30,9 +34,10 @@ enum Task {
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
-        Task::Verify { answers, fuzzy } => {
-            verify::run(&answers).and(verify_fuzzy::run(&fuzzy)).and(train::verify())
-        }
+        Task::Verify { answers, fuzzy, drive } => verify::run(&answers)
+            .and(verify_fuzzy::run(&fuzzy))
+            .and(verify_drive::run(&drive))
+            .and(train::verify()),
         Task::Train(options) => train::run(&options),
         Task::Bench(options) => bench::run(options),
     }

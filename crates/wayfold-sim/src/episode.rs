@@ -17,7 +17,7 @@ pub enum Status {
     Reached,
     /// It touched something, and was to blame.
     Collided,
-    /// The time ran out first.
+    /// The time ran out first, or the controller takes no joystick and was given one.
     Stuck,
     /// The controller said that the goal is shut off, and stopped.
     Unreachable,

@@ -4,8 +4,7 @@
 //! ```
 //! use wayfold_control::{Controller, Decision, Observation, Reason, Twist};
 //! use wayfold_geom::{Point, Pose};
-//! use wayfold_map::Obstacle;
-//! use wayfold_sim::{Scene, Status, run, worlds};
+//! use wayfold_sim::{Obstacle, Scene, Status, run, worlds};
 //!
 //! struct Blind;
 //!
@@ -37,4 +36,5 @@ pub use judge::FARTHEST_CLEARANCE;
 pub use metrics::{Metrics, StepTimes};
 pub use random::Random;
 pub use simulation::Simulation;
+pub use wayfold_map::{Field, Mover, Obstacle};
 pub use wayfold_scene::{Failure, Fixes, Odometry, Outage, PERIOD, Push, Scene};

@@ -1,6 +1,6 @@
 //! An episode, one period at a time.
 
-use wayfold_control::{Decision, Fix, Observation, Reason};
+use wayfold_control::{Decision, Fault, Fix, Observation, Reason};
 use wayfold_geom::Vector;
 use wayfold_scene::{Failure, Scene};
 
@@ -23,7 +23,7 @@ pub struct Simulation<'a> {
     fix: Option<Fix>,
     fix_noise: Random,
     passed: usize,
-    has_given_up: bool,
+    last_reason: Option<Reason>,
 }
 
 impl<'a> Simulation<'a> {
@@ -43,7 +43,7 @@ impl<'a> Simulation<'a> {
             fix: None,
             fix_noise: Stream::Fixes.of(scene.seed),
             passed: 0,
-            has_given_up: false,
+            last_reason: None,
         };
         simulation.look();
         simulation
@@ -66,7 +66,7 @@ impl<'a> Simulation<'a> {
         let (time, pose) = (self.time(), self.plant.pose);
         self.plant.drive(self.scene, decision.command);
         self.judge.period(self.scene, &self.nearby, time, pose, self.plant.motion.twist);
-        self.has_given_up = decision.reason == Reason::Unreachable && self.plant.motion.is_at_rest();
+        self.last_reason = Some(decision.reason);
         self.periods += 1;
         self.nearby.follow(self.scene, self.plant.pose.position);
         self.look();
@@ -78,10 +78,12 @@ impl<'a> Simulation<'a> {
         match self.scene.goal {
             _ if self.judge.has_collided => Some(Status::Collided),
             Some(_) if self.passed > self.scene.waypoints.len() => Some(Status::Reached),
-            _ if self.has_given_up => Some(Status::Unreachable),
+            _ if self.last_reason == Some(Reason::Unreachable) && self.plant.motion.is_at_rest() => {
+                Some(Status::Unreachable)
+            }
             _ if has_time => None,
-            Some(_) => Some(Status::Stuck),
-            None => Some(Status::Finished),
+            None if self.last_reason != Some(Reason::Fault(Fault::Intent)) => Some(Status::Finished),
+            _ => Some(Status::Stuck),
         }
     }
 

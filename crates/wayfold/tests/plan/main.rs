@@ -1,8 +1,9 @@
-//! `wayfold plan` and `wayfold check` as a user runs them, on small files that the tests make.
+//! `wayfold plan`, `check` and `drive` as a user runs them, on small files that the tests make.
 
 mod bad_input;
 mod batches;
 mod check;
+mod drive;
 mod driving;
 mod failures;
 mod orders;

@@ -1,0 +1,73 @@
+//! `wayfold drive`.
+
+use serde_json::{Value, json};
+
+use crate::{Desk, assert_says};
+
+const SCENE: &str = "start = [0, 0, 90]
+goal = [0, 4]
+robot = 'rover.toml'
+sensor = { kind = 'lidar', beams = 180, field_deg = 360, range = 5 }
+obstacles = [{ center = [0.1, 2], radius = 0.2 }, { center = [3, 0], to = [3, 4], speed = 1, radius = 0.3 }]
+";
+
+fn line(goal_y: f64, time_limit: f64) -> Value {
+    let sensor = json!({"kind": "sonar", "angles_deg": [0, 90, 180, 270], "cone_deg": 90, "range": 4});
+    json!({"start": [0, 0, 90], "goal": [0, goal_y], "time_limit": time_limit, "robot": "rover.toml", "sensor": sensor})
+}
+
+#[test]
+fn a_drive_is_told_drawn_filmed_and_traced() {
+    let desk = Desk::new();
+    desk.write("a<b>.toml", SCENE);
+    let run = desk.run("drive a<b>.toml --json -o run.svg -o run.png -o run.gif -o run.csv");
+    let answer: Value = serde_json::from_str(&run.stdout).expect(&run.stderr);
+    assert_eq!((run.code, &answer["status"]), (0, &json!("reached")));
+    assert_says(&run.stderr, "Reached the goal after");
+    assert_eq!(answer["trace"][0], json!([0.0, 0.0, 0.0, std::f64::consts::FRAC_PI_2, 0.0, 0.0]));
+    let ys: Vec<_> = answer["trace"].as_array().unwrap().iter().map(|row| row[2].as_f64().unwrap()).collect();
+    assert_eq!(desk.column("run.csv", "y"), ys);
+    assert_says(&desk.read("run.csv"), "seeking the goal");
+    assert_says(&desk.read("run.svg"), "a&lt;b&gt;.toml");
+    assert!(desk.read("run.gif").starts_with("GIF89a") && desk.read("run.png").contains("PNG"));
+}
+
+#[test]
+fn a_batch_answers_in_order_and_only_a_lone_scene_fails() {
+    let desk = Desk::new();
+    desk.write("all.jsonl", &format!("{}\n\n{}\n{}\n", line(9.0, 1.0), line(2.0, 30.0), line(0.1, 30.0)));
+    let run = desk.run("drive all.jsonl --navigator Fuzzy-Paper --json");
+    let status = |line| serde_json::from_str::<Value>(line).unwrap()["status"].to_string();
+    assert_eq!(run.stdout.lines().map(status).collect::<String>(), r#""stuck""reached""reached""#);
+    assert_eq!(run.code, 0);
+    assert_says(&run.stderr, "Line 1: Stuck");
+    assert_eq!(desk.run("drive all.jsonl --line 1").code, 1);
+    assert_eq!(desk.run("drive all.jsonl --line 4 -o there.gif -o there.png").code, 0);
+}
+
+#[test]
+fn bad_input_is_refused_before_anything_is_driven_or_written() {
+    let desk = Desk::new();
+    desk.write("two.jsonl", &format!("{0}\n{0}\n", line(2.0, 30.0)));
+    desk.write("typo.toml", &SCENE.replace("goal", "gaol"));
+    desk.write("steered.toml", &SCENE.replace("rover.toml", "car.toml"));
+    desk.write("kept.csv", "as it was");
+    desk.assert_refuses(
+        "drive typo.toml -o kept.csv",
+        "typo.toml: line 2: \"gaol\" is not a key of a scene; did you mean `goal`?",
+    );
+    desk.assert_refuses("drive steered.toml", "must be \"differential\"");
+    desk.assert_refuses("drive two.jsonl -o kept.csv -o run.png", "--line");
+    desk.assert_refuses("drive two.jsonl --navigator fuzy", "fuzzy-paper");
+    desk.assert_refuses("drive two.jsonl -o run.html", "must end in");
+    assert_eq!(desk.read("kept.csv"), "as it was");
+}
+
+#[test]
+fn a_joystick_that_the_navigator_does_not_take_is_no_success() {
+    let desk = Desk::new();
+    desk.write("ride.toml", &SCENE.replace("goal = [0, 4]", "joystick = [[0, 1, 0]]\ntime_limit = 1"));
+    let run = desk.run("drive ride.toml --navigator fuzzy-paper");
+    assert_eq!(run.code, 1);
+    assert_says(&run.stdout, "joystick is not usable");
+}

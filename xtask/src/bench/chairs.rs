@@ -1,0 +1,106 @@
+//! The comparison of Pu, Zhang and Zhang, on sonars: time from three starts, smoothness, and two kinds of trap. It
+//! prints the tables of `docs/wheelchair.md`. The paper's figures are lost from its text, so the rooms are ours.
+
+use wayfold::drive::Navigator;
+use wayfold_control::Rig;
+use wayfold_geom::{Point, Pose};
+
+use wayfold_sim::worlds::{self, World};
+use wayfold_sim::{Episode, Obstacle, Random, Scene, Status, run_all};
+
+const RUNS: u64 = 20;
+/// Training draws its worlds from seeds under this.
+const FIRST_SEED: u64 = 10_000;
+const TIME_LIMIT: f64 = 200.0;
+const NOISE: f64 = 0.02;
+
+/// The middle of each block, which is 1.2 m square.
+const BLOCKS: [[f64; 2]; 7] =
+    [[4.0, 4.5], [4.5, 10.0], [8.5, 7.5], [9.0, 2.0], [9.5, 13.0], [13.0, 10.5], [14.0, 5.0]];
+const STARTS: [[f64; 3]; 3] = [[0.0, 0.0, 45.0], [0.0, 8.0, 0.0], [11.0, -1.5, 90.0]];
+const GOAL: [f64; 2] = [16.0, 14.0];
+
+pub fn run() {
+    let chairs = || Navigator::ALL.iter().filter(|navigator| navigator.name.starts_with("wheelchair"));
+    let rig = worlds::chair(worlds::chair_sonars().with_noise(NOISE).expect("it is small"));
+    let runs = |scene: &dyn Fn(u64) -> Scene| (FIRST_SEED..FIRST_SEED + RUNS).map(scene).collect::<Vec<_>>();
+
+    println!(
+        "| Among blocks | Start 1 | Start 2 | Start 3 | Turn acceleration, °/s² RMS | Felt, m/s² RMS | Behaviours run | Step, µs |"
+    );
+    println!("|---|---|---|---|---:|---:|---:|---:|");
+    let starts = STARTS.map(|start| runs(&|seed| among_blocks(&rig, start, seed)));
+    for chair in chairs() {
+        let (name, make) = (chair.name, |scene: &Scene| chair.for_scene(scene));
+        let episodes = starts.each_ref().map(|scenes| run_all(scenes, make));
+        let cells = episodes.each_ref().map(|episodes| outcomes(episodes)).join(" | ");
+        println!("| {name} | {cells} | {} |", ride(&episodes.concat()));
+    }
+
+    println!("\n| Traps | A wall that leads away | A U | Doors |\n|---|---|---|---|");
+    let drawn = |world: World| runs(&|seed| world.scene(&rig, seed));
+    let traps = [runs(&|seed| leading_wall(&rig, seed)), drawn(World::U), drawn(World::Door)];
+    for chair in chairs() {
+        let (name, make) = (chair.name, |scene: &Scene| chair.for_scene(scene));
+        println!(
+            "| {name} | {} |",
+            traps.each_ref().map(|scenes| outcomes(&run_all(scenes, make))).join(" | ")
+        );
+    }
+}
+
+fn among_blocks(rig: &Rig, start: [f64; 3], seed: u64) -> Scene {
+    let mut scene = trip(rig, start, GOAL, seed);
+    scene.obstacles.extend(BLOCKS.map(|[x, y]| rectangle([x - 0.6, y - 0.6], [x + 0.6, y + 0.6])));
+    scene
+}
+
+/// A building with the goal off its far corner. Following its wall to the end leads back round it.
+fn leading_wall(rig: &Rig, seed: u64) -> Scene {
+    let mut scene = trip(rig, [0.0, -2.0, 15.0], [12.0, 4.0], seed);
+    scene.obstacles.push(rectangle([2.0, -0.5], [8.0, 12.0]));
+    scene
+}
+
+/// Runs differ by their noise, and by up to 10 cm and 5° at the start.
+fn trip(rig: &Rig, [x, y, degrees]: [f64; 3], goal: [f64; 2], seed: u64) -> Scene {
+    let mut random = Random::new(seed, u8::MAX);
+    let mut about = |value: f64, spread: f64| value + random.between(-spread, spread);
+    let start = Pose::new(about(x, 0.1), about(y, 0.1), about(degrees, 5.0).to_radians());
+    let mut scene = Scene::new(rig.clone(), start, Some(goal.into()));
+    (scene.seed, scene.time_limit) = (seed, TIME_LIMIT);
+    scene
+}
+
+fn rectangle(corner: [f64; 2], opposite: [f64; 2]) -> Obstacle {
+    Obstacle::rectangle(Point::from(corner), Point::from(opposite))
+}
+
+/// Reached / collided / neither, and the mean time of those that were reached.
+fn outcomes(episodes: &[Episode]) -> String {
+    let with = |status| episodes.iter().filter(move |episode| episode.status == status);
+    let [reached, collided] = [Status::Reached, Status::Collided].map(|status| with(status).count());
+    let time = mean(with(Status::Reached).map(|episode| episode.metrics.time));
+    let time = time.map_or(String::new(), |time| format!(", {time:.1} s"));
+    format!("{reached}/{collided}/{}{time}", episodes.len() - reached - collided)
+}
+
+/// Over the runs that reached the goal.
+fn ride(episodes: &[Episode]) -> String {
+    let reached = || episodes.iter().filter(|episode| episode.status == Status::Reached);
+    let weights = reached().flat_map(|episode| &episode.steps).filter_map(|step| step.decision?.weights);
+    let cells = [
+        (mean(reached().map(|episode| episode.metrics.rms_turn_accel.to_degrees())), 0),
+        (mean(reached().map(|episode| episode.metrics.rms_accel)), 2),
+        (mean(weights.map(|all| all.iter().filter(|(_, weight)| *weight > 0.0).count() as f64)), 2),
+        (mean(reached().map(|episode| episode.step_us.median)), 2),
+    ];
+    cells
+        .map(|(value, decimals)| value.map_or(String::new(), |value| format!("{value:.decimals$}")))
+        .join(" | ")
+}
+
+fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
+    let (sum, count) = values.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
+    (count > 0.0).then(|| sum / count)
+}
