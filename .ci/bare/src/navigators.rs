@@ -2,6 +2,7 @@
 
 use core::hint::black_box;
 
+use mobile_nav::Reactive;
 use mobile_nav::paper::PaperNavigator;
 use wayfold_control::{
     Chassis, Controller, Differential, Goal, Intent, Observation, Rig, Robot, RobotSpec, Scan, Sensor, Twist,
@@ -41,4 +42,9 @@ extern "C" fn fuzzy_paper(range: f64) -> f64 {
 #[unsafe(no_mangle)]
 extern "C" fn wheelchair_paper(range: f64) -> f64 {
     speed(|rig| PaperChair::new(rig, black_box(Coordination::Network)), range)
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn fuzzy_reactive(range: f64) -> f64 {
+    speed(Reactive::new, range)
 }

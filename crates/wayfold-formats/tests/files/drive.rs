@@ -70,6 +70,7 @@ fn a_bad_scene_is_refused_with_its_line_and_cause() {
         (json!({"joystick": [[0, 2, 0]]}), "from -1 to 1"),
         (json!({"faults": [{"kind": "fire", "from": 0}]}), "must be one of stale_scan"),
         (json!({"obstacles": [{"track": [[1, 0, 0], [1, 1, 1]], "radius": 1}]}), "row 2"),
+        (json!({"obstacles": [{"center": [1e300, 0], "radius": 1}]}), "within 1e9"),
         (json!({"keepout": []}), "no navigator would obey it"),
         (sonar("cone", json!(3)), "did you mean `cone_deg`?"),
         (sonar("cone_deg", json!(300)), "`cone_deg` is 300"),

@@ -10,10 +10,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use wayfold_control::{Goal, Rig};
-use wayfold_map::Field;
+use wayfold_map::{Field, Obstacle, Polygon};
 use wayfold_scene::{Fixes, Odometry, PERIOD, Scene};
 
-use self::places::Places;
+use self::places::{FARTHEST, Places};
 use super::document::read_scenes;
 use super::keys::Keys;
 use super::node::Node;
@@ -79,6 +79,9 @@ fn drive_scene(keys: &Keys<'_>, map: Option<&SharedMap>) -> Result<DriveScene, R
     }
     scene.map = map.map(|map| map.field.clone());
     Obstacles { fixed: scene.obstacles, movers: scene.movers } = Obstacles::read(keys, &places.typed)?;
+    if scene.obstacles.iter().any(is_too_far) {
+        return Err(keys.refuse("obstacles", "must all be within 1e9 metres of 0"));
+    }
     scene.time_limit = bounded(keys, "time_limit", PERIOD..=LONGEST_TIME)?.unwrap_or(scene.time_limit);
     scene.seed = whole(keys, "seed")?.unwrap_or_default();
     scene.miss_rate = bounded(&keys.needed("sensor", Keys::table)?, "miss_rate", 0.0..=1.0)?.unwrap_or(0.0);
@@ -88,6 +91,15 @@ fn drive_scene(keys: &Keys<'_>, map: Option<&SharedMap>) -> Result<DriveScene, R
     let robot_file = keys.get("robot").and_then(Node::word).map(|name| keys.beside(name));
     let files = map.into_iter().flat_map(|map| map.files.clone()).chain(robot_file).collect();
     Ok(DriveScene { scene, coordinates: places.into_coordinates(), line: keys.line, files })
+}
+
+fn is_too_far(obstacle: &Obstacle) -> bool {
+    match obstacle {
+        Obstacle::Disc { center, radius } => center.coords.amax() + radius > FARTHEST,
+        Obstacle::Polygon(Polygon { outline: points, .. }) | Obstacle::Line(points) => {
+            points.iter().any(|point| point.coords.amax() > FARTHEST)
+        }
+    }
 }
 
 fn rig(keys: &Keys<'_>) -> Result<Rig, ReadError> {
@@ -125,7 +137,9 @@ fn bounded(keys: &Keys<'_>, key: &str, range: RangeInclusive<f64>) -> Result<Opt
 }
 
 pub(super) fn whole(keys: &Keys<'_>, key: &str) -> Result<Option<u64>, ReadError> {
-    match bounded(keys, key, 0.0..=u64::MAX as f64)? {
+    /// Past this, an `f64` skips whole numbers.
+    const LARGEST: f64 = (1u64 << 53) as f64;
+    match bounded(keys, key, 0.0..=LARGEST)? {
         Some(value) if value.fract() != 0.0 => Err(keys.refuse(key, format!("is {value}; it must be whole"))),
         value => Ok(value.map(|value| value as u64)),
     }

@@ -10,7 +10,7 @@ use crate::read::obstacles::on_plane;
 use crate::{Coordinates, ReadError};
 
 /// Beyond this, neighbouring `f64` values are too far apart for a step of the robot.
-const FARTHEST: f64 = 1e9;
+pub(super) const FARTHEST: f64 = 1e9;
 
 pub(super) struct Places {
     /// Of places that are typed as `[x, y]`.

@@ -13,7 +13,7 @@ const MOUNT: &str = "[x, y, degrees]";
 
 pub(super) fn read(keys: &Keys<'_>) -> Result<Sensor, ReadError> {
     let only = |own: &[&str], owner| keys.only(&[SHARED_KEYS, own].concat(), owner);
-    let kind = keys.needed("kind", Keys::word)?;
+    let kind = keys.word("kind")?.ok_or_else(|| keys.refuse("kind", "of the sensor is missing"))?;
     let sensor = match kind.trim().to_ascii_lowercase().as_str() {
         "lidar" => only(&["beams", "field_deg"], "a lidar").and_then(|()| lidar(keys))?,
         "sonar" => only(&["angles_deg", "mounts", "cone_deg"], "a sonar").and_then(|()| sonars(keys))?,
