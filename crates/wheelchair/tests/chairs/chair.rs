@@ -1,0 +1,137 @@
+//! The default chair on its way to a goal.
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use wayfold_map::{Mover, Obstacle};
+use wayfold_sim::worlds::{self, World};
+use wayfold_sim::{Episode, Failure, Fixes, Odometry, Outage, Scene, Status};
+use wheelchair::{Fault, Goal, Point, Pose, Reason, Twist, Wheelchair};
+
+pub fn ride(scene: &Scene) -> Episode {
+    wayfold_sim::run(scene, &mut Wheelchair::new(scene.rig.clone()))
+}
+
+fn open_ground(distance: f64) -> Scene {
+    Scene::new(worlds::chair(worlds::ring()), Pose::default(), Some(Point::new(distance, 0.0)))
+}
+
+/// The commands themselves, and not only what a plant with limits makes of them.
+pub fn keeps_limits(scene: &Scene, episode: &Episode) -> bool {
+    let limits = scene.rig.dynamics();
+    let commands = episode.steps.iter().filter_map(|step| Some(step.decision?.command));
+    let commands: Vec<_> = [Twist::STOP; 2].into_iter().chain(commands).collect();
+    commands.array_windows().all(|[a, b, c]| {
+        [
+            (c.speed, limits.max_speed),
+            (c.turn_rate, limits.max_turn_rate),
+            (c.speed - b.speed, limits.max_accel * limits.period),
+            (c.turn_rate - b.turn_rate, limits.max_turn_accel * limits.period),
+            (c.speed - 2.0 * b.speed + a.speed, limits.max_jerk.unwrap() * limits.period * limits.period),
+        ]
+        .into_iter()
+        .all(|(value, limit)| value.abs() <= limit + 1e-9)
+    })
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 12, rng_seed: RngSeed::Fixed(6), max_shrink_iters: 0, ..ProptestConfig::default() })]
+
+    #[test]
+    fn it_leaves_any_trap_in_comfort(world in prop::sample::select(World::TRAPS.to_vec()), seed in 0..1_000_000u64) {
+        let scene = world.scene(&worlds::chair(worlds::ring()), seed);
+        let episode = ride(&scene);
+        prop_assert_eq!(episode.status, Status::Reached);
+        prop_assert!(keeps_limits(&scene, &episode));
+        // ISO 2631-1 calls anything less not uncomfortable.
+        prop_assert!(episode.metrics.rms_accel < 0.315);
+    }
+
+    #[test]
+    fn it_touches_nothing_on_any_sensor(
+        world in prop::sample::select(vec![World::Clutter, World::Door, World::SideDoor, World::DeadEnd]),
+        sensor in prop::sample::select(vec![worlds::lidar(), worlds::chair_sonars(), worlds::eight_sonars()]),
+        seed in 0..1_000_000u64,
+    ) {
+        let mut scene = world.scene(&worlds::chair(sensor), seed);
+        (scene.time_limit, scene.miss_rate) = (25.0, 0.05);
+        let episode = ride(&scene);
+        prop_assert_ne!(episode.status, Status::Collided);
+        prop_assert!(keeps_limits(&scene, &episode));
+    }
+}
+
+#[test]
+fn among_posts_the_behaviours_drive_on_lidar_and_on_sonar() {
+    for sensor in [worlds::ring(), worlds::chair_sonars()] {
+        let episodes = [1, 2, 3].map(|seed| ride(&World::Posts.scene(&worlds::chair(sensor.clone()), seed)));
+        assert!(episodes.iter().all(|episode| episode.status == Status::Reached));
+        let decisions: Vec<_> =
+            episodes.iter().flat_map(|episode| &episode.steps).filter_map(|step| step.decision).collect();
+        let blended = decisions.iter().filter(|decision| decision.weights.is_some()).count();
+        assert!(blended * 10 >= decisions.len() * 8, "{blended} of {}", decisions.len());
+    }
+}
+
+#[test]
+fn it_reverses_only_into_space_that_it_has_seen() {
+    let [seeing, blind] = [worlds::ring(), worlds::lidar()].map(|sensor| {
+        let mut scene = World::DeadEnd.scene(&worlds::chair(sensor), 1);
+        scene.time_limit = 40.0;
+        let behind = |step: &wayfold_sim::Step| -scene.start.to_body(step.pose.position).x;
+        ride(&scene).steps.iter().map(behind).fold(0.0, f64::max)
+    });
+    assert!(seeing > 1.0 && blind < 0.1, "{seeing} {blind}");
+}
+
+#[test]
+fn a_failure_brings_a_smooth_stop_that_says_why() {
+    for (failure, fault) in [
+        (Failure::StaleScan, Fault::Stale),
+        (Failure::NanReadings, Fault::Invalid),
+        (Failure::MissingReadings, Fault::Missing),
+        (Failure::LostPosition, Fault::Lost),
+    ] {
+        let mut scene = open_ground(9.0);
+        scene.outages.push(Outage { failure, from: 5.0, to: 9.0 });
+        let episode = ride(&scene);
+        let (before, after) = (episode.steps[99], episode.steps[170]);
+        assert!(before.twist.speed > 0.8 && after.twist == Twist::STOP, "{failure:?}");
+        assert_eq!(after.decision.unwrap().reason, Reason::Fault(fault));
+        assert!(episode.status == Status::Reached && keeps_limits(&scene, &episode));
+    }
+}
+
+#[test]
+fn someone_who_comes_head_on_is_passed_at_a_polite_distance() {
+    let mut scene = open_ground(12.0);
+    scene
+        .movers
+        .push(Mover::track([(0.0, Point::new(14.0, 0.1)), (16.0, Point::new(-2.0, 0.1))], 0.25).unwrap());
+    let episode = ride(&scene);
+    assert_eq!(episode.status, Status::Reached);
+    assert!(episode.metrics.clearance > 0.25, "{}", episode.metrics.clearance);
+}
+
+#[test]
+fn it_crosses_a_crowd() {
+    for seed in 1..=3 {
+        assert_eq!(
+            ride(&World::Crowd.scene(&worlds::chair(worlds::ring()), seed)).status,
+            Status::Reached,
+            "{seed}"
+        );
+    }
+}
+
+#[test]
+fn noisy_fixes_bring_it_to_waypoints_that_odometry_would_miss() {
+    let mut scene = open_ground(30.0);
+    scene.waypoints.push(Goal { at: Point::new(15.0, 8.0), tolerance: 1.5 });
+    scene.obstacles.push(Obstacle::Disc { center: Point::new(8.0, 4.0), radius: 0.5 });
+    scene.goal.as_mut().unwrap().tolerance = 1.0;
+    scene.odometry = Odometry { distance_error: 0.03, turn_error: 0.02, drift: 0.01, noise: 0.005 };
+    assert_eq!(ride(&scene).status, Status::Stuck);
+    scene.fixes = Some(Fixes { rate: 1.0, noise: 1.0 });
+    let episode = ride(&scene);
+    assert!(episode.status == Status::Reached && episode.metrics.length < 38.0, "{:?}", episode.metrics);
+}
