@@ -12,7 +12,7 @@ use crate::memory::Memory;
 const POLITE: f64 = 0.5;
 
 /// The look ahead: this many steps of this many seconds.
-const STEPS: u32 = 14;
+const STEPS: u32 = 20;
 const STEP: f64 = 0.25;
 
 const SWERVES_DEG: [f64; 9] = [0.0, 15.0, -15.0, 30.0, -30.0, 55.0, -55.0, 85.0, -85.0];
@@ -78,13 +78,19 @@ impl Crowd<'_> {
             pose = pose.then(&twist.arc(STEP));
             let (axes, fading) = (pose.axes(), 1.0 / (1.0 + time));
             // To be walked into while standing is bad, but to drive into someone is worse.
-            let blame = 0.3 + (twist.speed.abs() + (twist.turn_rate * body.reach()).abs()).min(0.7);
+            let blame = 0.6 + (twist.speed.abs() + (twist.turn_rate * body.reach()).abs()).min(0.4);
+            let stopping = limits.delay()
+                + twist.speed.abs() / limits.max_accel
+                + limits.max_jerk.map_or(0.0, |jerk| limits.max_accel / jerk);
             for mover in self.movers {
+                // Any nearer and the guard would brake, perhaps right in the mover's way.
+                let wished = POLITE.max(2.0 * Tracked::ELBOW_ROOM + 1.2 * mover.doubt * stopping);
                 let gap = body
-                    .clearance(axes.to_body(mover.center + mover.velocity * time), mover.radius + POLITE)
+                    .clearance(axes.to_body(mover.center + mover.velocity * time), mover.radius + wished)
                     - mover.radius;
-                let intrusion = (1.0 - gap / POLITE).min(1.3);
-                cost += if intrusion > 1e-9 { 6.0 * blame * fading * intrusion * intrusion } else { 0.0 };
+                let intrusion = (1.0 - gap / wished).min(1.3);
+                cost +=
+                    if intrusion > 1e-9 { 6.0 * blame * fading * intrusion * (0.5 + intrusion) } else { 0.0 };
             }
             let is_cramped = |memory: &Memory| {
                 memory.clearance(self.pose.to_world(pose.position)) < memory.scale().turning

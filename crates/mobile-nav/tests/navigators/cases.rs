@@ -36,7 +36,7 @@ fn an_obstacle_exactly_on_the_line_is_passed() {
 fn every_trap_is_left() {
     for world in World::TRAPS {
         assert_eq!(
-            navigate(&world.scene(&worlds::rover(worlds::lidar()), 1)).status,
+            navigate(&world.scene(&worlds::rover(worlds::ring()), 1)).status,
             Status::Reached,
             "{world:?}"
         );

@@ -34,8 +34,9 @@ fn it_stops_at_the_margin_from_full_speed() {
         let scene = trip(worlds::rover(sensor), 9.0, [slab([5.0, 5.1], [-3.0, 3.0])]);
         let (margin, episode) = (scene.rig.margin(), insist(scene, Twist::new(2.0, 0.0)));
         assert!(episode.steps.iter().any(|step| step.twist.speed == 2.0));
+        // A sonar's arc bends towards the robot, so it stops a little sooner.
         assert!(
-            (margin - 0.002..margin + 0.03).contains(&episode.metrics.clearance),
+            (margin - 0.002..margin + 0.04).contains(&episode.metrics.clearance),
             "{:?}",
             episode.metrics
         );

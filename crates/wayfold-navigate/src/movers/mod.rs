@@ -13,7 +13,7 @@ use blobs::{Blob, blobs};
 use track::Track;
 
 /// Things farther off than this are not tracked.
-pub(crate) const TRACKED_WITHIN: f64 = 7.0;
+pub(crate) const TRACKED_WITHIN: f64 = 8.5;
 
 /// In seconds: between the scans that are kept for proof; that a hidden mover is carried on for; and that one which
 /// has stopped still counts.
