@@ -2,12 +2,13 @@
 
 mod chairs;
 mod drive;
-#[expect(dead_code, reason = "no table has a row for it yet")]
 mod dwa;
+mod episodes;
 #[cfg(feature = "peers")]
 mod hybrid;
 mod job;
 mod measure;
+mod navigators;
 #[cfg(feature = "peers")]
 mod peer;
 mod tables;
@@ -15,6 +16,7 @@ mod trips;
 
 use std::env;
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
@@ -40,11 +42,17 @@ pub struct Options {
     /// Instead, compare the wheelchairs as their paper does, for docs/wheelchair.md
     #[arg(long, exclusive = true)]
     wheelchair: bool,
+    /// Instead, compare the mobile navigators, for docs/mobile-nav.md; also on any files of scenes that follow
+    #[arg(long, exclusive = true, num_args = 0.., value_name = "SCENES")]
+    mobile: Option<Vec<PathBuf>>,
 }
 
 pub fn run(options: Options) -> Result<()> {
     if cfg!(debug_assertions) || (options.peers && !cfg!(feature = "peers")) {
         return rerun_optimised(options.peers);
+    }
+    if let Some(files) = &options.mobile {
+        return navigators::run(files);
     }
     if options.wheelchair {
         chairs::run();

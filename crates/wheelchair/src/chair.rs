@@ -42,7 +42,7 @@ impl Controller for Wheelchair {
         }
         let mut is_trapped = false;
         let decision = self.pilot.step(observation, |lead| {
-            let blend = blend(lead);
+            let (blend, is_leashed) = blend(lead);
             // The flag asks for a new plan, and is lowered at once. The network never sees it, so avoiding stays on.
             is_trapped = self.trap.rises(lead.distance);
             if blend.weights == Weights::SEEK && !is_trapped {
@@ -50,6 +50,7 @@ impl Controller for Wheelchair {
             }
             let mut decision = blend.decision();
             decision.command.speed = decision.command.speed.min(lead.speed);
+            decision.weights.take_if(|_| is_leashed);
             decision
         });
         if is_trapped {
@@ -59,7 +60,8 @@ impl Controller for Wheelchair {
     }
 }
 
-fn blend(lead: &Lead<'_>) -> Blend {
+/// Also whether the network was overruled.
+fn blend(lead: &Lead<'_>) -> (Blend, bool) {
     let (rig, soon, bearing) = (lead.nearby.rig, lead.nearby.soon.axes(), heading(lead.subgoal.coords));
     let mut ranges = Ranges::clear(rig);
     // What lies beyond the sub-goal is not in the way.
@@ -70,5 +72,5 @@ fn blend(lead: &Lead<'_>) -> Blend {
     let blend = coordinate(rig.dynamics(), &situation, false);
     let strays = bearing.abs() > LEASH
         && blend.twist.turn_rate * bearing.signum() < rig.dynamics().max_turn_rate / 4.0;
-    if strays { Blend::new(rig.dynamics(), &situation, Weights::SEEK) } else { blend }
+    (if strays { Blend::new(rig.dynamics(), &situation, Weights::SEEK) } else { blend }, strays)
 }

@@ -2,15 +2,17 @@
 //! prints the tables of `docs/wheelchair.md`. The paper's figures are lost from its text, so the rooms are ours.
 
 use wayfold::drive::Navigator;
-use wayfold_control::Rig;
+use wayfold_control::{Decision, Rig};
 use wayfold_geom::{Point, Pose};
 
 use wayfold_sim::worlds::{self, World};
 use wayfold_sim::{Episode, Obstacle, Random, Scene, Status, run_all};
+use wheelchair::Wheelchair;
+
+use super::episodes::{FIRST_SEED, drawn, mean, outcomes, step_times};
 
 const RUNS: u64 = 20;
-/// Training draws its worlds from seeds under this.
-const FIRST_SEED: u64 = 10_000;
+
 const TIME_LIMIT: f64 = 200.0;
 const NOISE: f64 = 0.02;
 
@@ -38,7 +40,7 @@ pub fn run() {
     }
 
     println!("\n| Traps | A wall that leads away | A U | Doors |\n|---|---|---|---|");
-    let drawn = |world: World| runs(&|seed| world.scene(&rig, seed));
+    let drawn = |world: World| drawn(&[world], &rig, RUNS);
     let traps = [runs(&|seed| leading_wall(&rig, seed)), drawn(World::U), drawn(World::Door)];
     for chair in chairs() {
         let (name, make) = (chair.name, |scene: &Scene| chair.for_scene(scene));
@@ -46,6 +48,40 @@ pub fn run() {
             "| {name} | {} |",
             traps.each_ref().map(|scenes| outcomes(&run_all(scenes, make))).join(" | ")
         );
+    }
+    default_chair();
+}
+
+fn default_chair() {
+    println!(
+        "\n| `wheelchair` | Sensor | Outcome | Felt, m/s² RMS | Steps by the behaviours | Median step, µs | Longest, µs |"
+    );
+    println!("|---|---|---|---:|---:|---:|---:|");
+    let kinds = [
+        ("Posts 3 m apart", &[World::Posts][..], RUNS),
+        ("Traps", &[World::U, World::NestedU, World::Spiral, World::DeadEnd], RUNS / 2),
+        ("Doors", &[World::Door, World::SideDoor], RUNS / 2),
+        ("Crowds", &[World::Crowd], 5 * RUNS),
+    ];
+    for (sensor_name, sensor, kinds) in
+        [("Lidar", worlds::ring(), &kinds[..]), ("Sonars", worlds::chair_sonars(), &kinds[..3])]
+    {
+        for &(name, kinds, count) in kinds {
+            let scenes = drawn(kinds, &worlds::chair(sensor.clone()), count);
+            let episodes = run_all(&scenes, |scene| Box::new(Wheelchair::new(scene.rig.clone())));
+            let decisions =
+                episodes.iter().flat_map(|episode| &episode.steps).filter_map(|step| step.decision);
+            let is_by_network =
+                |decision: Decision| decision.weights.is_some() && !decision.guarded.intervened();
+            let share =
+                mean(decisions.map(|decision| f64::from(u8::from(is_by_network(decision))))).unwrap_or(0.0);
+            let felt = mean(episodes.iter().map(|episode| episode.metrics.rms_accel)).unwrap_or(0.0);
+            let ([median, longest], outcomes) = (step_times(&episodes), outcomes(&episodes));
+            println!(
+                "| {name} | {sensor_name} | {outcomes} | {felt:.2} | {:.0}% | {median:.0} | {longest:.0} |",
+                100.0 * share
+            );
+        }
     }
 }
 
@@ -76,15 +112,6 @@ fn rectangle(corner: [f64; 2], opposite: [f64; 2]) -> Obstacle {
     Obstacle::rectangle(Point::from(corner), Point::from(opposite))
 }
 
-/// Reached / collided / neither, and the mean time of those that were reached.
-fn outcomes(episodes: &[Episode]) -> String {
-    let with = |status| episodes.iter().filter(move |episode| episode.status == status);
-    let [reached, collided] = [Status::Reached, Status::Collided].map(|status| with(status).count());
-    let time = mean(with(Status::Reached).map(|episode| episode.metrics.time));
-    let time = time.map_or(String::new(), |time| format!(", {time:.1} s"));
-    format!("{reached}/{collided}/{}{time}", episodes.len() - reached - collided)
-}
-
 /// Over the runs that reached the goal.
 fn ride(episodes: &[Episode]) -> String {
     let reached = || episodes.iter().filter(|episode| episode.status == Status::Reached);
@@ -98,9 +125,4 @@ fn ride(episodes: &[Episode]) -> String {
     cells
         .map(|(value, decimals)| value.map_or(String::new(), |value| format!("{value:.decimals$}")))
         .join(" | ")
-}
-
-fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
-    let (sum, count) = values.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
-    (count > 0.0).then(|| sum / count)
 }

@@ -21,8 +21,8 @@ pub fn paint(sight: &Sight<'_>, directions: &[Vector], spacing: f64, range: f64,
         let (right, left) = if cross(a, b) >= 0.0 { (a, b) } else { (b, a) };
         let (from, area, step) = (rough_heading(right), cross(right, left), left - right);
         // A beam along the edge itself would divide one rounding error by another.
-let nearest = edge.nearest(Point::origin()).coords.norm();
-let width = rough_heading(Vector::new(right.dot(&left), area.abs()));
+        let nearest = edge.nearest(Point::origin()).coords.norm();
+        let width = rough_heading(Vector::new(right.dot(&left), area.abs()));
         paint_span(from, from + width, &|rays, ranges| {
             for (&ray, range) in rays.iter().zip(ranges) {
                 // Edges that share a corner test it with the same numbers, so no beam slips between them.

@@ -1,0 +1,35 @@
+//! Drawing worlds for the navigators' tables, and summing up their episodes.
+
+use wayfold_control::Rig;
+use wayfold_sim::worlds::World;
+use wayfold_sim::{Episode, Scene, Status};
+
+/// Training draws its worlds from seeds under this.
+pub const FIRST_SEED: u64 = 10_000;
+
+/// So many of each kind.
+pub fn drawn(worlds: &[World], rig: &Rig, count: u64) -> Vec<Scene> {
+    let seeds = FIRST_SEED..FIRST_SEED + count;
+    worlds.iter().flat_map(|world| seeds.clone().map(|seed| world.scene(rig, seed))).collect()
+}
+
+/// The median of the episodes' median steps, and the longest step of all, in microseconds.
+pub fn step_times(episodes: &[Episode]) -> [f64; 2] {
+    let mut medians: Vec<_> = episodes.iter().map(|episode| episode.step_us.median).collect();
+    medians.sort_by(f64::total_cmp);
+    [medians[medians.len() / 2], episodes.iter().map(|episode| episode.step_us.max).fold(0.0, f64::max)]
+}
+
+/// Reached / collided / neither, and the mean time of those that were reached.
+pub fn outcomes(episodes: &[Episode]) -> String {
+    let with = |status| episodes.iter().filter(move |episode| episode.status == status);
+    let [reached, collided] = [Status::Reached, Status::Collided].map(|status| with(status).count());
+    let time = mean(with(Status::Reached).map(|episode| episode.metrics.time));
+    let time = time.map_or(String::new(), |time| format!(", {time:.1} s"));
+    format!("{reached}/{collided}/{}{time}", episodes.len() - reached - collided)
+}
+
+pub fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
+    let (sum, count) = values.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
+    (count > 0.0).then(|| sum / count)
+}
