@@ -1,5 +1,4 @@
-//! Drives a mobile robot to its goal through unknown clutter, on lidar or sonar.
-
+#![doc = include_str!("../README.md")]
 #![no_std]
 
 #[cfg(feature = "memory")]

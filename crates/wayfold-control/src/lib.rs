@@ -1,4 +1,5 @@
-//! Models of robots: their bodies and their limits, checked once when they are made.
+//! Models of robots and their sensors, checked once when they are made; the [`Controller`] contract; and the
+//! [`Guard`]. None of it needs std or an allocator.
 //!
 //! ```
 //! use wayfold_control::{Car, Chassis, Robot, RobotSpec};

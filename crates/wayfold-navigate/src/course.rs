@@ -75,6 +75,7 @@ impl Course {
     /// Brings the way up to date, and gives it with the distance along it that is open, or else why there is none.
     pub fn update(&mut self, now: &Moment<'_>, memory: &mut Memory) -> Result<(Way, f64), Reason> {
         let (period, turning) = (now.rig.dynamics().period, memory.scale().turning);
+        memory.set_hopeful(self.doubts.0 > 0);
         self.barred.retain(|bar| now.time < bar.until);
         self.way.take_if(|way| way.keep_up(now.soon.position) > 2.5 * turning);
         let mut blocked_at = self.way.as_ref().and_then(|way| way.blocked_at(memory));
@@ -144,7 +145,7 @@ impl Course {
         if *self.shut_for.get_or_insert(0.0) < BETWEEN_WAVES {
             return;
         }
-        if self.doubts.0 < SECOND_CHANCES && memory.forget_doubtful() {
+        if self.doubts.0 < SECOND_CHANCES && (memory.forget_doubtful() || memory.scale().blur > 0.0) {
             self.barred.clear();
             (self.doubts, self.shut_for) = ((self.doubts.0 + 1, time + LASTING), Some(0.0));
         } else if self.barred.iter().any(|bar| !bar.is_proved) {

@@ -1,4 +1,24 @@
-//! What the Wayfold navigators share.
+//! All of a navigator but its steering: a memory of what was sensed, mover tracking, the way to the goal, manoeuvres
+//! in tight places, and the guard. `docs/navigation.md` has the methods and their limits.
+//!
+//! ```
+//! use wayfold_control::{Controller, Decision, Observation};
+//! use wayfold_navigate::{Manner, Pilot};
+//! use wayfold_sim::worlds::{self, World};
+//!
+//! struct Plain(Pilot);
+//!
+//! impl Controller for Plain {
+//!     fn step(&mut self, observation: &Observation<'_>) -> Decision {
+//!         // Steering of your own goes here. Whatever it says, the guard has the last word.
+//!         self.0.step(observation, |lead| lead.pursue())
+//!     }
+//! }
+//!
+//! let scene = World::U.scene(&worlds::rover(worlds::lidar()), 1);
+//! let episode = wayfold_sim::run(&scene, &mut Plain(Pilot::new(scene.rig.clone(), Manner::Brisk)));
+//! assert!(episode.status.is_success());
+//! ```
 
 mod course;
 mod crowd;

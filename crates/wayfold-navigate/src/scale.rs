@@ -20,6 +20,8 @@ pub(crate) struct Scale {
     pub farthest: f64,
     /// How much wider a gap may turn out to be than it seems, on each side, before it has been looked at closely.
     pub blur: f64,
+    /// The usual blur, and that which is allowed for before a goal is given up.
+    pub blurs: [f64; 2],
 }
 
 impl Scale {
@@ -30,6 +32,7 @@ impl Scale {
         let comfort = turning + (1.2 * half_width).min(0.25);
         // A point changes the clearance only in its own tile and the eight round it.
         let cell = (half_width / 4.0).clamp(0.01, 0.05).max(comfort / (TILE - 6) as f64);
+        let blurs = rig.sensor().cone().map_or([0.0; 2], |_| [1.5 * cell, 0.6 * half_width.max(2.5 * cell)]);
         let cramped = if body.reach() > 1.8 * half_width { 0.85 * turning } else { 0.0 };
         Self {
             cell,
@@ -38,7 +41,8 @@ impl Scale {
             cramped,
             comfort,
             farthest: comfort + 5.0 * cell,
-            blur: rig.sensor().cone().map_or(0.0, |_| 1.5 * cell),
+            blur: blurs[0],
+            blurs,
         }
     }
 

@@ -1,5 +1,4 @@
-//! Drives a wheelchair by fuzzy behaviours that a neural network weighs. It is not a certified medical device.
-
+#![doc = include_str!("../README.md")]
 #![cfg_attr(not(feature = "memory"), no_std)]
 
 #[cfg(feature = "memory")]

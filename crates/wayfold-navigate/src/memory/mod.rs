@@ -207,6 +207,11 @@ impl Memory {
         }
     }
 
+    /// With sonars, has waves try even gaps that seem only half as wide as the body, or stops that.
+    pub(crate) fn set_hopeful(&mut self, is_hopeful: bool) {
+        self.scale.blur = self.scale.blurs[usize::from(is_hopeful)];
+    }
+
     /// Makes every doubtful mark unseen again. True if there was one.
     pub(crate) fn forget_doubtful(&mut self) -> bool {
         let with_doubts =
