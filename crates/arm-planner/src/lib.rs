@@ -31,6 +31,7 @@ mod timing;
 mod tip;
 
 pub use error::SetupError;
+pub use fuzzy_core;
 pub use paper::PaperPlanner;
 #[cfg(feature = "std")]
 pub use planner::Planner;

@@ -8,6 +8,7 @@ mod reactive;
 mod speed;
 mod steering;
 
+pub use fuzzy_core;
 #[cfg(feature = "memory")]
 pub use navigator::Navigator;
 pub use reactive::Reactive;

@@ -1,9 +1,10 @@
 //! The default navigator: the fuzzy stage, steering for a pilot's sub-goals.
 
+use fuzzy_core::Engine;
 use wayfold_control::{Controller, Decision, Observation, Rig};
 use wayfold_navigate::{Lead, Manner, Memory, Pilot};
 
-use crate::Steering;
+use crate::steering::{Aim, Steering};
 
 /// The wave has chosen the way, so the fuzzy stage only trims the direction by up to this.
 const LATITUDE: f64 = 0.35;
@@ -12,31 +13,39 @@ const LATITUDE: f64 = 0.35;
 #[derive(Clone, Debug)]
 pub struct Navigator {
     pilot: Pilot,
+    aim: Option<Aim>,
 }
 
 impl Navigator {
     /// A navigator that has seen nothing yet.
     pub fn new(rig: Rig) -> Self {
-        Self { pilot: Pilot::new(rig, Manner::Brisk) }
+        Self { pilot: Pilot::new(rig, Manner::Brisk), aim: None }
     }
 
     /// The map that it has made.
     pub fn memory(&self) -> &Memory {
         self.pilot.memory()
     }
+
+    /// Calls `each` with the name, the engine and the inputs of every rule table that the last step used.
+    /// [`Engine::explain`] then tells which rules fired.
+    pub fn explain(&self, each: impl FnMut(&str, &Engine<'_>, &[f64])) {
+        Aim::explain(self.aim, each);
+    }
 }
 
 impl Controller for Navigator {
     fn step(&mut self, observation: &Observation<'_>) -> Decision {
-        self.pilot.step(observation, steer)
+        self.aim = None;
+        self.pilot.step(observation, |lead| steer(lead, &mut self.aim))
     }
 }
 
-fn steer(lead: &Lead<'_>) -> Decision {
+fn steer(lead: &Lead<'_>, aim: &mut Option<Aim>) -> Decision {
     let (mut steering, soon) = (Steering::new(lead.nearby.rig, lead.subgoal), lead.nearby.soon.axes());
     let ahead = lead.nearby.surfaces.iter().map(|&point| soon.to_body(point));
     ahead
         .filter(|point| point.coords.dot(&lead.subgoal.coords) > 0.0)
         .for_each(|point| steering.avoid(point));
-    steering.decide(LATITUDE, lead.speed).unwrap_or_else(|| steering.squeeze(lead.speed))
+    steering.drive(*aim.insert(steering.aim(LATITUDE).unwrap_or(steering.straight())), lead.speed)
 }

@@ -5,12 +5,13 @@
 
 use core::f64::consts::{FRAC_PI_2, TAU};
 
+use fuzzy_core::Engine;
 use wayfold_control::{
     Controller, Decision, Fault, Goal, Guard, Intent, Observation, Reason, Rig, Twist, View,
 };
 use wayfold_geom::{Axes, Point, Pose, Vector, direction, heading, is_finite};
 
-use crate::Steering;
+use crate::steering::{Aim, Steering};
 
 /// In seconds: getting no nearer to the goal for this long is a trap, and standing for this long is a stall.
 const TRAPPED_AFTER: f64 = 2.5;
@@ -31,6 +32,7 @@ pub struct Reactive {
     /// 1 while a wall is followed on the left, and -1 on the right.
     wall: Option<f64>,
     standing_for: f64,
+    aim: Option<Aim>,
 }
 
 /// One period's echoes, as the body will see them when the command takes effect.
@@ -43,7 +45,20 @@ struct Sight<'a> {
 impl Reactive {
     /// A navigator that has seen nothing yet.
     pub fn new(rig: Rig) -> Self {
-        Self { guard: Guard::new(rig), goal: None, best: (f64::MAX, 0.0), wall: None, standing_for: 0.0 }
+        Self {
+            guard: Guard::new(rig),
+            goal: None,
+            best: (f64::MAX, 0.0),
+            wall: None,
+            standing_for: 0.0,
+            aim: None,
+        }
+    }
+
+    /// Calls `each` with the name, the engine and the inputs of every rule table that the last step used.
+    /// [`Engine::explain`] then tells which rules fired.
+    pub fn explain(&self, each: impl FnMut(&str, &Engine<'_>, &[f64])) {
+        Aim::explain(self.aim, each);
     }
 
     fn decide(&mut self, observation: &Observation<'_>) -> Result<Decision, Fault> {
@@ -86,7 +101,8 @@ impl Reactive {
             self.standing_for = if self.standing_for < 2.0 * STALLED_AFTER { self.standing_for } else { 0.0 };
             return Ok(sight.edge_away());
         }
-        let decision = self.wall.map_or(seeking, |side| sight.follow_wall(side));
+        let decision;
+        (decision, self.aim) = self.wall.map_or(seeking, |side| sight.follow_wall(side)).unzip();
         Ok(decision.unwrap_or(Decision::new(
             Twist::new(0.0, rig.dynamics().turn_rate_for(-self.wall.unwrap_or(1.0))),
             Reason::Blocked,
@@ -96,6 +112,7 @@ impl Reactive {
 
 impl Controller for Reactive {
     fn step(&mut self, observation: &Observation<'_>) -> Decision {
+        self.aim = None;
         let wanted =
             self.decide(observation).unwrap_or_else(|fault| Decision::new(Twist::STOP, Reason::Fault(fault)));
         self.guard.pass(wanted, observation)
@@ -122,17 +139,18 @@ impl Sight<'_> {
         self.rig.robot().footprint.reach() + self.rig.margin()
     }
 
-    fn steer(&self, target: Point, speed: f64) -> Option<Decision> {
+    fn steer(&self, target: Point, speed: f64) -> Option<(Decision, Aim)> {
         let (mut steering, limits) = (Steering::new(self.rig, target), self.rig.dynamics());
         self.each(|point| steering.avoid(point));
         let pace = if self.view.sensor().cone().is_some() { SONAR_PACE } else { 1.0 };
         // It slows for what is ahead, so as to come to it with room to turn.
         let ahead = limits.stopping_speed(self.free_along(0.0) / 2.0).max(0.1 * limits.max_speed);
-        steering.decide(FRAC_PI_2, speed.min(ahead).min(pace * limits.max_speed))
+        let aim = steering.aim(FRAC_PI_2)?;
+        Some((steering.drive(aim, speed.min(ahead).min(pace * limits.max_speed)), aim))
     }
 
     /// Along the edge of what is in the way on that side: the first open direction, turning away from the wall.
-    fn follow_wall(&self, side: f64) -> Option<Decision> {
+    fn follow_wall(&self, side: f64) -> Option<(Decision, Aim)> {
         const DIRECTIONS: i32 = 72;
         let (standoff, notch) = (1.2 * self.turning_radius(), TAU / f64::from(DIRECTIONS));
         let (sight, mut is_shut) = (2.2 * standoff, [false; DIRECTIONS as usize]);
@@ -151,9 +169,9 @@ impl Sight<'_> {
         let wall = (0..DIRECTIONS * 3 / 8).find(|&at| is_shut(at)).unwrap_or(DIRECTIONS / 8);
         let open = (wall - DIRECTIONS * 3 / 4..wall).rev().find(|&at| !is_shut(at))?;
         let target = Point::from(direction(f64::from(open) * notch * side) * sight);
-        let mut decision = self.steer(target, 0.5 * self.rig.dynamics().max_speed)?;
+        let (mut decision, aim) = self.steer(target, 0.5 * self.rig.dynamics().max_speed)?;
         decision.reason = Reason::FollowingWall;
-        Some(decision)
+        Some((decision, aim))
     }
 
     /// The guard holds the robot. Moving straight away from the nearest surface frees its corners.

@@ -5,7 +5,7 @@ use core::f64::consts::PI;
 use fuzzy_core::Shape::{Constant, Ramp, Triangle};
 use fuzzy_core::{Defuzzifier, Engine, Operators, Output, Slot, Term, Variable, engine};
 
-static SPEED: Engine = engine! {
+pub static SPEED: Engine = engine! {
     inputs: &[
         Variable::new("turn", [0.0, PI], &[
             Term::new("slight", Ramp(0.5, 0.1)),

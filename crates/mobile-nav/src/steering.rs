@@ -2,6 +2,7 @@
 
 use core::f64::consts::{PI, TAU};
 
+use fuzzy_core::Engine;
 use fuzzy_core::angle::{AngleSet, Sector, any_of};
 use wayfold_control::{Decision, Reason, Rig, Twist};
 use wayfold_geom::{Point, heading, wrap};
@@ -31,6 +32,22 @@ struct Forbidden {
     edges: [f64; 2],
     /// How far past each edge it would still pass nearer than is wished.
     fringes: [f64; 2],
+}
+
+/// A direction that has been chosen.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Aim {
+    /// From the target's bearing, and from the heading.
+    off: f64,
+    turn: f64,
+    /// The degree to which it is traversable.
+    room: f64,
+}
+
+impl Aim {
+    pub fn explain(aim: Option<Self>, mut each: impl FnMut(&str, &Engine<'_>, &[f64])) {
+        aim.into_iter().for_each(|aim| each("speed", &speed::SPEED, &[aim.turn.abs(), aim.room]));
+    }
 }
 
 impl<'a> Steering<'a> {
@@ -64,6 +81,10 @@ impl<'a> Steering<'a> {
 
     /// The best direction within `latitude` of the target's, driven at no more than `speed`. None if all are forbidden.
     pub fn decide(&self, latitude: f64, speed: f64) -> Option<Decision> {
+        Some(self.drive(self.aim(latitude)?, speed))
+    }
+
+    pub(crate) fn aim(&self, latitude: f64) -> Option<Aim> {
         let (mut sets, mut count) = ([Sector::new(0.0, 0.0, 0.0)?; SECTORS], 0);
         for Forbidden { edges: [right, left], fringes } in self.forbidden.into_iter().flatten() {
             let (center, core) = (right.midpoint(left), ((left - right) / 2.0).min(PI));
@@ -76,18 +97,18 @@ impl<'a> Steering<'a> {
         let traversable = any_of(&sets[..count]).complement();
         // Of two ways that are equally good, the one that needs less turning.
         let off = (&traversable).min(Sector::new(0.0, 0.0, latitude)?).best_peak(-self.bearing)?.direction;
-        Some(self.drive(off, traversable.degree(off), speed))
+        Some(Aim { off, turn: wrap(self.bearing + off), room: traversable.degree(off) })
     }
 
     /// Straight for the target, at the pace for a narrow place.
-    pub fn squeeze(&self, speed: f64) -> Decision {
-        self.drive(0.0, 0.0, speed)
+    pub(crate) fn straight(&self) -> Aim {
+        Aim { off: 0.0, turn: self.bearing, room: 0.0 }
     }
 
-    fn drive(&self, off: f64, room: f64, most: f64) -> Decision {
+    pub(crate) fn drive(&self, Aim { off, turn, room }: Aim, most: f64) -> Decision {
         /// Closing on a direction at the very limit would overshoot it, as the direction moves too.
         const DAMPING: f64 = 0.7;
-        let (limits, turn) = (self.rig.dynamics(), wrap(self.bearing + off));
+        let limits = self.rig.dynamics();
         // Any faster, and the robot would circle a near target.
         let circling = limits.max_turn_rate * self.target.coords.norm() / (2.5 * turn.abs());
         let speed = (limits.max_speed * speed::share(turn.abs(), room)).min(most).min(circling);

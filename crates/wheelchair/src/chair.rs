@@ -2,6 +2,7 @@
 //!
 //! The pilot is the fourth behaviour: it manoeuvres where the body's shape matters, and its guard runs last.
 
+use fuzzy_core::Engine;
 use wayfold_control::{Controller, Decision, Intent, Observation, Rig};
 use wayfold_geom::heading;
 use wayfold_navigate::{Lead, Manner, Memory, Pilot};
@@ -21,22 +22,32 @@ const LEASH: f64 = 25f64.to_radians();
 pub struct Wheelchair {
     pilot: Pilot,
     trap: Trap,
+    blend: Option<Blend>,
 }
 
 impl Wheelchair {
     /// A chair that has seen nothing yet.
     pub fn new(rig: Rig) -> Self {
-        Self { pilot: Pilot::new(rig, Manner::Gentle), trap: Trap::default() }
+        Self { pilot: Pilot::new(rig, Manner::Gentle), trap: Trap::default(), blend: None }
     }
 
     /// The map that it has made.
     pub fn memory(&self) -> &Memory {
         self.pilot.memory()
     }
+
+    /// Calls `each` with the name, the engine and the inputs of every rule table that the last step used.
+    /// [`Engine::explain`] then tells which rules fired.
+    pub fn explain(&self, each: impl FnMut(&str, &Engine<'_>, &[f64])) {
+        if let Some(blend) = &self.blend {
+            blend.explain(each);
+        }
+    }
 }
 
 impl Controller for Wheelchair {
     fn step(&mut self, observation: &Observation<'_>) -> Decision {
+        self.blend = None;
         if let Intent::Joystick { forward, turn } = observation.intent {
             return self.pilot.watch(observation, |nearby| assist(nearby, forward, turn));
         }
@@ -48,7 +59,7 @@ impl Controller for Wheelchair {
             if blend.weights == Weights::SEEK && !is_trapped {
                 self.trap.rearm();
             }
-            let mut decision = blend.decision();
+            let mut decision = self.blend.insert(blend).decision();
             decision.command.speed = decision.command.speed.min(lead.speed);
             decision.weights.take_if(|_| is_leashed);
             decision

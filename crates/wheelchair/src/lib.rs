@@ -13,6 +13,7 @@ mod weights;
 
 #[cfg(feature = "memory")]
 pub use chair::Wheelchair;
+pub use fuzzy_core;
 pub use wayfold_control::{
     Chassis, Controller, Decision, Differential, Fault, Fix, Goal, Guard, Guarded, Intent, Observation,
     Reason, Rig, Robot, RobotError, RobotSpec, Scan, Sensor, Twist,

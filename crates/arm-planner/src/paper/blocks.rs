@@ -17,7 +17,7 @@ const STEPS: &[Term] = &[
     Term::new("left", Triangle(0.0, 1.0, 1.0)),
 ];
 
-static FIRST: Engine = engine! {
+pub(super) static FIRST: Engine = engine! {
     inputs: &[
         Variable::new("goal", [-400.0, 400.0], &[
             Term::new("far_right", Trapezoid(-FAR, -FAR, -10.0, 0.0)),
@@ -49,7 +49,7 @@ static FIRST: Engine = engine! {
     }
 };
 
-static SECOND: Engine = engine!(Design {
+pub(super) static SECOND: Engine = engine!(Design {
     name: "",
     inputs: &[
         Variable::new(

@@ -9,6 +9,7 @@ mod table;
 mod weights;
 
 pub use blocks::{final_step, trial_step};
+use fuzzy_core::Engine;
 pub use table::{Motion, Situation, decode};
 
 use crate::{Arm, Command, Controller, Joints, Reason, Scan, SetupError};
@@ -35,6 +36,8 @@ pub struct PaperPlanner {
     arm: Arm,
     goal: Joints,
     signals: [Signals; 2],
+    /// Of each joint's two blocks, if they ran.
+    inputs: [Option<([f64; 2], [f64; 3])>; 2],
 }
 
 impl PaperPlanner {
@@ -44,12 +47,27 @@ impl PaperPlanner {
             return Err(SetupError::NotTwoLinks(arm.links().len()));
         }
         let goal = arm.angles(&goal.as_slice()[..2]).map_err(SetupError::Goal)?;
-        Ok(Self { arm: *arm, goal, signals: Default::default() })
+        Ok(Self { arm: *arm, goal, signals: Default::default(), inputs: [None; 2] })
     }
 
     /// What each joint's stages gave at the last step.
     pub fn signals(&self) -> &[Signals; 2] {
         &self.signals
+    }
+
+    /// Calls `each` with the name, the engine and the inputs of every rule table that the last step used.
+    /// [`Engine::explain`] then tells which rules fired.
+    pub fn explain(&self, mut each: impl FnMut(&str, &Engine<'_>, &[f64])) {
+        let names = [
+            ["joint 1, first block", "joint 1, second block"],
+            ["joint 2, first block", "joint 2, second block"],
+        ];
+        for (inputs, names) in self.inputs.iter().zip(names) {
+            if let Some((first, second)) = inputs {
+                each(names[0], &blocks::FIRST, first);
+                each(names[1], &blocks::SECOND, second);
+            }
+        }
     }
 
     /// The next angles on the way to `goal`.
@@ -66,7 +84,10 @@ impl PaperPlanner {
                 return goal[joint];
             };
             let change = if last.distance == 0.0 { 0.0 } else { distance - last.distance };
-            let trial = trial_step(errors[joint] / link.max_step, last.step / link.max_step);
+            let (error, previous) =
+                (errors[joint] / link.max_step, (last.step / link.max_step).clamp(-1.0, 1.0));
+            let trial = trial_step(error, previous);
+            self.inputs[joint] = Some(([error, previous], [distance, trial, change]));
             let step = final_step(distance, trial, change) * link.max_step;
             self.signals[joint] = Signals { code, distance, change, trial: trial * link.max_step, step };
             scan.angles()[joint] + step
@@ -77,6 +98,7 @@ impl PaperPlanner {
 
 impl Controller for PaperPlanner {
     fn step(&mut self, scan: &Scan) -> Command {
+        self.inputs = [None; 2];
         if !scan.is_valid() {
             return Command { angles: *scan.angles(), reason: Reason::BadReading };
         }

@@ -25,12 +25,14 @@
 //! ```
 
 mod film;
+mod inspect;
 mod navigators;
 mod page;
 mod records;
 mod still;
 mod summary;
 
+pub use inspect::Inspect;
 pub use navigators::Navigator;
 pub use summary::Totals;
 pub use wayfold_formats::{DriveScene, read_drive_scenes};

@@ -1,10 +1,12 @@
 //! The navigators, by name.
 
 use mobile_nav::paper::PaperNavigator;
-use wayfold_control::{Controller, Rig};
+use wayfold_control::Rig;
 use wayfold_map::Field;
 use wayfold_sim::Scene;
 use wheelchair::paper::{Coordination, PaperChair};
+
+use super::Inspect;
 
 /// One of our navigators.
 #[derive(Debug)]
@@ -14,7 +16,7 @@ pub struct Navigator {
     /// One line on what it is.
     pub about: &'static str,
     /// From all that it may know of a scene: the rig, and the map if there is one.
-    make: fn(Rig, Option<&Field>) -> Box<dyn Controller>,
+    make: fn(Rig, Option<&Field>) -> Box<dyn Inspect>,
 }
 
 impl Navigator {
@@ -66,7 +68,7 @@ impl Navigator {
     }
 
     /// A new controller for the scene's robot.
-    pub fn for_scene(&self, scene: &Scene) -> Box<dyn Controller> {
+    pub fn for_scene(&self, scene: &Scene) -> Box<dyn Inspect> {
         (self.make)(scene.rig.clone(), scene.map.as_deref())
     }
 }

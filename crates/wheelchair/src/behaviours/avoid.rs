@@ -6,7 +6,7 @@ use fuzzy_core::{Engine, Operators, Slot, Term, Variable, engine};
 use super::Situation;
 use super::terms::{COMMANDS, evaluate, front, side};
 
-static RULES: Engine = engine! {
+pub static RULES: Engine = engine! {
     inputs: &[
         side("left"),
         front("front"),
@@ -32,10 +32,14 @@ static RULES: Engine = engine! {
     }
 };
 
-pub fn run(Situation { ranges, .. }: &Situation) -> [f64; 2] {
+pub fn inputs(Situation { ranges, .. }: &Situation) -> [f64; 4] {
     /// What is beside the chair is being left behind, but tells which way a corner opens.
     const FLANKS_SAY: f64 = 0.3;
     let [left, right] = ranges.sides();
     let room = ranges.quarters[0] - ranges.quarters[1] + FLANKS_SAY * (ranges.flanks[0] - ranges.flanks[1]);
-    evaluate(&RULES, &[left, ranges.front, right, room], &mut [Slot::EMPTY; RULES.scratch_len()])
+    [left, ranges.front, right, room]
+}
+
+pub fn run(situation: &Situation) -> [f64; 2] {
+    evaluate(&RULES, &inputs(situation), &mut [Slot::EMPTY; RULES.scratch_len()])
 }

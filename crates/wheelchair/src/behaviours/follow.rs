@@ -5,7 +5,7 @@ use fuzzy_core::{Engine, Operators, Slot, engine};
 use super::Situation;
 use super::terms::{COMMANDS, evaluate, side};
 
-static RULES: Engine = engine! {
+pub static RULES: Engine = engine! {
     inputs: &[side("left"), side("right")],
     outputs: COMMANDS,
     operators: Operators::PRODUCT,
@@ -32,6 +32,10 @@ static RULES: Engine = engine! {
     }
 };
 
+pub fn inputs(situation: &Situation) -> [f64; 2] {
+    situation.ranges.sides()
+}
+
 pub fn run(situation: &Situation) -> [f64; 2] {
-    evaluate(&RULES, &situation.ranges.sides(), &mut [Slot::EMPTY; RULES.scratch_len()])
+    evaluate(&RULES, &inputs(situation), &mut [Slot::EMPTY; RULES.scratch_len()])
 }

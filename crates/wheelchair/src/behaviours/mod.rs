@@ -19,6 +19,7 @@ mod ranges;
 mod seek;
 mod terms;
 
+use fuzzy_core::Engine;
 pub use ranges::Ranges;
 pub(crate) use terms::evaluate;
 use wayfold_control::{Decision, Dynamics, Reason, Twist};
@@ -67,6 +68,7 @@ pub struct Blend {
     pub twist: Twist,
     /// Those under [`K`] are 0, and the rest add up to 1.
     pub weights: Weights,
+    situation: Situation,
 }
 
 impl Blend {
@@ -86,6 +88,20 @@ impl Blend {
         Self {
             twist: Twist::new(mean(0) * dynamics.max_speed, mean(1) * dynamics.max_turn_rate),
             weights: Weights { seek, avoid, follow },
+            situation: *situation,
+        }
+    }
+
+    /// Calls `each` with the name, the engine and the inputs of every behaviour that was evaluated.
+    pub(crate) fn explain(&self, mut each: impl FnMut(&str, &Engine<'_>, &[f64])) {
+        let Self { weights, situation, .. } = self;
+        let behaviours = [
+            (weights.seek, "seek", &seek::RULES, &seek::inputs(situation)[..]),
+            (weights.avoid, "avoid", &avoid::RULES, &avoid::inputs(situation)),
+            (weights.follow, "follow", &follow::RULES, &follow::inputs(situation)),
+        ];
+        for (_, name, engine, inputs) in behaviours.into_iter().filter(|&(weight, ..)| weight > 0.0) {
+            each(name, engine, inputs);
         }
     }
 

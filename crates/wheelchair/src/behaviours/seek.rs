@@ -8,7 +8,7 @@ use super::terms::{COMMANDS, evaluate};
 
 const FARTHEST: f64 = 2.0;
 
-static RULES: Engine = engine! {
+pub static RULES: Engine = engine! {
     inputs: &[
         Variable::new("distance", [0.0, FARTHEST], &[
             Term::new("here", Ramp(0.7, 0.0)),
@@ -42,7 +42,11 @@ static RULES: Engine = engine! {
     }
 };
 
-pub fn run(situation: &Situation) -> [f64; 2] {
+pub fn inputs(situation: &Situation) -> [f64; 2] {
     let distance = (situation.distance / situation.ranges.unit).clamp(0.0, FARTHEST);
-    evaluate(&RULES, &[distance, situation.bearing.to_degrees()], &mut [Slot::EMPTY; RULES.scratch_len()])
+    [distance, situation.bearing.to_degrees()]
+}
+
+pub fn run(situation: &Situation) -> [f64; 2] {
+    evaluate(&RULES, &inputs(situation), &mut [Slot::EMPTY; RULES.scratch_len()])
 }

@@ -13,6 +13,7 @@
 
 mod rivals;
 
+use fuzzy_core::Engine;
 use wayfold_control::{Controller, Decision, Fault, Intent, Observation, Reason, Rig, Twist, View};
 use wayfold_geom::{Vector, heading, is_finite};
 
@@ -39,12 +40,21 @@ pub struct PaperChair {
     trap: Trap,
     /// From odometry's position to that of the last fix, which the paper takes as it comes.
     offset: Vector,
+    blend: Option<Blend>,
 }
 
 impl PaperChair {
     /// A chair at the start of a trip.
     pub fn new(rig: Rig, coordination: Coordination) -> Self {
-        Self { rig, coordination, trap: Trap::default(), offset: Vector::zeros() }
+        Self { rig, coordination, trap: Trap::default(), offset: Vector::zeros(), blend: None }
+    }
+
+    /// Calls `each` with the name, the engine and the inputs of every rule table that the last step used.
+    /// [`Engine::explain`] then tells which rules fired.
+    pub fn explain(&self, each: impl FnMut(&str, &Engine<'_>, &[f64])) {
+        if let Some(blend) = &self.blend {
+            blend.explain(each);
+        }
     }
 
     fn decide(&mut self, observation: &Observation<'_>) -> Result<Decision, Fault> {
@@ -63,21 +73,18 @@ impl PaperChair {
         }
         let ranges = Ranges::from_scan(&self.rig, observation.scan.ranges);
         let situation = Situation { ranges, distance: to_goal.norm(), bearing: heading(to_goal) };
-        Ok(match self.coordination {
-            Coordination::Network => self.by_network(&situation),
-            Coordination::Priority => {
-                Blend::new(self.rig.dynamics(), &situation, rivals::priority(&ranges)).decision()
-            }
-            Coordination::Fusion => {
-                Blend::new(self.rig.dynamics(), &situation, rivals::fusion(&ranges)).decision()
-            }
-        })
+        let weights = match self.coordination {
+            Coordination::Network => return Ok(self.by_network(&situation)),
+            Coordination::Priority => rivals::priority(&ranges),
+            Coordination::Fusion => rivals::fusion(&ranges),
+        };
+        Ok(self.blend.insert(Blend::new(self.rig.dynamics(), &situation, weights)).decision())
     }
 
     fn by_network(&mut self, situation: &Situation) -> Decision {
         let is_trapped = self.trap.detect(situation.distance, situation.bearing);
         let blend = coordinate(self.rig.dynamics(), situation, is_trapped);
-        let mut decision = blend.decision();
+        let mut decision = self.blend.insert(blend).decision();
         if is_trapped {
             (decision.command.speed, decision.reason) = (0.0, Reason::Turning);
         } else if blend.weights == Weights::SEEK {
@@ -89,6 +96,7 @@ impl PaperChair {
 
 impl Controller for PaperChair {
     fn step(&mut self, observation: &Observation<'_>) -> Decision {
+        self.blend = None;
         self.decide(observation).unwrap_or_else(|fault| Decision::new(Twist::STOP, Reason::Fault(fault)))
     }
 }

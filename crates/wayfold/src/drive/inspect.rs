@@ -1,0 +1,53 @@
+//! Looking into a navigator between its steps.
+
+use fuzzy_core::Engine;
+use mobile_nav::Memory;
+use wayfold_control::Controller;
+
+/// What is told of each rule table: its name, its engine and its inputs.
+type Each<'a> = &'a mut dyn FnMut(&str, &Engine<'_>, &[f64]);
+
+/// A controller that can show what it knows, and why it decided as it did.
+pub trait Inspect: Controller {
+    /// The map that it has made, if it makes one.
+    fn memory(&self) -> Option<&Memory> {
+        None
+    }
+
+    /// Tells of every rule table that the last step used.
+    fn explain(&self, _: Each<'_>) {}
+}
+
+impl Inspect for mobile_nav::paper::PaperNavigator {}
+
+impl Inspect for mobile_nav::Navigator {
+    fn memory(&self) -> Option<&Memory> {
+        Some(self.memory())
+    }
+
+    fn explain(&self, each: Each<'_>) {
+        self.explain(each);
+    }
+}
+
+impl Inspect for mobile_nav::Reactive {
+    fn explain(&self, each: Each<'_>) {
+        self.explain(each);
+    }
+}
+
+impl Inspect for wheelchair::Wheelchair {
+    fn memory(&self) -> Option<&Memory> {
+        Some(self.memory())
+    }
+
+    fn explain(&self, each: Each<'_>) {
+        self.explain(each);
+    }
+}
+
+impl Inspect for wheelchair::paper::PaperChair {
+    fn explain(&self, each: Each<'_>) {
+        self.explain(each);
+    }
+}
