@@ -1,5 +1,6 @@
 //! Measures the planner on map files, on one thread, and prints the tables of `docs/benchmarks.md`.
 
+mod arm;
 mod chairs;
 mod drive;
 mod dwa;
@@ -45,6 +46,9 @@ pub struct Options {
     /// Instead, compare the mobile navigators, for docs/mobile-nav.md; also on any files of scenes that follow
     #[arg(long, exclusive = true, num_args = 0.., value_name = "SCENES")]
     mobile: Option<Vec<PathBuf>>,
+    /// Instead, compare the arm's planners, on seeded scenes or on the files of scenes that follow
+    #[arg(long, exclusive = true, num_args = 0.., value_name = "SCENES")]
+    arm: Option<Vec<PathBuf>>,
 }
 
 pub fn run(options: Options) -> Result<()> {
@@ -57,6 +61,9 @@ pub fn run(options: Options) -> Result<()> {
     if options.wheelchair {
         chairs::run();
         return Ok(());
+    }
+    if let Some(files) = &options.arm {
+        return arm::run(files);
     }
     let jobs = if options.jobs.is_empty() { Job::fixtures() } else { options.jobs.clone() };
     let measure = |job: &Job| {

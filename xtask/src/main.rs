@@ -3,6 +3,7 @@
 mod bench;
 mod train;
 mod verify;
+mod verify_arm;
 mod verify_drive;
 mod verify_fuzzy;
 
@@ -37,6 +38,7 @@ fn main() -> anyhow::Result<()> {
         Task::Verify { answers, fuzzy, drive } => verify::run(&answers)
             .and(verify_fuzzy::run(&fuzzy))
             .and(verify_drive::run(&drive))
+            .and(verify_arm::run())
             .and(train::verify()),
         Task::Train(options) => train::run(&options),
         Task::Bench(options) => bench::run(options),

@@ -1,6 +1,6 @@
 //! Steps along straight lines in joint space, within the limits of step and acceleration.
 
-use crate::{Arm, Joints};
+use crate::{Arm, ArmSpec, Joints, Link};
 
 /// Lets a step that ends at its target do so in spite of rounding.
 const ROUNDING: f64 = 1.0 + 1e-9;
@@ -45,4 +45,15 @@ fn stoppable(change: f64) -> f64 {
     }
     let further = (((1.0 + 8.0 / change).sqrt() - 1.0) / 2.0).floor();
     1.0 / (further + 1.0) + change * further / 2.0
+}
+
+/// The arm, slowed down if need be so that one step stays well within what its sensors have seen.
+pub(crate) fn within_sight(arm: &Arm) -> Arm {
+    let share = (0.4 * arm.sensor_range() / arm.sweep(&arm.each(|_, link| link.max_step))).min(1.0);
+    let links: Vec<_> =
+        arm.links().iter().map(|&link| Link { max_step: link.max_step * share, ..link }).collect();
+    let (link_radius, period, sensor_range, noise) =
+        (arm.link_radius(), arm.period(), arm.sensor_range(), arm.noise());
+    // Steps too small to be an arm's are left to the limiter.
+    Arm::new(ArmSpec { links: &links, link_radius, period, sensor_range, noise }).unwrap_or(*arm)
 }

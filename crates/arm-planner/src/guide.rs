@@ -11,6 +11,8 @@ pub(crate) struct Outlook<'a> {
     pub rest: Joints,
     pub memory: &'a Memory,
     pub tracker: &'a Tracker,
+    /// The share of the remaining cost that each tick is charged. It grows while the arm gains nothing.
+    pub hurry: f32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use wayfold_geom::Edge;
-
 use crate::{Joints, Point};
 
 /// A column and a row.
@@ -11,6 +9,9 @@ pub(crate) type Node = [usize; 2];
 
 /// A tick costs 1, and this much more for each of column and row that changes, so that no joint moves for nothing.
 pub(crate) const TURN_COST: f32 = 0.05;
+
+/// The least toll of a node that is within the margin of something still. Any way round is better.
+pub(crate) const TIGHT: f32 = 2000.0;
 
 /// What the search through time runs over: all of joint space for two links, and one way through it for more.
 pub(crate) trait Lattice {
@@ -48,11 +49,8 @@ pub(crate) struct Disc {
 }
 
 impl Disc {
-    /// Discs that stand in for one that slides along a line.
-    pub fn along(line: Edge, radius: f64) -> impl Iterator<Item = Self> {
-        const MOST: u32 = 40;
-        let count = ((line.length() / radius).ceil() as u32).clamp(1, MOST);
-        (0..=count).map(move |index| Self { center: line.at(f64::from(index) / f64::from(count)), radius })
+    pub fn point(&center: &Point) -> Self {
+        Self { center, radius: 0.0 }
     }
 }
 

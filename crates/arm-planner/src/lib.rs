@@ -1,11 +1,19 @@
-//! Takes a planar arm exactly to its goal among unknown fixed and moving obstacles.
+#![cfg_attr(feature = "std", doc = include_str!("../README.md"))]
+#![cfg_attr(
+    not(feature = "std"),
+    doc = "Raheem's neuro-fuzzy planner for an arm of two links: see [`paper`]."
+)]
 #![cfg_attr(not(feature = "std"), no_std)]
 
 #[cfg(feature = "std")]
 mod chain;
+#[cfg(feature = "std")]
+mod dodge;
 mod error;
 #[cfg(feature = "std")]
 mod follow;
+#[cfg(feature = "std")]
+mod goals;
 #[cfg(feature = "std")]
 mod grid;
 #[cfg(feature = "std")]
@@ -16,9 +24,9 @@ mod lattice;
 mod limiter;
 pub mod paper;
 #[cfg(feature = "std")]
-mod planner;
+mod pilot;
 #[cfg(feature = "std")]
-mod proof;
+mod planner;
 #[cfg(feature = "std")]
 mod random;
 #[cfg(feature = "std")]
@@ -29,6 +37,8 @@ mod sight;
 mod timing;
 #[cfg(feature = "std")]
 mod tip;
+#[cfg(feature = "std")]
+mod traffic;
 
 pub use error::SetupError;
 pub use fuzzy_core;

@@ -21,7 +21,8 @@ fn is_safe(arm: &Arm, scan: &Scan, step: &Joints) -> bool {
     let margin = Scales::new(arm).margin;
     let turn = turn_to_rest(arm, step);
     let (rest, sweep) = (scan.angles() + turn, arm.sweep(&turn));
-    if sweep > arm.sensor_range() - margin || (arm.within_limits(&rest) - rest).amax() > 1e-12 {
+    // Half of the range is left for what may be coming the other way.
+    if sweep > arm.sensor_range() / 2.0 || (arm.within_limits(&rest) - rest).amax() > 1e-12 {
         return false;
     }
     let hazards = Hazard::within(sweep + margin, margin, arm, scan);

@@ -6,6 +6,7 @@ use wayfold_geom::left_of;
 
 use crate::follow::periods;
 use crate::random::Random;
+use crate::scales::Scales;
 use crate::{Arm, Goal, Joints, Point, SetupError};
 
 const STARTS: usize = 64;
@@ -32,6 +33,8 @@ pub fn postures(arm: &Arm, start: &Joints, goal: &Goal) -> Result<Vec<Joints>, S
         }
     }
     found.sort_by(|a, b| periods(arm, &(a - start)).total_cmp(&periods(arm, &(b - start))));
+    // The limiter may not let the arm come as near to itself as some do.
+    found.sort_by_key(|angles| arm.posture(angles).self_gap() < 2.0 * Scales::new(arm).margin);
     if found.is_empty() { Err(SetupError::TipOutOfReach) } else { Ok(found) }
 }
 

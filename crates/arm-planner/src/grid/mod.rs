@@ -7,16 +7,16 @@ mod wave;
 use std::ops::Range;
 
 use cells::Cells;
-use tolls::{TIGHT, Tolls};
+use tolls::Tolls;
 use wave::{Ended, Wave, move_cost};
 
 use crate::guide::{Guide, Outlook, Way};
-use crate::lattice::{Disc, Lattice, Node};
+use crate::lattice::{Disc, Lattice, Node, TIGHT};
 use crate::sight::Memory;
 use crate::{Arm, Joints};
 
 const FINEST: u8 = 4;
-/// Among movers, the wave is spread anew after this many periods.
+/// When movers have moved on, or points are forgotten, the wave is spread anew after this many periods.
 const REFRESH: f64 = 40.0;
 /// It is also when new points have made its way dearer by this cost.
 const TOLERANCE: f32 = 3.0;
@@ -30,7 +30,9 @@ pub(crate) struct Grid {
     begun_at: f64,
     /// Memory's edition then, if the tolls held nothing else.
     begun_with: Option<u64>,
-    had_movers: bool,
+
+    /// Whether the last wave did not get to the arm.
+    is_walled: bool,
     /// Whether the tolls have changed since the wave's way was last checked.
     is_unchecked: bool,
 }
@@ -50,7 +52,7 @@ impl Grid {
             wave,
             begun_at: 0.0,
             begun_with: None,
-            had_movers: false,
+            is_walled: false,
             is_unchecked: false,
         }
     }
@@ -95,13 +97,16 @@ impl Grid {
     }
 
     fn needs_wave(&mut self, outlook: &Outlook<'_>) -> bool {
-        let has_movers = outlook.tracker.movers().next().is_some();
-        let is_dated = has_movers || self.had_movers || self.begun_with != Some(outlook.memory.edition());
+        let Outlook { angles, memory, tracker, .. } = outlook;
+        if self.is_walled {
+            return !self.is_proof(memory);
+        }
+        let is_due = tracker.now() >= self.begun_at + REFRESH || !self.tolls.has_traffic();
         !self.wave.is_ready()
-            || has_movers && !self.had_movers
-            || is_dated && outlook.tracker.now() >= self.begun_at + REFRESH
-            || self.descent(outlook.angles).next().is_none()
-            || std::mem::take(&mut self.is_unchecked) && self.is_spoilt(outlook.angles)
+            || is_due && self.tolls.is_traffic_dated(tracker)
+            || tracker.now() >= self.begun_at + REFRESH && !self.is_proof(memory)
+            || self.descent(angles).next().is_none()
+            || std::mem::take(&mut self.is_unchecked) && self.is_spoilt(angles)
     }
 
     fn begin_wave(&mut self, Outlook { memory, tracker, .. }: &Outlook<'_>) {
@@ -109,7 +114,6 @@ impl Grid {
         self.wave.begin(&self.cells);
         self.begun_at = tracker.now();
         self.begun_with = self.tolls.has_only(memory).then_some(memory.edition());
-        self.had_movers = tracker.movers().next().is_some();
     }
 
     fn is_proof(&self, memory: &Memory) -> bool {
@@ -136,15 +140,14 @@ impl Guide for Grid {
             self.begin_wave(outlook);
         }
         if self.wave.is_spreading() {
-            let around = self.cells.around(outlook.angles);
-            let corners = [around.clone().map(|range| range.start), around.map(|range| range.end - 1)];
-            match self.wave.spread(&self.cells, &self.tolls, corners) {
-                Some(Ended::Walled) if self.is_proof(outlook.memory) => return Way::Disproved,
-                Some(Ended::AtArm) if self.is_proof(outlook.memory) && self.is_tight(outlook.angles) => {
-                    self.refine();
-                }
-                _ => {}
+            let ended = self.wave.spread(&self.cells, &self.tolls, self.cells.around(outlook.angles));
+            self.is_walled = ended == Some(Ended::Walled);
+            if ended == Some(Ended::AtArm) && self.is_proof(outlook.memory) && self.is_tight(outlook.angles) {
+                self.refine();
             }
+        }
+        if self.is_walled && self.is_proof(outlook.memory) {
+            return Way::Disproved;
         }
         if self.wave.is_ready() { Way::Known } else { Way::Sought }
     }
@@ -198,7 +201,11 @@ impl Lattice for Grid {
     }
 
     fn remaining(&self, node: Node) -> f32 {
-        self.wave.value(self.cells.index(node)).min(self.wave.farthest())
+        if self.wave.is_ready() {
+            self.wave.value(self.cells.index(node)).min(self.wave.farthest())
+        } else {
+            0.0
+        }
     }
 
     fn lower_gaps(&self, column: usize, first_row: usize, disc: Disc, within: f32, gaps: &mut [f32]) -> bool {

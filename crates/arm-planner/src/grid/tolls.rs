@@ -1,14 +1,11 @@
 //! What each cell of joint space costs, by what is remembered and by where movers go.
 
-use wayfold_geom::Edge;
-
 use super::cells::Cells;
-use crate::lattice::{Disc, nearness};
+use crate::lattice::{Disc, TIGHT, nearness};
 use crate::scales::Scales;
 use crate::sight::{Memory, Tracker};
+use crate::traffic::{Haunt, charge};
 
-/// The toll of a cell whose middle is within the margin of something. Any way round is better.
-pub(super) const TIGHT: f32 = 2000.0;
 /// The most cells that are looked at in a period, for new points.
 const BUDGET: usize = 3_000_000;
 /// After forgetting, all gaps must be worked out again. That is done at most once in this many periods.
@@ -24,6 +21,7 @@ pub(super) struct Tolls {
     rebuilt_at: f64,
     /// For movers.
     traffic: Vec<f32>,
+    haunts: Vec<Haunt>,
     unit: f32,
     margin: f32,
     /// At this gap or less, the arm touches the point everywhere in the cell.
@@ -39,6 +37,7 @@ impl Tolls {
             edition: 0,
             rebuilt_at: f64::NEG_INFINITY,
             traffic: vec![0.0; cells.count()],
+            haunts: Vec::new(),
             unit: scales.unit as f32,
             margin: scales.margin as f32,
             solid: -(cells.arm.sweep(&cells.sides) / 2.0 + scales.doubt) as f32,
@@ -56,8 +55,8 @@ impl Tolls {
         }
         let new = &memory.points()[self.stamped..];
         let new = &new[..new.len().min(BUDGET.div_ceil(cells.count()))];
-        for &center in new {
-            cells.stamp(Disc { center, radius: 0.0 }, self.margin + 5.0 * self.unit, &mut self.gaps);
+        for point in new {
+            cells.stamp(Disc::point(point), self.margin + 5.0 * self.unit, &mut self.gaps);
         }
         self.stamped += new.len();
         !new.is_empty() || self.rebuilt_at == now
@@ -73,22 +72,25 @@ impl Tolls {
         self.edition == memory.edition()
     }
 
-    /// Charges for the lanes of fast movers, and for where slow ones are about to be.
+    /// Whether movers are not where they were charged for.
+    pub fn is_traffic_dated(&self, tracker: &Tracker) -> bool {
+        let is_charged =
+            |haunt: Haunt| self.haunts.iter().any(|it| it.is_like(&haunt, 3.0 * f64::from(self.unit)));
+        tracker.movers().count() != self.haunts.len() || !Haunt::all(tracker).all(is_charged)
+    }
+
+    pub fn has_traffic(&self) -> bool {
+        !self.haunts.is_empty()
+    }
+
     pub fn mark_traffic(&mut self, cells: &Cells, tracker: &Tracker) {
-        const SOON: f64 = 40.0;
         self.traffic.fill(0.0);
+        self.haunts = Haunt::all(tracker).collect();
         let near = 5.0 * self.unit;
-        for mover in tracker.movers() {
-            let (line, toll) = match mover.lane(&cells.arm) {
-                Some((line, true)) => (line, 5.0),
-                Some((line, false)) => (line, 1.5),
-                None => (Edge::new(mover.at(tracker.now()), mover.at(tracker.now() + SOON)), 40.0),
-            };
+        for haunt in &self.haunts {
             let mut gaps = vec![near; cells.count()];
-            Disc::along(line, mover.radius()).for_each(|disc| cells.stamp(disc, near, &mut gaps));
-            for (traffic, gap) in self.traffic.iter_mut().zip(gaps) {
-                *traffic += toll * nearness(gap, near).min(1.0);
-            }
+            haunt.discs().for_each(|disc| cells.stamp(disc, near, &mut gaps));
+            charge(haunt.toll(), &gaps, near, &mut self.traffic);
         }
     }
 

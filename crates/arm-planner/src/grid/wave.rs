@@ -1,5 +1,7 @@
 //! The wave from the goal over joint space, spread a part in each period. What is not known counts as free.
 
+use std::ops::Range;
+
 use grid_planner::search::{Front, Graph, Progress, Search};
 
 use super::cells::Cells;
@@ -9,7 +11,7 @@ use crate::lattice::{Node, TURN_COST};
 /// Expansions in a period.
 const BUDGET: usize = 4000;
 /// The wave goes on past the arm by this cost, so that the arm can give way and still be in it.
-const OVERRUN: f64 = 60.0;
+const OVERRUN: f64 = 80.0;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Wave {
@@ -22,6 +24,7 @@ pub(super) struct Wave {
     farthest: f32,
 }
 
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Ended {
     AtArm,
     /// Solid cells part the arm from the goal.
@@ -43,7 +46,7 @@ impl Wave {
         (self.is_spreading, self.limit) = (true, None);
     }
 
-    pub fn spread(&mut self, cells: &Cells, tolls: &Tolls, arm: [Node; 2]) -> Option<Ended> {
+    pub fn spread(&mut self, cells: &Cells, tolls: &Tolls, arm: [Range<usize>; 2]) -> Option<Ended> {
         let mut graph = Spread { cells, tolls, arm, limit: self.limit, latest: 0.0 };
         let progress = self.search.run(&mut graph, BUDGET);
         self.limit = graph.limit;
@@ -72,6 +75,7 @@ impl Wave {
     }
 }
 
+#[inline]
 pub(super) fn move_cost(from: Node, to: Node) -> f32 {
     1.0 + TURN_COST * f32::from(u8::from(from[0] != to[0]) + u8::from(from[1] != to[1]))
 }
@@ -79,28 +83,34 @@ pub(super) fn move_cost(from: Node, to: Node) -> f32 {
 struct Spread<'a> {
     cells: &'a Cells,
     tolls: &'a Tolls,
-    /// The first and the last node round the arm.
-    arm: [Node; 2],
+    /// The columns and the rows round the arm.
+    arm: [Range<usize>; 2],
     limit: Option<f64>,
     latest: f64,
 }
 
 impl Graph for Spread<'_> {
     fn expand(&mut self, index: u32, front: &mut Front) {
-        let rows = self.cells.size[1] as u32;
-        let node = [index / rows, index % rows].map(|it| it as usize);
+        let [columns, rows] = self.cells.size;
+        let (column, row) = (index as usize / rows, index as usize % rows);
         self.latest = front.value();
-        if (0..2).all(|axis| (self.arm[0][axis]..=self.arm[1][axis]).contains(&node[axis])) {
+        if self.arm[0].contains(&column) && self.arm[1].contains(&row) {
             self.limit.get_or_insert(self.latest + OVERRUN);
         }
-        self.cells.neighbours(node).for_each(|next| {
-            let cell = self.cells.index(next);
-            if !front.is_final(cell as u32)
-                && let Some(toll) = self.tolls.whole(cell)
-            {
-                front.offer(cell as u32, f64::from(move_cost(node, next) + toll), || 0.0);
+        for next_column in column.saturating_sub(1)..columns.min(column + 2) {
+            for next_row in row.saturating_sub(1)..rows.min(row + 2) {
+                let cell = next_column * rows + next_row;
+                if !front.is_final(cell as u32)
+                    && let Some(toll) = self.tolls.whole(cell)
+                {
+                    front.offer(
+                        cell as u32,
+                        f64::from(move_cost([column, row], [next_column, next_row]) + toll),
+                        || 0.0,
+                    );
+                }
             }
-        });
+        }
     }
 
     fn is_goal(&mut self, _: u32) -> bool {

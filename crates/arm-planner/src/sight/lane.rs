@@ -8,6 +8,11 @@ use wayfold_geom::{Edge, Vector, cross};
 use super::leg::Leg;
 use crate::Point;
 
+/// In reaches: how far a lane is at first taken to go past what was seen of it.
+const BEYOND: f64 = 0.45;
+/// In reaches: how far the mover travels before watching has shown all that it is going to.
+const PATIENCE: f64 = 6.0;
+
 #[derive(Clone, Debug)]
 pub(super) struct Lane {
     /// Places along the lane are measured from here.
@@ -23,8 +28,12 @@ pub(super) struct Lane {
     latest: Pass,
     /// Whether the lane has been in sight ever since the latest pass, so that none was missed.
     is_watched: bool,
-    /// For how many periods it has been in sight.
-    pub watch_time: f64,
+    /// How far the mover has travelled while the lane was in sight.
+    watched: f64,
+    /// How far past what was seen the lane may go, where its end is not known.
+    beyond: f64,
+    /// The arm's reach, which is the measure of how long a lane is likely to be.
+    reach: f64,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -36,7 +45,7 @@ struct Pass {
 }
 
 impl Lane {
-    pub fn new(leg: &Leg) -> Self {
+    pub fn new(leg: &Leg, reach: f64) -> Self {
         Self {
             origin: leg.at(leg.last_time),
             forward: leg.velocity().normalize(),
@@ -46,7 +55,9 @@ impl Lane {
             ends: [None; 2],
             latest: Pass { time: leg.last_time, place: 0.0, way: 1.0 },
             is_watched: true,
-            watch_time: 0.0,
+            watched: 0.0,
+            beyond: BEYOND * reach,
+            reach,
         }
     }
 
@@ -58,13 +69,29 @@ impl Lane {
         self.ends.iter().all(Option::is_some)
     }
 
-    /// Whether a leg runs along the lane at its speed, if places may be wrong by `slack`.
+    /// Whether more watching could still tell its timing.
+    pub fn is_worth_watching(&self) -> bool {
+        !self.is_learnt() && self.watched < PATIENCE * self.reach
+    }
+
+    /// Whether it has been watched, and nothing has used it for far longer than a round trip takes.
+    pub fn is_deserted(&self, now: f64) -> bool {
+        self.watched >= PATIENCE * self.reach
+            && (now - self.latest.time) * self.speed > 3.0 * PATIENCE * self.reach
+    }
+
+    /// Whether a leg runs along the lane, if places may be wrong by `slack`.
+    pub fn holds(&self, leg: &Leg, slack: f64) -> bool {
+        [leg.first_time, leg.last_time].into_iter().all(|time| {
+            let offset = leg.at(time) - self.origin;
+            cross(self.forward, offset).abs() <= slack + offset.norm() * slack / self.baseline
+        })
+    }
+
+    /// Whether it does so at the lane's speed.
     pub fn fits(&self, leg: &Leg, slack: f64) -> bool {
-        let (velocity, offset) = (leg.velocity(), leg.at(leg.last_time) - self.origin);
         let error = slack / leg.length().min(self.baseline);
-        (velocity - self.forward * self.speed.copysign(velocity.dot(&self.forward))).norm()
-            <= self.speed * error
-            && cross(self.forward, offset).abs() <= slack + offset.norm() * slack / self.baseline
+        self.holds(leg, slack) && (leg.velocity().norm() - self.speed).abs() <= self.speed * error
     }
 
     /// Takes in a leg that fits.
@@ -95,15 +122,19 @@ impl Lane {
     /// Call this once a period.
     pub fn watch(&mut self, is_in_sight: impl Fn(&Edge) -> bool) {
         self.is_watched &= is_in_sight(&self.between(self.seen));
-        self.watch_time += f64::from(u8::from(is_in_sight(&self.extent(0.0))));
+        if is_in_sight(&self.between(self.seen)) {
+            self.watched += self.speed;
+        }
+        // An arm that waits beside the lane's supposed part is drawn on to where it can see the real one.
+        if is_in_sight(&self.extent()) {
+            self.beyond = (self.beyond - self.speed * BEYOND / PATIENCE).max(0.0);
+        }
     }
 
-    /// From end to end. Where an end is not known, it goes `beyond` what was seen.
-    pub fn extent(&self, beyond: f64) -> Edge {
-        self.between([
-            self.ends[0].unwrap_or(self.seen[0] - beyond),
-            self.ends[1].unwrap_or(self.seen[1] + beyond),
-        ])
+    /// From end to end, as far as is known or feared.
+    pub fn extent(&self) -> Edge {
+        let feared = [self.seen[0] - self.beyond, self.seen[1] + self.beyond];
+        self.between([0, 1].map(|end| self.ends[end].unwrap_or(feared[end])))
     }
 
     pub fn at(&self, time: f64) -> Point {

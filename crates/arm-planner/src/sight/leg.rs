@@ -7,7 +7,7 @@ use crate::Point;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Leg {
     pub count: u32,
-    first_time: f64,
+    pub first_time: f64,
     pub last_time: f64,
     mean_time: f64,
     mean_place: Point,

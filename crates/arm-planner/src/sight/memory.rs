@@ -1,10 +1,11 @@
 //! The still surface points that have been sensed. A point stays until its place is seen to be clear.
 
 use rustc_hash::FxHashSet;
+use wayfold_control::arm::PATCHES;
 
 use super::Tracker;
 use crate::scales::Scales;
-use crate::{Arm, Point, Scan};
+use crate::{Arm, Echo, Point, Scan};
 
 /// Of the sensors' range. A mover that has come this near has been seen for long enough to be known as one.
 const TRUSTED_RANGE: f64 = 0.75;
@@ -47,7 +48,12 @@ impl Memory {
             }
         }
         let echoes = (0..arm.links().len()).flat_map(|link| scan.echoes(link));
-        for (_, echo) in echoes.filter(|(_, echo)| echo.gap < TRUSTED_RANGE * arm.sensor_range()) {
+        // At a link's root only the edge of a thing may show, which does not tell whether it moves.
+        let is_trusted = |&(patch, echo): &(usize, Echo)| match patch == 0 || patch == PATCHES - 1 {
+            true => echo.gap < scales.margin + 3.0 * scales.unit,
+            false => echo.gap < TRUSTED_RANGE * arm.sensor_range(),
+        };
+        for (_, echo) in echoes.filter(is_trusted) {
             // What the arm brushes past, such as a corner, must be known more finely.
             let is_fine = echo.gap < scales.unit;
             let side = (scales.unit / if is_fine { 4.0 } else { 1.0 }).max(scales.doubt);

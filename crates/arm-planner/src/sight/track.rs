@@ -12,6 +12,8 @@ use crate::{Arm, Point, Scan};
 const FAST: f64 = 0.25;
 /// A disc that has been missed for this many periods is out of sight.
 const COAST: f64 = 3.0;
+/// For each sighting on its last leg, a slow mover is guessed at for this many periods after it is out of sight.
+const GUESS: f64 = 10.0;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Track {
@@ -61,11 +63,13 @@ impl Track {
 
     /// For a fast mover: the line that it may be anywhere on, and whether the arm should still stay off it and
     /// watch, to learn its timing.
-    pub fn lane(&self, arm: &Arm) -> Option<(Edge, bool)> {
-        let lane = self.lane.as_ref()?;
-        // Time for one and a half trips across the workspace and back.
-        let patience = 6.0 * arm.reach() / lane.speed();
-        Some((lane.extent(0.45 * arm.reach()), !lane.is_learnt() && lane.watch_time < patience))
+    pub fn lane(&self) -> Option<(Edge, bool)> {
+        self.lane.as_ref().map(|lane| (lane.extent(), lane.is_worth_watching()))
+    }
+
+    /// Whether its forecast has been borne out by a whole round trip.
+    pub fn is_punctual(&self) -> bool {
+        self.keeps_lane && self.lane.as_ref().is_some_and(Lane::is_learnt)
     }
 
     pub(super) fn is_moving(&self) -> bool {
@@ -112,9 +116,9 @@ impl Track {
     pub(super) fn inherit(&mut self, lost: &mut Self, slack: f64) -> bool {
         let is_same = self.lane.is_none()
             && self.velocity != Vector::zeros()
-            && lost.leg.last_time < self.leg.last_time
+            && lost.leg.last_time < self.leg.first_time
             && (self.radius - lost.radius).abs() <= 2.0 * slack
-            && lost.lane.as_ref().is_some_and(|lane| lane.fits(&self.leg, slack));
+            && lost.lane.as_ref().is_some_and(|lane| lane.holds(&self.leg, slack));
         if is_same {
             self.lane = lost.lane.take();
         }
@@ -130,7 +134,7 @@ impl Track {
             Some(lane) if is_fast && lane.fits(&self.leg, slack) => lane.learn(&self.leg, 2.0 * slack),
             // Two sightings may have a turn between them.
             Some(_) if self.leg.count == 2 => {}
-            _ => self.lane = is_fast.then(|| Lane::new(&self.leg)),
+            _ => self.lane = is_fast.then(|| Lane::new(&self.leg, arm.reach())),
         }
         let error = |lane: &Lane| (lane.at(self.leg.last_time) - self.center).norm();
         self.keeps_lane = self.lane.as_ref().is_some_and(|lane| error(lane) <= 2.0 * slack);
@@ -141,7 +145,10 @@ impl Track {
         let (absence, expected) = (now - self.leg.last_time, self.at(now));
         let is_missing = absence > 0.0 && scan.is_clear(expected, Scales::new(arm).slack);
         let Some(lane) = &mut self.lane else {
-            let is_near = self.is_moving() && self.speed() * absence < arm.sensor_range();
+            // A glimpse tells too little of where it has gone.
+            let is_near = self.is_moving()
+                && self.speed() * absence < arm.sensor_range()
+                && absence < GUESS * f64::from(self.leg.count.min(40));
             return !is_missing && (absence <= COAST || is_near);
         };
         let sight = arm.sensor_range() + arm.link_radius() + self.radius / 2.0;
@@ -149,7 +156,6 @@ impl Track {
         if is_missing && self.keeps_lane {
             lane.unlearn();
         }
-        // A lane that has been watched, and that nothing has used for ten trips across the workspace, is gone.
-        absence * lane.speed() < 20.0 * arm.reach() || lane.watch_time * lane.speed() < 6.0 * arm.reach()
+        !lane.is_deserted(now)
     }
 }

@@ -61,7 +61,7 @@ pub enum ArmError {
     Range { name: &'static str, value: f64, least: f64, most: f64 },
     #[error("the limits of joint {0} must be a lower angle and then a higher one, from -360° to 360°")]
     Limits(usize),
-    #[error("{given} angles are given for {links} links")]
+    #[error("it needs {links} angles, one for each link, and has {given}")]
     AngleCount { given: usize, links: usize },
     #[error("joint {joint} at {:.1}° is outside its limits, {:.1}° to {:.1}°",
         angle.to_degrees(), limits[0].to_degrees(), limits[1].to_degrees())]

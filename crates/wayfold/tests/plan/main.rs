@@ -1,5 +1,6 @@
 //! `wayfold plan`, `check` and `drive` as a user runs them, on small files that the tests make.
 
+mod arm;
 mod bad_input;
 mod batches;
 mod check;

@@ -7,7 +7,7 @@ use anyhow::Result;
 use clap::Args;
 use wayfold::arm::{Method, Reach, Task, Totals, read_tasks};
 
-use crate::scenes::{self, Kind, Played, SceneArgs, Source};
+use crate::scenes::{self, SceneArgs, Source};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -40,25 +40,4 @@ impl Source for Task {
     }
 }
 
-impl Played for Reach<'_> {
-    const CSV_HEAD: &'static str = Reach::CSV_HEAD;
-    type Totals = Totals;
-
-    fn encode(&self, kind: Kind, title: &str) -> Vec<u8> {
-        match kind {
-            Kind::Json => (self.json() + "\n").into_bytes(),
-            Kind::Csv => self.csv(),
-            Kind::Svg => self.svg(title).into_bytes(),
-            Kind::Png => self.png(title),
-            Kind::Gif => self.gif(title),
-        }
-    }
-
-    fn verdict(&self) -> (String, bool) {
-        (self.summary(), self.episode.status.is_success())
-    }
-
-    fn add_to(&self, totals: &mut Totals) {
-        totals.add(self);
-    }
-}
+scenes::played!(Reach, Totals);

@@ -8,7 +8,7 @@ use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use wayfold::drive::{Drive, DriveScene, Navigator, Totals, read_drive_scenes};
 
-use crate::scenes::{self, Kind, Played, SceneArgs, Source};
+use crate::scenes::{self, SceneArgs, Source};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -51,25 +51,4 @@ impl Source for DriveScene {
     }
 }
 
-impl Played for Drive<'_> {
-    const CSV_HEAD: &'static str = Drive::CSV_HEAD;
-    type Totals = Totals;
-
-    fn encode(&self, kind: Kind, title: &str) -> Vec<u8> {
-        match kind {
-            Kind::Json => (self.json() + "\n").into_bytes(),
-            Kind::Csv => self.csv(),
-            Kind::Svg => self.svg(title).into_bytes(),
-            Kind::Png => self.png(title),
-            Kind::Gif => self.gif(title),
-        }
-    }
-
-    fn verdict(&self) -> (String, bool) {
-        (self.summary(), self.episode.status.is_success())
-    }
-
-    fn add_to(&self, totals: &mut Totals) {
-        totals.add(self);
-    }
-}
+scenes::played!(Drive, Totals);

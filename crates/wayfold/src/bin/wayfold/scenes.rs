@@ -52,6 +52,36 @@ pub trait Played: Send {
     fn add_to(&self, totals: &mut Self::Totals);
 }
 
+/// Implements [`Played`] by the library's methods, which have the same names for a drive and for an arm.
+macro_rules! played {
+    ($played:ident, $totals:ty) => {
+        impl $crate::scenes::Played for $played<'_> {
+            const CSV_HEAD: &'static str = $played::CSV_HEAD;
+            type Totals = $totals;
+
+            fn encode(&self, kind: $crate::scenes::Kind, title: &str) -> Vec<u8> {
+                use $crate::scenes::Kind;
+                match kind {
+                    Kind::Json => (self.json() + "\n").into_bytes(),
+                    Kind::Csv => self.csv(),
+                    Kind::Svg => self.svg(title).into_bytes(),
+                    Kind::Png => self.png(title),
+                    Kind::Gif => self.gif(title),
+                }
+            }
+
+            fn verdict(&self) -> (String, bool) {
+                (self.summary(), self.episode.status.is_success())
+            }
+
+            fn add_to(&self, totals: &mut $totals) {
+                totals.add(self);
+            }
+        }
+    };
+}
+pub(crate) use played;
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
     Json,

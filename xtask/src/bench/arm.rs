@@ -1,0 +1,135 @@
+//! The arm's planners on the same seeded scenes, beside a potential field.
+
+mod field;
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use arm_planner::{Arm, ArmSpec, Command, Controller, Joints, Link, PaperPlanner, Planner, Scan, postures};
+use cpu_time::ThreadTime;
+use field::PotentialField;
+use wayfold_sim::Status;
+use wayfold_sim::arm::worlds::{self, Kind};
+use wayfold_sim::arm::{ArmScene, Episode};
+
+/// Scenes of each kind.
+const COUNT: u64 = 200;
+
+type Maker = fn(&ArmScene) -> Result<Box<dyn Controller>>;
+
+const PAPER: (&str, Maker) = ("The paper", |it| Ok(Box::new(PaperPlanner::new(&it.arm, &goal(it)?)?)));
+const FIELD: (&str, Maker) =
+    ("Potential field", |it| Ok(Box::new(PotentialField { arm: it.arm, goal: goal(it)? })));
+const FULL: (&str, Maker) = ("Full", |it| Ok(Box::new(Planner::new(&it.arm, &it.start, &it.goal)?)));
+const GOVERNED: (&str, Maker) =
+    ("Full, governed", |it| Ok(Box::new(Planner::new(&it.arm, &it.start, &it.goal)?.governed()?)));
+
+fn goal(scene: &ArmScene) -> Result<Joints> {
+    Ok(postures(&scene.arm, &scene.start, &scene.goal)?[0])
+}
+
+pub fn run(files: &[PathBuf]) -> Result<()> {
+    println!(
+        "| Scenes | Planner | Reached | Collided | Neither | Iterations | Step: median, 99.9%, most | In time |"
+    );
+    println!("|---|---|---|---|---|---|---|---|");
+    for file in files {
+        let scenes: Vec<_> =
+            wayfold_formats::read_arm_scenes(file)?.into_iter().map(|(scene, _)| scene).collect();
+        let planners = [PAPER, FIELD, FULL];
+        let has_two_links = scenes.iter().all(|scene| scene.arm.links().len() == 2);
+        print_rows(&file.display().to_string(), &scenes, &planners[usize::from(!has_two_links)..])?;
+    }
+    if files.is_empty() { print_seeded() } else { Ok(()) }
+}
+
+fn print_seeded() -> Result<()> {
+    let (slow, fast, wanderers) = (Kind::Shuttles(0.8), Kind::Shuttles(10.0), Kind::Wanderers(1.0));
+    let plain = |links| arm(links, 0.0, None);
+    let (noisy, heavy) = (arm(2, 0.002, None), arm(2, 0.0, Some(125.0)));
+    for (name, arm, kind, planners) in [
+        ("Discs", plain(2), Kind::Discs, &[PAPER, FIELD, FULL, GOVERNED][..]),
+        ("Polygons", plain(2), Kind::Polygons, &[PAPER, FIELD, FULL]),
+        ("Shuttles, 0.8 m/s", plain(2), slow, &[PAPER, FIELD, FULL]),
+        ("Shuttles, 10 m/s", plain(2), fast, &[PAPER, FIELD, FULL]),
+        ("Wanderers, 1 m/s", plain(2), wanderers, &[PAPER, FIELD, FULL]),
+        ("Wanderers, 3 m/s", plain(2), Kind::Wanderers(3.0), &[PAPER, FIELD, FULL]),
+        ("3 links, discs", plain(3), Kind::Discs, &[FIELD, FULL]),
+        ("4 links, discs", plain(4), Kind::Discs, &[FIELD, FULL]),
+        ("6 links, discs", plain(6), Kind::Discs, &[FIELD, FULL]),
+        ("4 links, wanderers, 1 m/s", plain(4), wanderers, &[FULL]),
+        ("4 links, shuttles, 10 m/s", plain(4), fast, &[FULL]),
+        ("2 mm of noise, polygons", noisy, Kind::Polygons, &[FULL]),
+        ("2 mm of noise, shuttles, 10 m/s", noisy, fast, &[FULL]),
+        ("125 rad/s², discs", heavy, Kind::Discs, &[FULL]),
+        ("125 rad/s², wanderers, 1 m/s", heavy, wanderers, &[FULL]),
+    ] {
+        let scenes: Vec<_> = (0..COUNT).map(|seed| worlds::scene(&arm, kind, seed)).collect();
+        print_rows(name, &scenes, planners)?;
+    }
+    Ok(())
+}
+
+fn arm(links: usize, noise: f64, max_accel: Option<f64>) -> Arm {
+    let links: Vec<_> = worlds::links(links).into_iter().map(|link| Link { max_accel, ..link }).collect();
+    Arm::new(ArmSpec { links: &links, noise, ..ArmSpec::PAPER }).expect("these arms are usable")
+}
+
+fn print_rows(name: &str, scenes: &[ArmScene], planners: &[(&str, Maker)]) -> Result<()> {
+    for (row, &(planner, make)) in planners.iter().enumerate() {
+        let episodes: Vec<_> = scenes.iter().map(|scene| play(scene, make)).collect::<Result<_>>()?;
+        let with = |status| episodes.iter().filter(move |episode| episode.status == status);
+        let (reached, collided) = (with(Status::Reached).count(), with(Status::Collided).count());
+        let mut iterations: Vec<_> = with(Status::Reached).map(Episode::iterations).collect();
+        iterations.sort_unstable();
+        println!(
+            "| {} | {planner} | {reached} | {collided} | {} | {} | {} |",
+            if row == 0 { name } else { "" },
+            scenes.len() - reached - collided,
+            iterations.get(reached / 2).map_or(String::new(), usize::to_string),
+            time_cells(scenes, &episodes),
+        );
+    }
+    Ok(())
+}
+
+fn play(scene: &ArmScene, make: Maker) -> Result<Episode> {
+    let mut timed = Timed { planner: make(scene)?, times: Vec::new() };
+    let mut episode = wayfold_sim::arm::run(scene, &mut timed, |_| {});
+    episode.times = timed.times;
+    Ok(episode)
+}
+
+struct Timed {
+    planner: Box<dyn Controller>,
+    times: Vec<Duration>,
+}
+
+impl Controller for Timed {
+    /// The wall clock also counts other programs' turns, and the thread's clock its own slow reading. The lesser
+    /// has neither.
+    fn step(&mut self, scan: &Scan) -> Command {
+        let (thread, wall) = (ThreadTime::now(), Instant::now());
+        let command = self.planner.step(scan);
+        self.times.push(wall.elapsed().min(thread.elapsed()));
+        command
+    }
+}
+
+fn time_cells(scenes: &[ArmScene], episodes: &[Episode]) -> String {
+    let late = |(scene, episode): (&ArmScene, &Episode)| {
+        episode.times.iter().filter(|time| time.as_secs_f64() > scene.arm.period()).count()
+    };
+    let late: usize = scenes.iter().zip(episodes).map(late).sum();
+    let mut times: Vec<Duration> =
+        episodes.iter().flat_map(|episode| episode.times.iter().copied()).collect();
+    times.sort_unstable();
+    let micros = |share: f64| {
+        let rank = (times.len() as f64 * share).ceil() as usize;
+        times.get(rank.saturating_sub(1)).map_or(0.0, |time| time.as_secs_f64() * 1e6)
+    };
+    // Rounded down, so that 100% means every one.
+    let in_time = ((1.0 - late as f64 / times.len().max(1) as f64) * 1e4).floor() / 100.0;
+    format!("{:.1}, {:.0}, {:.0} µs | {in_time}%", micros(0.5), micros(0.999), micros(1.0))
+}
