@@ -50,6 +50,10 @@ impl<'a> View<'a> {
         let across = body.reach() + sensor.farthest_mount();
         let (mut run, mut invalid) = (0, 0);
         for (beam, &range) in self.ranges.iter().enumerate() {
+            if range >= across.max(sensor.min_range()) {
+                run = 0;
+                continue;
+            }
             let reading = sensor.read(range);
             run = if reading == Reading::Invalid { run + 1 } else { 0 };
             invalid += usize::from(run > 0);
@@ -143,14 +147,28 @@ impl<'a> View<'a> {
             }
             return;
         };
-        let (step, mut along) = (direction(spacing), Vector::new(1.0, 0.0));
-        for (beam, &range) in self.ranges.iter().enumerate() {
-            if range < within
-                && let Some(range) = self.echo(beam)
+        // Each beam is one small turn from the first of its block, which needs neither a table nor a sine for each.
+        const BLOCK: usize = 16;
+        let turned = |a: Vector, by: Vector| Vector::new(a.x * by.x - a.y * by.y, a.y * by.x + a.x * by.y);
+        let (step, mut across) = (direction(spacing), Vector::new(1.0, 0.0));
+        let offsets: [Vector; BLOCK] = core::array::from_fn(|_| {
+            let next = turned(across, step);
+            core::mem::replace(&mut across, next)
+        });
+        let (origin, mut first) =
+            (self.first_beam.to_world(Point::origin()), direction(self.beam(0).heading));
+        let (is_raw, least, within) =
+            (self.sensor().noise() == 0.0, self.sensor().min_range(), within.min(self.sensor().range()));
+        for (block, ranges) in self.ranges.chunks(BLOCK).enumerate() {
+            for (number, (&range, offset)) in
+                ranges.iter().zip(offsets).enumerate().filter(|(_, (range, _))| **range < within)
             {
-                each(beam, self.first_beam.to_world(Point::new(along.x * range, along.y * range)));
+                let (beam, along) = (block * BLOCK + number, turned(first, offset));
+                if let Some(range) = if is_raw && range > least { Some(range) } else { self.echo(beam) } {
+                    each(beam, Point::new(origin.x + along.x * range, origin.y + along.y * range));
+                }
             }
-            along = Vector::new(along.x * step.x - along.y * step.y, along.y * step.x + along.x * step.y);
+            first = turned(first, across);
         }
     }
 

@@ -18,6 +18,9 @@ use crate::{Lead, Manner, Nearby};
 /// After this many stalls in one place, the way is taken to be too narrow there.
 const MOST_STALLS: u32 = 8;
 
+/// In turning radii: from how near sonars look at a gap before it is barred.
+const INSPECTED_FROM: f64 = 1.2;
+
 /// A mover within this of the turning circle is excuse enough for standing.
 const CROWDED: f64 = 2.0;
 
@@ -29,6 +32,8 @@ pub(crate) struct Journey {
     stall: Stall,
     weave: Weave,
     yielding: Option<Bearing>,
+    /// A gap that seems too narrow to sonars from afar, and is to be looked at from nearer.
+    inspecting: Option<Point>,
 }
 
 fn stand(reason: Reason) -> Decision {
@@ -38,7 +43,15 @@ fn stand(reason: Reason) -> Decision {
 impl Journey {
     pub fn new(rig: &Rig, manner: Manner) -> Self {
         let (course, tight, stall) = Default::default();
-        Self { manner, course, tight, stall, weave: Weave::new(rig.dynamics()), yielding: None }
+        Self {
+            manner,
+            course,
+            tight,
+            stall,
+            weave: Weave::new(rig.dynamics()),
+            yielding: None,
+            inspecting: None,
+        }
     }
 
     /// The robot is not under way in this period, so any manoeuvre is over and standing is no stall.
@@ -85,15 +98,38 @@ impl Journey {
         if is_crowded || self.tight.is_waiting() || self.weave.is_looking(now.time) {
             self.stall.excuse(now.time);
         }
+        if let Some(left) = self.approach_gap(now, senses, &way) {
+            return self.lead(now, senses, &way, open.min(left), steer);
+        }
         match self.recover(now, senses, &way) {
             Ok(Some(decision)) => decision,
             Ok(None) => self.lead(now, senses, &way, open, steer),
             Err(NoRoom) if is_crowded => stand(Reason::Yielding),
             Err(NoRoom) => {
-                self.course.bar(way.narrowest(&senses.memory), now.time);
+                let gap = way.narrowest(&senses.memory);
+                if now.has_sonars()
+                    && !self.weave.has_looked_near(now.pose.position, senses.memory.scale().passing)
+                {
+                    self.inspecting = Some(gap);
+                } else {
+                    self.course.bar(gap, now.time);
+                }
                 stand(Reason::Blocked)
             }
         }
+    }
+
+    /// How far it still is to where a gap is to be inspected from. There, it begins the look.
+    fn approach_gap(&mut self, now: &Moment<'_>, senses: &Senses, way: &Way) -> Option<f64> {
+        let (gap, near) = (self.inspecting.take()?, INSPECTED_FROM * senses.memory.scale().turning);
+        let left = (gap - now.soon.position).norm() - near;
+        let is_on_way = way.next(4.0 * near).iter().any(|point| (point - gap).norm() < near / 2.0);
+        if left > 0.1 * near && is_on_way && self.stall.check(now.pose, near, 0.0, now.time).is_none() {
+            self.inspecting = Some(gap);
+            return Some(left);
+        }
+        self.weave.begin_look(now.time, now.pose.position);
+        None
     }
 
     /// What to do if plain steering will not do. Stalls in a row get a manoeuvre and a retreat in turn, and with

@@ -13,9 +13,6 @@ use crate::{Lead, Manner, Memory, Nearby};
 /// Beyond this, coordinates have too few digits left for a cell.
 const FARTHEST: f64 = 1e9;
 
-/// A controller is told of the surfaces within this many times the body's reach.
-const NEARBY: f64 = 4.0;
-
 /// All of a navigator but its steering: memory, movers, the way to the goal, manoeuvres and the guard.
 #[derive(Clone, Debug)]
 pub struct Pilot {
@@ -92,8 +89,8 @@ impl Pilot {
         let wanted = if let (Ok(view), Some(pose)) = (View::new(rig, observation), pose) {
             let (soon, motion) = guard.foresee(observation.velocity);
             let speed = motion.twist.speed.abs().max(observation.velocity.speed.abs());
-            let horizon = guard.horizon(speed).max(NEARBY * rig.robot().footprint.reach());
-            mind.senses.take_in(rig, &view, pose, horizon, mind.journey.course.wants_only_sure(mind.time));
+            let only_sure = mind.journey.course.wants_only_sure(mind.time);
+            mind.senses.take_in(rig, &view, pose, motion.twist.speed, guard.horizon(speed), only_sure);
             mind.locator.update(pose, observation.fix);
             let wanted = decide(mind, Nearby { rig, view, surfaces: &[], movers: &[], soon, motion }, pose);
             mind.journey.manner.temper(rig.dynamics(), motion.twist, wanted)

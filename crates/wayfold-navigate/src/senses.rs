@@ -15,6 +15,9 @@ const BEAMS_IN_TURN: usize = 16;
 /// Sonars leave gaps between their cones, and a robot that took all of those as walls could never begin to turn.
 const PRESUMED_FOR_SONARS: f64 = 0.12;
 
+/// A controller is told of the surfaces within this many times the body's reach.
+const NEARBY: f64 = 4.0;
+
 #[derive(Clone, Debug)]
 pub(crate) struct Senses {
     pub memory: Memory,
@@ -80,12 +83,21 @@ impl Senses {
         Surroundings { remembered: &self.near.surfaces, unseen: &self.near.unseen, movers: &self.people }
     }
 
-    /// `horizon` is how far round the robot must be listed. With `only_sure`, doubtful sonar arcs are left out.
-    pub fn take_in(&mut self, rig: &Rig, view: &View<'_>, pose: Pose, horizon: f64, only_sure: bool) {
+    /// `horizon` is the guard's. With `only_sure`, doubtful sonar arcs are left out.
+    pub fn take_in(
+        &mut self,
+        rig: &Rig,
+        view: &View<'_>,
+        pose: Pose,
+        speed: f64,
+        horizon: f64,
+        only_sure: bool,
+    ) {
         if self.scans == 0 {
             self.begin(rig, view, pose);
         }
-        let area = Bounds::around([pose.position]).grown(horizon);
+        let around = |distance| Bounds::around([pose.position]).grown(distance);
+        let area = around(horizon.max(NEARBY * rig.robot().footprint.reach()));
         if view.sensor().cone().is_some() {
             self.sonars.add(&mut self.memory, view, pose, only_sure);
         } else {
@@ -102,8 +114,22 @@ impl Senses {
         surfaces.extend(self.memory.surfaces_in(area).map(|point| axes.to_body(point)));
         unseen.clear();
         unseen.extend(self.first_outline.iter().map(|&point| axes.to_body(point)));
-        if !view.sensor().sees_all_round() {
+        if view.sensor().cone().is_some() {
             self.list_blind_spots(rig, view, pose, area);
+        } else if !view.sensor().sees_all_round() {
+            // Under way with a wide view ahead, only the swing of the tail can meet what is not in it.
+            let (turning, is_under_way) = (
+                self.memory.scale().turning,
+                speed > 2.0 * rig.dynamics().max_accel * (rig.dynamics().delay() + rig.dynamics().period),
+            );
+            let sees_sides =
+                [1.0, -1.0].into_iter().all(|side| view.covers(Point::new(-0.5 * turning, side * turning)));
+            self.list_blind_spots(
+                rig,
+                view,
+                pose,
+                around(if is_under_way && sees_sides { 1.5 * turning } else { horizon }),
+            );
         }
     }
 
@@ -127,19 +153,25 @@ impl Senses {
     }
 
     fn take_in_lidar(&mut self, rig: &Rig, view: &View<'_>, pose: Pose, area: Bounds) {
-        self.tracker.update(rig, view, pose);
+        // Two jobs take turns, until there are people about.
+        let (is_even, is_peopled) = (self.scans.is_multiple_of(2), self.has_seen_movers_lately());
+        self.tracker.coast(rig.dynamics().period);
+        if is_even || is_peopled {
+            self.tracker.update(rig, view, pose);
+        }
         self.movers.clear();
         self.movers.extend(self.tracker.movers(pose));
-        self.people.clear();
-        self.people.extend(&self.movers);
         self.without_movers =
             if self.movers.is_empty() { self.without_movers + rig.dynamics().period } else { 0.0 };
-        if self.has_seen_movers_lately() {
+        self.people.clone_from(&self.movers);
+        if is_peopled {
             self.people.extend(self.tracker.bystanders(pose));
         }
-        self.memory.forget_gone(view, pose, &self.movers, area, 2);
-        self.memory.forget_gone(view, pose, &self.movers, self.far_area_in_turn(view, pose), 1);
-        self.memory.add_echoes(view, pose, &self.movers, self.has_seen_movers_lately());
+        if !is_even || is_peopled {
+            self.memory.forget_gone(view, pose, &self.movers, area);
+            self.memory.forget_gone(view, pose, &self.movers, self.far_area_in_turn(view, pose));
+        }
+        self.memory.add_echoes(view, pose, &self.movers, is_peopled);
         // Seven shares no factor with the count, and spreads the beams of steps in a row.
         let first = self.scans * 7 % BEAMS_IN_TURN;
         self.memory.add_free(view, pose, (first..view.sensor().beams()).step_by(BEAMS_IN_TURN));
@@ -147,14 +179,14 @@ impl Senses {
         self.first_outline.retain(|&point| !view.sees_past(axes.to_body(point), 0.0, &Silence::default()));
     }
 
-    /// A different part each step of all that is in sight.
+    /// In its turn, each part of all that is in sight.
     fn far_area_in_turn(&self, view: &View<'_>, pose: Pose) -> Bounds {
         let side = 2.0 * TILE as f64 * self.memory.scale().cell;
         let across = (2.0 * self.memory.sight(view) / side) as usize + 1;
         let offset = |part: usize| ((part % across) as f64 - (across - 1) as f64 / 2.0) * side;
         Bounds::around([Point::new(
-            pose.position.x + offset(self.scans),
-            pose.position.y + offset(self.scans / across),
+            pose.position.x + offset(self.scans / 2),
+            pose.position.y + offset(self.scans / 2 / across),
         )])
         .grown(side / 2.0)
     }

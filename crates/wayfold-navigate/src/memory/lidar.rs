@@ -58,15 +58,8 @@ impl Memory {
         }
     }
 
-    /// Forgets the surfaces in an area that this many looks in a row have seen past, and those that are part of a mover.
-    pub(crate) fn forget_gone(
-        &mut self,
-        view: &View<'_>,
-        pose: Pose,
-        movers: &[Tracked],
-        area: Bounds,
-        looks: u8,
-    ) {
+    /// Forgets the surfaces in an area that the scan sees past, and those that are part of a mover.
+    pub(crate) fn forget_gone(&mut self, view: &View<'_>, pose: Pose, movers: &[Tracked], area: Bounds) {
         let (axes, sensor) = (pose.axes(), view.sensor());
         let (slack, spread) = (0.02 + sensor.noise() / 2.0, 2.0 * sensor.spacing().unwrap_or(0.0));
         for tile in self.tiles_over(area) {
@@ -78,8 +71,7 @@ impl Memory {
                 // The beams on either side of a corner both end behind it.
                 let slack = slack + spread * (point.x.abs() + point.y.abs());
                 let is_gone = view.sees_past(point, slack, &Silence::default()) || is_on(movers, point);
-                mark.misses = if is_gone { mark.misses + 1 } else { 0 };
-                (mark.misses >= looks).then_some(Seen::Free)
+                is_gone.then_some(Seen::Free)
             });
         }
     }

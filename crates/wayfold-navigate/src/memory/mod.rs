@@ -169,7 +169,7 @@ impl Memory {
         let (index, cell) = split(self.cell_at(at));
         let tile = self.tile_mut(index);
         if std::mem::replace(&mut tile.seen[cell], Seen::Occupied) != Seen::Occupied {
-            tile.marks.push(Mark { at, cell, misses: 0, is_doubtful });
+            tile.marks.push(Mark { at, cell, is_doubtful });
             self.tiles_over(self.influence(at)).for_each(|tile| self.stamp(tile, [at]));
             self.bounds = self.bounds.union(&Bounds::around([at]));
             self.changes += 1;
@@ -189,10 +189,10 @@ impl Memory {
     }
 
     /// Drops each of a tile's marks for which `fate` says what its cell becomes.
-    fn forget_in(&mut self, index: TileKey, mut fate: impl FnMut(&mut Mark) -> Option<Seen>) {
+    fn forget_in(&mut self, index: TileKey, mut fate: impl FnMut(&Mark) -> Option<Seen>) {
         let Some(Tile { marks, seen, .. }) = self.tiles.get_mut(&index).map(Box::as_mut) else { return };
         let mut gone = Bounds::EMPTY;
-        marks.retain_mut(|mark| {
+        marks.retain(|mark| {
             let Some(now) = fate(mark) else { return true };
             seen[mark.cell] = now;
             gone = gone.union(&Bounds::around([mark.at]));

@@ -39,8 +39,7 @@ pub(crate) fn corner((x, y): TileKey) -> Index {
 pub(super) struct Mark {
     pub at: Point,
     pub cell: usize,
-    /// The looks in a row that saw past it.
-    pub misses: u8,
+
     /// Whether it may well not be there: it came into free space, or is one of a wide sonar arc.
     pub is_doubtful: bool,
 }

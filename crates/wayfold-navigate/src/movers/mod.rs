@@ -62,13 +62,13 @@ impl Tracker {
     /// Carries the tracks on by one period, and drops those that have been out of sight for too long.
     pub fn coast(&mut self, period: f64) {
         self.tracks
-            .retain(|track| track.unseen_for < if track.moving_for > 0.0 { COASTING } else { 2.5 * period });
+            .retain(|track| track.unseen_for < if track.moving_for > 0.0 { COASTING } else { 3.5 * period });
         self.tracks.iter_mut().for_each(|track| track.predict(period));
+        self.since_kept += period;
     }
 
     pub fn update(&mut self, rig: &Rig, view: &View<'_>, pose: Pose) {
-        let (period, axes, mut echoes) =
-            (rig.dynamics().period, pose.axes(), std::mem::take(&mut self.echoes));
+        let (axes, mut echoes) = (pose.axes(), std::mem::take(&mut self.echoes));
         echoes.clear();
         view.echoes(TRACKED_WITHIN, |_, point| echoes.push(axes.to_world(point)));
         let sensor = axes.to_world(view.beam(0).position);
@@ -77,13 +77,12 @@ impl Tracker {
             let first_gap = echoes.array_windows().position(|[a, b]| (b - a).norm() > 0.3);
             echoes.rotate_left(first_gap.map_or(0, |at| at + 1));
         }
-        self.coast(period);
+
         let mut found = Vec::new();
         blobs(&echoes, sensor, view.sensor().noise(), &mut |blob| found.push(blob));
         let suspects = self.assign(&found, sensor, view.sensor().noise());
         self.prove(rig, view, pose, &suspects);
 
-        self.since_kept += period;
         if self.since_kept >= BETWEEN_KEPT - 1e-9 {
             self.kept.swap(0, 1);
             view.ranges().clone_into(&mut self.kept[1].ranges);
@@ -120,7 +119,7 @@ impl Tracker {
             }
             is_taken[blob] = true;
             let radius = seen.width() / 2.0;
-            if radius > track.radius || !seen.is_cut {
+            if (radius > track.radius || !seen.is_cut) && (radius - track.radius).abs() > 0.01 {
                 // A new size moves the centre, which is no sign of speed.
                 let before = seen.center(sensor, track.radius);
                 track.radius += (radius - track.radius) * if radius > track.radius { 0.3 } else { 0.05 };
