@@ -8,6 +8,7 @@ mod episodes;
 #[cfg(feature = "peers")]
 mod hybrid;
 mod job;
+mod large;
 mod measure;
 mod navigators;
 #[cfg(feature = "peers")]
@@ -40,6 +41,8 @@ pub struct Options {
     /// Also run the polyanya crate, for a point on each Moving AI map, and Hybrid A* for each car
     #[arg(long)]
     peers: bool,
+    #[command(flatten)]
+    large: large::Large,
     /// Instead, compare the wheelchairs as their paper does, for docs/wheelchair.md
     #[arg(long, exclusive = true)]
     wheelchair: bool,
@@ -64,6 +67,9 @@ pub fn run(options: Options) -> Result<()> {
     }
     if let Some(files) = &options.arm {
         return arm::run(files);
+    }
+    if options.large.is_wanted {
+        return large::run(&options.large);
     }
     let jobs = if options.jobs.is_empty() { Job::fixtures() } else { options.jobs.clone() };
     let measure = |job: &Job| {

@@ -2,6 +2,8 @@
 
 use wayfold_geom::Point;
 
+use crate::effort::Stopped;
+
 /// A robot's radius is negative, too large or not a number.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 #[error("the radius is {0}; it must be from 0 to {max} metres", max = wayfold_map::MAX_SPAN)]
@@ -42,6 +44,16 @@ pub enum PlanError {
         /// The stop that it did not get on from.
         stop: usize,
     },
+    /// The [budget](crate::Planner::with_budget) ran out, or the [observer](crate::Planner::with_observer) broke off.
+    /// There may still be a route.
+    #[error("the search was stopped before it had an answer")]
+    Stopped,
+}
+
+impl From<Stopped> for PlanError {
+    fn from(_: Stopped) -> Self {
+        Self::Stopped
+    }
 }
 
 /// How a robot fails to fit at some place.

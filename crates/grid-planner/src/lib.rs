@@ -1,27 +1,38 @@
 #![doc = include_str!("../README.md")]
 
 pub mod check;
+mod distances;
 mod drive;
+mod effort;
 mod failure;
 mod groups;
 mod grown;
+mod memory;
 mod options;
 mod planner;
+mod quadtree;
+mod replan;
 pub mod search;
+mod shelf;
 mod shortest;
 mod taut;
 mod wave;
+mod workspace;
 mod zones;
 
+pub use distances::Distances;
 pub use drive::{DrivePlanner, PoseSearch, Searched, Stop, outline_stray};
+pub use effort::Work;
 pub use failure::{Blockage, Gap, Obstruction, PlanError, RadiusError};
 pub use options::{Method, Smoothing, WaveCosts};
 pub use planner::Planner;
+pub use replan::Replan;
 pub use wave::{WaveCell, WaveZone};
 pub use wayfold_control::{Car, Chassis, Differential, Robot, RobotError, RobotSpec};
 pub use wayfold_geom::{
     Bend, Bounds, Footprint, FootprintError, Pass, Point, Pose, ProfileRow, Route, Segment, Side,
 };
 pub use wayfold_map::{
-    Cell, Field, FieldBuilder, Frame, MapError, Obstacle, Polygon, Raster, SpeedLimit, SpeedZone,
+    Cell, Field, FieldBuilder, Frame, MapError, Obstacle, ObstacleId, Polygon, Raster, SpeedLimit, SpeedZone,
 };
+pub use workspace::Workspace;

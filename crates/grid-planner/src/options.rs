@@ -9,6 +9,8 @@ pub enum Method {
     Shortest,
     /// Budazhapova's multi-zone Lee wave: a little longer, with almost nothing to prepare.
     Wave(WaveCosts),
+    /// Her first method: a quadtree of free cells, and a standard Lee wave in the lists of them that join the ends.
+    Quadtree,
 }
 
 /// How a car's steering gets from one notch to another.

@@ -1,23 +1,34 @@
 //! The planner: checks the stops, hands each leg to a method, and draws the result.
 
-use std::sync::OnceLock;
+use std::num::NonZeroUsize;
+use std::ops::ControlFlow;
+use std::sync::Arc;
 
 use wayfold_geom::{Point, Route};
-use wayfold_map::{Field, MAX_SPAN};
+use wayfold_map::Field;
 
+use crate::effort::{Effort, Meter, Stopped};
 use crate::grown::Grown;
-use crate::shortest::{End, Shortest, nearby};
+use crate::memory::{Memory, Methods};
+use crate::shortest::{Atlas, End, Meshed};
 use crate::zones::Grid;
-use crate::{Blockage, Method, PlanError, RadiusError, WaveCell, WaveCosts, taut, wave};
+use crate::{
+    Blockage, Distances, Method, PlanError, RadiusError, WaveCell, WaveCosts, Work, quadtree, taut, wave,
+};
 
-/// Plans routes on one field for a robot of one size. It is `Sync`: threads may share it, prepared or not.
+/// A field with more corners is not meshed: that would take seconds, and a kilobyte or more for each corner.
+const MOST_MESHED: usize = 250_000;
+
+/// Plans routes on one field for a robot of one size. It is `Sync`: threads may share it, prepared or not, and each
+/// gains by what the others have worked out.
 ///
 /// The robot may touch obstacles, so its radius should include the margin that it needs.
 pub struct Planner<'a> {
-    grown: Grown<'a>,
+    pub(crate) grown: Grown<'a>,
+    methods: Arc<Methods>,
     method: Method,
-    grid: OnceLock<Grid>,
-    shortest: OnceLock<Shortest>,
+    tolerance: f64,
+    effort: Effort<'a>,
 }
 
 /// A place where the robot fits, in the field's coordinates.
@@ -29,34 +40,95 @@ struct Stop {
 impl<'a> Planner<'a> {
     /// A planner for a disc of this radius, or for a point if it is 0. Nothing is built until it is needed.
     pub fn new(field: &'a Field, radius: f64) -> Result<Self, RadiusError> {
-        if !(0.0..=MAX_SPAN).contains(&radius) {
-            return Err(RadiusError(radius));
-        }
-        let grown = Grown::new(field, radius);
-        Ok(Self { grown, method: Method::default(), grid: OnceLock::new(), shortest: OnceLock::new() })
+        Ok(Self::remembering(field, Memory::new(field, radius)?))
     }
 
-    /// The same planner with another method, and nothing prepared.
+    pub(crate) fn remembering(field: &'a Field, Memory { growth, methods }: Memory) -> Self {
+        Self {
+            grown: Grown::new(field, growth),
+            methods,
+            method: Method::default(),
+            tolerance: 0.0,
+            effort: Effort::default(),
+        }
+    }
+
+    /// The same planner with another method.
     #[must_use]
     pub fn with_method(self, method: Method) -> Self {
-        Self { grown: self.grown, method, grid: OnceLock::new(), shortest: OnceLock::new() }
+        Self { method, ..self }
     }
 
-    /// Does the work that queries share, which makes each of them far quicker. It pays from some tens of queries.
+    /// Lets [`Method::Shortest`] return a route that is longer than the shortest by at most this share, such as 0.02,
+    /// which it finds with far less search. A share that is negative or not a number counts as 0.
+    #[must_use]
+    pub fn with_tolerance(self, share: f64) -> Self {
+        /// Beyond this a search is no quicker.
+        const MOST: f64 = 1e3;
+        Self { tolerance: if share > 0.0 { share.min(MOST) } else { 0.0 }, ..self }
+    }
+
+    /// Ends a query with [`PlanError::Stopped`] once its search has made this many expansions. What it has worked out
+    /// is kept, so another try gets as far much sooner. Queries on a small prepared field need no budget, and use none.
+    #[must_use]
+    pub fn with_budget(self, expansions: usize) -> Self {
+        Self { effort: Effort { budget: expansions, ..self.effort }, ..self }
+    }
+
+    /// Tells `observer` now and then how far long work has come. If it breaks, a query ends with
+    /// [`PlanError::Stopped`], and preparing just ends. It must not plan.
+    #[must_use]
+    pub fn with_observer(self, observer: &'a (dyn Fn(Work) -> ControlFlow<()> + Sync)) -> Self {
+        Self { effort: Effort { observer: Some(observer), ..self.effort }, ..self }
+    }
+
+    /// Shares the preparing of a large field, and tables of distances, among this many threads.
+    #[must_use]
+    pub fn with_threads(self, threads: NonZeroUsize) -> Self {
+        Self { effort: Effort { threads, ..self.effort }, ..self }
+    }
+
+    /// Does the work that queries share, which makes each of them far quicker. It pays from some tens of queries that
+    /// cross the field. Routes are as short without it.
     pub fn prepare(&mut self) {
-        if self.method == Method::Shortest && !self.grown.walls.is_empty() {
-            let mut shortest = self.shortest.take().unwrap_or_else(|| Shortest::new(&self.grown));
-            shortest.prepare(&self.grown);
-            self.shortest = OnceLock::from(shortest);
+        // Stopping early leaves all that is done to the queries.
+        let _ = self.try_to_prepare();
+    }
+
+    /// Whether to prepare for these trips: on a small field if they are many, and on a large one if their searches
+    /// would cover it several times over.
+    pub fn pays_to_prepare(&self, trips: impl ExactSizeIterator<Item = [Point; 2]>) -> bool {
+        const FEWEST: usize = 16;
+        /// Meshing takes one query for each this many corners to pay.
+        const CORNERS_A_QUERY: usize = 5000;
+        let walls = self.grown.walls;
+        if walls.len() <= MOST_MESHED {
+            return trips.len() >= FEWEST.max(walls.len() / CORNERS_A_QUERY);
         }
-        if self.prepared().is_none() {
-            self.grid().prepare(&self.grown);
+        let span = walls.bounds().span() * self.grown.field.frame().scale();
+        let covered: f64 = trips.map(|[from, to]| ((to - from) / span).norm_squared()).sum();
+        self.tolerance == 0.0 && covered >= FEWEST as f64
+    }
+
+    fn try_to_prepare(&self) -> Result<(), Stopped> {
+        let (grown, walls) = (&self.grown, self.grown.walls);
+        match self.method {
+            Method::Wave(_) => return self.grid().prepare(grown, &self.effort),
+            Method::Quadtree => return Ok(()),
+            Method::Shortest if self.meshed().is_some() || self.atlas().is_prepared() => return Ok(()),
+            Method::Shortest => {}
         }
+        let is_small = (1..=MOST_MESHED).contains(&walls.len()) && walls.is_as_built();
+        match is_small.then(|| Meshed::new(grown, &self.effort)).transpose()?.flatten() {
+            Some(meshed) => drop(self.methods.meshed.set(meshed)),
+            None => self.atlas().of(grown).prepare(&self.effort)?,
+        }
+        Ok(())
     }
 
     /// The route from one place to another.
     pub fn route(&self, from: Point, to: Point) -> Result<Route, PlanError> {
-        self.leg(&self.stop(0, from)?, &self.stop(1, to)?).ok_or(PlanError::NoRoute { stop: 0 })
+        self.leg(0, &self.stop(0, from)?, &self.stop(1, to)?, &mut self.effort.meter())
     }
 
     /// The route from the first stop through the others in order. It may turn sharply at a stop.
@@ -64,13 +136,19 @@ impl<'a> Planner<'a> {
         if let &[from, to] = stops {
             return self.route(from, to);
         }
-        let stops: Vec<_> =
-            stops.iter().enumerate().map(|(i, &at)| self.stop(i, at)).collect::<Result<_, _>>()?;
-        let mut route = Route::default();
+        let (stops, mut route, mut meter) = (self.stops(stops)?, Route::default(), self.effort.meter());
         for (stop, [from, to]) in stops.array_windows().enumerate() {
-            route.append(self.leg(from, to).ok_or(PlanError::NoRoute { stop })?);
+            route.append(self.leg(stop, from, to, &mut meter)?);
         }
         Ok(route)
+    }
+
+    /// The length of the shortest route between each two places, whatever the method and the tolerance. It costs about
+    /// one search for each place, and needs no preparing. The budget is for each of those searches.
+    pub fn distances(&self, places: &[Point]) -> Result<Distances, PlanError> {
+        let places: Vec<_> = self.stops(places)?.iter().map(|stop| stop.end.at).collect();
+        let rows = self.atlas().of(&self.grown).table(&places, &self.effort)?;
+        Ok(Distances::new(rows, self.grown.field.frame().scale()))
     }
 
     /// What keeps the robot from getting between two places, at the cost of one pass over the field.
@@ -87,9 +165,13 @@ impl<'a> Planner<'a> {
         wave::overview(&self.grown, costs, from.end.at, to.end.at)
     }
 
+    fn stops(&self, places: &[Point]) -> Result<Vec<Stop>, PlanError> {
+        places.iter().enumerate().map(|(i, &at)| self.stop(i, at)).collect()
+    }
+
     fn stop(&self, stop: usize, place: Point) -> Result<Stop, PlanError> {
         let at = self.grown.field.frame().to_field(place);
-        if let Some(end) = self.prepared().and_then(|shortest| shortest.in_the_open(&self.grown, at)) {
+        if let Some(end) = self.meshed().and_then(|meshed| meshed.in_the_open(&self.grown, at)) {
             return Ok(Stop { at, end });
         }
         if !self.grown.field.covers(place) {
@@ -101,37 +183,32 @@ impl<'a> Planner<'a> {
         }
     }
 
-    fn leg(&self, from: &Stop, to: &Stop) -> Option<Route> {
-        let grown = &self.grown;
+    fn leg(&self, stop: usize, from: &Stop, to: &Stop, meter: &mut Meter) -> Result<Route, PlanError> {
+        let (grown, ends) = (&self.grown, [from.end.at, to.end.at]);
         let draw = |contacts: &[_]| taut::route(grown.field, grown.radius, from.at, contacts, to.at);
-        if let Method::Wave(costs) = self.method {
-            return Some(draw(&wave::contacts(grown, self.grid(), costs, from.end.at, to.end.at)?));
-        }
-        // Without a roadmap, a search that finds nothing would first visit every corner within reach.
-        if self.prepared().is_none() {
-            if grown.is_clear(from.end.at, to.end.at) {
-                return Some(draw(&[]));
+        let contacts = match (self.method, self.meshed()) {
+            (Method::Shortest, Some(meshed)) => {
+                return meshed
+                    .with_contacts(grown, from.end, to.end, draw)
+                    .ok_or(PlanError::NoRoute { stop });
             }
-            if !self.grid().connects(grown, from.end.at, to.end.at) {
-                return None;
-            }
-            if self.shortest.get().is_none()
-                && let Some(contacts) = nearby::contacts(grown, from.end.at, to.end.at)
-            {
-                return Some(draw(&contacts));
-            }
-        }
-        self.shortest.get_or_init(|| Shortest::new(grown)).with_contacts(grown, from.end, to.end, draw)
+            (Method::Shortest, None) => self.atlas().of(grown).contacts(ends, 1.0 + self.tolerance, meter)?,
+            (Method::Wave(costs), _) => wave::contacts(grown, self.grid(), costs, ends, meter)?,
+            (Method::Quadtree, _) => quadtree::contacts(grown, self.grid(), ends, meter)?,
+        };
+        contacts.map(|contacts| draw(&contacts)).ok_or(PlanError::NoRoute { stop })
     }
 
-    fn prepared(&self) -> Option<&Shortest> {
-        self.shortest.get().filter(|shortest| shortest.is_prepared())
+    fn meshed(&self) -> Option<&Meshed> {
+        self.methods.meshed.get()
+    }
+
+    fn atlas(&self) -> &Atlas {
+        self.methods.atlas.get_or_init(|| Atlas::new(self.grown.walls))
     }
 
     fn grid(&self) -> &Grid {
-        // To tell only whether there is a route, larger cells do as well and are quicker.
-        let cells_across = if self.method == Method::Shortest { 16.0 } else { wave::CELLS_ACROSS };
-        self.grid.get_or_init(|| Grid::new(&self.grown, cells_across))
+        self.methods.grid.get_or_init(|| Grid::new(&self.grown))
     }
 }
 

@@ -65,9 +65,8 @@ pub(crate) fn turn(from: Vector, to: Vector) -> f64 {
 pub(crate) fn route(field: &Field, radius: f64, from: Point, contacts: &[Contact], to: Point) -> Route {
     let segments = Vec::with_capacity(contacts.len() * (1 + usize::from(radius > 0.0)) + 1);
     let mut pen = Pen { field, at: from, route: Route::new(segments, Vec::with_capacity(contacts.len())) };
-    let corners = field.walls().corners();
     for (i, contact) in contacts.iter().enumerate() {
-        let next = contacts.get(i + 1).map_or(to, |next| corners[next.corner as usize]);
+        let next = contacts.get(i + 1).map_or(to, |next| field.walls().corner(next.corner));
         if radius == 0.0 {
             pen.bend(contact.corner, next);
         } else {

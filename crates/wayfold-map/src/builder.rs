@@ -3,14 +3,17 @@
 use wayfold_geom::{Bounds, Edge, Point};
 
 use crate::merge::Area;
-use crate::{Field, Frame, MAX_CORNERS, MAX_SPAN, MapError, Obstacle, Polygon, Raster, SEAM, Walls, contour};
+use crate::outlines::Outlines;
+use crate::{
+    Field, Frame, MAX_CORNERS, MAX_SPAN, MapError, Obstacle, Polygon, Raster, SEAM, Walls, contour, loners,
+};
 
 /// Collects the parts of a [`Field`]. With neither a raster nor a boundary the field has no edge.
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct FieldBuilder {
-    raster: Option<(Raster, Frame)>,
-    obstacles: Vec<Obstacle>,
+    pub(crate) raster: Option<(Raster, Frame)>,
+    pub(crate) obstacles: Vec<Obstacle>,
     masks: Vec<(Raster, Frame)>,
     boundary: Option<Vec<Polygon>>,
 }
@@ -29,7 +32,12 @@ impl FieldBuilder {
 
     /// Adds several obstacles.
     pub fn obstacles(mut self, obstacles: impl IntoIterator<Item = Obstacle>) -> Self {
-        self.obstacles.extend(obstacles);
+        if self.obstacles.is_empty() {
+            // This takes over a vector's memory, where extending would copy it.
+            self.obstacles = obstacles.into_iter().collect();
+        } else {
+            self.obstacles.extend(obstacles);
+        }
         self
     }
 
@@ -47,35 +55,72 @@ impl FieldBuilder {
 
     /// Checks every number and merges the parts.
     pub fn build(self) -> Result<Field, MapError> {
-        if let (Some((raster, frame)), [], [], None) =
-            (&self.raster, &self.obstacles[..], &self.masks[..], &self.boundary)
-        {
+        let Some((raster, frame)) = self.bare_raster(self.obstacles.is_empty()) else { return self.field() };
+        let (frame, outlines, edge) = (*frame, contour::trace(raster)?, raster.bounds());
+        // A large raster need not be held beside the walls' indexes.
+        drop(self);
+        Ok(Field::of_cells(frame, outlines, edge))
+    }
+
+    pub(crate) fn field(&self) -> Result<Field, MapError> {
+        let obstacles: Vec<_> =
+            self.obstacles.iter().filter(|obstacle| **obstacle != Obstacle::NOTHING).collect();
+        if let Some((raster, frame)) = self.bare_raster(obstacles.is_empty()) {
             return Field::from_raster(raster, *frame);
         }
         let frame = self.centered_frame()?;
+        let site = self.site(&frame)?.map(|site| Walls::new(site.outlines()));
+        Ok(Field::new(frame, self.walls(&frame, &obstacles, None)?, site))
+    }
+
+    fn bare_raster(&self, has_no_obstacles: bool) -> Option<&(Raster, Frame)> {
+        self.raster.as_ref().filter(|_| has_no_obstacles && self.masks.is_empty() && self.boundary.is_none())
+    }
+
+    /// The walls round these obstacles and all the other parts. With `within`, they are right only there.
+    pub(crate) fn walls(
+        &self,
+        frame: &Frame,
+        obstacles: &[&Obstacle],
+        within: Option<Bounds>,
+    ) -> Result<Walls, MapError> {
+        if let Some(cells) = self.bare_raster(obstacles.is_empty()).filter(|(_, placed)| placed == frame) {
+            return Ok(Walls::new(trace(cells, Cells::Free, frame, within)?));
+        }
+        let (mut loners, rest) = loners::partition(obstacles, frame);
         let mut blocked = Area::default();
-        for obstacle in &self.obstacles {
-            blocked.add_obstacle(obstacle, &frame);
+        rest.into_iter().for_each(|obstacle| blocked.add_obstacle(obstacle, frame));
+        for mask in &self.masks {
+            trace(mask, Cells::Blocked, frame, within)?.iter().for_each(|ring| blocked.add_ring(ring));
         }
-        for (mask, placed) in &self.masks {
-            add_free_cells(&mut blocked, &mask.inverted(), placed, &frame)?;
-        }
-        let (site, floor) = self.site_and_floor(&frame)?.unzip();
-        let walls_round = |blocked: &Area| {
+        let floor = self.floor(frame, within)?;
+        let outlines_round = |blocked: &Area| {
             let free = floor.as_ref().map_or_else(|| blocked.merged().reversed(), |f| f.without(blocked));
-            Walls::new(free.without_slivers().outlines())
+            free.without_slivers().outlines()
         };
 
-        let mut walls = walls_round(&blocked);
-        if walls.len() > MAX_CORNERS {
-            return Err(MapError::Corners(walls.len()));
+        let mut outlines = outlines_round(&blocked);
+        let mut walls = Walls::new(outlines.clone());
+        let touching: Vec<_> =
+            loners.extract_if(.., |(_, area)| walls.in_box(*area).next().is_some()).collect();
+        if !touching.is_empty() {
+            touching.into_iter().for_each(|(obstacle, _)| blocked.add_obstacle(obstacle, frame));
+            outlines = outlines_round(&blocked);
+            walls = Walls::new(outlines.clone());
         }
         let seams = seams(&walls);
         if !seams.is_empty() {
             seams.into_iter().for_each(|seam| blocked.add_hair(seam));
-            walls = walls_round(&blocked);
+            outlines = outlines_round(&blocked);
+        } else if loners.is_empty() {
+            return checked(outlines.places.len()).map(|()| walls);
         }
-        Ok(Field::new(frame, walls, site.map(|site| Walls::new(site.outlines()))))
+        for (obstacle, area) in loners {
+            if walls.nearest(area.min).map_or(floor.is_none(), |nearest| nearest.clearance > 0.0) {
+                outlines.push(loners::outline(obstacle, frame).unwrap_or_default());
+            }
+        }
+        checked(outlines.places.len()).map(|()| Walls::new(outlines))
     }
 
     fn centered_frame(&self) -> Result<Frame, MapError> {
@@ -95,41 +140,66 @@ impl FieldBuilder {
         }
     }
 
-    /// For a field with an edge: all within the edge, and the part of that which the raster leaves free.
-    fn site_and_floor(&self, frame: &Frame) -> Result<Option<(Area, Area)>, MapError> {
-        let boundary = self.boundary.as_ref().map(|polygons| {
-            let mut area = Area::default();
-            for polygon in polygons {
-                area.add_polygon(polygon, frame);
-            }
-            area.merged()
-        });
-        let (site, floor) = match (&self.raster, boundary) {
-            (None, None) => return Ok(None),
-            (None, Some(boundary)) => (boundary.clone(), boundary),
-            (Some((raster, placed)), boundary) => {
-                let (mut site, mut floor) = (Area::default(), Area::default());
-                site.add_ring(self.raster.iter().flat_map(corners).map(|point| frame.to_field(point)));
-                add_free_cells(&mut floor, raster, placed, frame)?;
-                match boundary {
-                    Some(boundary) => (site.within(&boundary), floor.within(&boundary)),
-                    None => (site, floor),
-                }
-            }
-        };
-        if site.is_empty() { Err(MapError::EmptyBoundary) } else { Ok(Some((site, floor))) }
+    /// For a field with an edge, all within the edge.
+    fn site(&self, frame: &Frame) -> Result<Option<Area>, MapError> {
+        let on_raster = self
+            .raster
+            .as_ref()
+            .map(|cells| Area::of_rings([corners(cells).map(|point| frame.to_field(point))]));
+        match self.within_boundary(on_raster, frame) {
+            Some(site) if site.is_empty() => Err(MapError::EmptyBoundary),
+            site => Ok(site),
+        }
     }
+
+    /// The part of the site that the raster leaves free.
+    fn floor(&self, frame: &Frame, within: Option<Bounds>) -> Result<Option<Area>, MapError> {
+        let free = self.raster.as_ref().map(|cells| trace(cells, Cells::Free, frame, within)).transpose()?;
+        Ok(self.within_boundary(free.map(|free| Area::of_rings(free.iter())), frame))
+    }
+
+    fn within_boundary(&self, area: Option<Area>, frame: &Frame) -> Option<Area> {
+        let Some(polygons) = &self.boundary else { return area };
+        let mut boundary = Area::default();
+        for polygon in polygons {
+            boundary.add_polygon(polygon, frame);
+        }
+        let boundary = boundary.merged();
+        Some(area.map(|area| area.within(&boundary)).unwrap_or(boundary))
+    }
+}
+
+fn checked(corners: u32) -> Result<(), MapError> {
+    if corners as usize > MAX_CORNERS { Err(MapError::Corners(corners as usize)) } else { Ok(()) }
 }
 
 fn corners((raster, placed): &(Raster, Frame)) -> [Point; 4] {
     raster.bounds().corners().map(|corner| placed.to_world(corner))
 }
 
-fn add_free_cells(area: &mut Area, raster: &Raster, placed: &Frame, frame: &Frame) -> Result<(), MapError> {
-    for outline in contour::trace(raster)?.iter() {
-        area.add_ring(outline.iter().map(|&point| frame.to_field(placed.to_world(point))));
-    }
-    Ok(())
+#[derive(PartialEq)]
+enum Cells {
+    Free,
+    Blocked,
+}
+
+/// The outlines of a raster's free or blocked cells in a field's coordinates: of all, or of those round an area.
+fn trace(
+    (raster, placed): &(Raster, Frame),
+    cells: Cells,
+    frame: &Frame,
+    within: Option<Bounds>,
+) -> Result<Outlines, MapError> {
+    let convert =
+        |from: &Frame, to: &Frame, point| if from == to { point } else { to.to_field(from.to_world(point)) };
+    let window = within.and_then(|area| {
+        raster.window(Bounds::around(area.corners().map(|corner| convert(frame, placed, corner))))
+    });
+    let (raster, first) =
+        window.as_ref().map_or((raster, Point::origin()), |(part, first)| (part, first.corner()));
+    let outlines =
+        if cells == Cells::Free { contour::trace(raster)? } else { contour::trace(&raster.inverted())? };
+    Ok(outlines.iter().map(|ring| ring.map(|point| convert(placed, frame, point + first.coords))).collect())
 }
 
 /// The gaps from each corner to the walls, other than its own two, that it touches or nearly touches.
@@ -142,5 +212,5 @@ fn seams(walls: &Walls) -> Vec<Edge> {
         });
         others.map(move |(_, edge)| Edge::new(point, edge.nearest(point))).filter(|gap| gap.length() < SEAM)
     };
-    (0..walls.len() as u32).flat_map(at_corner).collect()
+    walls.corners().flat_map(at_corner).collect()
 }

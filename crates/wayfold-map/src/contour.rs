@@ -3,9 +3,7 @@
 //! Where two blocked cells touch at a corner the outline turns round each free cell, so that the two count as
 //! one obstacle.
 
-use wayfold_geom::Point;
-
-use crate::walls::Outlines;
+use crate::outlines::Outlines;
 use crate::{MAX_CORNERS, MapError, Raster};
 
 /// Which of the four cells round each of 64 lattice points are free. Low is the row with the lesser y.
@@ -113,14 +111,15 @@ pub(crate) fn trace(raster: &Raster) -> Result<Outlines, MapError> {
         }
     });
 
-    let mut outlines = Outlines::with_capacity(count);
+    let mut outlines = Outlines::default();
+    outlines.places.on_lattice.reserve_exact(count);
     for mut corner in 0..count {
-        outlines.push(std::iter::from_fn(|| {
-            let [x, y] = corners.places[corner];
-            let next = std::mem::replace(&mut corners.next[corner], TAKEN);
-            corner = (next != TAKEN).then_some(next as usize)?;
-            Some(Point::new(x.into(), y.into()))
-        }));
+        let first = outlines.places.len();
+        while corners.next[corner] != TAKEN {
+            outlines.places.on_lattice.push(corners.places[corner]);
+            corner = std::mem::replace(&mut corners.next[corner], TAKEN) as usize;
+        }
+        outlines.close_ring(first);
     }
     Ok(outlines)
 }

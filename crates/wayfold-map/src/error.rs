@@ -35,4 +35,10 @@ pub enum MapError {
     /// The boundary has no area, or none of it lies on the raster.
     #[error("the boundary encloses no part of the map")]
     EmptyBoundary,
+    /// A change names an obstacle that was removed, or that is another field's.
+    #[error("the field has no obstacle with that id")]
+    NoSuchObstacle,
+    /// A patch reaches past the raster's edge, or the field has no raster.
+    #[error("the patch does not lie wholly on the field's raster")]
+    Patch,
 }

@@ -3,8 +3,8 @@
 use wayfold_geom::{Bounds, Edge, Point, Vector};
 
 use crate::frame::MAX_COORDINATE;
-use crate::walls::Outlines;
-use crate::{FieldBuilder, Frame, MAX_SPAN, MapError, Raster, SEAM, Walls, contour};
+use crate::outlines::Outlines;
+use crate::{FieldBuilder, Frame, MAX_SPAN, MapError, Raster, SEAM, Splice, Walls, contour};
 
 /// Where a robot may and may not be. One field serves robots of every size.
 #[derive(Clone, Debug)]
@@ -23,13 +23,21 @@ impl Field {
 
     /// The field whose obstacles are a raster's blocked cells and all outside it.
     pub fn from_raster(raster: &Raster, frame: Frame) -> Result<Self, MapError> {
-        let mut site = Outlines::with_capacity(4);
-        site.push(raster.bounds().corners());
-        Ok(Self::new(frame, Walls::new(contour::trace(raster)?), Some(Walls::new(site))))
+        Ok(Self::of_cells(frame, contour::trace(raster)?, raster.bounds()))
     }
 
-    pub(crate) fn new(frame: Frame, walls: Walls, site: Option<Walls>) -> Self {
+    pub(crate) fn of_cells(frame: Frame, outlines: Outlines, edge: Bounds) -> Self {
+        Self::new(frame, Walls::new(outlines), Some(Walls::new(Outlines::from_iter([edge.corners()]))))
+    }
+
+    pub(crate) fn new(frame: Frame, mut walls: Walls, site: Option<Walls>) -> Self {
+        // Even if nothing is free now, a change may free something.
+        walls.encloses_free_space |= site.is_some();
         Self { frame, walls, site }
+    }
+
+    pub(crate) fn splice(&mut self, area: Bounds, new: &Walls) -> Option<Splice> {
+        self.walls.splice(area, new)
     }
 
     /// Whether the field has an edge, outside which all is blocked.
@@ -47,8 +55,8 @@ impl Field {
 
     /// The box round the map's edge, or round its obstacles if it has no edge.
     pub fn bounds(&self) -> Bounds {
-        let corners = self.site.as_ref().unwrap_or(&self.walls).corners();
-        Bounds::around(corners.iter().map(|&corner| self.frame.to_world(corner)))
+        let walls = self.site.as_ref().unwrap_or(&self.walls);
+        Bounds::around(walls.corners().map(|corner| self.frame.to_world(walls.corner(corner))))
     }
 
     /// The outlines of the free space, which is on their left. A pass names an obstacle by its place here.

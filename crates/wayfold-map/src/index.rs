@@ -1,91 +1,158 @@
-//! A tree of boxes over the walls. Its leaves are short runs of neighbouring walls, which makes it an
-//! eighth of the size of a tree over single walls, and as much quicker to build.
+//! A tree of boxes, each leaf of which stands for a range of numbers.
+//!
+//! Leaves that are added later form small trees of their own, which merge as they grow. So a change costs little
+//! however large the index is.
 
 use std::ops::Range;
 
 use wayfold_geom::{Bounds, Point};
 
-use crate::walls::Outlines;
+const BRANCH: u32 = u32::MAX;
 
-const RUN_LENGTH: usize = 8;
-
-#[derive(Clone, Debug)]
-struct Node {
-    bounds: Bounds,
-    /// A leaf's walls; empty for a branch, whose first child is the next node.
-    walls: Range<u32>,
-    /// The node after all of this one's descendants.
-    after: u32,
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Node {
+    /// Least x and y, then greatest. Single precision, rounded outwards, halves the memory.
+    sides: [f32; 4],
+    /// A leaf's first number, or [`BRANCH`]. A branch's first child is the next node.
+    first: u32,
+    /// Past a leaf's last number, or past a branch's last descendant.
+    end: u32,
 }
 
-#[derive(Clone, Debug)]
+impl Node {
+    pub fn leaf(bounds: Bounds, numbers: Range<u32>) -> Self {
+        let down = |value: f64| {
+            if f64::from(value as f32) > value { (value as f32).next_down() } else { value as f32 }
+        };
+        let sides = [down(bounds.min.x), down(bounds.min.y), -down(-bounds.max.x), -down(-bounds.max.y)];
+        Self { sides, first: numbers.start, end: numbers.end }
+    }
+
+    #[inline]
+    fn bounds(&self) -> Bounds {
+        let [left, bottom, right, top] = self.sides.map(f64::from);
+        Bounds { min: Point::new(left, bottom), max: Point::new(right, top) }
+    }
+
+    #[inline]
+    fn numbers(&self) -> Option<Range<u32>> {
+        (self.first != BRANCH).then_some(self.first..self.end)
+    }
+}
+
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Index {
     nodes: Vec<Node>,
+    /// From the largest tree to the smallest.
+    roots: Vec<usize>,
 }
 
 impl Index {
-    pub fn new(outlines: &Outlines) -> Self {
-        let (mut leaves, mut first) = (Vec::new(), 0);
-        for ring in outlines.iter() {
-            for (number, run) in ring.chunks(RUN_LENGTH).enumerate() {
-                let end = ring.get((number + 1) * RUN_LENGTH).unwrap_or(&ring[0]);
-                let walls = first..first + run.len() as u32;
-                first = walls.end;
-                leaves.push(Node {
-                    bounds: Bounds::around(run.iter().chain([end]).copied()),
-                    walls,
-                    after: 0,
-                });
-            }
-        }
-        let mut index = Self { nodes: Vec::with_capacity(2 * leaves.len()) };
-        if !leaves.is_empty() {
-            index.add_subtree(&mut leaves);
-        }
+    pub fn new(leaves: Vec<Node>) -> Self {
+        let mut index = Self::default();
+        index.add(leaves);
         index
     }
 
-    fn add_subtree(&mut self, leaves: &mut [Node]) {
-        let after = (self.nodes.len() + 2 * leaves.len() - 1) as u32;
-        if let [leaf] = leaves {
-            self.nodes.push(Node { after, ..leaf.clone() });
-            return;
+    pub fn add(&mut self, mut leaves: Vec<Node>) {
+        while let Some(root) = self.roots.pop_if(|root| self.nodes.len() - *root < 4 * leaves.len()) {
+            leaves.extend(self.nodes.drain(root..).filter(|node| node.first < node.end));
         }
-        let bounds = leaves.iter().fold(Bounds::EMPTY, |bounds, leaf| bounds.union(&leaf.bounds));
-        self.nodes.push(Node { bounds, walls: 0..0, after });
-        let (axis, half) = (usize::from(bounds.size().y > bounds.size().x), leaves.len() / 2);
-        let middle = |leaf: &Node| leaf.bounds.min[axis] + leaf.bounds.max[axis];
+        if !leaves.is_empty() {
+            self.roots.push(self.nodes.len());
+            self.nodes.reserve(2 * leaves.len());
+            self.add_subtree(&mut leaves);
+        }
+    }
+
+    fn add_subtree(&mut self, leaves: &mut [Node]) {
+        if let [leaf] = leaves {
+            return self.nodes.push(*leaf);
+        }
+        let (less, greater) =
+            (|a: f32, b: f32| if a < b { a } else { b }, |a: f32, b: f32| if a > b { a } else { b });
+        let sides = leaves.iter().fold(leaves[0].sides, |a, Node { sides: b, .. }| {
+            [less(a[0], b[0]), less(a[1], b[1]), greater(a[2], b[2]), greater(a[3], b[3])]
+        });
+        let end = (self.nodes.len() + 2 * leaves.len() - 1) as u32;
+        self.nodes.push(Node { sides, first: BRANCH, end });
+        let (axis, half) = (usize::from(sides[3] - sides[1] > sides[2] - sides[0]), leaves.len() / 2);
+        let middle = |leaf: &Node| leaf.sides[axis] + leaf.sides[axis + 2];
         leaves.select_nth_unstable_by(half, |a, b| middle(a).total_cmp(&middle(b)));
         let (low, high) = leaves.split_at_mut(half);
         self.add_subtree(low);
         self.add_subtree(high);
     }
 
-    pub fn bounds(&self) -> Bounds {
-        self.nodes.first().map_or(Bounds::EMPTY, |root| root.bounds)
+    /// Empties the leaves that overlap `area` and begin with one of these numbers.
+    pub fn remove(&mut self, area: Bounds, numbers: Range<u32>) {
+        let found: Vec<_> = self.places(|bounds| bounds.overlaps(&area)).collect();
+        for place in found {
+            let leaf = &mut self.nodes[place];
+            if numbers.contains(&leaf.first) {
+                leaf.end = leaf.first;
+            }
+        }
     }
 
-    /// The runs of walls whose boxes, and all the boxes above them, pass `test`.
+    /// The leaves whose boxes, and all the boxes above them, pass `test`.
     #[inline]
-    pub fn runs(&self, test: impl Fn(&Bounds) -> bool) -> impl Iterator<Item = Range<u32>> {
+    pub fn leaves(&self, test: impl Fn(&Bounds) -> bool) -> impl Iterator<Item = Range<u32>> {
+        self.places(test).map(|place| self.nodes[place].first..self.nodes[place].end)
+    }
+
+    #[inline]
+    fn places(&self, test: impl Fn(&Bounds) -> bool) -> impl Iterator<Item = usize> {
         let mut next = 0;
         std::iter::from_fn(move || {
             loop {
-                let node = self.nodes.get(next)?;
-                if !test(&node.bounds) {
-                    next = node.after as usize;
-                    continue;
-                }
-                next += 1;
-                if !node.walls.is_empty() {
-                    return Some(node.walls.clone());
+                let (place, node) = (next, self.nodes.get(next)?);
+                let passes = test(&node.bounds());
+                next = if passes { place + 1 } else { self.after(place) };
+                if passes && node.first != BRANCH {
+                    return Some(place);
                 }
             }
         })
     }
 
-    /// The least `distance_squared` of a wall from `point` and that wall, or else `limit` squared. Only boxes that
-    /// pass `test` are looked into.
+    #[inline]
+    fn after(&self, place: usize) -> usize {
+        let node = &self.nodes[place];
+        if node.first == BRANCH { node.end as usize } else { place + 1 }
+    }
+
+    /// Shows `visit` the boxes, roughly from `point` outwards, each with the square of its distance and a leaf
+    /// with its numbers. It answers whether to look inside.
+    #[inline]
+    pub fn outwards(&self, point: Point, mut visit: impl FnMut(&Bounds, f64, Option<Range<u32>>) -> bool) {
+        /// The levels of a tree with as many nodes as can be numbered.
+        const DEEPEST: usize = 32;
+        let measured =
+            |place: usize| ((self.nodes[place].bounds().nearest(point) - point).norm_squared(), place);
+        let mut waiting = [(0.0, 0); DEEPEST];
+        for &root in &self.roots {
+            let (mut next, mut count) = (measured(root), 0);
+            loop {
+                let (distance, place) = next;
+                let node = &self.nodes[place];
+                if visit(&node.bounds(), distance, node.numbers()) && node.first == BRANCH {
+                    let (first, second) = (measured(place + 1), measured(self.after(place + 1)));
+                    (next, waiting[count]) =
+                        if second.0 < first.0 { (second, first) } else { (first, second) };
+                    count += 1;
+                } else if count > 0 {
+                    count -= 1;
+                    next = waiting[count];
+                } else {
+                    break;
+                }
+            }
+        }
+    }
+
+    /// The least `distance_squared` of a number from `point` and that number, or else `limit` squared. Only boxes
+    /// that pass `test` are looked into.
     pub fn nearest(
         &self,
         point: Point,
@@ -94,38 +161,16 @@ impl Index {
         distance_squared: impl Fn(u32) -> f64,
     ) -> (f64, Option<u32>) {
         let mut best = (limit * limit, None);
-        if !self.nodes.is_empty() {
-            self.descend(0, point, &test, &distance_squared, &mut best);
-        }
-        best
-    }
-
-    fn descend(
-        &self,
-        at: usize,
-        point: Point,
-        test: &impl Fn(&Bounds) -> bool,
-        measure: &impl Fn(u32) -> f64,
-        best: &mut (f64, Option<u32>),
-    ) {
-        let walls = self.nodes[at].walls.clone();
-        if walls.is_empty() {
-            let mut children = [at + 1, self.nodes[at + 1].after as usize]
-                .map(|child| ((self.nodes[child].bounds.nearest(point) - point).norm_squared(), child));
-            if children[1].0 < children[0].0 {
-                children.swap(0, 1);
-            }
-            for (least, child) in children {
-                if least < best.0 && test(&self.nodes[child].bounds) {
-                    self.descend(child, point, test, measure, best);
+        self.outwards(point, |bounds, least, numbers| {
+            let may_be_nearer = least < best.0 && test(bounds);
+            for number in numbers.filter(|_| may_be_nearer).unwrap_or_default() {
+                let distance = distance_squared(number);
+                if distance < best.0 {
+                    best = (distance, Some(number));
                 }
             }
-        }
-        for wall in walls {
-            let distance = measure(wall);
-            if distance < best.0 {
-                *best = (distance, Some(wall));
-            }
-        }
+            may_be_nearer
+        });
+        best
     }
 }

@@ -15,30 +15,35 @@
 //! ```
 
 mod builder;
+mod chains;
 mod contour;
-mod crop;
 mod error;
 mod field;
 mod frame;
 mod index;
+mod live;
+mod loners;
 mod merge;
 mod mover;
 mod obstacle;
+mod outlines;
 mod raster;
 mod speed_zone;
+mod splice;
 mod sweep;
 mod walls;
 mod winding;
 
 pub use builder::FieldBuilder;
-pub use crop::Crop;
 pub use error::MapError;
 pub use field::Field;
 pub use frame::Frame;
+pub use live::{Change, LiveField, ObstacleId};
 pub use mover::{Mover, MoverError};
 pub use obstacle::{Obstacle, Polygon};
 pub use raster::{Cell, Raster};
 pub use speed_zone::{SpeedLimit, SpeedZone};
+pub use splice::Splice;
 pub use sweep::{Motion, SWEEP_TOLERANCE};
 pub use walls::{Nearest, Walls};
 

@@ -7,8 +7,7 @@ use i_overlay::i_float::int::point::IntPoint;
 use wayfold_geom::{Edge, Point, Vector, left_of};
 
 use crate::obstacle::enclosing_ring;
-use crate::walls::Outlines;
-use crate::winding::area;
+use crate::outlines::{Outlines, area};
 use crate::{Frame, Obstacle, Polygon, SEAM};
 
 /// Lattice steps in a metre. A power of two, so that round coordinates stay exact.
@@ -24,6 +23,10 @@ type Ring = Vec<IntPoint<i64>>;
 pub(crate) struct Area(Vec<Ring>);
 
 impl Area {
+    /// From rings, in field coordinates, that already have the area on their left.
+    pub fn of_rings(rings: impl IntoIterator<Item = impl IntoIterator<Item = Point>>) -> Self {
+        Self(rings.into_iter().map(snap).collect())
+    }
     /// Adds a ring, in field coordinates, that already has the area on its left.
     pub fn add_ring(&mut self, ring: impl IntoIterator<Item = Point>) {
         self.0.push(snap(ring));
@@ -38,7 +41,9 @@ impl Area {
                 }
             }
             Obstacle::Disc { center, radius } if *radius > SEAM => {
-                self.add_ring(enclosing_ring(frame.to_field(*center), *radius));
+                self.add_ring(
+                    enclosing_ring(*center, *radius).into_iter().map(|point| frame.to_field(point)),
+                );
             }
             Obstacle::Disc { center, .. } => self.add_line([center], frame),
             Obstacle::Line(points) => self.add_line(points, frame),
@@ -105,7 +110,7 @@ impl Area {
     /// Drops the parts that are thinner than a seam, as rounding leaves between polygons that abut.
     pub fn without_slivers(mut self) -> Self {
         self.0.retain(|ring| {
-            let area = area(&ring.iter().map(unsnap).collect::<Vec<_>>());
+            let area = area(ring.iter().map(unsnap));
             area < 0.0 || area > perimeter(ring) * SEAM / 4.0
         });
         self
@@ -118,17 +123,18 @@ impl Area {
     }
 
     pub fn outlines(&self) -> Outlines {
-        let mut outlines = Outlines::with_capacity(self.0.iter().map(Vec::len).sum());
-        for ring in &self.0 {
-            outlines.push(ring.iter().map(unsnap));
-        }
-        outlines
+        self.0.iter().map(|ring| ring.iter().map(unsnap)).collect()
     }
 }
 
 fn perimeter(ring: &Ring) -> f64 {
     let edges = ring.iter().zip(ring.iter().cycle().skip(1));
     edges.map(|(from, to)| Edge::new(unsnap(from), unsnap(to)).length()).sum()
+}
+
+/// The point of the lattice that merging would move `point` to.
+pub(crate) fn snapped(point: Point) -> Point {
+    point.map(|value| (value * STEPS).round() / STEPS)
 }
 
 fn snap(points: impl IntoIterator<Item = Point>) -> Ring {

@@ -14,6 +14,12 @@ pub struct Cell {
     pub row: usize,
 }
 
+impl Cell {
+    pub(crate) fn corner(self) -> Point {
+        Point::new(self.column as f64, self.row as f64)
+    }
+}
+
 /// A grid of free and blocked cells. Everything outside it is blocked.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Raster {
@@ -88,6 +94,37 @@ impl Raster {
             *word = u64::from_le_bytes(std::array::from_fn(|i| {
                 (u64::from_le_bytes(bytes[i]).wrapping_mul(GATHER) >> 56) as u8
             }));
+        }
+    }
+
+    /// A copy of the cells from `first` on, if there are that many.
+    pub(crate) fn part(&self, first: Cell, width: usize, height: usize) -> Option<Self> {
+        if first.column.checked_add(width)? > self.width || first.row.checked_add(height)? > self.height {
+            return None;
+        }
+        let moved = |cell: Cell| Cell { column: first.column + cell.column, row: first.row + cell.row };
+        Self::from_fn(width, height, |cell| self.is_blocked(moved(cell))).ok()
+    }
+
+    /// The cells that `area` overlaps, or else the nearest, and the first of them.
+    pub(crate) fn window(&self, area: Bounds) -> Option<(Self, Cell)> {
+        let cell = |at: Point| Cell {
+            column: (at.x as usize).min(self.width - 1),
+            row: (at.y as usize).min(self.height - 1),
+        };
+        let (first, last) = (cell(area.min), cell(area.max));
+        Some((self.part(first, last.column - first.column + 1, last.row - first.row + 1)?, first))
+    }
+
+    /// Overwrites the cells from `first` on. The patch must fit.
+    pub(crate) fn paste(&mut self, first: Cell, patch: &Self) {
+        let stride = self.stride();
+        for (row, column) in
+            (0..patch.height).flat_map(|row| (0..patch.width).map(move |column| (row, column)))
+        {
+            let (x, is_free) = (first.column + column, !patch.is_blocked(Cell { column, row }));
+            let word = &mut self.free[(first.row + row) * stride + x / 64];
+            *word = *word & !(1 << (x % 64)) | u64::from(is_free) << (x % 64);
         }
     }
 

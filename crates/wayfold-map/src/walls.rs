@@ -1,38 +1,10 @@
 //! The outlines of a field's free space, in its own coordinates.
 
-use std::ops::Range;
-
 use wayfold_geom::{Bounds, Edge, Point, Vector, cross};
 
+use crate::chains::Chain;
 use crate::index::Index;
-use crate::winding::area;
-
-/// Closed rings of corners, stored end to end.
-#[derive(Clone, Debug)]
-pub(crate) struct Outlines {
-    corners: Vec<Point>,
-    /// Where each ring begins, and where the last one ends.
-    starts: Vec<u32>,
-}
-
-impl Outlines {
-    pub fn with_capacity(corners: usize) -> Self {
-        Self { corners: Vec::with_capacity(corners), starts: vec![0] }
-    }
-
-    /// Adds a ring, unless it has no corners.
-    pub fn push(&mut self, ring: impl IntoIterator<Item = Point>) {
-        let before = self.corners.len();
-        self.corners.extend(ring);
-        if self.corners.len() > before {
-            self.starts.push(self.corners.len() as u32);
-        }
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = &[Point]> {
-        self.starts.windows(2).map(|ends| &self.corners[ends[0] as usize..ends[1] as usize])
-    }
-}
+use crate::outlines::{Outlines, Places, area};
 
 /// The point of the outlines that is nearest to some place.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -47,77 +19,126 @@ pub struct Nearest {
 
 /// Closed outlines that never cross, with free space on their left.
 ///
-/// Corners are numbered along each outline, and wall `i` runs from corner `i` to the next.
+/// Wall `i` runs from corner `i` to the next. Until the walls are changed, corners are numbered along each outline.
 #[derive(Clone, Debug)]
 pub struct Walls {
-    outlines: Outlines,
-    outline_of: Vec<u32>,
-    index: Index,
+    pub(crate) places: Places,
+    pub(crate) chains: Vec<Chain>,
+    pub(crate) chain_of: Vec<u32>,
+    /// A corner of each outline.
+    pub(crate) outlines: Vec<u32>,
+    pub(crate) index: Index,
+    pub(crate) chain_index: Index,
+    /// How long a chain of several walls may be.
+    pub(crate) chain_length: f64,
+    pub(crate) bounds: Bounds,
+    /// How many corners changes have replaced.
+    pub(crate) removed: usize,
     /// Whether all is blocked beyond the outermost outlines.
     pub(crate) encloses_free_space: bool,
 }
 
 impl Walls {
     pub(crate) fn new(outlines: Outlines) -> Self {
-        let mut outline_of = Vec::with_capacity(outlines.corners.len());
-        for (number, ring) in outlines.iter().enumerate() {
-            outline_of.extend(std::iter::repeat_n(number as u32, ring.len()));
-        }
+        /// In units of the distance between corners, were they spread evenly.
+        const CHAIN_LENGTH: f64 = 48.0;
         let encloses_free_space = outlines.iter().map(area).sum::<f64>() > 0.0;
-        Self { index: Index::new(&outlines), outlines, outline_of, encloses_free_space }
+        let (span, count) = (Bounds::around(outlines.iter().flatten()).span(), outlines.places.len());
+        let Outlines { places, rings } = outlines;
+        let mut walls = Self {
+            places,
+            chains: Vec::with_capacity(rings.len()),
+            chain_of: Vec::with_capacity(count as usize),
+            outlines: rings.iter().map(|ring| ring.start).collect(),
+            index: Index::default(),
+            chain_index: Index::default(),
+            chain_length: if count == 0 {
+                f64::INFINITY
+            } else {
+                CHAIN_LENGTH * span / f64::from(count).sqrt()
+            },
+            bounds: Bounds::EMPTY,
+            removed: 0,
+            encloses_free_space,
+        };
+        for (ring, outline) in rings.into_iter().zip(0..) {
+            walls.add_chains(ring.clone(), [ring.end - 1, ring.start], outline);
+        }
+        walls.index_chains(0..walls.chain_numbers());
+        walls
     }
 
     /// The number of walls, which is also that of corners.
     #[inline]
     pub fn len(&self) -> usize {
-        self.outline_of.len()
+        self.numbers() - self.removed
     }
 
     /// Whether there are no walls.
     pub fn is_empty(&self) -> bool {
-        self.outline_of.is_empty()
+        self.len() == 0
     }
 
-    /// The box round all the walls.
+    /// How many numbers corners have had. After a change, that is more than there are corners.
+    #[inline]
+    pub fn numbers(&self) -> usize {
+        self.chain_of.len()
+    }
+
+    /// Whether the corners are numbered along each outline, with no number left out.
+    pub fn is_as_built(&self) -> bool {
+        self.removed == 0
+    }
+
+    /// Whether these are the outlines of a raster's cells, and of nothing else.
+    #[inline]
+    pub fn is_on_lattice(&self) -> bool {
+        self.places.others.is_empty()
+    }
+
+    /// A box round all the walls. It does not shrink when some are removed.
     pub fn bounds(&self) -> Bounds {
-        self.index.bounds()
+        self.bounds
     }
 
-    /// The numbers of each outline's corners.
-    pub fn outlines(&self) -> impl Iterator<Item = Range<u32>> {
-        self.outlines.starts.windows(2).map(|ends| ends[0]..ends[1])
+    /// The numbers of each outline's corners, in order.
+    pub fn outlines(&self) -> impl Iterator<Item = impl Iterator<Item = u32>> {
+        self.outlines.iter().map(move |&first| {
+            std::iter::successors(Some(first), move |&corner| {
+                Some(self.next(corner)).filter(|&next| next != first)
+            })
+        })
     }
 
     /// The number of the outline that a corner is on.
     #[inline]
     pub fn outline_of(&self, corner: u32) -> usize {
-        self.outline_of[corner as usize] as usize
+        self.chains[self.chain_of(corner) as usize].outline as usize
     }
 
-    /// Where every corner is.
-    #[inline]
-    pub fn corners(&self) -> &[Point] {
-        &self.outlines.corners
+    /// The numbers of all the corners.
+    pub fn corners(&self) -> impl Iterator<Item = u32> {
+        self.chains.iter().flat_map(|chain| chain.corners.clone())
     }
 
     /// Where a corner is.
     #[inline]
     pub fn corner(&self, corner: u32) -> Point {
-        self.outlines.corners[corner as usize]
+        self.places.get(corner)
     }
 
     /// The corner after this one on its outline.
     #[inline]
     pub fn next(&self, corner: u32) -> u32 {
-        let (starts, outline) = (&self.outlines.starts, self.outline_of(corner));
-        if corner + 1 == starts[outline + 1] { starts[outline] } else { corner + 1 }
+        let chain = &self.chains[self.chain_of(corner) as usize];
+        if corner + 1 == chain.corners.end { chain.after } else { corner + 1 }
     }
 
     /// The corner before this one on its outline.
     #[inline]
     pub fn previous(&self, corner: u32) -> u32 {
-        let (starts, outline) = (&self.outlines.starts, self.outline_of(corner));
-        if corner == starts[outline] { starts[outline + 1] - 1 } else { corner - 1 }
+        let chain = &self.chains[self.chain_of(corner) as usize];
+        if corner == chain.corners.start { chain.before } else { corner - 1 }
     }
 
     /// The wall from a corner to the next.
@@ -153,7 +174,14 @@ impl Walls {
     /// The walls whose boxes pass `test`, which must also pass every box that holds one that passes.
     #[inline]
     pub fn matching(&self, test: impl Fn(&Bounds) -> bool + Copy) -> impl Iterator<Item = (u32, Edge)> {
-        let walls = self.index.runs(test).flatten().map(|wall| (wall, self.wall(wall)));
+        let walls = self.index.leaves(test).flat_map(move |run| {
+            // Only a run's last wall can lead out of its chain.
+            let end = run.end;
+            run.map(move |wall| {
+                let to = if wall + 1 == end { self.next(wall) } else { wall + 1 };
+                (wall, Edge::new(self.corner(wall), self.corner(to)))
+            })
+        });
         walls.filter(move |(_, edge)| test(&edge.bounds()))
     }
 

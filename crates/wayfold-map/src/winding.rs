@@ -21,8 +21,3 @@ impl Walls {
         on_ray.filter(is_ahead).count().is_multiple_of(2) != self.encloses_free_space
     }
 }
-
-/// Positive if the ring runs leftwards round it.
-pub(crate) fn area(ring: &[Point]) -> f64 {
-    ring.array_windows().map(|[from, to]| cross(from - ring[0], to - ring[0])).sum::<f64>() / 2.0
-}

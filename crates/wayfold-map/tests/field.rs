@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use wayfold_geom::{Bounds, Point};
+use wayfold_geom::Point;
 use wayfold_map::{Cell, Field, Frame, MapError, Obstacle, Polygon, Raster};
 
 fn at(x: f64, y: f64) -> Point {
@@ -44,19 +44,6 @@ proptest! {
                 let is_on_raster = cell.column < raster.width() && cell.row < raster.height();
                 prop_assert_eq!(field.covers(frame.to_world(middle)), is_on_raster);
             }
-        }
-    }
-
-    #[test]
-    fn a_crop_is_the_field_inside_its_box_and_blocked_outside(raster in rasters(), box_ in [-2..12i8, -2..12i8, -2..12i8, -2..12i8]) {
-        let area = Bounds::around([at(box_[0].into(), box_[1].into()), at(box_[2].into(), box_[3].into())]);
-        let whole = Field::from_raster(&raster, Frame::IDENTITY).unwrap();
-        let crop = whole.crop(area);
-        for (cell, middle) in cells(&raster) {
-            prop_assert_eq!(crop.field.clearance(middle) > 0.0, area.contains(middle) && !raster.is_blocked(cell), "{:?}", cell);
-        }
-        for (corner, source) in crop.field.walls().corners().iter().zip(&crop.sources) {
-            prop_assert_eq!(source.map(|source| whole.walls().corner(source)), area.contains(*corner).then_some(*corner));
         }
     }
 }

@@ -11,12 +11,6 @@ use wayfold_formats::{Encoder, Query, WriteError};
 use crate::router::Diagnosis;
 use crate::{BadStops, Outcome, Router, Tally};
 
-/// With fewer queries, preparing the map costs more than it saves.
-const FEWEST_TO_PREPARE: usize = 16;
-
-/// On a map with very many corners it takes one query for each this many, since preparing then takes seconds.
-const CORNERS_A_QUERY: usize = 5000;
-
 /// Few enough that slow queries are shared evenly among threads, and that a sheet stays in the cache.
 const QUERIES_ON_A_SHEET: usize = 4;
 
@@ -98,8 +92,8 @@ impl<'a> Batch<'a> {
 
     /// Prepares the map if there are enough queries for that to pay, and tells how long it took.
     pub fn prepare(&mut self) -> Option<Duration> {
-        let fewest = FEWEST_TO_PREPARE.max(self.router.corners() / CORNERS_A_QUERY);
-        (self.queries.len() >= fewest).then(|| self.router.prepare())
+        let trips = self.queries.iter().map(|(_, ends)| ends.map(|end| end.position));
+        self.router.pays_to_prepare(trips).then(|| self.router.prepare())
     }
 
     /// Answers the queries and hands the sheets over in order, until `take` breaks off.

@@ -25,6 +25,7 @@ pub mod drive;
 mod engine;
 mod explain;
 pub mod fuzzy;
+mod matrix;
 mod outcome;
 pub mod picture;
 mod router;
@@ -33,9 +34,13 @@ mod verdict;
 mod words;
 
 pub use batch::{Batch, BatchError, Sheet};
-pub use grid_planner::{Method, Point, RadiusError, Robot, Route, Smoothing, Stop, WaveCosts, check};
+pub use grid_planner::{Method, Point, RadiusError, Robot, Route, Smoothing, Stop, WaveCosts, Work, check};
+pub use matrix::{Matrix, MatrixError};
 pub use outcome::Outcome;
 pub use router::{BadStops, Router};
 pub use tally::Tally;
 pub use verdict::Verdict;
-pub use wayfold_formats::{Cause, Failure, Map, MapOptions, ReadError, Status, Unit, Unknown, read_robot};
+pub use wayfold_formats::{
+    Cause, Failure, Map, MapOptions, MatrixRow, Place, ReadError, Status, Unit, Unknown, read_places,
+    read_robot,
+};

@@ -42,6 +42,17 @@ impl<'a> Router<'a> {
         Self { map, engine: Engine::Body { planner: Box::new(planner), robot, smoothing } }
     }
 
+    /// The same router with its planner's options set, such as a [tolerance](Planner::with_tolerance), a budget or
+    /// threads. A router for a robot with a body has none, and stays as it is.
+    #[must_use]
+    pub fn with_planner(self, adjust: impl FnOnce(Planner<'a>) -> Planner<'a>) -> Self {
+        let engine = match self.engine {
+            Engine::Disc { planner, radius } => Engine::Disc { planner: Box::new(adjust(*planner)), radius },
+            body => body,
+        };
+        Self { engine, ..self }
+    }
+
     /// Does the work that many queries share, and tells how long it took. Answers are the same without it.
     pub fn prepare(&mut self) -> Duration {
         let start = Instant::now();
@@ -69,8 +80,15 @@ impl<'a> Router<'a> {
         stop(leg).zip(stop(leg + 1)).map_or(Vec::new(), |(from, to)| self.engine.wave_cells(from, to))
     }
 
-    pub(crate) fn corners(&self) -> usize {
-        self.map.field.walls().len()
+    pub(crate) fn pays_to_prepare(&self, trips: impl ExactSizeIterator<Item = [Point; 2]>) -> bool {
+        match &self.engine {
+            Engine::Disc { planner, .. } => planner.pays_to_prepare(trips),
+            Engine::Body { planner, .. } => planner.pays_to_prepare(trips),
+        }
+    }
+
+    pub(crate) fn planner(&self) -> Option<&Planner<'a>> {
+        if let Engine::Disc { planner, .. } = &self.engine { Some(planner) } else { None }
     }
 
     /// The robot, unless it is a plain disc.

@@ -54,6 +54,7 @@ pub(crate) fn rounded(value: f64, decimals: i32, round: impl Fn(f64) -> f64) -> 
 /// What one of `count` stops is called.
 pub(crate) fn stop_name(stop: usize, count: usize) -> String {
     match stop {
+        _ if count == 1 => "the place".to_owned(),
         0 => "the start".to_owned(),
         _ if stop + 1 == count => "the goal".to_owned(),
         _ => format!("via point {stop}"),

@@ -72,6 +72,11 @@ impl<'a> DrivePlanner<'a> {
         self.discs.guides.iter_mut().for_each(|disc| disc.planner.prepare());
     }
 
+    /// As [`Planner::pays_to_prepare`](crate::Planner::pays_to_prepare).
+    pub fn pays_to_prepare(&self, trips: impl ExactSizeIterator<Item = [Point; 2]>) -> bool {
+        self.discs.inner().planner.pays_to_prepare(trips)
+    }
+
     /// The route from one pose or place to another.
     pub fn route(&self, from: impl Into<Stop>, to: impl Into<Stop>) -> Result<Route, PlanError> {
         self.route_through(&[from.into(), to.into()])

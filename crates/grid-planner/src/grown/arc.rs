@@ -39,6 +39,12 @@ impl Arc {
         self.first == Vector::zeros()
     }
 
+    /// The direction halfway between the two.
+    pub fn middle(&self) -> Vector {
+        // The sum vanishes for a wide arc and the difference for a narrow one; both point to the middle.
+        (self.first + self.last + left_of(self.first - self.last)).normalize()
+    }
+
     #[inline]
     pub fn contains(&self, direction: Vector) -> bool {
         (cross(self.first, direction) > 0.0) & (cross(direction, self.last) > 0.0)
@@ -68,7 +74,7 @@ impl Arc {
 }
 
 /// The angle by which a robot may roll past a wall: for a disc, that at which it sinks in by half of [`TOUCH`].
-fn slack(radius: f64) -> f64 {
+pub(crate) fn slack(radius: f64) -> f64 {
     if radius == 0.0 { 1e-7 } else { (TOUCH / radius).sqrt().min(0.01) }
 }
 

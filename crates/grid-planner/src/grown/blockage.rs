@@ -20,22 +20,23 @@ struct Bridge {
 impl Grown<'_> {
     pub fn blockage(&self, from: Point, to: Point) -> Option<Blockage> {
         let (walls, frame, way) = (self.walls, self.field.frame(), Edge::new(from, to));
-        let concave = (0..walls.len() as u32).filter(|&corner| !walls.is_convex(corner));
+        let concave = walls.corners().filter(|&corner| !walls.is_convex(corner));
         let pinches: Vec<_> = pinches(walls, concave.collect()).collect();
 
         // Outlines run through a pinch from one obstacle on to the other. Swapping their ends there keeps the
         // two apart, so that the pinch can be named as a gap.
-        let mut ends: Vec<_> = (0..walls.len() as u32).map(|wall| walls.next(wall)).collect();
+        let mut ends: Vec<_> = (0..walls.numbers() as u32).map(|wall| walls.next(wall)).collect();
         for &(a, b) in &pinches {
             ends.swap(walls.previous(a) as usize, walls.previous(b) as usize);
         }
-        let mut groups = Groups::new(walls.len());
-        for (wall, &end) in ends.iter().enumerate() {
+        let mut groups = Groups::new(walls.numbers());
+        for (wall, end) in walls.corners().map(|wall| (wall as usize, ends[wall as usize])) {
             if groups.closes_odd_loop(wall, end as usize, crossing(way, walls.wall(wall as u32)).is_some()) {
                 let leader = groups.leader(wall);
-                let (fraction, wall) = (0..walls.len())
-                    .filter(|&wall| groups.leader(wall) == leader)
-                    .filter_map(|wall| Some((crossing(way, walls.wall(wall as u32))?, wall as u32)))
+                let (fraction, wall) = walls
+                    .corners()
+                    .filter(|&wall| groups.leader(wall as usize) == leader)
+                    .filter_map(|wall| Some((crossing(way, walls.wall(wall))?, wall)))
                     .min_by(|a, b| a.0.total_cmp(&b.0))?;
                 let at = frame.to_world(way.at(fraction));
                 return Some(Blockage::Sealed { obstacle: walls.outline_of(wall), at });
@@ -57,7 +58,7 @@ impl Grown<'_> {
             |corner, wall, foot| Bridge { corner, wall, across: Edge::new(self.walls.corner(corner), foot) };
         let mut bridges: Vec<_> = pinches.iter().map(|&(a, b)| bridge(a, b, self.walls.corner(b))).collect();
         if !self.is_point() {
-            for corner in (0..self.walls.len() as u32).filter(|&corner| self.walls.is_convex(corner)) {
+            for corner in self.walls.corners().filter(|&corner| self.walls.is_convex(corner)) {
                 bridges.extend(self.rim(corner).narrows.iter().map(|n| bridge(corner, n.wall, n.foot)));
             }
         }

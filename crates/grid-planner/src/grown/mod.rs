@@ -9,12 +9,13 @@ mod fit;
 mod rim;
 mod spans;
 
-use std::sync::OnceLock;
+use std::sync;
 
-use wayfold_geom::{Edge, Point};
+use wayfold_geom::{Bounds, Edge, Point};
 use wayfold_map::{Field, SEAM, Walls};
 
-pub(crate) use arc::Arc;
+use crate::shelf::Shelf;
+pub(crate) use arc::{Arc, slack};
 pub(crate) use rim::Rim;
 pub(crate) use spans::blocked_span;
 
@@ -34,30 +35,42 @@ pub(crate) struct Grown<'a> {
     pub radius: f64,
     /// The length of a short wall: the size of the field's detail.
     pub grain: f64,
+    pub growth: Growth,
+}
+
+/// What is known of the grown obstacles, apart from their field, so that it can outlast a change.
+#[derive(Clone)]
+pub(crate) struct Growth {
+    pub radius: f64,
+    grain: f64,
     /// For a disc, one for each corner.
-    rims: Vec<OnceLock<Box<Rim>>>,
+    rims: sync::Arc<Shelf<Box<Rim>>>,
+}
+
+impl Growth {
+    pub fn new(field: &Field, radius_in_world: f64) -> Self {
+        let (walls, radius) = (field.walls(), radius_in_world / field.frame().scale());
+        let (radius, rims) = if radius > SPECK + TOUCH { (radius, walls.numbers()) } else { (0.0, 0) };
+        Self { radius, grain: grain(walls), rims: Shelf::new(rims).into() }
+    }
+
+    /// Forgets what depends on the walls in these areas. `None` if a planner still holds it.
+    pub fn forget(&mut self, walls: &Walls, areas: impl Iterator<Item = Bounds>) -> Option<()> {
+        let rims = sync::Arc::get_mut(&mut self.rims)?;
+        if self.radius > 0.0 {
+            rims.make_room(walls.numbers());
+            // A rim names the walls round it, so it goes when they are numbered anew.
+            for (corner, _) in areas.flat_map(|area| walls.in_box(area.grown(2.0 * self.radius))) {
+                rims.take(corner);
+            }
+        }
+        Some(())
+    }
 }
 
 impl<'a> Grown<'a> {
-    pub fn new(field: &'a Field, radius_in_world: f64) -> Self {
-        let radius = radius_in_world / field.frame().scale();
-        Self::with_grain(field, if radius > SPECK + TOUCH { radius } else { 0.0 }, grain(field.walls()))
-    }
-
-    /// The same robot on a part of the field.
-    pub fn on<'b>(&self, part: &'b Field) -> Grown<'b> {
-        Grown::with_grain(part, self.radius, self.grain)
-    }
-
-    fn with_grain(field: &'a Field, radius: f64, grain: f64) -> Self {
-        let walls = field.walls();
-        Self {
-            field,
-            walls,
-            radius,
-            grain,
-            rims: vec![OnceLock::new(); if radius > 0.0 { walls.len() } else { 0 }],
-        }
+    pub fn new(field: &'a Field, growth: Growth) -> Self {
+        Self { field, walls: field.walls(), radius: growth.radius, grain: growth.grain, growth }
     }
 
     #[inline]
@@ -78,8 +91,9 @@ impl<'a> Grown<'a> {
     /// What a disc finds round a convex corner.
     #[inline]
     pub fn rim(&self, corner: u32) -> &Rim {
-        self.rims[corner as usize]
-            .get_or_init(|| Box::new(Rim::new(self.walls, corner, self.radius, self.grain)))
+        self.growth
+            .rims
+            .get_or_make(corner, || Box::new(Rim::new(self.walls, corner, self.radius, self.grain)))
     }
 }
 
@@ -88,7 +102,8 @@ fn grain(walls: &Walls) -> f64 {
     /// Shorter walls are the ends of lines and seams.
     const LEAST: f64 = 1e-4;
     // An odd stride does not fall in step with rectangles.
-    let sample = (0..walls.len() as u32).step_by((walls.len() / 256) | 1);
+    let sample = (0..walls.numbers() as u32).step_by((walls.numbers() / 256) | 1);
+    let sample = sample.filter(|&wall| !walls.chain(walls.chain_of(wall)).is_empty());
     let mut lengths: Vec<_> =
         sample.map(|wall| walls.wall(wall).length()).filter(|&length| length > LEAST).collect();
     lengths.sort_unstable_by(f64::total_cmp);
@@ -96,7 +111,7 @@ fn grain(walls: &Walls) -> f64 {
 }
 
 /// Sorts corners by place and returns the pairs that share one: where obstacles touch at a point.
-pub(crate) fn pinches(walls: &Walls, mut corners: Vec<u32>) -> impl Iterator<Item = (u32, u32)> {
+fn pinches(walls: &Walls, mut corners: Vec<u32>) -> impl Iterator<Item = (u32, u32)> {
     corners.sort_unstable_by_key(|&corner| place_key(walls, corner));
     (1..corners.len())
         .map(move |i| (corners[i - 1], corners[i]))

@@ -45,7 +45,7 @@ impl Rim {
 
     fn measure(walls: &Walls, corner: u32, cone: &Arc, radius: f64) -> Self {
         let (center, before) = (walls.corner(corner), walls.previous(corner));
-        let scale = Scale::new(cone);
+        let scale = Scale { middle: cone.middle() };
         let mut free = vec![[scale.mark(cone.first), scale.mark(cone.last)]];
         let mut narrows = Vec::new();
         let widest = 2.0 * radius - TOUCH;
@@ -127,11 +127,6 @@ struct Scale {
 }
 
 impl Scale {
-    fn new(cone: &Arc) -> Self {
-        // The sum vanishes for a wide cone and the difference for a narrow one; both point to the middle.
-        Self { middle: (cone.first + cone.last + left_of(cone.first - cone.last)).normalize() }
-    }
-
     fn mark(&self, direction: Vector) -> f64 {
         let (sine, cosine) = (cross(self.middle, direction), self.middle.dot(&direction));
         if cosine > 0.0 { sine / (1.0 + cosine) } else { (1.0 - cosine) / sine }

@@ -1,14 +1,12 @@
-//! A search over taut routes from one end, which finds its tangents as it goes.
-//!
-//! Without a roadmap it runs all the way to the goal. With one it only leaves the end's pockets, and what it has
-//! found by then are the ways on to the roadmap.
+//! A search over taut routes that leaves an end's pockets, and finds its tangents as it goes. What it has found by
+//! then are the ways on to the corners outside.
 
 use wayfold_geom::{Edge, Side, Vector, cross};
 
-use super::mesh::NONE;
-use super::tangents::{Lifted, Link, Sight, Source};
-use super::view::{Eye, Opening};
-use super::windows::Windows;
+use super::NONE;
+use super::tangents::{Link, Source};
+use super::task::Task;
+use crate::grown::TOUCH;
 use crate::search::{Front, Graph, Progress, Search};
 use crate::taut::{Contact, Tangent, normal, turn};
 
@@ -41,55 +39,41 @@ pub(super) struct Ways {
     /// For each corner, the latest arrival there that is known to be clear and worth going on from, or 0.
     latest: Vec<u32>,
     ranked: Vec<u32>,
-    openings: Vec<Opening>,
-}
-
-/// What to search for.
-#[derive(Clone, Copy)]
-pub(super) struct Task<'a> {
-    pub sight: Sight<'a>,
-    pub from: Eye,
-    pub to: Eye,
-    /// Whether to look for ways to `to`, rather than just to head for it.
-    pub seeks_goal: bool,
-    /// If given, the search goes on only while the robot is in or over these pockets.
-    pub within: Option<&'a Lifted>,
 }
 
 impl Ways {
     /// Runs the search, and returns the arrival at the goal if there is one.
-    pub fn explore(&mut self, task: &Task, search: &mut Search) -> Option<u32> {
+    pub fn explore<T: Task>(&mut self, task: &T, search: &mut Search, room: &mut T::Room) -> Option<u32> {
+        self.begin();
+        if task.own_lids().len() == 0 {
+            let (source, is_checked) =
+                (Source { at: task.ends()[0], leaving: None }, task.grown().is_point());
+            task.links(None, &source, room, |link| self.add_first(link, is_checked));
+            return None;
+        }
         for corner in self.ranked.drain(..) {
             self.latest[corner as usize] = 0;
         }
-        self.latest.resize(self.latest.len().max(task.sight.grown.walls.len()), 0);
-        self.begin();
+        if self.latest.len() < task.grown().walls.numbers() {
+            // Fresh zeroes take no memory until they are written to.
+            self.latest = vec![0; 2 * task.grown().walls.numbers()];
+        }
         search.clear();
         search.seed(0, 0.0, 0.0);
-        match search.run(&mut Explorer { task, ways: self }, usize::MAX) {
+        match search.run(&mut Explorer { task, ways: self, room }, usize::MAX) {
             Progress::Reached(arrival) => Some(arrival),
             _ => None,
         }
     }
 
-    /// For an end that is clear of all pockets: just its own tangents, which need no search.
-    pub fn look_up(&mut self, task: &Task, windows: &Windows) {
-        self.begin();
-        windows.links(task.from, task.sight.grown.radius, |Link { corner, side, tangent }, is_checked| {
-            let Tangent { direction, length } = tangent;
-            self.arrivals.push(Arrival {
-                corner,
-                side,
-                direction,
-                length,
-                previous: 0,
-                rival: 0,
-                is_checked,
-            });
-        });
+    /// Adds one of the end's own tangents. An end that is clear of all pockets needs no more.
+    #[inline]
+    pub fn add_first(&mut self, Link { corner, side, tangent }: Link, is_checked: bool) {
+        let Tangent { direction, length } = tangent;
+        self.arrivals.push(Arrival { corner, side, direction, length, previous: 0, rival: 0, is_checked });
     }
 
-    fn begin(&mut self) {
+    pub fn begin(&mut self) {
         let (corner, side, direction) = (NONE, Side::Left, Vector::zeros());
         self.arrivals.clear();
         self.arrivals.push(Arrival {
@@ -104,21 +88,20 @@ impl Ways {
     }
 
     /// Checks the last line of a way, unless that was done. The lines before it have been.
-    pub fn is_clear(&mut self, task: &Task, arrival: u32) -> bool {
-        let (Task { sight, from, to, .. }, this) = (task, self.arrivals[arrival as usize]);
+    pub fn is_clear(&mut self, task: &impl Task, arrival: u32) -> bool {
+        let this = self.arrivals[arrival as usize];
         if this.is_checked {
             return true;
         }
-        let (previous, radius) = (&self.arrivals[this.previous as usize], sight.grown.radius);
+        let (previous, grown) = (&self.arrivals[this.previous as usize], task.grown());
         let touching =
-            |corner, side| sight.grown.walls.corner(corner) + normal(this.direction, side) * radius;
+            |corner, side| grown.walls.corner(corner) + normal(this.direction, side) * grown.radius;
         let is_clear = match (previous.corner, this.corner) {
-            (NONE, corner) if radius == 0.0 => sight.mesh.sees(sight.eye_at(corner), *from, &[]),
-            (corner, NONE) if radius == 0.0 => sight.mesh.sees(sight.eye_at(corner), *to, &sight.lifted.lids),
-            (NONE, corner) => sight.is_clear_from(*from, touching(corner, this.side)),
-            (corner, NONE) => sight.is_clear_from(*to, touching(corner, previous.side)),
+            (NONE, corner) => task.reaches(0, corner, touching(corner, this.side)),
+            (corner, NONE) => task.reaches(1, corner, touching(corner, previous.side)),
             (first, second) => {
-                sight.is_clear(Edge::new(touching(first, previous.side), touching(second, this.side)))
+                let line = Edge::new(touching(first, previous.side), touching(second, this.side));
+                grown.walls.is_clear(line, grown.radius - TOUCH)
             }
         };
         self.arrivals[arrival as usize].is_checked = is_clear;
@@ -138,8 +121,8 @@ impl Ways {
     }
 
     /// Whether another way gets to the same place on the corner's circle at least as soon.
-    fn is_beaten(&self, sight: &Sight, arrival: &Arrival, own_number: u32) -> bool {
-        let (latest, radius) = (self.latest[arrival.corner as usize], sight.grown.radius);
+    fn is_beaten(&self, task: &impl Task, arrival: &Arrival, own_number: u32) -> bool {
+        let (latest, radius) = (self.latest[arrival.corner as usize], task.grown().radius);
         if radius == 0.0 {
             return latest != 0
                 && latest != own_number
@@ -153,7 +136,7 @@ impl Ways {
             let lead = arrival.length - rival.length + if is_behind { TIE } else { -TIE };
             lead >= radius * (here - there).norm()
                 && lead >= radius * turn(there, here).abs()
-                && sight.arcs(arrival.corner).any(|arc| arc.contains(here) && arc.contains(there))
+                && task.arcs(arrival.corner).any(|arc| arc.contains(here) && arc.contains(there))
         })
     }
 
@@ -167,79 +150,75 @@ impl Ways {
 /// Lengths that differ by less than this are the same.
 const TIE: f64 = 1e-9;
 
-struct Explorer<'a, 'w> {
-    task: &'a Task<'a>,
-    ways: &'w mut Ways,
+struct Explorer<'a, T: Task> {
+    task: &'a T,
+    ways: &'a mut Ways,
+    room: &'a mut T::Room,
 }
 
-impl Explorer<'_, '_> {
+impl Ways {
     /// Where the tangents from an arrival begin, unless it is not worth going on from.
-    fn source(&mut self, number: u32) -> Option<Source> {
-        let (sight, arrival) = (&self.task.sight, self.ways.arrivals[number as usize]);
+    fn source(&mut self, task: &impl Task, number: u32) -> Option<Source> {
+        let (grown, arrival) = (task.grown(), self.arrivals[number as usize]);
         if number == 0 {
-            return Some(Source { eye: self.task.from, leaving: None });
+            return Some(Source { at: task.ends()[0], leaving: None });
         }
-        if arrival.corner == NONE
-            || self.ways.is_beaten(sight, &arrival, number)
-            || !self.ways.is_clear(self.task, number)
-        {
+        if arrival.corner == NONE || self.is_beaten(task, &arrival, number) || !self.is_clear(task, number) {
             return None;
         }
-        if !sight.grown.is_point() {
-            self.ways.rank(number);
+        if !grown.is_point() {
+            self.rank(number);
         }
-        let arc = sight
-            .arcs(arrival.corner)
-            .find(|arc| sight.grown.is_point() || arc.contains(arrival.normal()))?;
-        let ahead = arc.ahead(arrival.normal(), arrival.side, sight.grown.radius);
-        let ahead =
-            self.task.within.map_or(ahead, |own| sight.until_out(own, arrival.corner, ahead, arrival.side));
-        Some(Source { eye: sight.eye_at(arrival.corner), leaving: Some((arrival.side, ahead)) })
+        let arc = task.arcs(arrival.corner).find(|arc| grown.is_point() || arc.contains(arrival.normal()))?;
+        let ahead = task.until_out(
+            arrival.corner,
+            arc.ahead(arrival.normal(), arrival.side, grown.radius),
+            arrival.side,
+        );
+        Some(Source { at: grown.walls.corner(arrival.corner), leaving: Some((arrival.side, ahead)) })
     }
 
     #[inline]
-    fn add(&mut self, previous: u32, link: Link, front: &mut Front) {
-        let (Task { sight, to, within, .. }, from) = (self.task, &self.ways.arrivals[previous as usize]);
-        let (Link { corner, side, tangent }, radius) = (link, sight.grown.radius);
+    fn add(&mut self, task: &impl Task, previous: u32, link: Link, front: &mut Front) {
+        let from = &self.arrivals[previous as usize];
+        let (Link { corner, side, tangent }, radius) = (link, task.grown().radius);
         let direction = tangent.direction;
         let rolled =
             if radius > 0.0 && previous != 0 { radius * turn(from.direction, direction).abs() } else { 0.0 };
         let (cost, is_checked) = (rolled + tangent.length, radius == 0.0 && corner != NONE);
         let arrival =
             Arrival { corner, side, direction, length: from.length + cost, previous, rival: 0, is_checked };
-        let number = self.ways.arrivals.len() as u32;
-        let place = || sight.grown.walls.corner(corner) + arrival.normal() * radius;
-        let goes_on =
-            corner != NONE && within.is_none_or(|own| sight.is_within(own, corner, arrival.normal()));
+        let number = self.arrivals.len() as u32;
+        let place = || task.grown().walls.corner(corner) + arrival.normal() * radius;
+        let goes_on = corner != NONE && task.is_within(corner, arrival.normal());
         let is_ranked = goes_on || (corner != NONE && previous != 0);
-        if is_ranked && self.ways.is_beaten(sight, &arrival, number) {
+        if is_ranked && self.is_beaten(task, &arrival, number) {
             return;
         }
-        self.ways.arrivals.push(arrival);
+        self.arrivals.push(arrival);
         if is_ranked && is_checked {
-            self.ways.rank(number);
+            self.rank(number);
         }
         if corner == NONE {
             front.offer(number, cost, || 0.0);
         } else if goes_on {
-            front.offer(number, cost, || (to.at - place()).norm());
+            front.offer(number, cost, || (task.ends()[1] - place()).norm());
         }
     }
 }
 
-impl Graph for Explorer<'_, '_> {
+impl<T: Task> Graph for Explorer<'_, T> {
     fn expand(&mut self, number: u32, front: &mut Front) {
-        let Some(source) = self.source(number) else { return };
-        let Task { sight, to, seeks_goal, .. } = self.task;
-        if *seeks_goal
+        let Self { task, ways, room } = self;
+        let Some(source) = ways.source(*task, number) else { return };
+        let corner = (number != 0).then(|| ways.arrivals[number as usize].corner);
+        if task.seeks_goal()
             && number != 0
-            && let Some(tangent) = source.towards(to.at, sight.grown.radius)
+            && let Some(tangent) = source.towards(task.ends()[1], task.grown().radius)
         {
-            self.add(number, Link { corner: NONE, side: Side::Left, tangent }, front);
+            ways.add(*task, number, Link { corner: NONE, side: Side::Left, tangent }, front);
         }
-        let mut openings = std::mem::take(&mut self.ways.openings);
-        sight.links(&source, &mut openings, |link| self.add(number, link, front), |_, _| {});
-        self.ways.openings = openings;
+        task.links(corner, &source, room, |link| ways.add(*task, number, link, front));
     }
 
     fn is_goal(&mut self, number: u32) -> bool {

@@ -6,12 +6,17 @@
 
 use std::ops::Range;
 
-use wayfold_geom::Edge;
+use wayfold_geom::{Edge, Vector, cross};
 
 use crate::grown::{Grown, TOUCH, orientation};
 
 /// How deep a pocket may be, in the field's grain. Deeper ones save few corners and hold more of the ends.
 const DEPTH: f64 = 1.5;
+
+/// No point of a pocket is further than this from its lid.
+pub(super) fn depth(grown: &Grown) -> f64 {
+    DEPTH * grown.grain.min(1.0)
+}
 
 /// A straight stretch of an outline: a wall, or a lid with the pocket under it.
 #[derive(Clone, Copy, Debug)]
@@ -34,33 +39,44 @@ pub(super) struct Lids {
 }
 
 impl Lids {
+    /// For walls that are as they were built.
     pub fn new(grown: &Grown) -> Self {
-        let depth = DEPTH * grown.grain.min(1.0);
-        let mut lids = Self { outlines: Vec::new(), ears: Vec::new(), depth };
-        for corners in grown.walls.outlines() {
-            let mut faces = lids.close(grown, corners);
-            if !grown.is_point() {
-                faces = lids.reopen(grown, faces);
-            }
+        let (walls, mut lids) = (grown.walls, Self::none(grown));
+        for first in walls.outlines().filter_map(|mut outline| outline.next()) {
+            let corners = first..walls.previous(first) + 1;
+            let order = |&corner: &u32| (walls.corner(corner).x, walls.corner(corner).y);
+            let leftmost =
+                corners.clone().min_by(|a, b| order(a).partial_cmp(&order(b)).expect("corners are finite"));
+            let faces = lids.close(grown, corners, leftmost.unwrap_or(first), 3);
             lids.outlines.push(faces);
         }
         lids
     }
 
-    /// Walks round an outline as for its convex hull, but cuts off only what is shallow and empty.
-    fn close(&mut self, grown: &Grown, corners: Range<u32>) -> Vec<Face> {
-        let walls = grown.walls;
-        let order = |&corner: &u32| (walls.corner(corner).x, walls.corner(corner).y);
-        let leftmost =
-            corners.clone().min_by(|a, b| order(a).partial_cmp(&order(b)).expect("corners are finite"));
-        let first = leftmost.unwrap_or(corners.start);
+    /// The faces of one chain, whose two ends no lid covers.
+    pub fn of_chain(grown: &Grown, chain: u32) -> Vec<Face> {
+        let (walls, corners) = (grown.walls, grown.walls.chain(chain));
+        let after = |corner| walls.next(walls.chain(walls.chain_of(corner)).end - 1);
+        // An outline keeps at least three faces.
+        let fewest =
+            [after(corners.start), after(after(corners.start))].iter().position(|&end| end == corners.start);
+        Self::none(grown).close(grown, corners.clone(), corners.start, fewest.map_or(1, |chains| 3 - chains))
+    }
+
+    fn none(grown: &Grown) -> Self {
+        Self { outlines: Vec::new(), ears: Vec::new(), depth: depth(grown) }
+    }
+
+    /// Walks along an outline from `first` as for its convex hull, but cuts off only what is shallow and empty.
+    fn close(&mut self, grown: &Grown, corners: Range<u32>, first: u32, fewest_faces: usize) -> Vec<Face> {
         let mut faces_left = corners.len();
         let mut stack: Vec<(Face, f64)> = Vec::new();
         for wall in (first..corners.end).chain(corners.start..first) {
-            let (mut face, mut depth) = (Face { from: wall, to: walls.next(wall), ear: None }, 0.0);
+            let (mut face, mut depth) = (Face { from: wall, to: grown.walls.next(wall), ear: None }, 0.0);
             while let Some(&(before, depth_before)) = stack.last()
-                && faces_left > 3
-                && let Some(deeper) = self.depth_if_closed(grown, [before, face], depth_before.max(depth))
+                && faces_left > fewest_faces
+                && let Some(deeper) =
+                    self.depth_if_closed(grown, [before, face], (&corners, wall), depth_before.max(depth))
             {
                 stack.pop();
                 let ear = Some(self.ears.len() as u32);
@@ -70,11 +86,18 @@ impl Lids {
             }
             stack.push((face, depth));
         }
-        stack.into_iter().map(|(face, _)| face).collect()
+        let faces = stack.into_iter().map(|(face, _)| face).collect();
+        if grown.is_point() { faces } else { self.reopen(grown, faces) }
     }
 
-    /// A bound on the pocket's depth if the ear is cut off, unless it may not be.
-    fn depth_if_closed(&self, grown: &Grown, [first, second]: Ear, depth_so_far: f64) -> Option<f64> {
+    /// A bound on the pocket's depth if the ear is cut off, unless it may not be. It ends with the `last` wall of these `corners`.
+    fn depth_if_closed(
+        &self,
+        grown: &Grown,
+        [first, second]: Ear,
+        (corners, last): (&Range<u32>, u32),
+        depth_so_far: f64,
+    ) -> Option<f64> {
         let walls = grown.walls;
         let [a, b, c] = [first.from, first.to, second.to].map(|corner| walls.corner(corner));
         // The triangulation would refuse lids that cross by rounding.
@@ -89,12 +112,11 @@ impl Lids {
             let inner = inner.take_while(|&corner| corner != second.to);
             depth = inner.map(|corner| lid.distance_squared(walls.corner(corner))).fold(0.0, f64::max).sqrt();
         }
-        let is_own = |corner: u32| match (first.from, second.to) {
-            (from, to) if from < to => (from..=to).contains(&corner),
-            (from, to) => {
-                walls.outline_of(corner) == walls.outline_of(from) && (corner >= from || corner <= to)
-            }
+        let is_under = |corner: u32| match first.from <= last {
+            true => (first.from..=last).contains(&corner),
+            false => corners.contains(&corner) && (corner >= first.from || corner <= last),
         };
+        let is_own = |corner: u32| corner == second.to || is_under(corner);
         let is_inside =
             |point| [(a, b), (b, c), (c, a)].iter().all(|&(p, q)| orientation(p, q, point) >= 0.0);
         // From a corner that touches the middle of a wall, the lid could run along that wall.
@@ -102,7 +124,10 @@ impl Lids {
             [a, c].iter().any(|&end| (from - end).dot(&(to - end)) < 0.0 && orientation(from, to, end) == 0.0)
         };
         let is_in_way = |(i, wall): (u32, Edge)| (!is_own(i) && is_inside(wall.from)) || is_touched(wall);
-        let is_empty = || !walls.along(lid, height + TOUCH).any(is_in_way);
+        let is_empty = || {
+            (walls.is_on_lattice() && is_bare(b - a, c - b))
+                || !walls.along(lid, height + TOUCH).any(is_in_way)
+        };
         (depth <= self.depth && is_empty()).then_some(depth)
     }
 
@@ -120,6 +145,18 @@ impl Lids {
         }
         kept
     }
+}
+
+/// Whether a triangle with these two sides has no point of the lattice inside it or on its third, by Pick's theorem.
+fn is_bare(first: Vector, second: Vector) -> bool {
+    let steps = |side: Vector| {
+        let (mut a, mut b) = (side.x.abs() as u32, side.y.abs() as u32);
+        while b != 0 {
+            (a, b) = (b, a % b);
+        }
+        f64::from(a)
+    };
+    cross(first, second) == steps(first) + steps(second) - 1.0
 }
 
 /// Whether a disc that dips under the lid must come out where it could have got by sliding along it.

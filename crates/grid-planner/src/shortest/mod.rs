@@ -1,177 +1,18 @@
 //! The Euclidean shortest route, for a point or a disc. None of this is the thesis'.
 //!
 //! A shortest route is made of tangents between convex corners, grown by the radius, and of arcs round them.
-//! Shallow pockets are lidded first, which leaves few corners. A single route searches the tangents as it finds
-//! them. Preparing stores them all as a roadmap, with labels that give any distance over it at a glance.
+//! Shallow pockets are lidded first, which leaves few corners. The atlas finds tangents as searches need them, and
+//! suits a field of any size that may change. Preparing a small field meshes it instead, for the quickest queries.
 
+mod atlas;
 mod explore;
-mod hubs;
-mod join;
-mod labelling;
-mod landmarks;
 mod lids;
-mod links;
-mod locate;
-mod mesh;
-pub(crate) mod nearby;
-mod roadmap;
-mod sample;
-mod survey;
-mod sweep;
+mod meshed;
 mod table;
 mod tangents;
-mod triangulate;
-mod view;
-mod windows;
+mod task;
 
-use std::cell::RefCell;
+pub(crate) use atlas::Atlas;
+pub(crate) use meshed::{End, Meshed};
 
-use wayfold_geom::{Point, Vector};
-use wayfold_map::{MAX_SPAN, SEAM};
-
-use crate::grown::Grown;
-use crate::taut::Contact;
-use explore::Task;
-use join::{Guide, Join, Prepared};
-use labelling::Labels;
-use landmarks::Landmarks;
-use lids::Lids;
-use locate::Locator;
-use mesh::Mesh;
-use roadmap::Roadmap;
-use survey::Survey;
-use tangents::{Cones, Lifted, Sight};
-use view::Eye;
-
-pub(crate) struct Shortest {
-    mesh: Mesh,
-    locator: Locator,
-    cones: Cones,
-    prepared: Option<Prepared>,
-}
-
-/// An end of a route, where the robot is known to fit.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct End {
-    pub at: Point,
-    /// Its triangle, if it is known to be clear of every pocket.
-    in_the_open: Option<u32>,
-}
-
-impl End {
-    pub fn at(at: Point) -> Self {
-        Self { at, in_the_open: None }
-    }
-}
-
-/// Kept by each thread, so that a query allocates only its route.
-#[derive(Default)]
-struct Scratch {
-    join: Join,
-    /// At the start, at the goal, and at either.
-    lifted: [Lifted; 3],
-    contacts: Vec<Contact>,
-}
-
-thread_local! {
-    static SCRATCH: RefCell<Scratch> = RefCell::default();
-}
-
-impl Shortest {
-    pub fn new(grown: &Grown) -> Self {
-        let lids = Lids::new(grown);
-        let mesh = triangulate::triangulate(grown, &lids);
-        let locator = Locator::new(&mesh, grown.walls.bounds(), 1);
-        Self { cones: Cones::new(grown, &lids), mesh, locator, prepared: None }
-    }
-
-    /// Stores the roadmap, unless it would be too large.
-    pub fn prepare(&mut self, grown: &Grown) {
-        if self.is_prepared() {
-            return;
-        }
-        let bounds = grown.walls.bounds();
-        let outside_pockets =
-            self.mesh.pockets.first().map_or(self.mesh.edges.len() / 3, |p| p.triangles.start as usize);
-        self.locator = Locator::new(&self.mesh, bounds, outside_pockets);
-        let lifted = Lifted::default();
-        let sight = self.sight(grown, &lifted);
-        self.prepared = Survey::new(&sight).map(|Survey { lines, windows }| {
-            let roadmap = Roadmap::new(&sight, &lines);
-            let guide = match Labels::new(&roadmap, bounds.span() + 2.0 * grown.radius) {
-                Some(hubs) => Guide::Hubs(hubs),
-                None => Guide::Landmarks(Landmarks::new(grown, &roadmap)),
-            };
-            Prepared { roadmap, guide, windows }
-        });
-    }
-
-    pub fn is_prepared(&self) -> bool {
-        self.prepared.is_some()
-    }
-
-    /// The end at `place`, if the robot is clear of all walls and lids there. That is most places, and quick to tell.
-    #[inline]
-    pub fn in_the_open(&self, grown: &Grown, place: Point) -> Option<End> {
-        let is_in_range = place.coords.norm_squared() < MAX_SPAN * MAX_SPAN;
-        let triangle = is_in_range.then(|| self.locator.triangle(&self.mesh, place))?;
-        let eye = Eye { at: place, triangle };
-        let is_open = self.mesh.is_free(triangle)
-            && self.mesh.sweep(eye, place, grown.radius.max(SEAM), |exit| exit.through(&[]));
-        is_open.then_some(End { at: place, in_the_open: Some(triangle) })
-    }
-
-    /// Calls `draw` with the corners of the shortest route, if there is one.
-    pub fn with_contacts<T>(
-        &self,
-        grown: &Grown,
-        from: End,
-        to: End,
-        draw: impl FnOnce(&[Contact]) -> T,
-    ) -> Option<T> {
-        SCRATCH.with_borrow_mut(|Scratch { join, lifted: [at_start, at_goal, at_either], contacts }| {
-            let (from, to) = (self.eye(grown, from, at_start), self.eye(grown, to, at_goal));
-            at_either.set_to_both(at_start, at_goal);
-            let sight = self.sight(grown, at_either);
-            contacts.clear();
-            if sight.joins(from, to) {
-                return Some(draw(contacts));
-            }
-            // Only the first end's search looks for the other end and its pockets, so it should be one that has
-            // to search anyway.
-            let is_swapped = at_start.pockets.is_empty() && !at_goal.pockets.is_empty();
-            let mut ends = [(from, &*at_start), (to, &*at_goal)];
-            ends.rotate_left(usize::from(is_swapped));
-            let [(from, at_start), (to, at_goal)] = ends;
-            let forth = Task { sight, from, to, seeks_goal: true, within: None };
-            if let Some(prepared) = &self.prepared {
-                let sight = self.sight(grown, at_goal);
-                let back = Task { sight, from: to, to: from, seeks_goal: false, within: Some(at_goal) };
-                join.run(prepared, &[Task { within: Some(at_start), ..forth }, back], contacts)?;
-            } else {
-                let goal = join.ways[0].explore(&forth, &mut join.search)?;
-                contacts.extend(join.ways[0].contacts_back(goal, Vector::zeros()));
-                contacts.reverse();
-            }
-            if is_swapped {
-                contacts.reverse();
-                contacts.iter_mut().for_each(|contact| *contact = contact.reversed());
-            }
-            Some(draw(contacts))
-        })
-    }
-
-    fn eye(&self, grown: &Grown, end: End, lifted: &mut Lifted) -> Eye {
-        lifted.pockets.clear();
-        let triangle = end.in_the_open.unwrap_or_else(|| {
-            self.mesh.settle(grown, end.at, self.locator.triangle(&self.mesh, end.at), &mut lifted.pockets)
-        });
-        lifted.lids.clear();
-        lifted.lids.extend(lifted.pockets.iter().map(|&pocket| self.mesh.pockets[pocket as usize].lid));
-        Eye { at: end.at, triangle }
-    }
-
-    fn sight<'a>(&'a self, grown: &'a Grown<'a>, lifted: &'a Lifted) -> Sight<'a> {
-        Sight { grown, mesh: &self.mesh, cones: &self.cones, lifted }
-    }
-}
+const NONE: u32 = u32::MAX;

@@ -9,21 +9,18 @@
 //! rough route is not yet clear, so that no gap is too narrow.
 
 mod overview;
-mod tighten;
+pub(crate) mod tighten;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use wayfold_geom::Point;
 
 use crate::WaveCosts;
+use crate::effort::{Meter, Stopped};
 use crate::grown::{Grown, TOUCH};
-use crate::search::Progress;
 use crate::taut::Contact;
 use crate::zones::{Band, CellIndex, Grid, Level, Step, Wave};
 pub(crate) use overview::overview;
 pub use overview::{WaveCell, WaveZone};
-
-/// How many of the largest cells lie along the field's longer side, at most.
-pub(crate) const CELLS_ACROSS: f64 = 64.0;
 
 /// How many cells are split together, at least. Fewer would pin the route too often to a rough guess.
 const STRETCH: usize = 24;
@@ -32,21 +29,27 @@ pub(crate) fn contacts(
     grown: &Grown,
     grid: &Grid,
     costs: WaveCosts,
-    from: Point,
-    to: Point,
-) -> Option<Vec<Contact>> {
-    // Cells as small as the robot or the field's detail show all that decides which way is shorter.
-    let finest = grown.radius.max(2.0 * grown.grain).max(grid.size / 64.0).min(grid.size / 4.0);
+    [from, to]: [Point; 2],
+    meter: &mut Meter,
+) -> Result<Option<Vec<Contact>>, Stopped> {
+    // Cells as small as the robot or the field's detail show all that decides which way is shorter. On a
+    // large field, splitting twice shows nearly all.
+    let finest = grown.radius.max(2.0 * grown.grain).max(grid.size / 16.0).min(grid.size / 4.0);
     let mut rough = Rough { grown, costs, finest, points: vec![from] };
     if !grown.is_clear(from, to) {
         let ends = [grid.entry(from), grid.entry(to)];
         rough.points.push(ends[0]);
-        rough.extend(ends, grid.size, Band::Whole(grid))?;
+        if !rough.extend(ends, grid.size, Band::Whole(grid), meter)? {
+            return Ok(None);
+        }
     }
     rough.points.push(to);
     rough.points.dedup();
-    Some(tighten::tighten(grown, &rough.points))
+    Ok(Some(tighten::tighten(grown, &rough.points)))
 }
+
+/// The ends of a stretch, and the cells that it may cross.
+type Part = ([Point; 2], FxHashSet<CellIndex>);
 
 /// A route of clear straight lines, built from the start onwards.
 struct Rough<'a> {
@@ -57,41 +60,59 @@ struct Rough<'a> {
 }
 
 impl<'a> Rough<'a> {
-    /// Goes on from one end to the other through the band's cells, which have this `size`.
-    fn extend(&mut self, ends: [Point; 2], size: f64, band: Band<'a>) -> Option<()> {
+    /// Goes on from one end to the other through the band's cells, which have this `size`. Returns whether it can.
+    fn extend(
+        &mut self,
+        ends: [Point; 2],
+        size: f64,
+        band: Band<'a>,
+        meter: &mut Meter,
+    ) -> Result<bool, Stopped> {
         if self.grown.is_clear(ends[0], ends[1]) {
             self.points.push(ends[1]);
-            return Some(());
+            return Ok(true);
         }
         // Any line within a zone of so small a cell is clear, so only rounding can lead here.
         if size < TOUCH / 64.0 {
-            return None;
+            return Ok(false);
         }
-        let [forth, back] = traces(&mut Level::new(self.grown, size, band, ends), self.costs)?;
-        let smaller = size / Level::SPLIT as f64;
-        if size > self.finest {
-            for (ends, cells) in stretches(&forth, &back, ends) {
-                self.extend(ends, smaller, Band::Within(widened(cells, self.costs)))?;
-            }
-        } else {
-            for (i, step) in forth.iter().enumerate() {
-                let exit = forth.get(i + 1).map_or(ends[1], |next| next.entry);
-                self.extend([step.entry, exit], smaller, Band::Within(FxHashSet::from_iter([step.cell])))?;
+        let Some(parts) = self.parts(Level::new(self.grown, size, band, ends), meter)? else {
+            return Ok(false);
+        };
+        for (ends, cells) in parts {
+            if !self.extend(ends, size / Level::SPLIT as f64, Band::Within(cells), meter)? {
+                return Ok(false);
             }
         }
-        Some(())
+        Ok(true)
     }
-}
 
-/// The back-traces of the waves from both ends, each in order from the first end to the second.
-fn traces(level: &mut Level, costs: WaveCosts) -> Option<[Vec<Step>; 2]> {
-    let mut waves = Wave::from_both_ends(level, costs);
-    if Wave::race(&mut waves, level) == Progress::Exhausted {
-        return None;
+    /// The stretches of the way across a level, each with the cells to split for it.
+    fn parts(&self, mut level: Level, meter: &mut Meter) -> Result<Option<Vec<Part>>, Stopped> {
+        let (ends, is_coarse) = (level.ends, level.size() > self.finest);
+        let mut waves = Wave::from_both_ends(&mut level, self.costs);
+        if !Wave::race(&mut waves[..1 + usize::from(is_coarse)], &mut level, meter)? {
+            return Ok(None);
+        }
+        let Some(forth) = waves[0].finish(&mut level) else { return Ok(None) };
+        if !is_coarse {
+            let exit = |i: usize| forth.get(i + 1).map_or(ends[1], |next| next.entry);
+            return Ok(Some(
+                forth
+                    .iter()
+                    .enumerate()
+                    .map(|(i, step)| ([step.entry, exit(i)], FxHashSet::from_iter([step.cell])))
+                    .collect(),
+            ));
+        }
+        Ok(waves[1].finish(&mut level).map(|mut back| {
+            back.reverse();
+            stretches(&forth, &back, ends)
+                .into_iter()
+                .map(|(ends, cells)| (ends, widened(cells, self.costs)))
+                .collect()
+        }))
     }
-    let (forth, mut back) = (waves[0].finish(level)?, waves[1].finish(level)?);
-    back.reverse();
-    Some([forth, back])
 }
 
 /// Cuts the traces where they run together, at points that the route must keep. Returns the ends of each

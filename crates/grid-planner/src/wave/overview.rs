@@ -31,7 +31,7 @@ pub struct WaveZone {
 }
 
 pub(crate) fn overview(grown: &Grown, costs: WaveCosts, from: Point, to: Point) -> Vec<WaveCell> {
-    let (grid, frame) = (Grid::new(grown, super::CELLS_ACROSS), grown.field.frame());
+    let (grid, frame) = (Grid::new(grown), grown.field.frame());
     let mut level = Level::new(grown, grid.size, Band::Whole(&grid), [grid.entry(from), grid.entry(to)]);
     let mut waves = Wave::from_both_ends(&mut level, costs);
     let traces = waves.iter_mut().filter_map(|wave| wave.finish(&mut level));

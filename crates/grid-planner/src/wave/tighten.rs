@@ -32,7 +32,7 @@ struct String<'a> {
     direction: Vector,
 }
 
-pub(super) fn tighten(grown: &Grown, rough: &[Point]) -> Vec<Contact> {
+pub(crate) fn tighten(grown: &Grown, rough: &[Point]) -> Vec<Contact> {
     let &[start, second, ..] = rough else { return Vec::new() };
     let radius = (grown.radius - TOUCH).max(0.0);
     let mut string =

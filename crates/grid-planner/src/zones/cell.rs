@@ -7,7 +7,7 @@
 use wayfold_geom::{Bounds, Edge, Point, Vector};
 
 use crate::groups::Groups;
-use crate::grown::{Grown, blocked_span, pinches};
+use crate::grown::{Grown, blocked_span};
 
 /// A free stretch of a cell's border.
 #[derive(Clone, Copy, Debug)]
@@ -37,10 +37,15 @@ enum Stretch {
 
 impl Zones {
     pub fn new(grown: &Grown, cell: Bounds) -> Self {
-        let mut walls: Vec<_> = grown.walls.in_box(cell.grown(grown.zone_radius())).collect();
+        let (around, inner) = (cell.grown(grown.zone_radius()), cell.grown(-grown.zone_radius()));
+        let is_inner = |bounds: &Bounds| is_within(&inner, bounds.min) & is_within(&inner, bounds.max);
+        // For a point no walls fuse but along an outline, and that can be followed from the border.
+        let matters = |bounds: &Bounds| bounds.overlaps(&around) & !(grown.is_point() & is_inner(bounds));
+        let mut walls = Vec::new();
+        grown.walls.matching(matters).for_each(|wall| walls.push(wall));
         walls.sort_unstable_by_key(|&(wall, _)| wall);
         let mut obstacles = Groups::new(walls.len());
-        let mut border = Vec::with_capacity(8);
+        let mut border = Vec::with_capacity(4 + 2 * walls.len().min(16));
         for (axis, is_far) in [(0, false), (1, true), (0, true), (1, false)] {
             let first = border.len();
             cut_side(grown, &walls, cell, (axis, is_far), &mut obstacles, &mut border);
@@ -57,7 +62,7 @@ impl Zones {
 
     fn from_border(border: &[Stretch], obstacles: &mut Groups) -> Self {
         let (mut zones, count) = (Groups::new(border.len()), border.len());
-        let mut covered = Vec::new();
+        let mut covered = Vec::with_capacity(if count > 4 { count } else { 0 });
         for (i, stretch) in border.iter().enumerate() {
             match (stretch, &border[(i + 1) % count]) {
                 (Stretch::Free(_), Stretch::Free(_)) => zones.join(i, (i + 1) % count),
@@ -80,7 +85,8 @@ impl Zones {
             }
         }
 
-        let (mut numbers, mut result) = (vec![None; count], Self { gates: Vec::new(), count: 0 });
+        let (mut numbers, mut result) =
+            (vec![None; count], Self { gates: Vec::with_capacity(count - covered.len()), count: 0 });
         for (i, stretch) in border.iter().enumerate() {
             if let Stretch::Free(gate) = stretch {
                 let zone = *numbers[zones.leader(i)].get_or_insert(result.count);
@@ -130,26 +136,34 @@ fn cut_side(
 }
 
 /// Fuses the walls that meet inside the cell. Those that meet only across its border overlap on it too.
+///
+/// Obstacles that touch at a point need no fusing: the outline on each side of the point runs from one to the other.
 fn fuse(grown: &Grown, walls: &[(u32, Edge)], cell: Bounds, obstacles: &mut Groups) {
-    let mut join = |a: u32, b: u32| {
-        if let [Ok(a), Ok(b)] = [a, b].map(|wall| walls.binary_search_by_key(&wall, |&(wall, _)| wall)) {
-            obstacles.join(a, b);
-        }
-    };
-    let mut concave = Vec::new();
-    for &(corner, Edge { from: place, .. }) in walls {
-        let is_convex = grown.walls.is_convex(corner);
+    let inner = cell.grown(-grown.zone_radius());
+    let find = |wall: u32| walls.binary_search_by_key(&wall, |&(wall, _)| wall).ok();
+    for (i, &(corner, Edge { from: place, .. })) in walls.iter().enumerate() {
         if cell.contains(place) {
-            join(corner, grown.walls.previous(corner));
-            concave.extend((!is_convex).then_some(corner));
-        }
-        if is_convex && !grown.is_point() {
-            for narrow in &grown.rim(corner).narrows {
-                if cell.contains(Edge::new(place, narrow.foot).at(0.5)) {
-                    join(corner, narrow.wall);
+            let mut before = grown.walls.previous(corner);
+            if grown.is_point() && is_within(&inner, place) {
+                while is_within(&inner, grown.walls.corner(before)) {
+                    before = grown.walls.previous(before);
                 }
             }
+            find(before).into_iter().for_each(|before| obstacles.join(i, before));
+        }
+        if !grown.is_point() && grown.walls.is_convex(corner) {
+            let narrows = grown
+                .rim(corner)
+                .narrows
+                .iter()
+                .filter(|narrow| cell.contains(Edge::new(place, narrow.foot).at(0.5)));
+            narrows.filter_map(|narrow| find(narrow.wall)).for_each(|other| obstacles.join(i, other));
         }
     }
-    pinches(grown.walls, concave).for_each(|(a, b)| join(a, b));
+}
+
+/// Whether `point` is in the box and not on its edge.
+#[inline]
+fn is_within(Bounds { min, max }: &Bounds, point: Point) -> bool {
+    (min.x < point.x) & (point.x < max.x) & (min.y < point.y) & (point.y < max.y)
 }

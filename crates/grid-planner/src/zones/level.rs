@@ -1,7 +1,7 @@
 //! The zones of one size of cell, as a graph that is numbered as a wave reaches it.
 
+use std::borrow::Cow;
 use std::ops::Range;
-use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use wayfold_geom::{Bounds, Edge, Point};
@@ -21,10 +21,10 @@ pub(crate) enum Band<'a> {
 ///
 /// The thesis ties each end to the outline of its zone with a line. The cut does that job: it puts the end on a
 /// gate, even in a courtyard that reaches no border.
-struct Piece {
+struct Piece<'a> {
     cell: CellIndex,
     bounds: Bounds,
-    zones: Arc<Zones>,
+    zones: Cow<'a, Zones>,
     first_node: u32,
 }
 
@@ -33,8 +33,8 @@ pub(crate) struct Level<'a> {
     size: f64,
     band: Band<'a>,
     pub ends: [Point; 2],
-    pieces_of_cell: FxHashMap<CellIndex, Range<usize>>,
-    pieces: Vec<Piece>,
+    pieces_of_cell: FxHashMap<(i64, i64), Range<usize>>,
+    pieces: Vec<Piece<'a>>,
     piece_of_node: Vec<u32>,
 }
 
@@ -85,12 +85,17 @@ impl<'a> Level<'a> {
 
     /// Visits each neighbouring zone, with the stretch of border that the two share.
     pub fn neighbours(&mut self, node: u32, mut visit: impl FnMut(u32, Edge)) {
-        let Piece { cell, first_node, ref zones, .. } = *self.piece(node);
-        for gate in Arc::clone(zones).gates.iter().filter(|gate| first_node + gate.zone == node) {
+        let own = self.piece_of_node[node as usize] as usize;
+        let Piece { cell, first_node, ref zones, .. } = self.pieces[own];
+        for i in 0..zones.gates.len() {
+            let gate = self.pieces[own].zones.gates[i];
+            if first_node + gate.zone != node {
+                continue;
+            }
             let (along, across) = (gate.axis, 1 - gate.axis);
-            let whole = cell_bounds(cell, self.size);
             let (line, mut beyond) = (gate.edge.from[across], cell);
-            beyond[across] += i64::from(line == whole.max[across]) - i64::from(line == whole.min[across]);
+            let is_on_border = line == (cell[across] + i64::from(gate.is_far)) as f64 * self.size;
+            beyond[across] += i64::from(is_on_border) * if gate.is_far { 1 } else { -1 };
             let pieces = self.pieces_of(beyond);
             for piece in &self.pieces[pieces] {
                 if line != if gate.is_far { piece.bounds.min[across] } else { piece.bounds.max[across] } {
@@ -108,45 +113,46 @@ impl<'a> Level<'a> {
         }
     }
 
-    fn piece(&self, node: u32) -> &Piece {
+    fn piece(&self, node: u32) -> &Piece<'a> {
         &self.pieces[self.piece_of_node[node as usize] as usize]
     }
 
+    #[inline]
     fn pieces_of(&mut self, cell: CellIndex) -> Range<usize> {
-        if let Some(pieces) = self.pieces_of_cell.get(&cell) {
-            return pieces.clone();
+        self.pieces_of_cell.get(&(cell[0], cell[1])).cloned().unwrap_or_else(|| {
+            let first = self.pieces.len();
+            self.survey(cell);
+            self.pieces_of_cell.insert((cell[0], cell[1]), first..self.pieces.len());
+            first..self.pieces.len()
+        })
+    }
+
+    fn survey(&mut self, cell: CellIndex) {
+        let known = match &self.band {
+            Band::Whole(grid) => match grid.zones(self.grown, cell) {
+                None => return,
+                zones => zones,
+            },
+            Band::Within(larger) if larger.contains(&cell.map(|index| index.div_euclid(Self::SPLIT))) => None,
+            Band::Within(_) => return,
+        };
+        let (mut parts, mut count) = ([cell_bounds(cell, self.size); 3], 1);
+        for end in self.ends {
+            let is_inside =
+                |part: &Bounds| (0..2).all(|axis| part.min[axis] < end[axis] && end[axis] < part.max[axis]);
+            if let Some(cut) = parts[..count].iter().position(is_inside) {
+                parts[count] = parts[cut];
+                (parts[cut].max.x, parts[count].min.x) = (end.x, end.x);
+                count += 1;
+            }
         }
-        let first = self.pieces.len();
-        for (bounds, zones) in self.survey(cell) {
+        for &bounds in &parts[..count] {
+            let zones = known
+                .filter(|_| count == 1)
+                .map_or_else(|| Cow::Owned(Zones::new(self.grown, bounds)), Cow::Borrowed);
             let first_node = self.piece_of_node.len() as u32;
             self.piece_of_node.extend((0..zones.count).map(|_| self.pieces.len() as u32));
             self.pieces.push(Piece { cell, bounds, zones, first_node });
         }
-        self.pieces_of_cell.insert(cell, first..self.pieces.len());
-        first..self.pieces.len()
-    }
-
-    fn survey(&self, cell: CellIndex) -> Vec<(Bounds, Arc<Zones>)> {
-        let known = match &self.band {
-            Band::Whole(grid) => match grid.zones(self.grown, cell) {
-                None => return Vec::new(),
-                zones => zones,
-            },
-            Band::Within(larger) if larger.contains(&cell.map(|index| index.div_euclid(Self::SPLIT))) => None,
-            Band::Within(_) => return Vec::new(),
-        };
-        let mut parts = vec![cell_bounds(cell, self.size)];
-        for end in self.ends {
-            let is_inside =
-                |part: &Bounds| (0..2).all(|axis| part.min[axis] < end[axis] && end[axis] < part.max[axis]);
-            if let Some(part) = parts.iter_mut().find(|part| is_inside(part)) {
-                let mut rest = *part;
-                (part.max.x, rest.min.x) = (end.x, end.x);
-                parts.push(rest);
-            }
-        }
-        let known = known.filter(|_| parts.len() == 1);
-        let zones = |part| known.cloned().unwrap_or_else(|| Arc::new(Zones::new(self.grown, part)));
-        parts.into_iter().map(|part| (part, zones(part))).collect()
     }
 }

@@ -1,19 +1,18 @@
 //! Large cells, the free zones in them, and the wave over those zones.
 //!
-//! Zones are exact whatever the cells' size, so a wave over them settles whether there is a route. Both methods
-//! ask them that.
+//! Zones are exact whatever the cells' size, so a wave over them settles whether there is a route.
 
 mod cell;
 mod level;
 mod spread;
 
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use wayfold_geom::{Bounds, Point};
+use wayfold_map::Splice;
 
-use crate::WaveCosts;
+use crate::effort::{Effort, Stopped, Work};
 use crate::grown::Grown;
-use crate::search::Progress;
 use cell::Zones;
 pub(crate) use level::{Band, Level};
 pub(crate) use spread::{Step, Wave};
@@ -36,16 +35,17 @@ pub(crate) struct Grid {
     pub size: f64,
     first: CellIndex,
     shape: [i64; 2],
-    zones: Vec<OnceLock<Arc<Zones>>>,
+    zones: Vec<OnceLock<Zones>>,
 }
 
 impl Grid {
-    /// With at most about `cells_across` cells along the field's longer side.
-    pub fn new(grown: &Grown, cells_across: f64) -> Self {
+    pub fn new(grown: &Grown) -> Self {
+        /// At most about this many cells lie along the field's longer side.
+        const CELLS_ACROSS: f64 = 64.0;
         let walls =
             if grown.walls.is_empty() { Bounds::around([Point::origin()]) } else { grown.walls.bounds() };
         let covered = walls.grown(if grown.field.is_bounded() { 0.0 } else { grown.radius });
-        let least = (covered.span() / cells_across)
+        let least = (covered.span() / CELLS_ACROSS)
             .max(4.0 * grown.radius)
             .max(grown.grain.min(covered.span() / 8.0));
         let size = libm::exp2(libm::log2(least.max(1e-3)).ceil());
@@ -57,32 +57,50 @@ impl Grid {
     }
 
     /// Finds every cell's zones now.
-    pub fn prepare(&self, grown: &Grown) {
-        for row in 0..self.shape[1] {
-            for column in 0..self.shape[0] {
-                self.zones(grown, [self.first[0] + column, self.first[1] + row]);
+    pub fn prepare(&self, grown: &Grown, effort: &Effort) -> Result<(), Stopped> {
+        let row = |row: usize| {
+            (0..self.shape[0]).for_each(|column| {
+                _ = self.zones(grown, [self.first[0] + column, self.first[1] + row as i64])
+            });
+            Ok(())
+        };
+        effort.share(self.shape[1] as usize, Work::Preparing, row).map(drop)
+    }
+
+    /// Forgets the zones near the changes, or all if the field has outgrown the cells.
+    pub fn update(&mut self, grown: &Grown, splices: &[Splice]) {
+        let fresh = Self::new(grown);
+        if (fresh.size, fresh.first, fresh.shape) != (self.size, self.first, self.shape) {
+            *self = fresh;
+        }
+        for area in splices.iter().map(|splice| splice.area.grown(2.0 * grown.zone_radius())) {
+            let [first, last] = [area.min, area.max].map(|corner| cell_at(self.entry(corner), self.size));
+            for cell in
+                (first[0]..=last[0]).flat_map(|column| (first[1]..=last[1]).map(move |row| [column, row]))
+            {
+                self.slot(cell).and_then(|slot| self.zones[slot].take());
             }
         }
     }
 
-    fn zones(&self, grown: &Grown, cell: CellIndex) -> Option<&Arc<Zones>> {
+    fn slot(&self, cell: CellIndex) -> Option<usize> {
         let [column, row] = [0, 1].map(|axis| cell[axis] - self.first[axis]);
         let is_inside = (0..self.shape[0]).contains(&column) && (0..self.shape[1]).contains(&row);
-        let slot = is_inside.then(|| &self.zones[(row * self.shape[0] + column) as usize])?;
-        Some(slot.get_or_init(|| Arc::new(Zones::new(grown, cell_bounds(cell, self.size)))))
+        is_inside.then(|| (row * self.shape[0] + column) as usize)
+    }
+
+    fn zones(&self, grown: &Grown, cell: CellIndex) -> Option<&Zones> {
+        Some(self.zones[self.slot(cell)?].get_or_init(|| Zones::new(grown, cell_bounds(cell, self.size))))
+    }
+
+    /// All that the cells cover.
+    pub fn bounds(&self) -> Bounds {
+        let last = [0, 1].map(|axis| self.first[axis] + self.shape[axis] - 1);
+        cell_bounds(self.first, self.size).union(&cell_bounds(last, self.size))
     }
 
     /// `point`, or for one beyond the cells the nearest point of them, which it can go straight to.
     pub fn entry(&self, point: Point) -> Point {
-        let last = [0, 1].map(|axis| self.first[axis] + self.shape[axis] - 1);
-        cell_bounds(self.first, self.size).union(&cell_bounds(last, self.size)).nearest(point)
-    }
-
-    /// Whether the robot can get from one free place to the other.
-    pub fn connects(&self, grown: &Grown, from: Point, to: Point) -> bool {
-        let ends = [self.entry(from), self.entry(to)];
-        let mut level = Level::new(grown, self.size, Band::Whole(self), ends);
-        let mut waves = Wave::from_both_ends(&mut level, WaveCosts::Metric);
-        Wave::race(&mut waves, &mut level) != Progress::Exhausted
+        self.bounds().nearest(point)
     }
 }

@@ -7,6 +7,7 @@ use wayfold_geom::{Edge, Point};
 
 use super::{CellIndex, Level};
 use crate::WaveCosts;
+use crate::effort::{Meter, Stopped};
 use crate::search::{Front, Graph, Progress, Search};
 
 /// A zone on a back-trace.
@@ -45,16 +46,18 @@ impl Wave {
         })
     }
 
-    /// Spreads the waves in turn until one ends, so that a walled-in end is found out as soon as its room is full.
-    pub fn race(waves: &mut [Self; 2], level: &mut Level) -> Progress {
+    /// Spreads the waves in turn to the other ends, so that a walled-in end is found out as soon as its room is full.
+    /// Returns whether they got there.
+    pub fn race(waves: &mut [Self], level: &mut Level, meter: &mut Meter) -> Result<bool, Stopped> {
         const TURN: usize = 16;
-        loop {
-            for wave in waves.iter_mut() {
-                if wave.run(level, TURN) != Progress::Paused {
-                    return wave.progress;
+        while waves.iter().any(|wave| wave.progress == Progress::Paused) {
+            for wave in waves.iter_mut().filter(|wave| wave.progress == Progress::Paused) {
+                if wave.run(level, meter.allow(TURN)?) == Progress::Exhausted {
+                    return Ok(false);
                 }
             }
         }
+        Ok(true)
     }
 
     /// Spreads the wave to the other end, and returns the zones from its own end to there.
@@ -130,9 +133,12 @@ impl Graph for Spread<'_, '_> {
 /// The point of a gate that makes the shortest way from `from` to `to`, kept off the gate's ends so that the
 /// lines through it have room.
 fn best_crossing(gate: Edge, from: Point, to: Point, cell_size: f64) -> Point {
-    let (before, after) = (gate.side(from).abs(), gate.side(to).abs());
-    let crossing = if before > 0.0 { Edge::new(from, to).at(before / (before + after)) } else { from };
-    let inset = (cell_size / 8.0 / gate.length()).min(0.5);
-    let fraction = gate.step().dot(&(crossing - gate.from)) / gate.step().norm_squared();
-    gate.at(fraction.max(inset).min(1.0 - inset))
+    let along = usize::from(gate.from.x == gate.to.x);
+    let [before, after] = [from, to].map(|end| (end[1 - along] - gate.from[1 - along]).abs());
+    let crossing =
+        from[along] + if before > 0.0 { (to[along] - from[along]) * before / (before + after) } else { 0.0 };
+    let (low, high, mut entry) = (gate.from[along], gate.to[along], gate.from);
+    let inset = (cell_size / 8.0).min((high - low) / 2.0);
+    entry[along] = crossing.max(low + inset).min(high - inset);
+    entry
 }

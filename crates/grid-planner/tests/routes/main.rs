@@ -1,7 +1,9 @@
 //! Routes judged from outside the crate, by an oracle that shares no code with it.
 
 mod cases;
+mod changes;
 mod driving;
+mod effort;
 mod oracle;
 mod properties;
 mod regressions;

@@ -11,7 +11,7 @@ use crate::world::{Motion, World, continuous, large, lattice};
 const SAME_LENGTH: f64 = 2e-4;
 
 /// Every way of planning, with its name and whether it promises the shortest route.
-pub fn planners(field: &Field, radius: f64) -> [(&str, Planner<'_>, bool); 4] {
+pub fn planners(field: &Field, radius: f64) -> [(&str, Planner<'_>, bool); 5] {
     let planner = |method| Planner::new(field, radius).unwrap().with_method(method);
     let mut prepared = planner(Method::Shortest);
     prepared.prepare();
@@ -19,12 +19,13 @@ pub fn planners(field: &Field, radius: f64) -> [(&str, Planner<'_>, bool); 4] {
         ("shortest", planner(Method::Shortest), true),
         ("prepared", prepared, true),
         ("wave", planner(Method::Wave(WaveCosts::Metric)), false),
+        ("quadtree", planner(Method::Quadtree), false),
         ("unit wave", planner(Method::Wave(WaveCosts::Unit)), false),
     ]
 }
 
 /// The places where the robot fits. A point on an outline is left to the small cases.
-fn free_places(world: &World, oracle: &Oracle) -> Vec<Point> {
+pub fn free_places(world: &World, oracle: &Oracle) -> Vec<Point> {
     let fits =
         |place: &Point| !world.shapes.contains(*place) && oracle.clearance(*place) >= world.radius.max(1e-4);
     world.places.iter().copied().filter(fits).collect()
@@ -152,7 +153,7 @@ fn methods_agree(world: &World) -> Result<(), TestCaseError> {
     Ok(())
 }
 
-fn is_as_good(shortest: Result<f64, PlanError>, found: Result<f64, PlanError>, is_exact: bool) -> bool {
+pub fn is_as_good(shortest: Result<f64, PlanError>, found: Result<f64, PlanError>, is_exact: bool) -> bool {
     match (shortest, found) {
         (Ok(shortest), Ok(found)) => {
             found > shortest - SAME_LENGTH && (found < shortest + SAME_LENGTH || !is_exact)

@@ -136,7 +136,7 @@ fn staircases() -> impl Strategy<Value = Shapes> {
 }
 
 /// A ring round a random place, which is often concave and sometimes crosses itself.
-fn star(reach: f64) -> impl Strategy<Value = Vec<Point>> {
+pub fn star(reach: f64) -> impl Strategy<Value = Vec<Point>> {
     (0.0..SIDE, 0.0..SIDE, prop::collection::vec((0.0..1.2, 0.3..reach), 3..8)).prop_map(|(x, y, spokes)| {
         let spoke = |(i, &(shift, length)): (usize, &(f64, f64))| {
             let angle = (i as f64 + shift) / spokes.len() as f64 * TAU;
@@ -147,7 +147,7 @@ fn star(reach: f64) -> impl Strategy<Value = Vec<Point>> {
 }
 
 /// Boxes and triangles on whole coordinates, which touch, abut and line up.
-fn blocks() -> impl Strategy<Value = Vec<Point>> {
+pub fn blocks() -> impl Strategy<Value = Vec<Point>> {
     (0..15u8, 0..15u8, 1..6u8, 1..6u8, 0..8usize).prop_map(|(x, y, width, height, left_out)| {
         let corners = square(x.into(), y.into(), width.into(), height.into());
         corners.into_iter().enumerate().filter(|&(i, _)| i != left_out).map(|(_, corner)| corner).collect()

@@ -1,17 +1,23 @@
 //! The geometry of a GeoJSON file (RFC 7946), in the file's own coordinates.
 
+use std::fmt;
+use std::io::{BufRead, BufReader};
 use std::path::Path;
 
 use geojson::{Geometry, GeometryValue, Position};
+use serde::de::{self, DeserializeOwned, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use wayfold_geom::Point;
 use wayfold_map::{Obstacle, Polygon};
 
-use super::read_text;
+use super::{EMPTY, read_within};
 use crate::crs::Crs;
 use crate::error::{Fault, quoted};
 
 const MOST_MEGABYTES: u64 = 2048;
+
+/// Reading takes up to 100 bytes for each, and a disc's routes among them several times that.
+const MOST_POSITIONS: usize = 20_000_000;
 
 /// Geometries and the system that they are in.
 #[derive(Default, Deserialize)]
@@ -21,13 +27,55 @@ pub(super) struct Shapes {
     pub crs: Option<Crs>,
 }
 
-/// The outermost object. Features become shapes one at a time, and their properties are never kept.
+/// The outermost object. Features become shapes as they are read, and neither text nor properties are kept.
 #[derive(Deserialize)]
 #[serde(expecting = "a GeoJSON object")]
 struct Document {
     r#type: String,
     crs: Option<Crs>,
-    features: Option<Vec<Feature>>,
+    features: Option<Features>,
+}
+
+#[derive(Default)]
+struct Features {
+    shapes: Shapes,
+    /// The number of the first that names a system.
+    first_with_crs: usize,
+}
+
+impl<'de> Deserialize<'de> for Features {
+    fn deserialize<D: Deserializer<'de>>(features: D) -> Result<Self, D::Error> {
+        features.deserialize_seq(Self::default())
+    }
+}
+
+impl<'de> Visitor<'de> for Features {
+    type Value = Self;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("a list of features")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut features: A) -> Result<Self, A::Error> {
+        let (mut number, mut positions) = (0, 0);
+        while let Some(Feature { geometry }) = features.next_element()? {
+            number += 1;
+            positions += geometry.places().count();
+            if positions > MOST_POSITIONS {
+                let cause = format!(
+                    "the first {number} features have {positions} positions; the limit is {MOST_POSITIONS}"
+                );
+                return Err(de::Error::custom(cause));
+            }
+            if self.shapes.crs.is_none() {
+                self.first_with_crs = number;
+            }
+            self.shapes
+                .join(geometry)
+                .map_err(|cause| de::Error::custom(format!("feature {number}: {cause}")))?;
+        }
+        Ok(self)
+    }
 }
 
 #[derive(Deserialize)]
@@ -44,20 +92,15 @@ fn present_or_null<'de, D: Deserializer<'de>>(geometry: D) -> Result<Shapes, D::
 
 impl Shapes {
     pub fn read(path: &Path) -> Result<Self, Fault> {
-        let text = read_text(path, MOST_MEGABYTES)?;
-        let document: Document = parse(&text)?;
-        let features = match document.r#type.as_str() {
+        let document: Document = parse(path)?;
+        let Features { shapes: found, first_with_crs } = match document.r#type.as_str() {
             "FeatureCollection" => document.features.ok_or(Fault::new("the collection has no `features`"))?,
-            "Feature" => vec![parse(&text)?],
-            _ => vec![Feature { geometry: parse(&text)? }],
+            "Feature" => Features { shapes: parse::<Feature>(path)?.geometry, first_with_crs: 1 },
+            _ => Features { shapes: parse(path)?, first_with_crs: 1 },
         };
-        drop(text);
-        let mut shapes = Self { obstacles: Vec::with_capacity(features.len()), crs: document.crs };
-        for (number, feature) in (1..).zip(features) {
-            shapes
-                .join(feature.geometry)
-                .map_err(|cause| Fault::new(cause).at(format_args!("feature {number}")))?;
-        }
+        let mut shapes = Self { obstacles: found.obstacles, crs: document.crs };
+        let named = Self { obstacles: Vec::new(), crs: found.crs };
+        shapes.join(named).map_err(|cause| Fault::new(cause).at(format_args!("feature {first_with_crs}")))?;
         Ok(shapes)
     }
 
@@ -112,15 +155,26 @@ impl TryFrom<Geometry> for Shapes {
     }
 }
 
-fn parse<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, Fault> {
-    serde_json::from_str(text).map_err(|error| match error.is_eof() {
-        true => Fault::new(format!("the file is cut off: {error}")),
-        false => Fault::new(error),
+fn parse<T: DeserializeOwned>(path: &Path) -> Result<T, Fault> {
+    const BUFFER_BYTES: usize = 1 << 16;
+    read_within(path, MOST_MEGABYTES, |text| {
+        let mut text = BufReader::with_capacity(BUFFER_BYTES, text);
+        let begins_blank = text.fill_buf()?.trim_ascii().is_empty();
+        serde_json::from_reader(text).map_err(|error| match error.is_eof() {
+            true if begins_blank => Fault::new(EMPTY),
+            true => Fault::new(format!("the file is cut off: {error}")),
+            false => Fault::new(error),
+        })
     })
 }
 
 fn each<T, U>(items: &[T], convert: impl Fn(&T) -> Result<U, String>) -> Result<Vec<U>, String> {
-    items.iter().map(convert).collect()
+    // Collecting results would leave room to spare in each of millions of rings.
+    let mut converted = Vec::with_capacity(items.len());
+    for item in items {
+        converted.push(convert(item)?);
+    }
+    Ok(converted)
 }
 
 fn point(position: &Position) -> Result<Point, String> {

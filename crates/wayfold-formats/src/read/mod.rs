@@ -11,6 +11,8 @@ pub(crate) mod movingai;
 mod node;
 mod obstacles;
 mod occupancy;
+mod pixels;
+pub(crate) mod places;
 pub(crate) mod poses;
 pub(crate) mod queries;
 pub(crate) mod robot;
@@ -31,6 +33,8 @@ use crate::error::{Fault, ReadError};
 /// Split at line feeds, such a file would seem to be one line.
 const BARE_CARRIAGE_RETURNS: &str = "lines end in a bare CR; save the file with LF or CRLF line ends";
 
+const EMPTY: &str = "the file is empty";
+
 pub(crate) fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
 }
@@ -47,20 +51,26 @@ pub fn read_text_file(path: &Path, most_megabytes: u64) -> Result<String, ReadEr
 
 /// The whole text of a file that is neither empty nor larger than `most_megabytes`.
 fn read_text(path: &Path, most_megabytes: u64) -> Result<String, Fault> {
+    let mut text = String::new();
+    read_within(path, most_megabytes, |source| Ok(source.read_to_string(&mut text)?))?;
+    if text.trim_start().is_empty() { Err(Fault::new(EMPTY)) } else { Ok(text) }
+}
+
+/// Hands `read` the text of a file, which must not be larger than `most_megabytes`.
+fn read_within<T>(
+    path: &Path,
+    most_megabytes: u64,
+    read: impl FnOnce(&mut dyn Read) -> Result<T, Fault>,
+) -> Result<T, Fault> {
     let (file, most_bytes) = (File::open(path)?, most_megabytes << 20);
-    let too_large = || Fault::new(format!("the file is larger than the limit of {most_megabytes} MB"));
+    let too_large =
+        |size: &str| Fault::new(format!("the file{size} is larger than the limit of {most_megabytes} MB"));
     let size = file.metadata()?.len();
     if size > most_bytes {
-        return Err(too_large());
+        return Err(too_large(&format!(", of {} MB,", size.div_ceil(1 << 20))));
     }
     // A pipe tells no size beforehand.
-    let (mut bytes, mut text) = (file.take(most_bytes + 1), String::with_capacity(size as usize));
-    decoded(&mut bytes).read_to_string(&mut text)?;
-    if bytes.limit() == 0 {
-        Err(too_large())
-    } else if text.trim_start().is_empty() {
-        Err(Fault::new("the file is empty"))
-    } else {
-        Ok(text)
-    }
+    let mut bytes = file.take(most_bytes + 1);
+    let result = read(&mut decoded(&mut bytes));
+    if bytes.limit() == 0 { Err(too_large("")) } else { result }
 }

@@ -43,7 +43,7 @@ pub fn details(picture: &Picture) -> Vec<Bounds> {
 /// The box round the outlines.
 fn outlines(picture: &Picture) -> Bounds {
     let (walls, frame) = (picture.field.walls(), picture.field.frame());
-    Bounds::around(walls.corners().iter().map(|&corner| frame.to_world(corner)))
+    Bounds::around(walls.corners().map(|corner| frame.to_world(walls.corner(corner))))
 }
 
 fn places(trip: &Trip) -> impl Iterator<Item = Point> {

@@ -7,6 +7,7 @@ mod check;
 mod drive;
 mod driving;
 mod failures;
+mod matrix;
 mod orders;
 mod routes;
 mod zones;

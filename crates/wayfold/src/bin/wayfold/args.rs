@@ -16,6 +16,7 @@ Examples:
   wayfold plan warehouse.yaml --from -5,-20 --to 0,22 --radius 0.31 -o route.png
   wayfold plan warehouse.yaml --from -5,-20,90 --to 0,22,180 --robot tug.toml --order order.json --order-version 3.0
   wayfold plan city.map --queries city.map.scen --json
+  wayfold plan warehouse.yaml --matrix stations.csv --radius 0.31 -o distances.csv
 
 Exit status: 0 done, 1 no route, 2 bad input.";
 
@@ -26,11 +27,11 @@ pub struct PlanArgs {
     pub map: PathBuf,
     /// The start, in the map's coordinates, and the robot's heading there, which is free if left out
     #[arg(long, value_name = "X,Y[,DEG]", value_parser = pose, allow_hyphen_values = true)]
-    #[arg(required_unless_present = "queries")]
+    #[arg(required_unless_present_any = ["queries", "matrix"])]
     from: Option<Stop>,
     /// The goal
     #[arg(long, value_name = "X,Y[,DEG]", value_parser = pose, allow_hyphen_values = true)]
-    #[arg(required_unless_present = "queries")]
+    #[arg(required_unless_present_any = ["queries", "matrix"])]
     to: Option<Stop>,
     /// A place to pass on the way; repeat it for several, in order
     #[arg(long, value_name = "X,Y", value_parser = place, allow_hyphen_values = true)]
@@ -38,6 +39,10 @@ pub struct PlanArgs {
     /// Many queries: a Moving AI .scen, or a CSV headed from_x,from_y,to_x,to_y and perhaps from_deg,to_deg
     #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "to", "via"])]
     pub queries: Option<PathBuf>,
+    /// The distance between each two places of a CSV headed x,y and perhaps name
+    #[arg(long, value_name = "FILE")]
+    #[arg(conflicts_with_all = ["from", "to", "via", "queries", "robot", "method", "tolerance", "show_cells"])]
+    pub matrix: Option<PathBuf>,
     /// The robot's radius in metres; 0 is a point. On a Moving AI map it is in cells, and 0 if left out
     #[arg(long, value_name = "R", value_parser = not_negative)]
     pub radius: Option<f64>,
@@ -57,8 +62,8 @@ pub struct PlanArgs {
     wave_costs: Option<WaveCosts>,
     /// How much longer than the shortest the route may be, as a guarantee [default: 0]
     #[arg(long, value_name = "PERCENT", value_parser = not_negative)]
-    tolerance: Option<f64>,
-    /// How many threads answer the queries [default: every core]
+    pub tolerance: Option<f64>,
+    /// How many threads prepare the map and answer the queries [default: every core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
     /// Write a .svg, .png, .json, .csv or .geojson file; repeat it for several
@@ -85,6 +90,8 @@ enum MethodName {
     Shortest,
     /// The multi-zone Lee wave: a little longer, with almost nothing to prepare
     Wave,
+    /// The thesis' first method: a Lee wave in the free cells of a quadtree
+    Quadtree,
 }
 
 impl PlanArgs {
@@ -94,12 +101,17 @@ impl PlanArgs {
 
     pub fn method(&self) -> Result<Method> {
         match (self.method, self.wave_costs, self.tolerance) {
-            // The exact route is within any tolerance.
             (MethodName::Shortest, None, _) => Ok(Method::Shortest),
-            (MethodName::Shortest, Some(_), _) => bail!("--wave-costs needs --method wave"),
+            (MethodName::Shortest | MethodName::Quadtree, Some(_), _) => {
+                bail!("--wave-costs needs --method wave")
+            }
             (MethodName::Wave, costs, None) => Ok(Method::Wave(costs.unwrap_or_default())),
+            (MethodName::Quadtree, None, None) => Ok(Method::Quadtree),
             (MethodName::Wave, _, Some(_)) => {
                 bail!("--tolerance is a guarantee, which --method wave cannot give")
+            }
+            (MethodName::Quadtree, _, Some(_)) => {
+                bail!("--tolerance is a guarantee, which --method quadtree cannot give")
             }
         }
     }

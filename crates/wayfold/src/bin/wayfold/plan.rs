@@ -6,7 +6,6 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use grid_planner::Chassis;
-use indicatif::ProgressBar;
 use wayfold::picture::Picture;
 use wayfold::{Batch, Map, Outcome, Robot, Router, Smoothing, Tally};
 use wayfold_formats::{Encoder, Format, read_queries, write_order};
@@ -14,8 +13,9 @@ use wayfold_formats::{Encoder, Format, read_queries, write_order};
 use crate::args::PlanArgs;
 use crate::map_args::read_any_robot;
 use crate::output_file::{Kind, OutputFile};
+use crate::progress::Progress;
 use crate::report::Report;
-use crate::summary;
+use crate::{matrix, summary};
 
 /// More routes than this hide the map and one another.
 const MOST_DRAWN: usize = 500;
@@ -29,22 +29,35 @@ pub fn run(args: &PlanArgs) -> Result<ExitCode> {
     let order = args.order.order.as_ref().map(|name| OutputFile::of_kind(name, Kind::Order)).transpose()?;
     let robot = if args.radius.is_some() { None } else { read_any_robot(args.robot.as_deref(), &args.map)? };
     check_options(args, robot.as_ref(), &files)?;
+    let progress = Progress::begin("Reading the map");
     let map = args.map_args.read(&args.map)?;
-    for input in map.files.iter().chain(&args.queries).chain(&args.robot) {
+    progress.say(|| "Planning".to_owned());
+    for input in map.files.iter().chain(&args.queries).chain(&args.matrix).chain(&args.robot) {
         files.iter().chain(&order).try_for_each(|file| file.check_is_not(input))?;
     }
     order.iter().try_for_each(|order| files.iter().try_for_each(|file| order.check_differs(file)))?;
+    let observer = |work| progress.observe(work);
     let router = match &robot {
         Some(robot) => Router::for_robot(&map, robot, method, args.smoothing.unwrap_or_default()),
-        None => Router::new(&map, radius(args, &map)?, method)?,
+        None => {
+            Router::new(&map, progress.suspend(|| radius(args, &map))?, method)?.with_planner(|planner| {
+                planner
+                    .with_tolerance(args.tolerance.unwrap_or_default() / 100.0)
+                    .with_threads(args.threads())
+                    .with_observer(&observer)
+            })
+        }
     };
+    if let Some(table) = &args.matrix {
+        return matrix::run(&router, table, files, args.json, &progress);
+    }
     let encoder = |format| {
         let encoder = Encoder::new(format, &map.coordinates);
         robot
             .as_ref()
             .map_or(encoder, |robot| encoder.timed(&map.field, robot, args.period.unwrap_or(DEFAULT_PERIOD)))
     };
-    let job = Job { args, map: &map, report: Report::begin(encoder, files, args.json)? };
+    let job = Job { args, map: &map, progress: &progress, report: Report::begin(encoder, files, args.json)? };
     match &args.queries {
         Some(table) => job.plan_batch(router, table),
         None => job.plan_one(&router, order),
@@ -94,6 +107,7 @@ fn radius(args: &PlanArgs, map: &Map) -> Result<f64> {
 struct Job<'a> {
     args: &'a PlanArgs,
     map: &'a Map,
+    progress: &'a Progress,
     report: Report<'a>,
 }
 
@@ -113,6 +127,7 @@ impl<'a> Job<'a> {
         {
             file.write(write_order(self.map, robot, &outcome.answer(), &header)?.as_bytes())?;
         }
+        self.progress.finish();
         self.report.write(&texts)?;
         self.report.finish(summary::of_query(self.map, &outcome), order)?;
         Ok(if outcome.route().is_some() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
@@ -130,12 +145,9 @@ impl<'a> Job<'a> {
         let mut batch = Batch::new(router, &queries, self.args.threads()).with_context(name)?.keeping(drawn);
         drop(queries);
 
-        // It stays hidden unless standard error is a terminal.
-        let progress = ProgressBar::new(count as u64);
-        progress.tick();
         let preparation = batch.prepare();
-        let answered = self.answer_all(&batch, &progress);
-        progress.finish_and_clear();
+        let answered = self.answer_all(&batch, count);
+        self.progress.finish();
         let (tally, kept) = answered?;
 
         self.draw(batch.router(), &kept)?;
@@ -147,11 +159,11 @@ impl<'a> Job<'a> {
         Ok(ExitCode::SUCCESS)
     }
 
-    fn answer_all(&mut self, batch: &Batch<'_>, progress: &ProgressBar) -> Result<(Tally, Vec<Outcome>)> {
+    fn answer_all(&mut self, batch: &Batch<'_>, count: usize) -> Result<(Tally, Vec<Outcome>)> {
         let (mut tally, mut kept, encoders) = (Tally::default(), Vec::new(), self.report.encoders().to_vec());
         let flow = batch.run(&encoders, |sheet| {
-            progress.inc(sheet.tally.count() as u64);
             tally.append(std::mem::take(&mut sheet.tally));
+            self.progress.say(|| format!("Answered {} of {count} queries", tally.count()));
             kept.append(&mut sheet.kept);
             if let Some((line, error)) = sheet.unwritten.take() {
                 return ControlFlow::Break(Err(anyhow!("the query on line {line}: {error}")));

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use wayfold::{Map, Outcome, Route, Status, Tally};
+use wayfold::{Map, Matrix, Outcome, Place, Route, Status, Tally};
 use wayfold_geom::Bend;
 
 pub fn of_query(map: &Map, outcome: &Outcome) -> String {
@@ -75,6 +75,24 @@ pub fn of_batch(map: &Map, tally: &Tally, threads: usize, preparation: Option<Du
     let mean = time(tally.query_us / tally.count() as f64);
     lines.push(format!("Mean query {mean}, on {}.", counted(threads, "thread", "threads")));
     lines.join("\n")
+}
+
+pub fn of_matrix(places: &[Place], matrix: &Matrix<'_>, took: Duration) -> String {
+    const MOST_NAMED: usize = 5;
+    let (mut missing, mut blocked) = (0, Vec::new());
+    for (i, (place, row)) in places.iter().zip(matrix.rows()).enumerate() {
+        missing += row.lengths[..i].iter().filter(|length| length.is_none()).count();
+        blocked.extend(row.reason.map(|reason| format!("\n  line {}: {reason}", place.line)));
+    }
+    let (pairs, unnamed) = (places.len() * (places.len() - 1) / 2, blocked.len().saturating_sub(MOST_NAMED));
+    blocked.truncate(MOST_NAMED);
+    blocked.extend((unnamed > 0).then(|| format!("\n  and {unnamed} more")));
+    format!(
+        "Measured {} of places in {}: {missing} without a route.{}",
+        counted(pairs, "pair", "pairs"),
+        time(took.as_secs_f64() * 1e6),
+        blocked.concat()
+    )
 }
 
 fn length(map: &Map, length: f64) -> String {

@@ -119,7 +119,9 @@ fn write_table(
     values: &[f64],
 ) -> io::Result<()> {
     let mut header = csv::Writer::from_writer(Vec::new());
-    header.write_record(design.variables().map(|variable| as_text(variable.name)))?;
+    header.write_record(
+        design.variables().map(|variable| wayfold_formats::as_text(variable.name).into_owned()),
+    )?;
     stdout.write_all(&header.into_inner().map_err(|error| error.into_error())?)?;
     for ((_, inputs), outputs) in table.rows().zip(values.chunks(design.outputs.len())) {
         for (column, value) in inputs.iter().chain(outputs).enumerate() {
@@ -133,9 +135,4 @@ fn write_table(
         writeln!(stdout)?;
     }
     Ok(())
-}
-
-/// A spreadsheet would run a name that starts like a formula.
-fn as_text(name: &str) -> String {
-    if name.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{name}") } else { name.to_owned() }
 }

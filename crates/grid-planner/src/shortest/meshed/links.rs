@@ -1,14 +1,11 @@
 //! Picks the tangents out of a view.
-//!
-//! A disc that can go straight from touching one corner to touching another covers the line between the two. So
-//! a point's view finds every candidate for a disc too, which then only needs checking.
 
 use wayfold_geom::{Side, Vector, cross};
 
-use super::tangents::{Link, Sight, Source};
+use super::sight::Sight;
 use super::view::{Cone, Viewer};
 use crate::grown::TOUCH;
-use crate::taut::{Tangent, normal};
+use crate::shortest::tangents::{Link, Source};
 
 pub(super) struct LinkSearch<'a, L, T> {
     pub sight: &'a Sight<'a>,
@@ -32,11 +29,8 @@ impl<L: FnMut(Link), T: FnMut(u32, &Cone)> Viewer for ForPoint<'_, L, T> {
 
     #[inline(always)]
     fn see(&mut self, corner: u32, step: Vector, _: &Cone) {
-        let cone = self.0.sight.cone(corner);
-        let (first, last) = (cone.first.dot(&step), cone.last.dot(&step));
-        if first * last < 0.0 && self.0.source.allows(step) {
-            let side = if first < 0.0 { Side::Left } else { Side::Right };
-            (self.0.on_link)(Link { corner, side, tangent: Tangent::new(step, 0.0) });
+        if let Some(link) = self.0.source.point_link(corner, &self.0.sight.cone(corner), step) {
+            (self.0.on_link)(link);
         }
     }
 }
@@ -50,7 +44,7 @@ impl<L: FnMut(Link), T: FnMut(u32, &Cone)> Viewer for ForDisc<'_, L, T> {
         let LinkSearch { sight, source, .. } = self.0;
         let Some((side, arc)) = source.leaving else { return true };
         let edge = sight.mesh.sides(half_edge / 3)[half_edge as usize % 3].edge;
-        let (offset, along) = (cross(edge.from - source.eye.at, edge.step()), edge.step());
+        let (offset, along) = (cross(edge.from - source.at, edge.step()), edge.step());
         // Whether some of the view beyond the edge is less far along `axis` than the disc's width.
         let reaches = |axis: Vector| {
             let limit = 2.0 * sight.grown.radius + TOUCH;
@@ -71,21 +65,13 @@ impl<L: FnMut(Link), T: FnMut(u32, &Cone)> Viewer for ForDisc<'_, L, T> {
     fn see(&mut self, corner: u32, step: Vector, seen_in: &Cone) {
         let LinkSearch { sight, source, .. } = self.0;
         let radius = sight.grown.radius;
-        if sight.cone(corner).is_empty() || step == Vector::zeros() {
-            return;
-        }
-        for side in [Side::Left, Side::Right] {
-            let tangent = Tangent::new(step, side.sign() * radius - source.offset(radius));
+        source.disc_links(sight.grown, corner, &sight.cone(corner), step, |link| {
             // The corners that bound the view are the likeliest to be in the way.
             let is_in_way =
-                |step: Vector| source.line(tangent, radius).is_near(source.eye.at + step, radius - TOUCH);
-            if source.allows(tangent.direction)
-                && sight.can_touch(corner, normal(tangent.direction, side))
-                && !is_in_way(seen_in.right)
-                && !is_in_way(seen_in.left)
-            {
-                (self.0.on_link)(Link { corner, side, tangent });
+                |step| source.line(link.tangent, radius).is_near(source.at + step, radius - TOUCH);
+            if !is_in_way(seen_in.right) && !is_in_way(seen_in.left) {
+                (self.0.on_link)(link);
             }
-        }
+        });
     }
 }

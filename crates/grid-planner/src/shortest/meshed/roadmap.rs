@@ -7,10 +7,10 @@ use std::ops::Range;
 
 use wayfold_geom::{Side, Vector, cross};
 
-use super::explore::Arrival;
+use super::sight::Sight;
 use super::survey::{Line, Touch};
-use super::table::Table;
-use super::tangents::Sight;
+use crate::shortest::explore::Arrival;
+use crate::shortest::table::Table;
 use crate::taut::turn;
 
 /// Tangents that touch within this angle of each other touch at one place.

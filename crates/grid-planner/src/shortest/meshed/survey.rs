@@ -2,9 +2,11 @@
 
 use wayfold_geom::{Side, Vector};
 
-use super::tangents::{Link, Sight, Source};
+use super::sight::Sight;
 use super::windows::{Post, Window, Windows};
+use crate::effort::{Effort, Stopped, Work};
 use crate::grown::Arc;
+use crate::shortest::tangents::{Link, Source};
 use crate::taut::normal;
 
 /// The most tangents that are stored, for each corner of the field or in all; beyond both we leave them to the
@@ -43,20 +45,22 @@ pub(super) struct Survey {
 
 impl Survey {
     /// `None` if there are too many tangents.
-    pub fn new(sight: &Sight) -> Option<Self> {
+    pub fn new(sight: &Sight, effort: &Effort) -> Result<Option<Self>, Stopped> {
         let corners = sight.grown.walls.len();
         let most_lines = MOST_LINES.max(MOST_LINES_A_CORNER * corners);
         let (mut lines, mut posts, mut openings) = (Vec::new(), Vec::new(), Vec::new());
         let mut windows = Some(Vec::new());
         for round in 0..ROUNDS {
+            effort.report(Work::Preparing(round as f64 / ROUNDS as f64))?;
             for corner in (round as u32..corners as u32).step_by(ROUNDS) {
                 for (side, arc) in sight.arcs(corner).flat_map(|arc| [(Side::Left, arc), (Side::Right, arc)])
                 {
-                    let source = Source { eye: sight.eye_at(corner), leaving: Some((side, arc)) };
-                    let (post, number) = (Post { at: source.eye.at, arc, corner, side }, posts.len() as u32);
+                    let eye = sight.eye_at(corner);
+                    let source = Source { at: eye.at, leaving: Some((side, arc)) };
+                    let (post, number) = (Post { at: eye.at, arc, corner, side }, posts.len() as u32);
                     posts.extend(windows.is_some().then_some(post));
                     let on_link = |link| lines.extend(line(sight, corner, &source, link));
-                    sight.links(&source, &mut openings, on_link, |triangle, cone| {
+                    sight.links(eye, &source, &mut openings, on_link, |triangle, cone| {
                         if let Some(windows) = &mut windows {
                             windows.extend(
                                 Window::new(sight, &post, number, triangle, cone).map(|w| (triangle, w)),
@@ -68,10 +72,10 @@ impl Survey {
             let fits = |so_far: usize, budget: usize| so_far * ROUNDS <= budget * (round + 1);
             windows = windows.filter(|windows| fits(windows.len(), MOST_WINDOWS));
             if !fits(lines.len(), most_lines) {
-                return None;
+                return Ok(None);
             }
         }
-        Some(Self { lines, windows: windows.map(|windows| Windows::new(sight, posts, &windows)) })
+        Ok(Some(Self { lines, windows: windows.map(|windows| Windows::new(sight, posts, &windows)) }))
     }
 }
 

@@ -7,9 +7,9 @@ use spade::{ConstrainedDelaunayTriangulation, Point2, Triangulation};
 use wayfold_geom::Point;
 use wayfold_map::MAX_SPAN;
 
-use super::lids::{Face, Lids};
 use super::mesh::{Exit, HalfEdge, Mesh, NONE, Pocket};
 use crate::grown::{Grown, place_key};
+use crate::shortest::lids::{Face, Lids};
 
 type Delaunay = ConstrainedDelaunayTriangulation<Point2<f64>>;
 

@@ -5,10 +5,11 @@
 
 use wayfold_geom::{Edge, Point, Side, Vector, cross};
 
-use super::table::Table;
-use super::tangents::{Link, Sight};
+use super::sight::Sight;
 use super::view::{Cone, Eye};
 use crate::grown::{Arc, TOUCH};
+use crate::shortest::table::Table;
+use crate::shortest::tangents::Link;
 use crate::taut::{Tangent, normal};
 
 /// An arc of a corner that the survey looked out from.

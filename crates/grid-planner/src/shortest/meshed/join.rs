@@ -2,14 +2,16 @@
 
 use wayfold_geom::{Vector, cross};
 
-use super::explore::{Task, Ways};
 use super::hubs::Board;
 use super::labelling::Labels;
 use super::landmarks::Landmarks;
 use super::mesh::NONE;
 use super::roadmap::{Ramp, Roadmap};
+use super::sight::Outset;
+use super::view::Opening;
 use super::windows::Windows;
 use crate::search::Search;
+use crate::shortest::explore::Ways;
 use crate::taut::{Contact, turn};
 
 /// All that preparing stores.
@@ -28,8 +30,9 @@ pub(super) enum Guide {
 /// Room for a query to work in. Index 0 is for the start, and 1 for the goal.
 #[derive(Default)]
 pub(super) struct Join {
-    pub ways: [Ways; 2],
-    pub search: Search,
+    ways: [Ways; 2],
+    search: Search,
+    openings: Vec<Opening>,
     ramps: [Vec<Ramp>; 2],
     /// Pairs of arrivals that meet at a corner, with their whole length.
     meetings: Vec<(f64, [u32; 2])>,
@@ -43,16 +46,22 @@ impl Join {
     pub fn run(
         &mut self,
         Prepared { roadmap, guide, windows }: &Prepared,
-        tasks: &[Task; 2],
+        tasks: &[Outset; 2],
         contacts: &mut Vec<Contact>,
     ) -> Option<()> {
         let mut in_pockets = None;
         for (end, task) in tasks.iter().enumerate() {
             match windows {
                 Some(windows) if task.sight.lifted.pockets.is_empty() => {
-                    self.ways[end].look_up(task, windows)
+                    self.ways[end].begin();
+                    windows.links(task.eyes[0], task.sight.grown.radius, |link, is_checked| {
+                        self.ways[end].add_first(link, is_checked)
+                    });
                 }
-                _ => in_pockets = in_pockets.or(self.ways[end].explore(task, &mut self.search)),
+                _ => {
+                    in_pockets =
+                        in_pockets.or(self.ways[end].explore(task, &mut self.search, &mut self.openings))
+                }
             }
             self.ramps[end].clear();
             self.ramps[end].extend(self.ways[end].arrivals.iter().zip(0..).filter_map(
@@ -84,14 +93,18 @@ impl Join {
     }
 
     /// The arrivals of the shortest route. The path between them is left in `self.path`.
-    fn best(&mut self, roadmap: &Roadmap, guide: &Guide, task: &Task) -> Option<[u32; 2]> {
+    fn best(&mut self, roadmap: &Roadmap, guide: &Guide, task: &Outset) -> Option<[u32; 2]> {
         self.path.clear();
         let ramps = [&self.ramps[0][..], &self.ramps[1][..]];
         let crossing = match guide {
             Guide::Hubs(hubs) => hubs.cross(ramps, &mut self.board, &mut self.path),
-            Guide::Landmarks(marks) => {
-                marks.cross(roadmap, ramps, task.to.at, (&mut self.search, &mut self.onward), &mut self.path)
-            }
+            Guide::Landmarks(marks) => marks.cross(
+                roadmap,
+                ramps,
+                task.eyes[1].at,
+                (&mut self.search, &mut self.onward),
+                &mut self.path,
+            ),
         };
         let meeting = self.meetings.iter().min_by(|a, b| a.0.total_cmp(&b.0));
         match meeting.filter(|(length, _)| crossing.is_none_or(|crossing| *length <= crossing.length)) {
@@ -103,7 +116,7 @@ impl Join {
         }
     }
 
-    fn find_meetings(&mut self, task: &Task) {
+    fn find_meetings(&mut self, task: &Outset) {
         self.meetings.clear();
         let ([forth, back], sight) = (self.ways.each_ref().map(|ways| &ways.arrivals), &task.sight);
         // Most corners are seen from one end only, which a bit for each shows without a search.

@@ -10,8 +10,8 @@ use super::landmarks::Flood;
 use super::mesh::NONE;
 use super::roadmap::Roadmap;
 use super::sample::Sample;
-use super::table::Table;
 use crate::search::{Front, Graph, Search};
+use crate::shortest::table::Table;
 
 /// Labelling takes time in proportion to the nodes times the hubs that the first sample asks for. Beyond this
 /// product it takes tenths of a second, and its long labels are little quicker than landmarks.

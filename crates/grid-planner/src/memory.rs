@@ -1,0 +1,44 @@
+//! All that a planner has worked out about a field, for robots of one size.
+
+use std::sync::{Arc, OnceLock};
+
+use wayfold_map::{Field, MAX_SPAN, Splice};
+
+use crate::RadiusError;
+use crate::grown::{Grown, Growth};
+use crate::shortest::{Atlas, Meshed};
+use crate::zones::Grid;
+
+/// Clones share what either works out.
+#[derive(Clone)]
+pub(crate) struct Memory {
+    pub growth: Growth,
+    pub methods: Arc<Methods>,
+}
+
+#[derive(Default)]
+pub(crate) struct Methods {
+    pub atlas: OnceLock<Atlas>,
+    pub meshed: OnceLock<Meshed>,
+    pub grid: OnceLock<Grid>,
+}
+
+impl Memory {
+    pub fn new(field: &Field, radius: f64) -> Result<Self, RadiusError> {
+        if !(0.0..=MAX_SPAN).contains(&radius) {
+            return Err(RadiusError(radius));
+        }
+        Ok(Self { growth: Growth::new(field, radius), methods: Arc::default() })
+    }
+
+    /// Forgets what the changes have made untrue. `None` if a clone still holds it.
+    pub fn update(&mut self, field: &Field, splices: &[Splice]) -> Option<()> {
+        let renumbered = splices.iter().flat_map(|splice| splice.removed.iter().map(|&(_, bounds)| bounds));
+        self.growth.forget(field.walls(), splices.iter().map(|splice| splice.area).chain(renumbered))?;
+        let (grown, methods) = (Grown::new(field, self.growth.clone()), Arc::get_mut(&mut self.methods)?);
+        methods.meshed.take();
+        methods.atlas.get_mut().into_iter().for_each(|atlas| atlas.update(&grown, splices));
+        methods.grid.get_mut().into_iter().for_each(|grid| grid.update(&grown, splices));
+        Some(())
+    }
+}

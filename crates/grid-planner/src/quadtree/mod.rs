@@ -1,0 +1,58 @@
+//! The first method of B. B. Budazhapova, *Automating route modelling for a mobile transport robot on large working
+//! fields* (Moscow, 2000), chapter 2.
+//!
+//! The field is split into a quadtree, whose smallest cells are dropped if they hold any of a grown obstacle. Lists
+//! of free cells that join the ends are found, a standard Lee wave runs on the smallest cells within each, and the
+//! shortest result is kept.
+//!
+//! Ours: the thesis asks for every list, which are more than can be counted, so we take the best few. Where the way
+//! is finer than the smallest cell, the thesis' second method takes over, so that a route is found whenever there is one.
+
+mod lee;
+mod lists;
+mod tree;
+
+use wayfold_geom::Point;
+
+use crate::effort::{Meter, Stopped};
+use crate::grown::Grown;
+use crate::taut::{self, Contact};
+use crate::wave::tighten::tighten;
+use crate::zones::Grid;
+use crate::{WaveCosts, wave};
+use lists::Lists;
+use tree::Tree;
+
+/// How many lists of cells get a wave.
+const LISTS: usize = 3;
+
+pub(crate) fn contacts(
+    grown: &Grown,
+    grid: &Grid,
+    [from, to]: [Point; 2],
+    meter: &mut Meter,
+) -> Result<Option<Vec<Contact>>, Stopped> {
+    if grown.is_clear(from, to) {
+        return Ok(Some(Vec::new()));
+    }
+    let (mut tree, ends) = (Tree::new(grown, grid), [grid.entry(from), grid.entry(to)]);
+    let mut routes = Vec::new();
+    if let [Some(first), Some(last)] = ends.map(|end| tree.free_beside(end)) {
+        let mut lists = Lists::new([first, last]);
+        while routes.len() < LISTS
+            && let Some(list) = lists.next(&mut tree, meter)?
+        {
+            let squares: Vec<_> = list.into_iter().map(|node| tree.square(node)).collect();
+            let turns =
+                lee::turns(&squares, [first.1, last.1], meter)?.into_iter().map(|cell| tree.center(cell));
+            let mut rough: Vec<_> = [from, ends[0]].into_iter().chain(turns).chain([ends[1], to]).collect();
+            rough.dedup();
+            let contacts = tighten(grown, &rough);
+            routes.push((taut::route(grown.field, grown.radius, from, &contacts, to).length(), contacts));
+        }
+    }
+    match routes.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)) {
+        Some((_, contacts)) => Ok(Some(contacts)),
+        None => wave::contacts(grown, grid, WaveCosts::Unit, [from, to], meter),
+    }
+}

@@ -1,0 +1,164 @@
+//! The ways from an end on to the posts, and the ways between two ends that pass no post outside their pockets.
+
+use std::cell::RefCell;
+
+use wayfold_geom::{Bounds, Edge, Point, Side, Vector};
+
+use super::Chart;
+use super::look::{Eye, Half, Room, Sight};
+use super::shore::Pocket;
+use crate::grown::{Arc, Grown, TOUCH};
+use crate::search::Search;
+use crate::shortest::explore::Ways;
+use crate::shortest::tangents::{Link, Source};
+use crate::shortest::task::Task;
+use crate::shortest::{NONE, lids};
+use crate::taut::Contact;
+
+/// A place where the robot fits, with its ways on to the posts.
+pub(super) struct End {
+    pub at: Point,
+    pub ramps: Vec<Ramp>,
+    pockets: Vec<Pocket>,
+    /// The box round all that is in view from the end and from its pockets.
+    seen: Bounds,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Ramp {
+    pub post: u32,
+    pub side: Side,
+    pub bearing: f32,
+    pub length: f64,
+    /// From the post back to the end, as touched by a robot that comes from the end.
+    pub contacts: Vec<Contact>,
+}
+
+thread_local! {
+    static SCRATCH: RefCell<(Ways, Search, Room)> = RefCell::default();
+}
+
+impl Chart<'_> {
+    pub(super) fn end(&self, at: Point) -> End {
+        // Lifting a lid too many does no harm.
+        let (depth, radius) = (lids::depth(self.grown), self.grown.radius);
+        let reach = depth.max(radius) + 2.0 * TOUCH;
+        let mut walls: Vec<_> = self
+            .grown
+            .walls
+            .in_box(Bounds::around([at]).grown(reach + depth))
+            .map(|(wall, _)| wall)
+            .collect();
+        walls.sort_unstable();
+        let mut pockets: Vec<_> = walls.into_iter().map(|wall| self.pocket(wall)).collect();
+        pockets.dedup_by_key(|pocket| pocket.walls.start);
+        pockets.retain(|pocket| pocket.walls.len() > 1 && pocket.lid.is_near(at, reach));
+
+        let task =
+            Outset { sight: Sight { chart: *self, lifted: &pockets }, ends: [at; 2], seeks_goal: false };
+        let (ramps, seen) = SCRATCH.with_borrow_mut(|(ways, search, room)| {
+            room.seen = Bounds::around([at]);
+            ways.explore(&task, search, room);
+            (
+                (1..ways.arrivals.len() as u32)
+                    .filter_map(|arrival| self.ramp(&task, ways, arrival))
+                    .collect(),
+                room.seen,
+            )
+        });
+        End { at, ramps, pockets, seen }
+    }
+
+    fn ramp(&self, task: &Outset, ways: &mut Ways, number: u32) -> Option<Ramp> {
+        let arrival = ways.arrivals[number as usize];
+        let turn = self.turn(arrival.corner);
+        (turn.post != NONE && ways.is_clear(task, number)).then(|| Ramp {
+            post: turn.post,
+            side: arrival.side,
+            bearing: self.bearing(arrival.corner, &turn.cone, arrival.normal()),
+            length: arrival.length,
+            contacts: ways.contacts_back(number, arrival.normal()).collect(),
+        })
+    }
+
+    /// The length and the corners of the shortest route that bends only in and over the ends' pockets, if at all.
+    pub(super) fn between(&self, from: &End, to: &End) -> Option<(f64, Vec<Contact>)> {
+        let lids = to.pockets.iter().flat_map(|pocket| [pocket.lid.from, pocket.lid.to]);
+        if !from.seen.overlaps(
+            &Bounds::around(lids.chain([to.at])).grown(2.0 * self.grown.radius + lids::depth(self.grown)),
+        ) {
+            return None;
+        }
+        let is_new = |pocket: &&Pocket| from.pockets.iter().all(|own| own.walls != pocket.walls);
+        let pockets: Vec<_> = from.pockets.iter().chain(to.pockets.iter().filter(is_new)).cloned().collect();
+        let task = Outset {
+            sight: Sight { chart: *self, lifted: &pockets },
+            ends: [from.at, to.at],
+            seeks_goal: true,
+        };
+        if task.joins(Eye { at: from.at, neighbours: None }, to.at) {
+            return Some(((to.at - from.at).norm(), Vec::new()));
+        }
+        SCRATCH.with_borrow_mut(|(ways, search, room)| {
+            let goal = (!pockets.is_empty()).then(|| ways.explore(&task, search, room))??;
+            let mut contacts: Vec<_> = ways.contacts_back(goal, Vector::zeros()).collect();
+            contacts.reverse();
+            Some((ways.arrivals[goal as usize].length, contacts))
+        })
+    }
+}
+
+/// A search that leaves all the lifted pockets.
+struct Outset<'a> {
+    sight: Sight<'a>,
+    ends: [Point; 2],
+    seeks_goal: bool,
+}
+
+impl Outset<'_> {
+    fn joins(&self, eye: Eye, to: Point) -> bool {
+        let grown = self.grown();
+        if grown.is_point() {
+            self.sight.sees(eye, to)
+        } else {
+            grown.walls.is_clear(Edge::new(eye.at, to), grown.radius - TOUCH)
+        }
+    }
+}
+
+impl Task for Outset<'_> {
+    type Room = Room;
+
+    fn grown(&self) -> &Grown<'_> {
+        self.sight.chart.grown
+    }
+
+    fn ends(&self) -> [Point; 2] {
+        self.ends
+    }
+
+    fn seeks_goal(&self) -> bool {
+        self.seeks_goal
+    }
+
+    fn cone(&self, corner: u32) -> Arc {
+        self.sight.cone(corner)
+    }
+
+    fn cone_of_own(&self, corner: u32) -> Option<Arc> {
+        self.sight.has(corner).then(|| self.sight.chart.turn(corner).cone)
+    }
+
+    fn own_lids(&self) -> impl ExactSizeIterator<Item = Edge> {
+        self.sight.lifted.iter().map(|pocket| pocket.lid)
+    }
+
+    fn links(&self, corner: Option<u32>, source: &Source, room: &mut Room, mut visit: impl FnMut(Link)) {
+        let eye = corner.map_or(Eye { at: source.at, neighbours: None }, |corner| self.sight.eye_at(corner));
+        self.sight.links(eye, source, Half::Both, room, |link, _| visit(link));
+    }
+
+    fn reaches(&self, end: usize, corner: u32, touching: Point) -> bool {
+        self.joins(Eye { at: touching, ..self.sight.eye_at(corner) }, self.ends[end])
+    }
+}

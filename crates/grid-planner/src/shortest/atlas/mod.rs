@@ -1,0 +1,110 @@
+//! The tangents of a field of any size, worked out a piece at a time as searches come to them.
+//!
+//! A chain of walls gets its lids when it first comes into view, and a post its steps when a search first goes on from
+//! it. Both are kept, by whichever thread came first, until a change comes near. Preparing works out all of them, and
+//! adds landmarks, which guide long routes.
+
+mod change;
+mod distances;
+mod ends;
+mod horizon;
+mod landmarks;
+mod look;
+mod prepare;
+mod route;
+mod shore;
+mod spread;
+mod steps;
+
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+
+use wayfold_geom::{Bounds, Point};
+use wayfold_map::Walls;
+
+use super::NONE;
+
+use crate::grown::Grown;
+use crate::shelf::Shelf;
+use landmarks::Landmarks;
+use shore::{Post, Shore};
+
+pub(crate) struct Atlas {
+    /// One for each chain.
+    shores: Shelf<Shore>,
+    posts: Shelf<Post>,
+    post_count: AtomicU32,
+    /// No post's number reaches this before the next change.
+    most_posts: usize,
+    /// One for each post that has its steps.
+    views: Mutex<Vec<View>>,
+    /// Once it is set, changes keep it true.
+    has_all_steps: AtomicBool,
+    landmarks: OnceLock<Landmarks>,
+}
+
+/// The box round a post's steps, and round all that it had in view when it looked for them.
+struct View {
+    post: u32,
+    /// Single precision keeps the list quick to look through.
+    sides: [f32; 4],
+}
+
+impl View {
+    fn new(post: u32, Bounds { min, max }: Bounds) -> Self {
+        let [left, bottom, right, top] = [min.x, min.y, max.x, max.y].map(|side| side as f32);
+        Self { post, sides: [left.next_down(), bottom.next_down(), right.next_up(), top.next_up()] }
+    }
+
+    fn seen(&self) -> Bounds {
+        let [left, bottom, right, top] = self.sides.map(f64::from);
+        Bounds { min: Point::new(left, bottom), max: Point::new(right, top) }
+    }
+}
+
+/// An atlas with the field that it is of.
+#[derive(Clone, Copy)]
+pub(crate) struct Chart<'a> {
+    atlas: &'a Atlas,
+    grown: &'a Grown<'a>,
+}
+
+impl Atlas {
+    pub fn new(walls: &Walls) -> Self {
+        Self {
+            shores: Shelf::new(walls.chain_numbers() as usize),
+            posts: Shelf::new(walls.len()),
+            post_count: AtomicU32::new(0),
+            most_posts: walls.len(),
+            views: Mutex::default(),
+            has_all_steps: AtomicBool::new(false),
+            landmarks: OnceLock::new(),
+        }
+    }
+
+    pub fn of<'a>(&'a self, grown: &'a Grown<'a>) -> Chart<'a> {
+        Chart { atlas: self, grown }
+    }
+
+    pub fn is_prepared(&self) -> bool {
+        self.landmarks.get().is_some()
+    }
+
+    fn post_numbers(&self) -> usize {
+        self.post_count.load(Ordering::Relaxed) as usize
+    }
+
+    fn posts(&self) -> impl Iterator<Item = u32> + Clone {
+        (0..self.post_numbers() as u32).filter(|&post| self.posts.get(post).is_some())
+    }
+
+    fn views(&self) -> MutexGuard<'_, Vec<View>> {
+        self.views.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Chart<'_> {
+    fn posts_of(&self, chain: u32) -> impl Iterator<Item = u32> {
+        self.turns(self.shore(chain)).iter().map(|turn| turn.post).filter(|&post| post != NONE)
+    }
+}

@@ -1,0 +1,89 @@
+//! Works out a whole atlas at once.
+//!
+//! A step back is as clear as the step there, so each post looks only towards greater y, which halves the work.
+
+use std::sync::atomic::Ordering;
+
+use wayfold_geom::Bounds;
+
+use super::landmarks::Landmarks;
+use super::look::Half;
+use super::steps::Step;
+use super::{Chart, View};
+use crate::effort::{Effort, Stopped, Work};
+use crate::shortest::table::Table;
+
+/// Each takes 24 bytes. Among many small, far-apart obstacles they grow with the square of the corners, and are then
+/// left to the queries.
+const MOST_STEPS: usize = 16_000_000;
+
+/// The share of the time that finding the steps takes.
+const FINDING: f64 = 0.8;
+
+/// What some posts found by looking upwards.
+#[derive(Default)]
+struct Found {
+    steps: Vec<(u32, Step)>,
+    views: Vec<(u32, Bounds)>,
+}
+
+impl Chart<'_> {
+    /// Finds every step, and the landmarks' values, unless the steps would be too many.
+    pub fn prepare(&self, effort: &Effort) -> Result<(), Stopped> {
+        const CHAINS_IN_A_JOB: usize = 64;
+        const SAMPLE: usize = 64;
+        effort.report(Work::Preparing(0.0))?;
+        if !self.atlas.has_all_steps.load(Ordering::Acquire) {
+            let chains: Vec<_> = self.grown.walls.chains_in_box(self.grown.walls.bounds()).collect();
+            let stride = chains.len().div_ceil(SAMPLE).max(1);
+            if stride > 1 && 2 * self.look_up(chains.iter().step_by(stride)).steps.len() * stride > MOST_STEPS
+            {
+                return Ok(());
+            }
+            let jobs: Vec<_> = chains.chunks(CHAINS_IN_A_JOB).collect();
+            let found = effort.share(
+                jobs.len(),
+                |done| Work::Preparing(FINDING * done),
+                |i| Ok(self.look_up(jobs[i].iter())),
+            )?;
+            self.keep(found);
+        }
+        let landmarks =
+            Landmarks::new(self, effort, |done| Work::Preparing(FINDING + (1.0 - FINDING) * done))?;
+        self.atlas.landmarks.get_or_init(|| landmarks);
+        Ok(())
+    }
+
+    fn look_up<'c>(&self, chains: impl Iterator<Item = &'c u32>) -> Found {
+        let mut found = Found::default();
+        for post in chains.flat_map(|&chain| self.posts_of(chain)) {
+            let seen = self.find_steps(post, Half::Upper, |step| found.steps.push((post, step)));
+            found.views.push((post, seen));
+        }
+        found.steps.shrink_to_fit();
+        found
+    }
+
+    /// Gives each post its own steps and those back from the others, unless it has them already.
+    fn keep(&self, found: Vec<Found>) {
+        let steps: Vec<_> = found.iter().map(|found| &found.steps[..]).collect();
+        // Each step is listed at both of its posts, by its job and its place there.
+        let listed = steps.iter().zip(0..).flat_map(|(steps, job)| {
+            steps.iter().zip(0..).flat_map(move |((from, step), i)| [(*from, (job, i)), (step.to, (job, i))])
+        });
+        let by_post: Table<(u32, u32)> = Table::new(self.atlas.post_numbers(), listed);
+        for &(number, seen) in found.iter().flat_map(|found| &found.views) {
+            let step = |&(job, i): &(u32, u32)| match steps[job as usize][i as usize] {
+                (from, step) if from == number => step,
+                (from, step) => step.reversed(from),
+            };
+            self.post(number).steps.get_or_init(|| {
+                let steps: Box<[_]> = by_post.row(number).iter().map(step).collect();
+                let reached = Bounds::around(steps.iter().map(|step| self.post(step.to).at));
+                self.atlas.views().push(View::new(number, seen.union(&reached)));
+                steps
+            });
+        }
+        self.atlas.has_all_steps.store(true, Ordering::Release);
+    }
+}

@@ -1,0 +1,166 @@
+//! The shortest route between two ends: A* over the posts.
+
+use std::cell::RefCell;
+
+use wayfold_geom::Point;
+
+use super::Chart;
+use super::ends::End;
+use super::landmarks::Bound;
+use super::spread::{GOAL, Visits};
+use crate::effort::{Meter, Stopped};
+use crate::search::{Front, Graph, Progress, Search};
+use crate::shortest::NONE;
+use crate::taut::{Contact, Tangent, normal};
+
+/// How many expansions the wave from the start makes in its turn, and the one from the goal. The second is there so
+/// that a walled-in goal is found out as soon as its room is full.
+const TURNS: [usize; 2] = [128, 16];
+
+thread_local! {
+    static SCRATCH: RefCell<[(Visits, Search); 2]> = RefCell::default();
+}
+
+impl Chart<'_> {
+    /// The corners of a route that is at most `weight` times as long as the shortest, if there is any.
+    pub fn contacts(
+        &self,
+        ends: [Point; 2],
+        weight: f64,
+        meter: &mut Meter,
+    ) -> Result<Option<Vec<Contact>>, Stopped> {
+        if self.grown.is_clear(ends[0], ends[1]) {
+            return Ok(Some(Vec::new()));
+        }
+        self.connect([&self.end(ends[0]), &self.end(ends[1])], weight, meter)
+    }
+
+    pub(super) fn connect(
+        &self,
+        [from, to]: [&End; 2],
+        weight: f64,
+        meter: &mut Meter,
+    ) -> Result<Option<Vec<Contact>>, Stopped> {
+        let (length, direct) = self.between(from, to).unzip();
+        SCRATCH.with_borrow_mut(|[forth, back]| {
+            let mut forth = Attempt::new(self, [from, to], weight, length, forth);
+            // Landmarks tell a walled-in goal themselves.
+            let mut back =
+                forth.0.guess.bound.is_none().then(|| Attempt::new(self, [to, from], weight, length, back));
+            loop {
+                for (way, attempt) in [Some(&mut forth), back.as_mut()].into_iter().flatten().enumerate() {
+                    match attempt.1.run(&mut attempt.0, meter.allow(TURNS[way])?) {
+                        Progress::Paused => {}
+                        Progress::Exhausted => return Ok(None),
+                        Progress::Reached(_) => return Ok(attempt.0.contacts(way == 1).or(direct)),
+                    }
+                }
+            }
+        })
+    }
+}
+
+struct Attempt<'a> {
+    visits: &'a mut Visits,
+    guess: Guess<'a>,
+    ends: [&'a End; 2],
+    /// A bit for the post of each of the goal's ramps, to save looking through them at every visit.
+    ramp_bits: [u64; 16],
+    /// The last visit and the ramp of the best route so far.
+    best: Option<(u32, usize)>,
+}
+
+struct Guess<'a> {
+    chart: &'a Chart<'a>,
+    goal: Point,
+    weight: f64,
+    bound: Option<Bound<'a>>,
+}
+
+impl Guess<'_> {
+    #[inline]
+    fn remaining(&self, post: u32) -> f64 {
+        let straight = || ((self.goal - self.chart.post(post).at).norm() - self.chart.grown.radius).max(0.0);
+        self.weight * self.bound.as_ref().map_or_else(straight, |bound| bound.least(post))
+    }
+}
+
+impl<'a> Attempt<'a> {
+    fn new(
+        chart: &'a Chart,
+        ends: [&'a End; 2],
+        weight: f64,
+        known: Option<f64>,
+        (visits, search): &'a mut (Visits, Search),
+    ) -> (Self, &'a mut Search) {
+        let bound = chart.atlas.landmarks.get().and_then(|landmarks| landmarks.bound(ends));
+        let guess = Guess { chart, goal: ends[1].at, weight, bound };
+        visits.begin(chart, &ends[0].ramps, search, |post| guess.remaining(post));
+        known.into_iter().for_each(|length| search.seed(GOAL, length, 0.0));
+        let mut ramp_bits = [0; 16];
+        ends[1]
+            .ramps
+            .iter()
+            .for_each(|ramp| ramp_bits[ramp.post as usize / 64 % 16] |= 1 << (ramp.post % 64));
+        (Self { visits, guess, ends, ramp_bits, best: None }, search)
+    }
+
+    /// The best route over the posts, from the first end or from the second.
+    fn contacts(&self, is_reversed: bool) -> Option<Vec<Contact>> {
+        let ((mut number, ramp), chart) = (self.best?, self.guess.chart);
+        // They are listed from the goal back to the start.
+        let mut contacts: Vec<_> =
+            self.ends[1].ramps[ramp].contacts.iter().rev().map(|contact| contact.reversed()).collect();
+        loop {
+            let visit = self.visits.all[number as usize];
+            let last = contacts.last_mut()?;
+            if visit.previous == NONE {
+                let ramp = &self.ends[0].ramps[number as usize].contacts;
+                last.enter = ramp[0].enter;
+                contacts.extend(&ramp[1..]);
+                break;
+            }
+            let before = self.visits.all[visit.previous as usize];
+            let (from, shift) =
+                (chart.post(before.post), (visit.side.sign() - before.side.sign()) * chart.grown.radius);
+            let direction = Tangent::new(chart.post(visit.post).at - from.at, shift).direction;
+            last.enter = normal(direction, visit.side);
+            let leave = normal(direction, before.side);
+            contacts.push(Contact { corner: from.corner, enter: leave, leave });
+            number = visit.previous;
+        }
+        if is_reversed {
+            contacts.iter_mut().for_each(|contact| *contact = contact.reversed());
+        } else {
+            contacts.reverse();
+        }
+        Some(contacts)
+    }
+}
+
+impl Graph for Attempt<'_> {
+    fn expand(&mut self, node: u32, front: &mut Front) {
+        let Some((number, visit)) = self.visits.standing(node) else { return };
+        if self.ramp_bits[visit.post as usize / 64 % 16] >> (visit.post % 64) & 1 == 1 {
+            for (i, ramp) in self.ends[1].ramps.iter().enumerate().filter(|(_, ramp)| ramp.post == visit.post)
+            {
+                let Some(length) = self.visits.leave(&visit, ramp) else { continue };
+                front.offer(GOAL, length - visit.length, || {
+                    self.best = Some((number, i));
+                    0.0
+                });
+            }
+        }
+        // Touching what each step will need lets the memory fetch it all at once, which a large field gains by.
+        let chart = self.guess.chart;
+        let touch = |post: u32| {
+            chart.post(post).corner ^ self.guess.bound.as_ref().map_or(0, |bound| bound.touch(post))
+        };
+        std::hint::black_box(chart.steps(visit.post).iter().fold(0, |all, step| all ^ touch(step.to)));
+        self.visits.go_on(chart, number, front, |post| self.guess.remaining(post));
+    }
+
+    fn is_goal(&mut self, node: u32) -> bool {
+        node == GOAL
+    }
+}

@@ -1,0 +1,158 @@
+//! A wave over the posts that follows only taut routes.
+//!
+//! Its nodes are visits to a post, so one that is reached again by a shorter way is simply gone on from again. That
+//! keeps the result within its bound whenever the estimates are, even if they are not consistent.
+
+use wayfold_geom::Side;
+
+use super::Chart;
+use super::ends::Ramp;
+use super::steps::ARCS_APART;
+use crate::grown::slack;
+use crate::search::{Front, Search};
+use crate::shortest::NONE;
+
+/// A point that turns the wrong way by less than this may have won a tie, so it still counts as taut.
+const NEARLY_TAUT: f64 = 1e-3;
+
+/// How wrong a difference of bearings may be.
+const BEARING_ERROR: f64 = 1e-6;
+
+/// A taut way to a post.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Visit {
+    pub length: f64,
+    pub post: u32,
+    pub bearing: f32,
+    pub side: Side,
+    /// The visit that this one goes on from. The first ones are the ramps, in order, and have none.
+    pub previous: u32,
+    /// For a disc, the visit to the same post before this one.
+    rival: u32,
+}
+
+/// What a wave has found. Its memory is kept from query to query.
+#[derive(Default)]
+pub(super) struct Visits {
+    pub all: Vec<Visit>,
+    /// For each post, one more than the number of its latest visit, or 0.
+    latest: Vec<u32>,
+    radius: f64,
+    /// How far a robot may turn the wrong way.
+    slack: f64,
+}
+
+impl Visits {
+    /// Starts a wave at an end's ramps.
+    pub fn begin(
+        &mut self,
+        chart: &Chart,
+        ramps: &[Ramp],
+        search: &mut Search,
+        estimate: impl Fn(u32) -> f64,
+    ) {
+        self.all.drain(..).for_each(|visit| self.latest[visit.post as usize] = 0);
+        if self.latest.len() < chart.atlas.most_posts {
+            // Fresh zeroes take no memory until they are written to.
+            self.latest = vec![0; 2 * chart.atlas.most_posts];
+        }
+        self.radius = chart.grown.radius;
+        self.slack = if self.radius == 0.0 { NEARLY_TAUT } else { slack(self.radius) };
+        search.clear();
+        for &Ramp { post, side, bearing, length, .. } in ramps {
+            let visit = Visit { length, post, bearing, side, previous: NONE, rival: NONE };
+            if self.is_beaten(&visit, NONE) {
+                self.all.push(visit);
+            } else {
+                search.seed(node(self.add(visit)), length, estimate(post));
+            }
+        }
+    }
+
+    /// The visit that a node stands for, unless a later one has beaten it.
+    #[inline]
+    pub fn standing(&self, node: u32) -> Option<(u32, Visit)> {
+        let (number, visit) = (node - 1, self.all[node as usize - 1]);
+        (self.latest[visit.post as usize] == node || !self.is_beaten(&visit, number))
+            .then_some((number, visit))
+    }
+
+    /// Offers the steps that keep the way taut.
+    #[inline]
+    pub fn go_on(&mut self, chart: &Chart, number: u32, front: &mut Front, estimate: impl Fn(u32) -> f64) {
+        let from = self.all[number as usize];
+        for step in chart.steps(from.post).iter().filter(|step| step.sides[0] == from.side) {
+            let Some(rolled) = self.roll(&from, step.bearings[0]) else { continue };
+            let (cost, [_, bearing], [_, side]) = (rolled + step.length, step.bearings, step.sides);
+            let visit = Visit {
+                length: from.length + cost,
+                post: step.to,
+                bearing,
+                side,
+                previous: number,
+                rival: NONE,
+            };
+            if !self.is_beaten(&visit, NONE) {
+                front.offer(node(self.add(visit)), cost, || estimate(step.to));
+            }
+        }
+    }
+
+    /// The length of the route that leaves a visit by another end's ramp, if it can.
+    #[inline]
+    pub fn leave(&self, visit: &Visit, ramp: &Ramp) -> Option<f64> {
+        let rolled = match self.radius {
+            0.0 => 0.0,
+            _ => self.roll(visit, ramp.bearing).filter(|_| ramp.side != visit.side)?,
+        };
+        Some(visit.length + rolled + ramp.length)
+    }
+
+    /// How far the robot rolls on to a bearing, unless that is behind it or on another arc.
+    #[inline]
+    fn roll(&self, from: &Visit, bearing: f32) -> Option<f64> {
+        let angle = from.side.sign() * f64::from(bearing - from.bearing);
+        (-self.slack..f64::from(ARCS_APART / 2.0)).contains(&angle).then(|| self.radius * angle.abs())
+    }
+
+    /// Whether a visit after number `since` gets to the same place on the post's circle at least as soon.
+    #[inline]
+    fn is_beaten(&self, visit: &Visit, since: u32) -> bool {
+        let mut rival = self.latest[visit.post as usize].wrapping_sub(1);
+        while rival != NONE && rival != since {
+            let other = &self.all[rival as usize];
+            if self.radius == 0.0 {
+                return other.length <= visit.length;
+            }
+            // One that would have to turn back wins only by a margin, which shows that neither is on the route.
+            let angle = other.side.sign() * f64::from(visit.bearing - other.bearing);
+            let margin = if other.side == visit.side && angle >= 0.0 {
+                -1e-9
+            } else {
+                1e-9 + BEARING_ERROR * self.radius
+            };
+            if angle.abs() < f64::from(ARCS_APART / 2.0)
+                && visit.length - other.length >= self.radius * angle.abs() + margin
+            {
+                return true;
+            }
+            rival = other.rival;
+        }
+        false
+    }
+
+    #[inline]
+    fn add(&mut self, visit: Visit) -> u32 {
+        let number = self.all.len() as u32;
+        let rival = std::mem::replace(&mut self.latest[visit.post as usize], number + 1).wrapping_sub(1);
+        self.all.push(Visit { rival, ..visit });
+        number
+    }
+}
+
+/// The search's node for the goal.
+pub(super) const GOAL: u32 = 0;
+
+fn node(visit: u32) -> u32 {
+    visit + 1
+}

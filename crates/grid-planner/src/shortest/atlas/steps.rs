@@ -1,0 +1,88 @@
+//! The clear tangents from a post to others, which are kept once a search has asked for them.
+
+use std::cell::RefCell;
+
+use wayfold_geom::{Bounds, Side, Vector};
+
+use super::look::{Half, Room, Sight};
+use super::shore::Post;
+use super::{Chart, View};
+use crate::grown::{Arc, TOUCH};
+use crate::shortest::tangents::{Source, arcs};
+use crate::taut::{Tangent, normal, turn};
+
+/// Where on its way round a corner a robot is: the angle of its normal, and this much more for each arc before its own.
+pub(super) const ARCS_APART: f32 = 16.0;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Step {
+    pub length: f64,
+    pub to: u32,
+    /// Where it leaves its post and where it comes to the next, as [`Chart::bearing`] measures.
+    pub bearings: [f32; 2],
+    /// The sides that the two are on.
+    pub sides: [Side; 2],
+}
+
+impl Step {
+    /// The way back along a step that leaves this post.
+    pub fn reversed(self, from: u32) -> Self {
+        let Self { length, bearings: [leaving, arriving], sides: [first, last], .. } = self;
+        Self { length, to: from, bearings: [arriving, leaving], sides: [last.opposite(), first.opposite()] }
+    }
+}
+
+thread_local! {
+    static ROOM: RefCell<Room> = RefCell::default();
+}
+
+impl<'a> Chart<'a> {
+    #[inline]
+    pub(super) fn post(&self, post: u32) -> &'a Post {
+        self.atlas.posts.get(post).expect("no step leads to a post that is gone")
+    }
+
+    #[inline]
+    pub(super) fn steps(&self, number: u32) -> &'a [Step] {
+        self.post(number).steps.get_or_init(|| {
+            let mut steps = Vec::with_capacity(8);
+            let seen = self.find_steps(number, Half::Both, |step| steps.push(step));
+            self.atlas.views().push(View::new(number, seen));
+            steps.into()
+        })
+    }
+
+    /// Visits a post's steps, and returns the box round all that it has in view.
+    pub(super) fn find_steps(&self, post: u32, half: Half, mut visit: impl FnMut(Step)) -> Bounds {
+        let (grown, sight, &Post { at, corner, .. }) =
+            (self.grown, Sight { chart: *self, lifted: &[] }, self.post(post));
+        let (eye, cone) = (sight.eye_at(corner), sight.cone(corner));
+        ROOM.with_borrow_mut(|room| {
+            room.seen = Bounds::around([at]);
+            for (side, arc) in
+                arcs(grown, corner, cone).flat_map(|arc| [(Side::Left, arc), (Side::Right, arc)])
+            {
+                let source = Source { at, leaving: Some((side, arc)) };
+                sight.links(eye, &source, half, room, |link, to| {
+                    let Tangent { direction, length } = link.tangent;
+                    if grown.is_point()
+                        || grown.walls.is_clear(source.line(link.tangent, grown.radius), grown.radius - TOUCH)
+                    {
+                        let leaving = self.bearing(corner, &cone, normal(direction, side));
+                        let arriving =
+                            self.bearing(link.corner, &sight.cone(link.corner), normal(direction, link.side));
+                        visit(Step { length, to, bearings: [leaving, arriving], sides: [side, link.side] });
+                    }
+                });
+            }
+            room.seen
+        })
+    }
+
+    /// Where round a post, which has this cone, a robot is that touches it at `normal`.
+    pub(super) fn bearing(&self, corner: u32, cone: &Arc, normal: Vector) -> f32 {
+        let arcs = if self.grown.is_point() { &[][..] } else { &self.grown.rim(corner).arcs };
+        let arc = arcs.iter().position(|arc| arc.contains(normal)).unwrap_or_default();
+        turn(cone.middle(), normal) as f32 + ARCS_APART * arc as f32
+    }
+}

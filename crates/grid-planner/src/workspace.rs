@@ -1,0 +1,108 @@
+//! A field that changes, with what has been worked out about it for each size of robot.
+
+use std::sync::{Mutex, PoisonError};
+
+use wayfold_map::{Cell, Change, Field, FieldBuilder, LiveField, MapError, Obstacle, ObstacleId, Raster};
+
+use crate::memory::Memory;
+use crate::{Planner, RadiusError};
+
+/// A field that changes, for robots of any number of sizes. A change redoes only what it touches, and every planner
+/// then answers as one on a fresh field would. On an error nothing changes.
+///
+/// ```
+/// use grid_planner::{Field, Obstacle, Point, Workspace};
+///
+/// let (from, to) = (Point::new(0.0, 0.0), Point::new(10.0, 0.0));
+/// let mut hall = Workspace::new(Field::builder())?;
+/// let pallet = hall.add(Obstacle::rectangle(Point::new(4.0, -1.0), Point::new(6.0, 1.0)))?;
+/// assert!(hall.planner(0.5)?.route(from, to)?.length() > 10.5);
+///
+/// hall.replace(pallet, Obstacle::rectangle(Point::new(4.0, 2.0), Point::new(6.0, 4.0)))?;
+/// assert_eq!(hall.planner(0.5)?.route(from, to)?.length(), 10.0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Workspace {
+    live: LiveField,
+    /// By radius.
+    memories: Mutex<Vec<(f64, Memory)>>,
+}
+
+impl Workspace {
+    /// Builds the field, and keeps its parts.
+    pub fn new(parts: FieldBuilder) -> Result<Self, MapError> {
+        Ok(Self { live: LiveField::new(parts)?, memories: Mutex::default() })
+    }
+
+    /// The field as it is now.
+    pub fn field(&self) -> &Field {
+        self.live.field()
+    }
+
+    /// The obstacles that are there, with their ids. Those of the builder come first, in their order.
+    pub fn obstacles(&self) -> impl Iterator<Item = (ObstacleId, &Obstacle)> {
+        self.live.obstacles()
+    }
+
+    /// A planner for a disc of this radius. It costs nothing to make: what it works out or prepares is kept here, for
+    /// the next one of the same radius.
+    pub fn planner(&self, radius: f64) -> Result<Planner<'_>, RadiusError> {
+        let mut memories = self.memories.lock().unwrap_or_else(PoisonError::into_inner);
+        let memory = match memories.iter().find(|(known, _)| *known == radius) {
+            Some((_, memory)) => memory.clone(),
+            None => memories.push_mut((radius, Memory::new(self.field(), radius)?)).1.clone(),
+        };
+        Ok(Planner::remembering(self.field(), memory))
+    }
+
+    /// Frees what is kept for one radius.
+    pub fn forget(&mut self, radius: f64) {
+        self.memories.get_mut().unwrap_or_else(PoisonError::into_inner).retain(|(known, _)| *known != radius);
+    }
+
+    /// Adds an obstacle.
+    pub fn add(&mut self, obstacle: Obstacle) -> Result<ObstacleId, MapError> {
+        let id = self.live.next_id();
+        self.apply(Change::Add(obstacle)).map(|()| id)
+    }
+
+    /// Moves or reshapes an obstacle.
+    pub fn replace(&mut self, id: ObstacleId, obstacle: Obstacle) -> Result<(), MapError> {
+        self.apply(Change::Replace(id, obstacle))
+    }
+
+    /// Takes an obstacle away. What it overlapped stays.
+    pub fn remove(&mut self, id: ObstacleId) -> Result<(), MapError> {
+        self.apply(Change::Remove(id))
+    }
+
+    /// Overwrites a part of the raster with a smaller one, whose first cell goes to `first`.
+    pub fn patch(&mut self, first: Cell, patch: Raster) -> Result<(), MapError> {
+        self.apply(Change::Patch(first, patch))
+    }
+
+    fn apply(&mut self, change: Change) -> Result<(), MapError> {
+        let result = self.live.apply(change);
+        // Only a field that is too large is found out so late that the walls have been built afresh.
+        let splices = match &result {
+            Ok(splices) => splices.as_deref(),
+            Err(MapError::Corners(_) | MapError::Span(_)) => None,
+            Err(_) => Some(&[][..]),
+        };
+        let (field, memories) =
+            (self.live.field(), self.memories.get_mut().unwrap_or_else(PoisonError::into_inner));
+        memories.retain_mut(|(_, memory)| {
+            splices.is_some_and(|splices| splices.is_empty() || memory.update(field, splices).is_some())
+        });
+        result.map(drop)
+    }
+}
+
+impl std::fmt::Debug for Workspace {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter
+            .debug_struct("Workspace")
+            .field("walls", &self.field().walls().len())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,97 @@
+//! An image's pixels, a row at a time. The usual kinds of map are never held whole.
+
+use std::fs::File;
+use std::hint::black_box;
+use std::io::{BufReader, Read};
+use std::path::Path;
+
+use image::codecs::pnm::{PnmDecoder, PnmSubtype, SampleEncoding};
+use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
+use wayfold_map::{MAX_RASTER_SIDE, Raster};
+
+use crate::error::Fault;
+
+pub(super) struct Pixels {
+    pub width: usize,
+    pub height: usize,
+    /// Bytes in a pixel: grey, grey and alpha, colour, or colour and alpha.
+    pub channels: usize,
+    source: Source,
+}
+
+enum Source {
+    Bytes(Box<dyn Read>),
+    Png(Box<png::Reader<BufReader<File>>>),
+}
+
+impl Pixels {
+    /// The pixels, and a raster of their size.
+    pub fn open(path: &Path) -> Result<(Self, Raster), Fault> {
+        let reader = ImageReader::open(path)?.with_guessed_format()?;
+        let format = reader.format();
+        // Unlike `decode`, going through the decoder does not hold the pixels to the library's 512 MB.
+        let decoder = reader.into_decoder().map_err(|error| match error {
+            ImageError::Limits(_) => {
+                Fault::new(format!("its header claims too much; each side may have {MAX_RASTER_SIDE} cells"))
+            }
+            _ => undecodable(error),
+        })?;
+        let (width, height) = (decoder.dimensions().0 as usize, decoder.dimensions().1 as usize);
+        let (raster, channels) =
+            (Raster::blocked(width, height)?, usize::from(decoder.color_type().channel_count()));
+        let streamed = match format {
+            Some(ImageFormat::Pnm) => binary_greys(path)?,
+            Some(ImageFormat::Png) => png_rows(path)?,
+            _ => None,
+        };
+        let source = streamed.map_or_else(|| whole(decoder, channels), Ok)?;
+        Ok((Self { width, height, channels, source }, raster))
+    }
+
+    /// Fills `row` with the next one, from the top down.
+    pub fn read_row(&mut self, row: &mut [u8]) -> Result<(), Fault> {
+        match &mut self.source {
+            Source::Bytes(bytes) => bytes.read_exact(row).map_err(undecodable),
+            Source::Png(reader) => reader.read_row(row).map(drop).map_err(undecodable),
+        }
+    }
+}
+
+fn binary_greys(path: &Path) -> Result<Option<Source>, Fault> {
+    let (bytes, header) =
+        PnmDecoder::new(BufReader::new(File::open(path)?)).map_err(undecodable)?.into_inner();
+    let is_plain =
+        header.subtype() == PnmSubtype::Graymap(SampleEncoding::Binary) && header.maximal_sample() == 255;
+    Ok(is_plain.then(|| Source::Bytes(Box::new(bytes))))
+}
+
+fn png_rows(path: &Path) -> Result<Option<Source>, Fault> {
+    let mut decoder = png::Decoder::new(BufReader::new(File::open(path)?));
+    decoder.set_transformations(png::Transformations::EXPAND);
+    let reader = decoder.read_info().map_err(undecodable)?;
+    let is_plain = !reader.info().interlaced && reader.output_color_type().1 == png::BitDepth::Eight;
+    Ok(is_plain.then(|| Source::Png(Box::new(reader))))
+}
+
+fn whole(decoder: impl ImageDecoder, channels: usize) -> Result<Source, Fault> {
+    check_memory(decoder.total_bytes())?;
+    let image = DynamicImage::from_decoder(decoder).map_err(undecodable)?;
+    let bytes = match channels {
+        1 => image.into_luma8().into_raw(),
+        2 => image.into_luma_alpha8().into_raw(),
+        3 => image.into_rgb8().into_raw(),
+        _ => image.into_rgba8().into_raw(),
+    };
+    Ok(Source::Bytes(Box::new(std::io::Cursor::new(bytes))))
+}
+
+/// The process would abort if so much could not be allocated.
+pub(super) fn check_memory(bytes: u64) -> Result<(), Fault> {
+    black_box(&mut Vec::<u8>::new())
+        .try_reserve_exact(usize::try_from(bytes).unwrap_or(usize::MAX))
+        .map_err(|_| Fault::new(format!("its pixels need {} MB, which this computer lacks", bytes >> 20)))
+}
+
+fn undecodable(error: impl std::fmt::Display) -> Fault {
+    Fault::new(format!("it is cut off, damaged, or not a PGM, PNG or BMP ({error})"))
+}

@@ -1,0 +1,55 @@
+//! Lists of places, for a table of distances.
+
+use std::path::Path;
+
+use wayfold_geom::Point;
+
+use super::read_text;
+use super::table::Table;
+use crate::ReadError;
+use crate::error::Fault;
+
+const MOST_MEGABYTES: u64 = 16;
+
+/// Their table takes 400 MB.
+const MOST_PLACES: usize = 10_000;
+
+/// A named place, in the map's own coordinates.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Place {
+    /// As given, or else its number, counted from 1.
+    pub name: String,
+    /// Where it is.
+    pub at: Point,
+    /// Its line of the file, counted from 1.
+    pub line: usize,
+}
+
+/// Reads a CSV headed `x,y` and perhaps `name`.
+pub fn read_places(path: impl AsRef<Path>) -> Result<Vec<Place>, ReadError> {
+    let path = path.as_ref();
+    read_text(path, MOST_MEGABYTES).and_then(|text| parse(&text)).map_err(|fault| fault.in_file(path))
+}
+
+fn parse(text: &str) -> Result<Vec<Place>, Fault> {
+    let (mut table, rows) = Table::find(text, |name| name == "x")
+        .ok_or_else(|| Fault::new("there is no header row with the columns x,y"))?;
+    let column = |wanted: &str| table.column(|name| name == wanted);
+    let [x, y] = ["x", "y"]
+        .map(|name| column(name)?.ok_or_else(|| table.in_header(format!("the header has no column {name}"))));
+    let (x, y, names) = (x?, y?, column("name")?);
+    let place = |(number, (line, row)): (usize, _)| {
+        let at = table
+            .check_width(&row)
+            .and_then(|()| Ok(Point::new(table.number(&x, &row)?, table.number(&y, &row)?)));
+        let name = names.as_ref().map(|names| names.cell(&row)).filter(|name| !name.is_empty());
+        let name = name.map_or_else(|| number.to_string(), str::to_owned);
+        Ok(Place { name, at: at.map_err(|cause| Fault::on_line(line, cause))?, line })
+    };
+    let places: Vec<_> = (1..).zip(rows).map(place).collect::<Result<_, Fault>>()?;
+    match places.len() {
+        0 => Err(Fault::new("the file holds no places")),
+        1..=MOST_PLACES => Ok(places),
+        count => Err(Fault::new(format!("the file holds {count} places; the limit is {MOST_PLACES}"))),
+    }
+}

@@ -1,0 +1,56 @@
+//! Convex obstacles that touch nothing. They are their own outlines, and on a large site they are most of it.
+
+use wayfold_geom::{Bounds, Point, cross};
+
+use crate::index::{Index, Node};
+use crate::merge::snapped;
+use crate::{Frame, Obstacle};
+
+/// Things that are further apart than this, in a field's own units, need no merging.
+pub(crate) const APART: f64 = 0.01;
+
+/// The convex obstacles whose boxes keep apart from all others, each with its box in the field; and the rest.
+pub(crate) fn partition<'a>(
+    obstacles: &[&'a Obstacle],
+    frame: &Frame,
+) -> (Vec<(&'a Obstacle, Bounds)>, Vec<&'a Obstacle>) {
+    let area = |obstacle: &Obstacle| {
+        let bounds = obstacle.checked_bounds().ok().filter(|bounds| !bounds.is_empty())?;
+        // A large disc's polygon stands out.
+        Some(
+            Bounds::around(bounds.corners().map(|corner| frame.to_field(corner)))
+                .grown(APART + 2e-5 * bounds.span() / frame.scale()),
+        )
+    };
+    let leaves =
+        obstacles.iter().zip(0..).filter_map(|(obstacle, i)| Some(Node::leaf(area(obstacle)?, i..i + 1)));
+    let index = Index::new(leaves.collect());
+    let (mut loners, mut rest) = (Vec::new(), Vec::new());
+    for &obstacle in obstacles {
+        let is_alone = |area: &Bounds| index.leaves(|bounds| bounds.overlaps(area)).nth(1).is_none();
+        match outline(obstacle, frame).and_then(|_| area(obstacle)).filter(is_alone) {
+            Some(area) => loners.push((obstacle, area)),
+            None => rest.push(obstacle),
+        }
+    }
+    (loners, rest)
+}
+
+/// The corners of a polygon that is clearly convex, in the field and with the free space on their left.
+pub(crate) fn outline(obstacle: &Obstacle, frame: &Frame) -> Option<Vec<Point>> {
+    let Obstacle::Polygon(polygon) = obstacle else { return None };
+    let mut ring: Vec<_> = polygon.outline.iter().map(|&point| snapped(frame.to_field(point))).collect();
+    ring.pop_if(|_| polygon.outline.first() == polygon.outline.last());
+    if ring.len() < 3 || !polygon.holes.is_empty() {
+        return None;
+    }
+    if cross(ring[1] - ring[0], ring[2] - ring[1]) > 0.0 {
+        ring.reverse();
+    }
+    let step = |i: usize| ring[(i + 1) % ring.len()] - ring[i % ring.len()];
+    let turns_right =
+        |i| cross(step(i), step(i + 1)) < -APART * APART.max(1e-4 * step(i).norm() * step(i + 1).norm());
+    // A star turns right at every corner too, but goes round more than once.
+    let reversals = (0..ring.len()).filter(|&i| (step(i).y > 0.0) != (step(i + 1).y > 0.0)).count();
+    ((0..ring.len()).all(turns_right) && reversals == 2).then_some(ring)
+}

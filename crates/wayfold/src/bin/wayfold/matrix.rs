@@ -1,0 +1,52 @@
+//! `wayfold plan --matrix`: the distances between many places.
+
+use std::io::{BufWriter, ErrorKind, Write};
+use std::path::Path;
+use std::process::ExitCode;
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use wayfold::{Matrix, Router};
+use wayfold_formats::{Format, MatrixRow, read_places};
+
+use crate::output_file::{Kind, OutputFile};
+use crate::progress::Progress;
+use crate::summary;
+
+/// Without files or `prints_json`, standard output takes the CSV.
+pub fn run(
+    router: &Router<'_>,
+    table: &Path,
+    mut files: Vec<OutputFile>,
+    prints_json: bool,
+    progress: &Progress,
+) -> Result<ExitCode> {
+    for file in &files {
+        let is_table = matches!(file.kind, Kind::Text(Format::Csv | Format::Json));
+        ensure!(is_table, "cannot write {}: --matrix writes only .csv and .json", file.name.display());
+    }
+    ensure!(router.robot().is_none(), "--matrix is for a point or a disc: give the robot's --radius");
+    let (places, start) = (read_places(table)?, Instant::now());
+    let matrix = Matrix::new(router, &places).with_context(|| table.display().to_string())?;
+    let mut summary = summary::of_matrix(&places, &matrix, start.elapsed());
+    progress.finish();
+
+    let lines = |is_json: bool| {
+        let rows = matrix.rows().map(move |row| if is_json { row.json() } else { row.csv() });
+        (!is_json).then(|| MatrixRow::csv_head(&places)).into_iter().chain(rows)
+    };
+    for file in &mut files {
+        lines(file.kind == Kind::Text(Format::Json)).try_for_each(|line| file.write(&line))?;
+        summary += &format!("\nWrote {}", file.name.display());
+    }
+    if prints_json || files.is_empty() {
+        let mut stdout = BufWriter::new(std::io::stdout());
+        match lines(prints_json).try_for_each(|line| stdout.write_all(&line)).and_then(|()| stdout.flush()) {
+            Err(error) if error.kind() == ErrorKind::BrokenPipe => {}
+            printed => printed.context("cannot write to standard output")?,
+        }
+    }
+    OutputFile::commit_all(files)?;
+    crate::note(summary);
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,62 @@
+use serde_json::{Value, json};
+
+use crate::{Desk, assert_near, assert_says};
+
+/// The third is in the wall, and the last has no name.
+const STATIONS: &str = "\u{feff}Our stations\r\nName;X;Y\r\ndock;0,5;2,5\r\n=HYPERLINK(1);6,5;2,5\r\nwall;3,5;0,5\r\n\r\n;6,5;0,5\r\n";
+
+fn desk() -> Desk {
+    let desk = Desk::new();
+    desk.write("stations.csv", STATIONS);
+    desk
+}
+
+#[test]
+fn the_table_has_the_length_of_each_route() {
+    let desk = desk();
+    let run = desk.plan("rooms.map --matrix stations.csv --radius 0.3 --json -o table.json");
+    let rows: Vec<Value> = run.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let route: Value =
+        serde_json::from_str(&desk.plan("rooms.map --from 6.5,0.5 --to 0.5,2.5 --radius 0.3 --json").stdout)
+            .unwrap();
+    assert_eq!((run.code, desk.read("table.json")), (0, run.stdout));
+    assert_eq!((&rows[3]["from"], &rows[2]["lengths"]), (&json!("4"), &json!([null, null, null, null])));
+    assert_near(&rows[3]["lengths"][0], route["length"].as_f64().unwrap(), 1e-6);
+    assert_says(rows[2]["reason"].as_str().unwrap(), "the nearest free place");
+    assert_says(&run.stderr, "3 without a route.\n  line 5: the place at 3.5,0.5 is blocked");
+}
+
+#[test]
+fn the_csv_is_empty_where_there_is_no_route_and_names_stay_text() {
+    let run = desk().plan("rooms.map --matrix stations.csv --radius 0.5");
+    assert_says(&run.stdout, "from,dock,'=HYPERLINK(1),wall,4\ndock,0,6,,6.");
+    let run = desk().plan("rooms.map --matrix stations.csv");
+    assert_says(&run.stdout, "\n'=HYPERLINK(1),6,0,,2\nwall,,,,\n");
+}
+
+#[test]
+fn a_bad_table_of_places_is_refused() {
+    let desk = desk();
+    desk.assert_refuses("rooms.map --matrix stations.csv -o table.png", "only .csv and .json");
+    desk.assert_refuses("rooms.map --matrix stations.csv -o stations.csv", "one of the inputs");
+    let too_many = format!("x,y\n{}", "1,1\n".repeat(10_001));
+    for (text, words) in [
+        ("x,y\n1,1\n9,1\n", "bad.csv: line 3: the place 9,1 is outside the map"),
+        ("x,z\n1,1\n", "no column y"),
+        ("x,y\n", "holds no places"),
+        (&too_many, "10001 places; the limit is 10000"),
+    ] {
+        desk.write("bad.csv", text);
+        desk.assert_refuses("rooms.map --matrix bad.csv", words);
+    }
+}
+
+#[test]
+fn the_quadtree_and_a_tolerance_find_the_door() {
+    let desk = Desk::new();
+    for option in ["--method quadtree", "--tolerance 5"] {
+        let run = desk.plan(&format!("rooms.map --from 1,0.5 --to 6,0.5 --json {option}"));
+        assert_near(&serde_json::from_str::<Value>(&run.stdout).unwrap()["length"], 6.0, 1e-6);
+    }
+    desk.assert_refuses("rooms.map --from 1,1 --to 6,1 --method quadtree --tolerance 5", "cannot give");
+}
