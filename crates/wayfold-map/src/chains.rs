@@ -57,7 +57,7 @@ impl Walls {
     /// distance, and one round a single chain with that chain. `visit` answers whether to look inside.
     #[inline]
     pub fn chains_outwards(&self, point: Point, mut visit: impl FnMut(&Bounds, f64, Option<u32>) -> bool) {
-        self.chain_index.outwards(point, |bounds, distance, chains| {
+        self.chain_index.nearest_first(point, |bounds, distance, chains| {
             visit(bounds, distance, chains.and_then(|mut c| c.next()))
         });
     }

@@ -35,6 +35,14 @@ impl Node {
     }
 
     #[inline]
+    fn distance_squared(&self, point: Point) -> f64 {
+        // Unlike `f64::max`, this compiles to one instruction.
+        let (greater, Bounds { min, max }) = (|a: f64, b: f64| if a > b { a } else { b }, self.bounds());
+        let beyond = |axis: usize| greater(greater(min[axis] - point[axis], point[axis] - max[axis]), 0.0);
+        beyond(0) * beyond(0) + beyond(1) * beyond(1)
+    }
+
+    #[inline]
     fn numbers(&self) -> Option<Range<u32>> {
         (self.first != BRANCH).then_some(self.first..self.end)
     }
@@ -128,8 +136,7 @@ impl Index {
     pub fn outwards(&self, point: Point, mut visit: impl FnMut(&Bounds, f64, Option<Range<u32>>) -> bool) {
         /// The levels of a tree with as many nodes as can be numbered.
         const DEEPEST: usize = 32;
-        let measured =
-            |place: usize| ((self.nodes[place].bounds().nearest(point) - point).norm_squared(), place);
+        let measured = |place: usize| (self.nodes[place].distance_squared(point), place);
         let mut waiting = [(0.0, 0); DEEPEST];
         for &root in &self.roots {
             let (mut next, mut count) = (measured(root), 0);
@@ -147,6 +154,34 @@ impl Index {
                 } else {
                     break;
                 }
+            }
+        }
+    }
+
+    /// The same strictly from the nearest box on, which costs more for each but lets `visit` refuse more of them.
+    #[inline]
+    pub fn nearest_first(
+        &self,
+        point: Point,
+        mut visit: impl FnMut(&Bounds, f64, Option<Range<u32>>) -> bool,
+    ) {
+        // The nearest is last. Most boxes that join are near, so few have to make way.
+        let mut waiting: Vec<(f64, usize)> = Vec::with_capacity(64);
+        let wait = |waiting: &mut Vec<(f64, usize)>, place: usize| {
+            let (entry, mut i) = ((self.nodes[place].distance_squared(point), place), waiting.len());
+            waiting.push(entry);
+            while i > 0 && waiting[i - 1].0 < entry.0 {
+                waiting[i] = waiting[i - 1];
+                i -= 1;
+            }
+            waiting[i] = entry;
+        };
+        self.roots.iter().for_each(|&root| wait(&mut waiting, root));
+        while let Some((distance, place)) = waiting.pop() {
+            let node = &self.nodes[place];
+            if visit(&node.bounds(), distance, node.numbers()) && node.first == BRANCH {
+                wait(&mut waiting, place + 1);
+                wait(&mut waiting, self.after(place + 1));
             }
         }
     }
