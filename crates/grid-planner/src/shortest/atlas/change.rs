@@ -62,7 +62,13 @@ impl Atlas {
         for &post in &unaware {
             self.posts.get_mut(post).map(|post| post.steps.take());
         }
-        unaware.into_iter().for_each(|post| _ = self.of(grown).steps(post));
+        for &post in posts.iter().chain(&unaware) {
+            // The steps that come to a post may now go on from it.
+            for neighbour in Vec::from_iter(self.of(grown).steps(post).iter().map(|step| step.to)) {
+                let steps = self.posts.get_mut(neighbour).and_then(|neighbour| neighbour.steps.get_mut());
+                steps.into_iter().flatten().for_each(|step| step.is_last &= step.to != post);
+            }
+        }
     }
 
     fn forget_turns(&mut self, chain: u32) {

@@ -2,17 +2,27 @@
 
 use std::cell::RefCell;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use wayfold_geom::Point;
 
 use super::Chart;
 use super::ends::{End, Ramp};
-use super::spread::{GOAL, Visits};
+use super::spread::{Aim, GOAL, Visits};
 use crate::effort::{Effort, Stopped, Work};
 use crate::search::{Front, Graph, Progress, Search};
 
 /// For each post, the ramps that end there with the numbers of their places, from the last place to the first.
 type Exits<'a> = FxHashMap<u32, Vec<(usize, &'a Ramp)>>;
+
+impl Aim for Exits<'_> {
+    fn remaining(&self, _: u32) -> f64 {
+        0.0
+    }
+
+    fn may_end_at(&self, post: u32) -> bool {
+        self.contains_key(&post)
+    }
+}
 
 thread_local! {
     static SCRATCH: RefCell<(Visits, Search)> = RefCell::default();
@@ -43,7 +53,7 @@ impl Chart<'_> {
         let later = &ends[from + 1..];
         let direct =
             later.iter().map(|to| self.between(&ends[from], to).map_or(f64::INFINITY, |(length, _)| length));
-        visits.begin(self, &ends[from].ramps, search, |_| 0.0);
+        visits.begin(self, &ends[from].ramps, search, exits);
         let mut row = Row { chart: self, visits, exits, from, lengths: direct.collect(), reached: 0.0 };
         let (mut meter, mut next, mut turns) = (effort.meter(), 0, 0usize);
         let mut is_cut_off = vec![false; later.len()];
@@ -67,7 +77,7 @@ impl Chart<'_> {
     /// Whether the steps from one end run out, before the `spare` ones do, without coming to a ramp of the other.
     fn is_cut_off(&self, end: &End, other: &End, spare: &mut usize) -> bool {
         let mut waiting: Vec<_> = end.ramps.iter().map(|ramp| ramp.post).collect();
-        let (mut seen, allowed) = (rustc_hash::FxHashSet::default(), *spare / 2);
+        let (mut seen, allowed) = (FxHashSet::default(), *spare / 2);
         while let Some(post) = waiting.pop() {
             if seen.len() >= allowed {
                 return false;
@@ -101,7 +111,7 @@ impl Graph for Row<'_> {
             let known = &mut self.lengths[place - self.from - 1];
             *known = known.min(self.visits.leave(&visit, ramp).unwrap_or(f64::INFINITY));
         }
-        self.visits.go_on(self.chart, number, front, |_| 0.0);
+        self.visits.go_on(self.chart, number, front, self.exits);
     }
 
     fn is_goal(&mut self, node: u32) -> bool {

@@ -60,6 +60,8 @@ pub(super) struct Horizon {
     cosine: f64,
     /// The square of a distance beyond which all is hidden.
     furthest: f64,
+    /// The square of the distance of the faces that had been added when that was worked out.
+    settled: f64,
     /// The last only marks the sector's end.
     spans: Vec<Span>,
 }
@@ -70,7 +72,7 @@ impl Horizon {
         let spread = cross(right, left) / (1.0 + right.dot(&left)) + 1e3 * ROUNDING;
         (self.eye, self.axis, self.spread) = (eye, (right + left).normalize(), spread);
         self.cosine = (1.0 - ROUNDING) / (1.0 + spread * spread).sqrt();
-        self.furthest = f64::INFINITY;
+        (self.furthest, self.settled) = (f64::INFINITY, 0.0);
         self.spans.clear();
         self.spans.extend([-spread, spread].map(|start| Span { start, slopes: [0.0; 2], weights: [0.0; 2] }));
     }
@@ -179,9 +181,13 @@ impl Horizon {
             && (i == 0 || self.spans[i].start < slope || self.spans[i - 1].nearness(slope) <= nearness)
     }
 
-    /// Brings the quick test of boxes up to date with the faces added.
+    /// Brings the quick test of boxes up to date with the faces added, if those now lie well beyond the last time's.
     #[inline]
-    pub fn settle(&mut self) {
+    pub fn settle(&mut self, distance_squared: f64) {
+        if distance_squared < 2.0 * self.settled {
+            return;
+        }
+        self.settled = distance_squared;
         let ends = self
             .spans
             .array_windows()

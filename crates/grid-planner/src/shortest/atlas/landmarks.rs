@@ -3,31 +3,34 @@
 //! No route between two posts is shorter than the difference of their values. That holds for any values that differ
 //! by no more than the length of each step, so after a change they need only be lowered where a new step breaks it.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 use std::ops::{Index, IndexMut};
 
 use wayfold_geom::{Bounds, Edge, Point};
 
 use super::Chart;
 use super::ends::End;
+use super::flood::Flood;
 use crate::effort::{Effort, Stopped, Work};
 use crate::groups::Groups;
 use crate::shortest::table::Table;
 
-const LANDMARKS: usize = 16;
+const LANDMARKS: usize = 32;
 
 const UNREACHED: f32 = 1e30;
 
 /// A repair leaves a value that is too high by this share, or rounding alone would send it across the field.
 const ROUNDING: f32 = 4e-7;
 
-/// One cache line.
+/// Two cache lines.
 #[derive(Clone, Copy)]
-#[repr(align(64))]
+#[repr(align(128))]
 struct Row([f32; LANDMARKS]);
 
-pub(super) struct Landmarks(Vec<Row>);
+pub(super) struct Landmarks {
+    rows: Vec<Row>,
+    /// The width of the bands of their floods.
+    band: f64,
+}
 
 impl Landmarks {
     /// `progress` names the share of this work that is done.
@@ -42,49 +45,58 @@ impl Landmarks {
             .posts()
             .flat_map(|post| chart.steps(post).iter().map(move |step| (post, (step.to, step.length as f32))));
         let steps = Table::new(count, steps);
-        let landmarks = choose(chart, &steps);
+        let (landmarks, span) = (choose(chart, &steps), chart.grown.walls.bounds().span());
+        let mut lengths: Vec<_> =
+            steps.items.iter().step_by((steps.items.len() / 256) | 1).map(|step| step.1).collect();
+        lengths.sort_unstable_by(f32::total_cmp);
+        let band =
+            lengths.get(lengths.len() / 4).map_or(1.0, |&length| f64::from(length)).max(span / 16384.0);
         let columns = effort.share(landmarks.len(), progress, |i| {
             let mut column = vec![UNREACHED; count];
-            lower(&mut column[..], [(landmarks[i], 0.0)], 1.0, |post| steps.row(post).iter().copied());
+            Flood { band, share: 1.0 }
+                .run(&mut column[..], &[(landmarks[i], 0.0)], |post| steps.row(post).iter().copied());
             Ok(column)
         })?;
         drop(steps);
         let row = |post: usize| {
             Row(std::array::from_fn(|i| columns.get(i).map_or(UNREACHED, |column| column[post])))
         };
-        Ok(Self((0..count).map(row).collect()))
+        Ok(Self { rows: (0..count).map(row).collect(), band })
     }
 
     /// Lowers values until the steps of these posts, which are new or have been found anew, are no shortcuts.
     pub fn repair(&mut self, chart: &Chart, posts: &[u32]) {
         let steps: Vec<_> =
             posts.iter().flat_map(|&post| chart.steps(post).iter().map(move |step| (post, step))).collect();
-        self.0.resize(chart.atlas.post_numbers(), Row([UNREACHED; LANDMARKS]));
+        self.rows.resize(chart.atlas.post_numbers(), Row([UNREACHED; LANDMARKS]));
         for i in 0..LANDMARKS {
             let both_ways = steps
                 .iter()
                 .flat_map(|&(post, step)| [(post, step.to, step.length), (step.to, post, step.length)]);
-            let seeds: Vec<_> = both_ways
-                .map(|(from, to, length)| (to, f64::from(self.0[from as usize].0[i]) + length))
+            let mut seeds: Vec<_> = both_ways
+                .map(|(from, to, length)| (to, f64::from(self.rows[from as usize].0[i]) + length))
                 .collect();
-            lower(&mut Column(&mut self.0, i), seeds, 1.0 - ROUNDING, |post| {
-                chart.steps(post).iter().map(|step| (step.to, step.length as f32))
-            });
+            seeds.retain(|&(post, value)| value < f64::from(self.rows[post as usize].0[i]));
+            Flood { band: self.band, share: 1.0 - ROUNDING }.run(
+                &mut Column(&mut self.rows, i),
+                &seeds,
+                |post| chart.steps(post).iter().map(|step| (step.to, step.length as f32)),
+            );
         }
     }
 
     /// For routes from the first end to the second, unless the landmarks do not reach both.
     pub fn bound(&self, ends: [&End; 2]) -> Option<Bound<'_>> {
         let is_reached =
-            |end: &&End| end.ramps.iter().any(|ramp| self.0[ramp.post as usize].0[0] < UNREACHED);
+            |end: &&End| end.ramps.iter().any(|ramp| self.rows[ramp.post as usize].0[0] < UNREACHED);
         let (mut low, mut high) = ([f32::MAX; LANDMARKS], [f32::MIN; LANDMARKS]);
         for ramp in &ends[1].ramps {
-            for (i, &value) in self.0[ramp.post as usize].0.iter().enumerate() {
+            for (i, &value) in self.rows[ramp.post as usize].0.iter().enumerate() {
                 low[i] = low[i].min(value + ramp.length as f32);
                 high[i] = high[i].max(value - ramp.length as f32);
             }
         }
-        ends.iter().all(is_reached).then_some(Bound { rows: &self.0, low, high })
+        ends.iter().all(is_reached).then_some(Bound { rows: &self.rows, low, high })
     }
 }
 
@@ -98,7 +110,8 @@ pub(super) struct Bound<'a> {
 impl Bound<'_> {
     #[inline]
     pub fn touch(&self, post: u32) -> u32 {
-        self.rows[post as usize].0[0].to_bits()
+        let row = &self.rows[post as usize].0;
+        row[0].to_bits() ^ row[LANDMARKS - 1].to_bits()
     }
 
     #[inline]
@@ -155,34 +168,5 @@ impl Index<usize> for Column<'_> {
 impl IndexMut<usize> for Column<'_> {
     fn index_mut(&mut self, post: usize) -> &mut f32 {
         &mut self.0[post].0[self.1]
-    }
-}
-
-/// A wave over every step, taut or not, from seeds with their values. It goes on only where it lowers a value
-/// below that `share` of itself.
-/// It needs no marks but those values.
-fn lower<Steps: Iterator<Item = (u32, f32)>>(
-    values: &mut (impl IndexMut<usize, Output = f32> + ?Sized),
-    seeds: impl IntoIterator<Item = (u32, f64)>,
-    share: f32,
-    steps: impl Fn(u32) -> Steps,
-) {
-    let mut front = BinaryHeap::new();
-    let offer = |front: &mut BinaryHeap<_>, known: &mut f32, post: u32, value: f64| {
-        // Rounding down keeps every difference within its step's length.
-        let value = if f64::from(value as f32) > value { (value as f32).next_down() } else { value as f32 };
-        if value < *known * share {
-            *known = value;
-            front.push(Reverse(u64::from(value.to_bits()) << 32 | u64::from(post)));
-        }
-    };
-    seeds.into_iter().for_each(|(post, value)| offer(&mut front, &mut values[post as usize], post, value));
-    while let Some(Reverse(key)) = front.pop() {
-        let (value, post) = (f32::from_bits((key >> 32) as u32), key as u32);
-        if value == values[post as usize] {
-            for (next, length) in steps(post) {
-                offer(&mut front, &mut values[next as usize], next, f64::from(value) + f64::from(length));
-            }
-        }
     }
 }

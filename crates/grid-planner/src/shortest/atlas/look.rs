@@ -189,7 +189,7 @@ impl<'a> Sight<'a> {
                 } else {
                     self.survey_shore(shore, eye, horizon, &mut visit);
                 }
-                horizon.settle();
+                horizon.settle(distance);
             }
             may_show
         });

@@ -7,6 +7,7 @@
 mod change;
 mod distances;
 mod ends;
+mod flood;
 mod horizon;
 mod landmarks;
 mod look;

@@ -8,6 +8,7 @@ use wayfold_geom::Bounds;
 
 use super::landmarks::Landmarks;
 use super::look::Half;
+use super::spread::{BEARING_ERROR, leeway};
 use super::steps::Step;
 use super::{Chart, View};
 use crate::effort::{Effort, Stopped, Work};
@@ -72,10 +73,16 @@ impl Chart<'_> {
             steps.iter().zip(0..).flat_map(move |((from, step), i)| [(*from, (job, i)), (step.to, (job, i))])
         });
         let by_post: Table<(u32, u32)> = Table::new(self.atlas.post_numbers(), listed);
+        let furthest = furthest_departures(self.atlas.post_numbers(), &steps);
+        let slack = leeway(self.grown.radius) + BEARING_ERROR;
         for &(number, seen) in found.iter().flat_map(|found| &found.views) {
-            let step = |&(job, i): &(u32, u32)| match steps[job as usize][i as usize] {
-                (from, step) if from == number => step,
-                (from, step) => step.reversed(from),
+            let step = |&(job, i): &(u32, u32)| {
+                let (from, step) = steps[job as usize][i as usize];
+                let step @ Step { to, bearings: [_, bearing], sides: [_, side], .. } =
+                    if from == number { step } else { step.reversed(from) };
+                let onward =
+                    f64::from(furthest[to as usize][side as usize]) - side.sign() * f64::from(bearing);
+                Step { is_last: onward < -slack, ..step }
             };
             self.post(number).steps.get_or_init(|| {
                 let steps: Box<[_]> = by_post.row(number).iter().map(step).collect();
@@ -86,4 +93,18 @@ impl Chart<'_> {
         }
         self.atlas.has_all_steps.store(true, Ordering::Release);
     }
+}
+
+/// For each post and side, how far round in the direction of travel the last of its steps leaves.
+fn furthest_departures(posts: usize, steps: &[&[(u32, Step)]]) -> Vec<[f32; 2]> {
+    let mut furthest = vec![[f32::MIN; 2]; posts];
+    for &(from, step) in steps.iter().copied().flatten() {
+        for (post, Step { bearings: [bearing, _], sides: [side, _], .. }) in
+            [(from, step), (step.to, step.reversed(from))]
+        {
+            let known = &mut furthest[post as usize][side as usize];
+            *known = known.max(side.sign() as f32 * bearing);
+        }
+    }
+    furthest
 }

@@ -7,7 +7,7 @@ use wayfold_geom::Point;
 use super::Chart;
 use super::ends::End;
 use super::landmarks::Bound;
-use super::spread::{GOAL, Visits};
+use super::spread::{Aim, GOAL, Visits};
 use crate::effort::{Meter, Stopped};
 use crate::search::{Front, Graph, Progress, Search};
 use crate::shortest::NONE;
@@ -64,8 +64,6 @@ struct Attempt<'a> {
     visits: &'a mut Visits,
     guess: Guess<'a>,
     ends: [&'a End; 2],
-    /// A bit for the post of each of the goal's ramps, to save looking through them at every visit.
-    ramp_bits: [u64; 16],
     /// The last visit and the ramp of the best route so far.
     best: Option<(u32, usize)>,
 }
@@ -75,9 +73,20 @@ struct Guess<'a> {
     goal: Point,
     weight: f64,
     bound: Option<Bound<'a>>,
+    /// A bit for the post of each of the goal's ramps, to save looking through them at every visit.
+    ramp_bits: [u64; 16],
 }
 
-impl Guess<'_> {
+impl Aim for Guess<'_> {
+    #[inline]
+    fn may_end_at(&self, post: u32) -> bool {
+        self.ramp_bits[post as usize / 64 % 16] >> (post % 64) & 1 == 1
+    }
+
+    #[inline]
+    fn touch(&self, post: u32) -> u32 {
+        self.bound.as_ref().map_or(0, |bound| bound.touch(post))
+    }
     #[inline]
     fn remaining(&self, post: u32) -> f64 {
         let straight = || ((self.goal - self.chart.post(post).at).norm() - self.chart.grown.radius).max(0.0);
@@ -94,15 +103,15 @@ impl<'a> Attempt<'a> {
         (visits, search): &'a mut (Visits, Search),
     ) -> (Self, &'a mut Search) {
         let bound = chart.atlas.landmarks.get().and_then(|landmarks| landmarks.bound(ends));
-        let guess = Guess { chart, goal: ends[1].at, weight, bound };
-        visits.begin(chart, &ends[0].ramps, search, |post| guess.remaining(post));
-        known.into_iter().for_each(|length| search.seed(GOAL, length, 0.0));
         let mut ramp_bits = [0; 16];
         ends[1]
             .ramps
             .iter()
             .for_each(|ramp| ramp_bits[ramp.post as usize / 64 % 16] |= 1 << (ramp.post % 64));
-        (Self { visits, guess, ends, ramp_bits, best: None }, search)
+        let guess = Guess { chart, goal: ends[1].at, weight, bound, ramp_bits };
+        visits.begin(chart, &ends[0].ramps, search, &guess);
+        known.into_iter().for_each(|length| search.seed(GOAL, length, 0.0));
+        (Self { visits, guess, ends, best: None }, search)
     }
 
     /// The best route over the posts, from the first end or from the second.
@@ -141,7 +150,7 @@ impl<'a> Attempt<'a> {
 impl Graph for Attempt<'_> {
     fn expand(&mut self, node: u32, front: &mut Front) {
         let Some((number, visit)) = self.visits.standing(node) else { return };
-        if self.ramp_bits[visit.post as usize / 64 % 16] >> (visit.post % 64) & 1 == 1 {
+        if self.guess.may_end_at(visit.post) {
             for (i, ramp) in self.ends[1].ramps.iter().enumerate().filter(|(_, ramp)| ramp.post == visit.post)
             {
                 let Some(length) = self.visits.leave(&visit, ramp) else { continue };
@@ -151,13 +160,7 @@ impl Graph for Attempt<'_> {
                 });
             }
         }
-        // Touching what each step will need lets the memory fetch it all at once, which a large field gains by.
-        let chart = self.guess.chart;
-        let touch = |post: u32| {
-            chart.post(post).corner ^ self.guess.bound.as_ref().map_or(0, |bound| bound.touch(post))
-        };
-        std::hint::black_box(chart.steps(visit.post).iter().fold(0, |all, step| all ^ touch(step.to)));
-        self.visits.go_on(chart, number, front, |post| self.guess.remaining(post));
+        self.visits.go_on(self.guess.chart, number, front, &self.guess);
     }
 
     fn is_goal(&mut self, node: u32) -> bool {

@@ -3,20 +3,24 @@
 //! Its nodes are visits to a post, so one that is reached again by a shorter way is simply gone on from again. That
 //! keeps the result within its bound whenever the estimates are, even if they are not consistent.
 
+use std::hint::black_box;
+
 use wayfold_geom::Side;
 
 use super::Chart;
 use super::ends::Ramp;
-use super::steps::ARCS_APART;
+use super::steps::{ARCS_APART, Step};
 use crate::grown::slack;
 use crate::search::{Front, Search};
 use crate::shortest::NONE;
 
-/// A point that turns the wrong way by less than this may have won a tie, so it still counts as taut.
-const NEARLY_TAUT: f64 = 1e-3;
-
 /// How wrong a difference of bearings may be.
-const BEARING_ERROR: f64 = 1e-6;
+pub(super) const BEARING_ERROR: f64 = 1e-6;
+
+/// How far a robot may turn the wrong way and still count as taut. A point that does so a little may have won a tie.
+pub(super) fn leeway(radius: f64) -> f64 {
+    if radius == 0.0 { 1e-3 } else { slack(radius) }
+}
 
 /// A taut way to a post.
 #[derive(Clone, Copy, Debug)]
@@ -31,12 +35,28 @@ pub(super) struct Visit {
     rival: u32,
 }
 
+/// What a wave is heading for.
+pub(super) trait Aim {
+    /// No route from a post to there is shorter, unless the result may be too long by the same share.
+    fn remaining(&self, post: u32) -> f64;
+
+    /// False only if no ramp leads from a post to there.
+    fn may_end_at(&self, post: u32) -> bool;
+
+    /// Reads the memory that [`Self::remaining`] will.
+    fn touch(&self, _post: u32) -> u32 {
+        0
+    }
+}
+
 /// What a wave has found. Its memory is kept from query to query.
 #[derive(Default)]
 pub(super) struct Visits {
     pub all: Vec<Visit>,
     /// For each post, one more than the number of its latest visit, or 0.
     latest: Vec<u32>,
+    /// The steps that go on from the present visit, each with the roll before it in its length.
+    onward: Vec<Step>,
     radius: f64,
     /// How far a robot may turn the wrong way.
     slack: f64,
@@ -44,27 +64,21 @@ pub(super) struct Visits {
 
 impl Visits {
     /// Starts a wave at an end's ramps.
-    pub fn begin(
-        &mut self,
-        chart: &Chart,
-        ramps: &[Ramp],
-        search: &mut Search,
-        estimate: impl Fn(u32) -> f64,
-    ) {
+    pub fn begin(&mut self, chart: &Chart, ramps: &[Ramp], search: &mut Search, aim: &impl Aim) {
         self.all.drain(..).for_each(|visit| self.latest[visit.post as usize] = 0);
         if self.latest.len() < chart.atlas.most_posts {
             // Fresh zeroes take no memory until they are written to.
             self.latest = vec![0; 2 * chart.atlas.most_posts];
         }
         self.radius = chart.grown.radius;
-        self.slack = if self.radius == 0.0 { NEARLY_TAUT } else { slack(self.radius) };
+        self.slack = leeway(self.radius);
         search.clear();
         for &Ramp { post, side, bearing, length, .. } in ramps {
             let visit = Visit { length, post, bearing, side, previous: NONE, rival: NONE };
             if self.is_beaten(&visit, NONE) {
                 self.all.push(visit);
             } else {
-                search.seed(node(self.add(visit)), length, estimate(post));
+                search.seed(node(self.add(visit)), length, aim.remaining(post));
             }
         }
     }
@@ -79,21 +93,25 @@ impl Visits {
 
     /// Offers the steps that keep the way taut.
     #[inline]
-    pub fn go_on(&mut self, chart: &Chart, number: u32, front: &mut Front, estimate: impl Fn(u32) -> f64) {
+    pub fn go_on(&mut self, chart: &Chart, number: u32, front: &mut Front, aim: &impl Aim) {
         let from = self.all[number as usize];
+        self.onward.clear();
         for step in chart.steps(from.post).iter().filter(|step| step.sides[0] == from.side) {
-            let Some(rolled) = self.roll(&from, step.bearings[0]) else { continue };
-            let (cost, [_, bearing], [_, side]) = (rolled + step.length, step.bearings, step.sides);
-            let visit = Visit {
-                length: from.length + cost,
-                post: step.to,
-                bearing,
-                side,
-                previous: number,
-                rival: NONE,
-            };
+            let rolled =
+                self.roll(&from, step.bearings[0]).filter(|_| !step.is_last || aim.may_end_at(step.to));
+            self.onward.extend(rolled.map(|rolled| Step { length: rolled + step.length, ..*step }));
+        }
+        // Touching what each step will need lets the memory fetch it all at once, which a large field gains by.
+        black_box(
+            self.onward.iter().fold(0, |all, step| all ^ aim.touch(step.to) ^ chart.post(step.to).corner),
+        );
+        for i in 0..self.onward.len() {
+            let Step { length: cost, to: post, bearings: [_, bearing], sides: [_, side], .. } =
+                self.onward[i];
+            let visit =
+                Visit { length: from.length + cost, post, bearing, side, previous: number, rival: NONE };
             if !self.is_beaten(&visit, NONE) {
-                front.offer(node(self.add(visit)), cost, || estimate(step.to));
+                front.offer(node(self.add(visit)), cost, || aim.remaining(post));
             }
         }
     }

@@ -22,13 +22,21 @@ pub(super) struct Step {
     pub bearings: [f32; 2],
     /// The sides that the two are on.
     pub sides: [Side; 2],
+    /// Whether it is known that no step goes on from it tautly, so that it can lead only to an end.
+    pub is_last: bool,
 }
 
 impl Step {
     /// The way back along a step that leaves this post.
     pub fn reversed(self, from: u32) -> Self {
         let Self { length, bearings: [leaving, arriving], sides: [first, last], .. } = self;
-        Self { length, to: from, bearings: [arriving, leaving], sides: [last.opposite(), first.opposite()] }
+        Self {
+            length,
+            to: from,
+            bearings: [arriving, leaving],
+            sides: [last.opposite(), first.opposite()],
+            is_last: false,
+        }
     }
 }
 
@@ -58,7 +66,8 @@ impl<'a> Chart<'a> {
             (self.grown, Sight { chart: *self, lifted: &[] }, self.post(post));
         let (eye, cone) = (sight.eye_at(corner), sight.cone(corner));
         ROOM.with_borrow_mut(|room| {
-            room.seen = Bounds::around([at]);
+            let mut reached = Bounds::around([at]);
+            room.seen = reached;
             for (side, arc) in
                 arcs(grown, corner, cone).flat_map(|arc| [(Side::Left, arc), (Side::Right, arc)])
             {
@@ -71,11 +80,18 @@ impl<'a> Chart<'a> {
                         let leaving = self.bearing(corner, &cone, normal(direction, side));
                         let arriving =
                             self.bearing(link.corner, &sight.cone(link.corner), normal(direction, link.side));
-                        visit(Step { length, to, bearings: [leaving, arriving], sides: [side, link.side] });
+                        visit(Step {
+                            length,
+                            to,
+                            bearings: [leaving, arriving],
+                            sides: [side, link.side],
+                            is_last: false,
+                        });
+                        reached = reached.union(&Bounds::around([grown.walls.corner(link.corner)]));
                     }
                 });
             }
-            room.seen
+            room.seen.union(&reached)
         })
     }
 
