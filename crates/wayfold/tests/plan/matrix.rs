@@ -37,8 +37,8 @@ fn the_csv_is_empty_where_there_is_no_route_and_names_stay_text() {
 #[test]
 fn a_bad_table_of_places_is_refused() {
     let desk = desk();
-    desk.assert_refuses("rooms.map --matrix stations.csv -o table.png", "only .csv and .json");
-    desk.assert_refuses("rooms.map --matrix stations.csv -o stations.csv", "one of the inputs");
+    desk.assert_refuses("plan rooms.map --matrix stations.csv -o table.png", "only .csv and .json");
+    desk.assert_refuses("plan rooms.map --matrix stations.csv -o stations.csv", "one of the inputs");
     let too_many = format!("x,y\n{}", "1,1\n".repeat(10_001));
     for (text, words) in [
         ("x,y\n1,1\n9,1\n", "bad.csv: line 3: the place 9,1 is outside the map"),
@@ -47,7 +47,7 @@ fn a_bad_table_of_places_is_refused() {
         (&too_many, "10001 places; the limit is 10000"),
     ] {
         desk.write("bad.csv", text);
-        desk.assert_refuses("rooms.map --matrix bad.csv", words);
+        desk.assert_refuses("plan rooms.map --matrix bad.csv", words);
     }
 }
 
@@ -58,5 +58,5 @@ fn the_quadtree_and_a_tolerance_find_the_door() {
         let run = desk.plan(&format!("rooms.map --from 1,0.5 --to 6,0.5 --json {option}"));
         assert_near(&serde_json::from_str::<Value>(&run.stdout).unwrap()["length"], 6.0, 1e-6);
     }
-    desk.assert_refuses("rooms.map --from 1,1 --to 6,1 --method quadtree --tolerance 5", "cannot give");
+    desk.assert_refuses("plan rooms.map --from 1,1 --to 6,1 --method quadtree --tolerance 5", "cannot give");
 }
