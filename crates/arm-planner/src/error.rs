@@ -6,6 +6,9 @@ use crate::ArmError;
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum SetupError {
+    /// The arm cannot take the start's angles.
+    #[error("at the start, {0}")]
+    Start(ArmError),
     /// The arm cannot take the goal's angles.
     #[error("at the goal, {0}")]
     Goal(ArmError),

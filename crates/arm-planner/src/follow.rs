@@ -2,6 +2,8 @@
 
 use crate::{Arm, ArmSpec, Joints, Link};
 
+/// Measured angles are at a posture when they are this many largest steps from it. Encoders are never exact.
+pub(crate) const THERE: f64 = 0.05;
 /// Lets a step that ends at its target do so in spite of rounding.
 const ROUNDING: f64 = 1.0 + 1e-9;
 

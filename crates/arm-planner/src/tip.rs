@@ -17,6 +17,7 @@ const ROUNDS: usize = 200;
 /// For a goal of the tip they are found numerically, to 1e-10 m. An arm of more than two links has endlessly many,
 /// of which these are a sample.
 pub fn postures(arm: &Arm, start: &Joints, goal: &Goal) -> Result<Vec<Joints>, SetupError> {
+    arm.angles(&start.as_slice()[..arm.links().len()]).map_err(SetupError::Start)?;
     let tip = match goal {
         Goal::Angles(angles) => {
             return Ok(vec![arm.angles(&angles.as_slice()[..arm.links().len()]).map_err(SetupError::Goal)?]);

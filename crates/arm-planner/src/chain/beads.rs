@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::follow::periods;
+use crate::follow::{THERE, periods};
 use crate::{Arm, Joints, Posture};
 
 /// How many beads behind the arm are kept, to back off along.
@@ -33,16 +33,17 @@ impl Beads {
         Self { all: vec![Bead { angles: *angles, posture: arm.posture(angles), corner: 0 }], here: 0, tick }
     }
 
-    /// Finds the arm's bead, and says whether the arm is still on the way. Unless it `may_turn_back`, it gets to a
-    /// corner only exactly, and is never taken to be on another stretch that runs close by.
+    /// Finds the arm's bead, and says whether the arm is still on the way. Unless it `may_turn_back`, it cuts no
+    /// corner, and is never taken to be on another stretch that runs close by.
     pub fn follow(&mut self, arm: &Arm, angles: &Joints, may_turn_back: bool) -> bool {
         let (corner, ahead) = (self.all[self.here].corner, (self.here + 3).min(self.all.len()));
+        let distance = |&bead: &usize| periods(arm, &(self.all[bead].angles - angles));
         let near = match may_turn_back {
             true => self.here.saturating_sub(2)..ahead,
-            false if self.all[corner].angles == *angles => corner..corner + 1,
+            false if distance(&corner) <= THERE => corner..corner + 1,
             false => self.here..ahead.min(corner),
         };
-        let distance = |&bead: &usize| periods(arm, &(self.all[bead].angles - angles));
+
         self.here = near.rev().min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(self.here);
         distance(&self.here) <= ASTRAY * self.tick as f64
     }

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use wayfold_geom::{Vector, cross, direction};
 
-use crate::follow::periods;
+use crate::follow::{THERE, periods};
 use crate::lattice::{Disc, Node};
 use crate::{Arm, Joints};
 
@@ -67,7 +67,7 @@ impl Cells {
     }
 
     pub fn around(&self, angles: &Joints) -> [Range<usize>; 2] {
-        const SIDE: f64 = 1.0 + 1e-6;
+        const SIDE: f64 = 1.0 + THERE / 2.0;
         [0, 1].map(|joint| {
             let place = self.place(angles, joint);
             (place - SIDE).ceil() as usize..((place + SIDE) as usize + 1).min(self.size[joint])

@@ -53,7 +53,8 @@ impl Memory {
             true => echo.gap < scales.margin + 3.0 * scales.unit,
             false => echo.gap < TRUSTED_RANGE * arm.sensor_range(),
         };
-        for (_, echo) in echoes.filter(is_trusted) {
+        let farthest = arm.reach() + arm.link_radius() + scales.margin + 5.0 * scales.unit;
+        for (_, echo) in echoes.filter(is_trusted).filter(|(_, echo)| echo.point.coords.norm() < farthest) {
             // What the arm brushes past, such as a corner, must be known more finely.
             let is_fine = echo.gap < scales.unit;
             let side = (scales.unit / if is_fine { 4.0 } else { 1.0 }).max(scales.doubt);

@@ -122,6 +122,23 @@ fn a_way_that_doubles_back_is_followed() {
 }
 
 #[test]
+fn encoders_need_not_be_exact() {
+    let count = 0.01_f64.to_radians();
+    for links in [2, 4] {
+        let (arm, post) = (arm(links), Point::new(0.0, 0.7));
+        let scene = scene(arm, &[0.0; 4], &[170.0037, 10.0037, 0.0, 0.0], []);
+        let (mut planner, mut angles) = (planner(&scene), scene.start);
+        for _ in 0..1000 {
+            let mut scan = Scan::new(&arm, (angles / count).map(f64::floor) * count);
+            (0..links).for_each(|link| scan.record(link, post));
+            angles = planner.step(&scan).angles;
+            assert!(arm.posture(&angles).gap(post) > 0.0);
+        }
+        assert_eq!(Goal::Angles(angles), scene.goal);
+    }
+}
+
+#[test]
 fn a_slow_arm_finds_its_way() {
     for count in [2, 3] {
         let links: Vec<_> =

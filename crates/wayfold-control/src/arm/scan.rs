@@ -50,6 +50,10 @@ impl Scan {
 
     /// Adds a surface point that was sensed from a link, numbered from 0. One that is out of range, or behind a
     /// nearer one, is dropped. One that is not finite makes the scan invalid.
+    ///
+    /// # Panics
+    ///
+    /// If the arm has no such link.
     pub fn record(&mut self, link: usize, point: Point) {
         // A point on the border of two patches belongs to both.
         const BORDER: f64 = 1e-6;
