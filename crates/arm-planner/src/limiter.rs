@@ -1,8 +1,8 @@
 //! The step limiter, which runs last and on raw readings: no link moves into what has been sensed.
 
-use wayfold_geom::Edge;
+use wayfold_geom::{Edge, cross};
 
-use crate::follow::{brake, turn_to_rest};
+use crate::follow::{brake, periods, step_towards, turn_to_rest};
 use crate::scales::Scales;
 use crate::{Arm, Joints, Point, Posture, Scan};
 
@@ -12,8 +12,22 @@ pub(crate) fn limit(arm: &Arm, scan: &Scan, wanted: &Joints, last: &Joints) -> J
         return *wanted;
     }
     let braking = brake(arm, last);
-    let mut blends = (1..=6).map(|halvings| braking + (wanted - braking) / f64::from(1 << halvings));
-    blends.find(|step| is_safe(arm, scan, step)).unwrap_or(braking)
+    let blends =
+        |step: Joints| (1..=6).map(move |halvings| braking + (step - braking) / f64::from(1 << halvings));
+    let backings = backing_off(arm, scan, last).into_iter().flat_map(blends);
+    backings.chain(blends(*wanted)).find(|step| is_safe(arm, scan, step)).unwrap_or(braking)
+}
+
+/// A step straight away from the nearest echo, if the arm is pressed against the margin. From there, nearly every
+/// way that a guide knows would begin by coming a little nearer.
+fn backing_off(arm: &Arm, scan: &Scan, last: &Joints) -> Option<Joints> {
+    let echoes = (0..arm.links().len()).flat_map(|link| scan.echoes(link).map(move |(_, echo)| (link, echo)));
+    let (link, echo) = echoes.min_by(|a, b| a.1.gap.total_cmp(&b.1.gap))?;
+    let (posture, at) = (scan.posture(), scan.posture().axis(link).nearest(echo.point));
+    let torque = |joint: usize| cross(at - posture.joints()[joint], at - echo.point);
+    let away = arm.each(|joint, _| if joint <= link { torque(joint) } else { 0.0 });
+    let is_pressed = echo.gap < 1.5 * Scales::new(arm).margin && away != Joints::zeros();
+    is_pressed.then(|| step_towards(arm, &(away / periods(arm, &away)), last))
 }
 
 /// Whether all of the motion to rest keeps the margin, or where that is lost already, comes no nearer.

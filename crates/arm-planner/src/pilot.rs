@@ -7,8 +7,10 @@ use crate::sight::{Memory, Tracker};
 use crate::timing::Timing;
 use crate::{Arm, Joints, Scan};
 
-/// The guide is told that the arm is stuck after this many periods on end in which the limiter held it.
-const STALL: usize = 6;
+/// The guide is told that the arm is stuck at this much frustration. Each period in which the limiter holds the arm adds
+/// `HOLD`, and any other takes 1 away, so that to and fro counts too.
+const STALL: usize = 24;
+const HOLD: usize = 4;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Pilot {
@@ -16,7 +18,7 @@ pub(crate) struct Pilot {
     pub tracker: Tracker,
     pub has_arrived: bool,
     timing: Timing,
-    held_for: usize,
+    frustration: usize,
     /// The nearest that the arm has been to the goal, in periods, and when.
     best: Option<(f64, f64)>,
 }
@@ -40,8 +42,8 @@ impl Pilot {
         last: &Joints,
     ) -> (Way, Option<Joints>) {
         let rest = angles + turn_to_rest(arm, &brake(arm, last));
-        let is_hopeless = self.held_for >= STALL && !guide.unstick();
-        self.held_for %= STALL;
+        let is_hopeless = self.frustration >= STALL && !guide.unstick();
+        self.frustration %= STALL;
         let hurry = self.hurry(periods(arm, &(guide.angles(guide.goal()) - angles)), guide.tick());
         let outlook = Outlook { angles, rest, memory: &self.memory, tracker: &self.tracker, hurry };
         let way = guide.update(&outlook);
@@ -80,7 +82,11 @@ impl Pilot {
 
     /// Takes note of what the limiter made of a step.
     pub fn note(&mut self, wanted: &Joints, step: &Joints) {
-        self.held_for = if step.amax() < wanted.amax() / 3.0 { self.held_for + 1 } else { 0 };
+        self.frustration = if step.dot(wanted) < wanted.norm_squared() / 3.0 {
+            self.frustration + HOLD
+        } else {
+            self.frustration.saturating_sub(1)
+        };
         if step != wanted {
             self.timing.discard();
         }

@@ -139,6 +139,20 @@ fn encoders_need_not_be_exact() {
 }
 
 #[test]
+fn an_arm_that_has_braked_against_the_margin_backs_off() {
+    let links: Vec<_> =
+        worlds::links(2).into_iter().map(|link| Link { max_accel: Some(125.0), ..link }).collect();
+    let arm = Arm::new(ArmSpec { links: &links, ..ArmSpec::PAPER }).unwrap();
+    let episode = play(&worlds::scene(&arm, Kind::Discs, 73));
+    assert!(episode.status == Status::Reached && episode.steps.iter().any(|step| step.clearance < 0.0015));
+}
+
+#[test]
+fn a_corner_between_two_cells_is_got_round() {
+    assert_eq!(play(&worlds::scene(&arm(2), Kind::Polygons, 1910251037126194350)).status, Status::Reached);
+}
+
+#[test]
 fn a_slow_arm_finds_its_way() {
     for count in [2, 3] {
         let links: Vec<_> =
