@@ -5,6 +5,7 @@ mod chairs;
 mod drive;
 mod dwa;
 mod episodes;
+mod errands;
 #[cfg(feature = "peers")]
 mod hybrid;
 mod job;
@@ -17,7 +18,7 @@ mod tables;
 mod trips;
 
 use std::env;
-use std::num::NonZeroUsize;
+use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::PathBuf;
 use std::process::Command;
 
@@ -46,6 +47,12 @@ pub struct Options {
     /// Instead, compare the wheelchairs as their paper does, for docs/wheelchair.md
     #[arg(long, exclusive = true)]
     wheelchair: bool,
+    /// Instead, drive a mobile robot, a chair and a car on each of these maps, among obstacles that it lacks
+    #[arg(long, num_args = 1.., value_name = "MAP")]
+    errands: Vec<PathBuf>,
+    /// How many errands each robot runs on each map
+    #[arg(long, default_value = "100", requires = "errands")]
+    trips: NonZeroU64,
     /// Instead, compare the mobile navigators, for docs/mobile-nav.md; also on any files of scenes that follow
     #[arg(long, exclusive = true, num_args = 0.., value_name = "SCENES")]
     mobile: Option<Vec<PathBuf>>,
@@ -60,6 +67,9 @@ pub fn run(options: Options) -> Result<()> {
     }
     if let Some(files) = &options.mobile {
         return navigators::run(files);
+    }
+    if !options.errands.is_empty() {
+        return errands::run(&options.errands, options.trips.get());
     }
     if options.wheelchair {
         chairs::run();

@@ -33,6 +33,7 @@ pub use wayfold_geom::{
     Bend, Bounds, Footprint, FootprintError, Pass, Point, Pose, ProfileRow, Route, Segment, Side,
 };
 pub use wayfold_map::{
-    Cell, Field, FieldBuilder, Frame, MapError, Obstacle, ObstacleId, Polygon, Raster, SpeedLimit, SpeedZone,
+    Cell, Field, FieldBuilder, Frame, LiveField, MapError, Obstacle, ObstacleId, Polygon, Raster, SpeedLimit,
+    SpeedZone,
 };
 pub use workspace::Workspace;

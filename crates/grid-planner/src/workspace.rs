@@ -31,7 +31,7 @@ pub struct Workspace {
 impl Workspace {
     /// Builds the field, and keeps its parts.
     pub fn new(parts: FieldBuilder) -> Result<Self, MapError> {
-        Ok(Self { live: LiveField::new(parts)?, memories: Mutex::default() })
+        LiveField::new(parts).map(Self::from)
     }
 
     /// The field as it is now.
@@ -95,6 +95,19 @@ impl Workspace {
             splices.is_some_and(|splices| splices.is_empty() || memory.update(field, splices).is_some())
         });
         result.map(drop)
+    }
+}
+
+impl From<LiveField> for Workspace {
+    fn from(live: LiveField) -> Self {
+        Self { live, memories: Mutex::default() }
+    }
+}
+
+/// A clone has the same field, and has worked nothing out yet.
+impl Clone for Workspace {
+    fn clone(&self) -> Self {
+        self.live.clone().into()
     }
 }
 

@@ -1,5 +1,5 @@
 #![doc = include_str!("../README.md")]
-#![no_std]
+#![cfg_attr(not(feature = "memory"), no_std)]
 
 #[cfg(feature = "memory")]
 mod navigator;
@@ -14,9 +14,9 @@ pub use navigator::Navigator;
 pub use reactive::Reactive;
 pub use steering::Steering;
 pub use wayfold_control::{
-    Chassis, Controller, Decision, Differential, Fault, Fix, Goal, Guard, Guarded, Intent, Observation,
+    Car, Chassis, Controller, Decision, Differential, Fault, Fix, Goal, Guard, Guarded, Intent, Observation,
     Reason, Rig, Robot, RobotError, RobotSpec, Scan, Sensor, Twist,
 };
 pub use wayfold_geom::{Footprint, FootprintError, Point, Pose};
 #[cfg(feature = "memory")]
-pub use wayfold_navigate::{Memory, Seen};
+pub use wayfold_navigate::{Field, FieldBuilder, Frame, LiveField, MapError, Memory, Obstacle, Raster, Seen};

@@ -1,8 +1,11 @@
 //! The default navigator: the fuzzy stage, steering for a pilot's sub-goals.
 
+use std::sync::Arc;
+
 use fuzzy_core::Engine;
 use wayfold_control::{Controller, Decision, Observation, Rig};
-use wayfold_navigate::{Lead, Manner, Memory, Pilot};
+use wayfold_geom::Point;
+use wayfold_navigate::{Lead, LiveField, Manner, Memory, Pilot};
 
 use crate::steering::{Aim, Steering};
 
@@ -19,7 +22,21 @@ pub struct Navigator {
 impl Navigator {
     /// A navigator that has seen nothing yet.
     pub fn new(rig: Rig) -> Self {
-        Self { pilot: Pilot::new(rig, Manner::Brisk), aim: None }
+        Self::knowing(rig, None)
+    }
+
+    /// A navigator that plans on a map, and deals with what that lacks. Poses and goals are in the map's coordinates.
+    pub fn on_map(rig: Rig, map: impl Into<Arc<LiveField>>) -> Self {
+        Self::knowing(rig, Some(map.into()))
+    }
+
+    fn knowing(rig: Rig, map: Option<Arc<LiveField>>) -> Self {
+        Self { pilot: Pilot::new(rig, Manner::Brisk, map), aim: None }
+    }
+
+    /// What is left of its route on the map that it was given, as points.
+    pub fn route(&self) -> Vec<Point> {
+        self.pilot.route()
     }
 
     /// The map that it has made.

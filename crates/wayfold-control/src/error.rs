@@ -32,9 +32,6 @@ pub enum Problem {
     /// The lock is not a whole number of notches of this many degrees.
     #[error("must be a whole multiple of the step, {0}°")]
     NotAMultiple(f64),
-    /// It is not of the kind that is needed, which this names.
-    #[error("must be {0}")]
-    MustBe(&'static str),
 }
 
 pub(crate) fn check(field: &'static str, value: f64, range: RangeInclusive<f64>) -> Result<(), RobotError> {

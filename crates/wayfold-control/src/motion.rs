@@ -1,6 +1,8 @@
-//! How a differential robot moves from one control period to the next.
+//! How a robot moves from one control period to the next.
 
 use wayfold_geom::{Point, Pose, direction};
+
+use crate::Car;
 
 /// A speed and a turn rate: a command, or what the robot is doing.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -9,6 +11,8 @@ pub struct Twist {
     pub speed: f64,
     /// In radians a second, positive to the left.
     pub turn_rate: f64,
+    /// A car's steering angle, which sets its turn rate and can change at rest. It is 0 for any other robot.
+    pub steer: f64,
 }
 
 impl Twist {
@@ -17,13 +21,18 @@ impl Twist {
 
     /// A twist from its speed and turn rate.
     pub const fn new(speed: f64, turn_rate: f64) -> Self {
-        Self { speed, turn_rate }
+        Self { speed, turn_rate, steer: 0.0 }
+    }
+
+    /// A command for a car.
+    pub const fn steered(speed: f64, steer: f64) -> Self {
+        Self { speed, turn_rate: 0.0, steer }
     }
 
     /// The same arc, driven at a `share` of the pace.
     #[must_use]
     pub fn scaled(self, share: f64) -> Self {
-        Self::new(self.speed * share, self.turn_rate * share)
+        Self { speed: self.speed * share, turn_rate: self.turn_rate * share, ..self }
     }
 
     /// The move along an arc that it makes in this time, as the body sees it. See [`Pose::then`].
@@ -34,9 +43,9 @@ impl Twist {
         Pose { position: Point::from(along * chord), heading: 2.0 * half_turn }
     }
 
-    /// Whether neither part is NaN or infinite.
+    /// Whether no part is NaN or infinite.
     pub fn is_finite(self) -> bool {
-        self.speed.is_finite() && self.turn_rate.is_finite()
+        self.speed.is_finite() && self.turn_rate.is_finite() && self.steer.is_finite()
     }
 }
 
@@ -75,6 +84,8 @@ pub struct Dynamics {
     pub max_turn_rate: f64,
     /// In radians a second squared.
     pub max_turn_accel: f64,
+    /// A car turns only by its steering.
+    pub car: Option<Car>,
 }
 
 impl Dynamics {
@@ -85,9 +96,9 @@ impl Dynamics {
         const SLACK: f64 = 1e-9;
         let eased = self.towards(now, command);
         let accel = (command.speed - now.twist.speed) / self.period;
-        let [least, most] = [-self.max_speed, self.max_speed].map(|speed| self.accel_towards(now, speed));
+        let [least, most] = [self.least_speed(), self.max_speed].map(|speed| self.accel_towards(now, speed));
         if (least - SLACK..=most + SLACK).contains(&accel) {
-            Motion { twist: Twist { speed: command.speed, ..eased.twist }, accel }
+            Motion { twist: self.rolling(Twist { speed: command.speed, ..eased.twist }), accel }
         } else {
             eased
         }
@@ -97,21 +108,55 @@ impl Dynamics {
     /// keeps every limit.
     pub fn towards(&self, now: Motion, target: Twist) -> Motion {
         let target = if target.is_finite() { target } else { Twist::STOP };
-        let accel = self.accel_towards(now, target.speed.clamp(-self.max_speed, self.max_speed));
+        let accel = self.accel_towards(now, target.speed.clamp(self.least_speed(), self.max_speed));
         let change = self.max_turn_accel * self.period;
         let turn_rate = (target.turn_rate.clamp(-self.max_turn_rate, self.max_turn_rate))
             .clamp(now.twist.turn_rate - change, now.twist.turn_rate + change);
         let speed = now.twist.speed + accel * self.period;
         // A robot that has stopped must not creep by the last bits of the sum.
-        Motion { twist: Twist::new(if speed.abs() < 1e-12 { 0.0 } else { speed }, turn_rate), accel }
+        let speed = if speed.abs() < 1e-12 { 0.0 } else { speed };
+        let steer = self.car.map_or(0.0, |car| {
+            // A controller that knows nothing of steering asks by its turn rate.
+            let by_rate = target.steer == 0.0 && target.speed != 0.0;
+            let wanted = if by_rate {
+                libm::atan(target.turn_rate * car.wheelbase / target.speed)
+            } else {
+                target.steer
+            };
+            let change = car.steer_rate * self.period;
+            wanted
+                .clamp(-car.max_steer, car.max_steer)
+                .clamp(now.twist.steer - change, now.twist.steer + change)
+        });
+        Motion { twist: self.rolling(Twist { speed, turn_rate, steer }), accel }
+    }
+
+    /// The motion that is halfway between two of the same period, and so keeps the limits too.
+    pub(crate) fn halfway(&self, a: Motion, b: Motion) -> Motion {
+        let (speed, turn_rate) =
+            (a.twist.speed.midpoint(b.twist.speed), a.twist.turn_rate.midpoint(b.twist.turn_rate));
+        let twist = self.rolling(Twist { speed, turn_rate, steer: a.twist.steer.midpoint(b.twist.steer) });
+        Motion { twist, accel: a.accel.midpoint(b.accel) }
+    }
+
+    /// With the turn rate that a car's steering gives.
+    fn rolling(&self, twist: Twist) -> Twist {
+        self.car.map_or(twist, |car| Twist {
+            turn_rate: twist.speed * libm::tan(twist.steer) / car.wheelbase,
+            ..twist
+        })
+    }
+
+    fn least_speed(&self) -> f64 {
+        if self.car.is_some_and(|car| !car.reverse) { 0.0 } else { -self.max_speed }
     }
 
     /// The period after `now` on the quickest way to rest that keeps to the present arc.
     pub fn brake_on_arc(&self, now: Motion) -> Motion {
-        let Twist { speed, turn_rate } = now.twist;
+        let Twist { speed, turn_rate, steer } = now.twist;
         let next = self.towards(now, Twist::STOP).twist.speed;
         let share = if speed * next > 0.0 { (next / speed).min(1.0) } else { 0.0 };
-        self.towards(now, Twist::new(0.0, turn_rate * share))
+        self.towards(now, Twist { speed: 0.0, turn_rate: turn_rate * share, steer })
     }
 
     /// The greatest speed from which the robot can stop within `distance`, its delay included.

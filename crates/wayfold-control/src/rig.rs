@@ -1,12 +1,12 @@
 //! All that a controller knows of its own robot.
 
-use crate::error::{Problem, RobotError, check};
-use crate::{Chassis, Dynamics, Robot, Sensor};
+use crate::error::{RobotError, check};
+use crate::{Chassis, Differential, Dynamics, Robot, Sensor};
 
 /// The most periods that a robot's delay may last.
 pub const MAX_DELAY_PERIODS: usize = 40;
 
-/// A differential robot with its sensor, in a control loop of a steady period.
+/// A robot with its sensor, in a control loop of a steady period.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Rig {
     robot: Robot,
@@ -19,8 +19,16 @@ impl Rig {
     pub fn new(robot: Robot, sensor: Sensor, period: f64) -> Result<Self, RobotError> {
         /// The guard works through a stop period by period, so a stop must not last for ever.
         const LONGEST_STOP: f64 = 60.0;
-        let Chassis::Differential(limits) = robot.chassis else {
-            return Err(RobotError { field: "kind", problem: Problem::MustBe("\"differential\"") });
+        let (limits, car) = match robot.chassis {
+            Chassis::Differential(limits) => (limits, None),
+            Chassis::Car(car) => {
+                // What its steering comes to at the top speed.
+                let max_turn_rate = robot.max_speed * libm::tan(car.max_steer) / car.wheelbase;
+                let max_turn_accel = max_turn_rate
+                    * (robot.max_accel / robot.max_speed
+                        + 2.0 * car.steer_rate / libm::sin(2.0 * car.max_steer));
+                (Differential { max_turn_rate, max_turn_accel, max_jerk: None, delay: 0.0 }, Some(car))
+            }
         };
         check("period", period, 0.005..=0.5)?;
         check("delay", limits.delay, 0.0..=MAX_DELAY_PERIODS as f64 * period)?;
@@ -36,6 +44,7 @@ impl Rig {
             max_jerk: limits.max_jerk,
             max_turn_rate: limits.max_turn_rate,
             max_turn_accel: limits.max_turn_accel,
+            car,
         };
         Ok(Self { robot, sensor, dynamics })
     }

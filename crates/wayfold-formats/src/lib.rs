@@ -30,7 +30,7 @@ mod zones;
 
 pub use coordinates::{Coordinates, Unit};
 pub use error::{ReadError, WriteError};
-pub use map::{Map, MapOptions, Unknown};
+pub use map::{Map, MapOptions, Unknown, read_live_map};
 pub use read::arm::read_arm_scenes;
 pub use read::columns::{Columns, read_columns};
 pub use read::drive::{DriveScene, read_drive_scenes};

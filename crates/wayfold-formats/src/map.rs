@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use wayfold_map::{Field, FieldBuilder, SpeedZone};
+use wayfold_map::{Field, FieldBuilder, LiveField, SpeedZone};
 
 use crate::error::Fault;
 use crate::read::{extension, mask, movingai, ros, scene, site};
@@ -55,23 +55,16 @@ impl Map {
     /// Reads a Moving AI `.map`, a ROS `.yaml` with its image, a `.geojson` or a scene's `.toml`.
     pub fn read(path: impl AsRef<Path>, options: &MapOptions) -> Result<Self, ReadError> {
         let path = path.as_ref();
-        let boundary = options.boundary.as_deref().map(site::Boundary::read).transpose()?;
-        let mut draft = if extension(path) == "toml" {
-            scene::read(path, |map| Draft::read(map, options, boundary.as_ref()))?
-        } else {
-            Draft::read(path, options, boundary.as_ref())?
-        };
-        if let Some(boundary) = boundary {
-            draft.parts = draft.parts.boundary(boundary.polygons(&draft.coordinates)?);
-            draft.files.extend(options.boundary.clone());
-        }
-        options.keepout.iter().try_for_each(|path| mask::add_keepout(&mut draft, path))?;
-        options.speed_mask.iter().try_for_each(|speeds| mask::add_speeds(&mut draft, speeds))?;
-        let Draft { parts, keepout, speed_zones, coordinates, is_grid, files } = draft;
+        let Draft { parts, keepout, speed_zones, coordinates, is_grid, files } = Draft::whole(path, options)?;
         let build = |parts: FieldBuilder| parts.build().map_err(|error| Fault::new(error).in_file(path));
         let (field, keepout) = (build(parts)?, keepout.map(build).transpose()?);
         Ok(Self { field, keepout, speed_zones, coordinates, is_grid, files })
     }
+}
+
+/// Reads a map with the default options, as one that can be changed and that a navigator can drive on.
+pub fn read_live_map(path: impl AsRef<Path>) -> Result<LiveField, ReadError> {
+    Draft::whole(path.as_ref(), &MapOptions::default())?.live(path.as_ref())
 }
 
 /// A map that a scene, a boundary or a mask may still add to.
@@ -94,6 +87,28 @@ impl Draft {
             is_grid: false,
             files: Vec::new(),
         }
+    }
+
+    /// Takes its parts.
+    pub fn live(&mut self, path: &Path) -> Result<LiveField, ReadError> {
+        LiveField::new(std::mem::take(&mut self.parts)).map_err(|error| Fault::new(error).in_file(path))
+    }
+
+    /// With all that the options add.
+    pub fn whole(path: &Path, options: &MapOptions) -> Result<Self, ReadError> {
+        let boundary = options.boundary.as_deref().map(site::Boundary::read).transpose()?;
+        let mut draft = if extension(path) == "toml" {
+            scene::read(path, |map| Self::read(map, options, boundary.as_ref()))?
+        } else {
+            Self::read(path, options, boundary.as_ref())?
+        };
+        if let Some(boundary) = boundary {
+            draft.parts = draft.parts.boundary(boundary.polygons(&draft.coordinates)?);
+            draft.files.extend(options.boundary.clone());
+        }
+        options.keepout.iter().try_for_each(|path| mask::add_keepout(&mut draft, path))?;
+        options.speed_mask.iter().try_for_each(|speeds| mask::add_speeds(&mut draft, speeds))?;
+        Ok(draft)
     }
 
     fn read(path: &Path, options: &MapOptions, boundary: Option<&site::Boundary>) -> Result<Self, ReadError> {

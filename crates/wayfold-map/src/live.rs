@@ -40,6 +40,14 @@ pub struct LiveField {
     field: Field,
 }
 
+impl std::ops::Deref for LiveField {
+    type Target = Field;
+
+    fn deref(&self) -> &Field {
+        &self.field
+    }
+}
+
 impl LiveField {
     /// Builds the field. The builder's obstacles get the first [ids](Self::obstacles), in their order.
     pub fn new(parts: FieldBuilder) -> Result<Self, MapError> {

@@ -16,7 +16,7 @@ const EXPANSIONS_A_SECOND: f64 = 80_000.0;
 /// In seconds: between waves while the way stays open; that the goal must stay shut off for; and that a barred
 /// place, or a time of believing only what is sure, lasts.
 const BETWEEN_WAVES: f64 = 0.4;
-const SHUT_OFF_FOR: f64 = 3.0;
+pub(crate) const SHUT_OFF_FOR: f64 = 3.0;
 const LASTING: f64 = 60.0;
 
 /// How often doubtful surfaces are forgotten, so as to go and look again, before a goal is given up.
@@ -52,6 +52,16 @@ impl Course {
     /// Gives back the second chances, since what shuts the goal off may be people.
     pub fn keep_hoping(&mut self) {
         self.doubts.0 = 0;
+    }
+
+    /// Whether the way is longer than this, or there is none.
+    pub fn is_longer_than(&self, length: f64) -> bool {
+        self.shut_for.is_some() || self.way.as_ref().is_some_and(|way| way.remaining() > length)
+    }
+
+    /// The places where the body was found not to fit.
+    pub fn barred(&self) -> impl Iterator<Item = Point> {
+        self.barred.iter().map(|bar| bar.at)
     }
 
     /// Has a new wave start as soon as the present one ends.
@@ -116,7 +126,7 @@ impl Course {
         let limits = now.rig.dynamics();
         let about_turn =
             (FRAC_PI_2 * limits.max_speed / limits.max_turn_rate).min(4.0 * memory.scale().turning);
-        let barred = self.barred.iter().map(|bar| bar.at).collect();
+        let barred = self.barred().collect();
         self.wave.start(memory, Trip { from: now.soon, goal: now.goal, about_turn, barred });
         self.last_wave = Some((now.time, memory.changes()));
     }

@@ -16,10 +16,12 @@
 //! }
 //!
 //! let scene = World::U.scene(&worlds::rover(worlds::lidar()), 1);
-//! let episode = wayfold_sim::run(&scene, &mut Plain(Pilot::new(scene.rig.clone(), Manner::Brisk)));
+//! let episode = wayfold_sim::run(&scene, &mut Plain(Pilot::new(scene.rig.clone(), Manner::Brisk, None)));
 //! assert!(episode.status.is_success());
 //! ```
 
+mod car;
+mod chart;
 mod course;
 mod crowd;
 mod journey;
@@ -35,10 +37,12 @@ mod scale;
 mod senses;
 mod stall;
 mod tight;
+mod voyage;
 mod wave;
 mod way;
 mod weave;
 
+pub use grid_planner::{Field, FieldBuilder, Frame, LiveField, MapError, Obstacle, Raster};
 pub use lead::{Lead, Nearby};
 pub use manner::Manner;
 pub use memory::{Memory, Seen};

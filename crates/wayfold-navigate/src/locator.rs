@@ -58,6 +58,15 @@ impl Locator {
         self.estimate.map_or(place, |(pose, _)| self.odometry.to_world(pose.to_body(place)))
     }
 
+    /// The reverse of [`to_odometry`](Self::to_odometry).
+    pub fn to_fixes(&self, place: Point) -> Point {
+        self.estimate.map_or(place, |(pose, _)| pose.to_world(self.odometry.to_body(place)))
+    }
+
+    pub fn has_fixes(&self) -> bool {
+        self.estimate.is_some()
+    }
+
     /// The standard deviation of the position.
     pub fn doubt(&self) -> f64 {
         self.estimate.map_or(0.0, |(_, covariance)| covariance.m11.midpoint(covariance.m22).sqrt())

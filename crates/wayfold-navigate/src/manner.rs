@@ -27,7 +27,7 @@ impl Manner {
         if self == Self::Brisk {
             return wanted;
         }
-        let (accel, Twist { speed, turn_rate }) = (self.ease() * limits.max_accel, wanted.command);
+        let (accel, Twist { speed, turn_rate, .. }) = (self.ease() * limits.max_accel, wanted.command);
         // Under a jerk limit, a target speed must be this far off for the robot to head for it at that rate.
         let change = |accel: f64| {
             let periods = limits.max_jerk.map_or(1.0, |jerk| (accel / (jerk * limits.period)).midpoint(1.0));

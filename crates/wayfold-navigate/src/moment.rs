@@ -4,6 +4,7 @@ use wayfold_control::{Goal, Motion, Rig, View};
 use wayfold_geom::Pose;
 
 /// Poses and the goal are in the coordinates of the odometry.
+#[derive(Clone, Copy)]
 pub(crate) struct Moment<'a> {
     pub rig: &'a Rig,
     pub view: View<'a>,

@@ -1,13 +1,16 @@
 //! One period of a navigator with a memory: readings, memory, sub-goal, controller, guard.
 
+use std::sync::Arc;
+
+use grid_planner::LiveField;
 use wayfold_control::{Decision, Fault, Goal, Guard, Intent, Observation, Reason, Rig, Twist, View};
 use wayfold_geom::{Point, Pose};
 
-use crate::journey::Journey;
 use crate::locator::Locator;
 use crate::moment::Moment;
 use crate::scale::Scale;
 use crate::senses::Senses;
+use crate::voyage::Voyage;
 use crate::{Lead, Manner, Memory, Nearby};
 
 /// Beyond this, coordinates have too few digits left for a cell.
@@ -25,16 +28,16 @@ struct Mind {
     time: f64,
     senses: Senses,
     locator: Locator,
-    journey: Journey,
+    voyage: Voyage,
     /// As it was given, among the fixes.
     goal: Option<Point>,
 }
 
 impl Pilot {
-    /// A pilot that has seen nothing yet.
-    pub fn new(rig: Rig, manner: Manner) -> Self {
-        let (senses, journey) = (Senses::new(Scale::of(&rig)), Journey::new(&rig, manner));
-        let mind = Mind { time: 0.0, senses, locator: Locator::default(), journey, goal: None };
+    /// A pilot that has seen nothing yet. With a map, poses and goals are in its coordinates.
+    pub fn new(rig: Rig, manner: Manner, map: Option<Arc<LiveField>>) -> Self {
+        let (senses, voyage) = (Senses::new(Scale::of(&rig)), Voyage::new(&rig, manner, map));
+        let mind = Mind { time: 0.0, senses, locator: Locator::default(), voyage, goal: None };
         Self { guard: Guard::new(rig), mind }
     }
 
@@ -43,12 +46,17 @@ impl Pilot {
         &self.mind.senses.memory
     }
 
-    /// Has the way planned again now, and not when it is next due.
-    pub fn replan(&mut self) {
-        self.mind.journey.course.replan();
+    /// What is left of its route on the map, as points. It is empty without a map, unless the robot is a car.
+    pub fn route(&self) -> Vec<Point> {
+        self.mind.voyage.route()
     }
 
-    /// One period on the way to a goal. `steer` is called unless the pilot waits or manoeuvres.
+    /// Has the way planned again now, and not when it is next due.
+    pub fn replan(&mut self) {
+        self.mind.voyage.journey.course.replan();
+    }
+
+    /// One period on the way to a goal. `steer` is called unless the pilot waits or manoeuvres, and never for a car.
     pub fn step(
         &mut self,
         observation: &Observation<'_>,
@@ -62,7 +70,7 @@ impl Pilot {
                 _ => return Decision::new(Twist::STOP, Reason::Fault(Fault::Intent)),
             };
             let now = Moment { rig, view, pose, soon: pose.then(&soon), motion, goal, time: mind.time };
-            mind.journey.step(&now, &mut mind.senses, steer)
+            mind.voyage.step(&now, &mut mind.senses, &mind.locator, steer)
         })
     }
 
@@ -73,7 +81,7 @@ impl Pilot {
         decide: impl FnOnce(&Nearby<'_>) -> Decision,
     ) -> Decision {
         self.guarded(observation, |mind, nearby, _| {
-            mind.journey.pause(mind.time);
+            mind.voyage.journey.pause(mind.time);
             decide(&Nearby { surfaces: &mind.senses.near.surfaces, movers: &mind.senses.movers, ..nearby })
         })
     }
@@ -89,13 +97,13 @@ impl Pilot {
         let wanted = if let (Ok(view), Some(pose)) = (View::new(rig, observation), pose) {
             let (soon, motion) = guard.foresee(observation.velocity);
             let speed = motion.twist.speed.abs().max(observation.velocity.speed.abs());
-            let only_sure = mind.journey.course.wants_only_sure(mind.time);
+            let only_sure = mind.voyage.journey.course.wants_only_sure(mind.time);
             mind.senses.take_in(rig, &view, pose, motion.twist.speed, guard.horizon(speed), only_sure);
             mind.locator.update(pose, observation.fix);
             let wanted = decide(mind, Nearby { rig, view, surfaces: &[], movers: &[], soon, motion }, pose);
-            mind.journey.manner.temper(rig.dynamics(), motion.twist, wanted)
+            mind.voyage.journey.manner.temper(rig.dynamics(), motion.twist, wanted)
         } else {
-            mind.journey.pause(mind.time);
+            mind.voyage.journey.pause(mind.time);
             mind.senses.miss_scan(rig.dynamics().period);
             // The guard finds the same fault, and names it.
             Decision::new(Twist::STOP, Reason::Blocked)
@@ -110,8 +118,7 @@ impl Mind {
         // A goal that is carried along, as in following someone, keeps the present way until a new one is found.
         let is_new = |old: Point| (old - goal.at).norm() > self.senses.memory.scale().passing;
         if self.goal.replace(goal.at).is_none_or(is_new) {
-            self.journey.course.forget();
-            self.journey.pause(self.time);
+            self.voyage.forget(self.time);
         }
         // The estimate must be well inside the tolerance for the robot to be inside it.
         let tolerance = (goal.tolerance - 2.0 * self.locator.doubt()).max(goal.tolerance / 4.0);

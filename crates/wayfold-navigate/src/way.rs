@@ -34,16 +34,7 @@ impl Way {
                 .take_while(|&point| memory.clearance(point) >= needed.max(scale.least())),
         );
         let is_whole = (cells[cells.len() - 1] - goal.at).norm() <= goal.tolerance.max(scale.cell);
-        let (mut points, mut to_next) = (vec![cells[0]], spacing);
-        for edge in cells.array_windows().map(|&[from, to]| Edge::new(from, to)) {
-            while to_next <= edge.length() {
-                points.push(edge.at(to_next / edge.length()));
-                to_next += spacing;
-            }
-            to_next -= edge.length();
-        }
-        points.push(cells[cells.len() - 1]);
-        Self { points: points.into(), at: 0, spacing, is_whole, goal: goal.at }
+        Self { points: resampled(&cells, spacing).into(), at: 0, spacing, is_whole, goal: goal.at }
     }
 
     /// Whether it still serves a goal that fixes may have moved, and is not running out on the way to a far one.
@@ -203,4 +194,18 @@ pub(crate) fn onward(points: &[Point], from: usize, count: usize) -> Vector {
 fn along(edge: Edge, spacing: f64) -> impl Iterator<Item = Point> {
     let parts = if edge.length() > 0.0 { (edge.length() / spacing) as u32 + 1 } else { 0 };
     (1..=parts).map(move |part| edge.at(f64::from(part) / f64::from(parts)))
+}
+
+/// Points evenly spaced along a line through others, and its end.
+pub(crate) fn resampled(line: &[Point], spacing: f64) -> Vec<Point> {
+    let (mut points, mut to_next) = (vec![line[0]], spacing);
+    for edge in line.array_windows().map(|&[from, to]| Edge::new(from, to)) {
+        while to_next <= edge.length() {
+            points.push(edge.at(to_next / edge.length()));
+            to_next += spacing;
+        }
+        to_next -= edge.length();
+    }
+    points.push(line[line.len() - 1]);
+    points
 }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 pub use arm::ArmScene;
 use wayfold_control::{Goal, Intent, Rig};
 use wayfold_geom::{Point, Pose};
-use wayfold_map::{Field, Mover, Obstacle};
+use wayfold_map::{LiveField, Mover, Obstacle};
 
 /// The control period of a scene's file, in seconds.
 pub const PERIOD: f64 = 0.05;
@@ -20,7 +20,7 @@ pub struct Scene {
     /// The robot and its sensor.
     pub rig: Rig,
     /// What the robot knows beforehand. It is part of the true world too.
-    pub map: Option<Arc<Field>>,
+    pub map: Option<Arc<LiveField>>,
     /// Fixed things that the robot learns of only through its sensor.
     pub obstacles: Vec<Obstacle>,
     /// Things that move.

@@ -35,7 +35,7 @@ impl Plant {
         let (dynamics, errors) = (scene.rig.dynamics(), scene.odometry);
         self.pending.push_back(command);
         self.motion = dynamics.follow(self.motion, self.pending.pop_front().unwrap_or(command));
-        let Twist { speed, turn_rate } = self.motion.twist;
+        let Twist { speed, turn_rate, .. } = self.motion.twist;
         let slip = self.random.normal(errors.noise * (speed.abs() * dynamics.period).sqrt());
         let measured = Twist::new(
             speed * (1.0 + errors.distance_error),

@@ -2,10 +2,12 @@
 //!
 //! The pilot is the fourth behaviour: it manoeuvres where the body's shape matters, and its guard runs last.
 
+use std::sync::Arc;
+
 use fuzzy_core::Engine;
 use wayfold_control::{Controller, Decision, Intent, Observation, Rig};
-use wayfold_geom::heading;
-use wayfold_navigate::{Lead, Manner, Memory, Pilot};
+use wayfold_geom::{Point, heading};
+use wayfold_navigate::{Lead, LiveField, Manner, Memory, Pilot};
 
 use crate::assist::assist;
 use crate::behaviours::{Blend, Ranges, Situation, Weights};
@@ -28,7 +30,21 @@ pub struct Wheelchair {
 impl Wheelchair {
     /// A chair that has seen nothing yet.
     pub fn new(rig: Rig) -> Self {
-        Self { pilot: Pilot::new(rig, Manner::Gentle), trap: Trap::default(), blend: None }
+        Self::knowing(rig, None)
+    }
+
+    /// A chair that plans on a map, and deals with what that lacks. Poses and goals are in the map's coordinates.
+    pub fn on_map(rig: Rig, map: impl Into<Arc<LiveField>>) -> Self {
+        Self::knowing(rig, Some(map.into()))
+    }
+
+    fn knowing(rig: Rig, map: Option<Arc<LiveField>>) -> Self {
+        Self { pilot: Pilot::new(rig, Manner::Gentle, map), trap: Trap::default(), blend: None }
+    }
+
+    /// What is left of its route on the map that it was given, as points.
+    pub fn route(&self) -> Vec<Point> {
+        self.pilot.route()
     }
 
     /// The map that it has made.

@@ -20,4 +20,4 @@ pub use wayfold_control::{
 };
 pub use wayfold_geom::{Footprint, FootprintError, Point, Pose};
 #[cfg(feature = "memory")]
-pub use wayfold_navigate::{Memory, Seen};
+pub use wayfold_navigate::{Field, FieldBuilder, Frame, LiveField, MapError, Memory, Obstacle, Raster, Seen};

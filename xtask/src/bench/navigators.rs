@@ -24,7 +24,7 @@ const ROWS: [(&str, Make); 7] = [
     ("+ the guard", |rig| Box::new(SteeringAlone(rig.clone(), Some(Guard::new(rig))))),
     ("+ wall following (`fuzzy-reactive`)", |rig| Box::new(Reactive::new(rig))),
     ("+ memory in its place (**`fuzzy`**)", |rig| Box::new(Navigator::new(rig))),
-    ("`fuzzy` without its fuzzy stage", |rig| Box::new(Pursuit(Pilot::new(rig, Manner::Brisk)))),
+    ("`fuzzy` without its fuzzy stage", |rig| Box::new(Pursuit(Pilot::new(rig, Manner::Brisk, None)))),
     ("Dynamic window approach", |rig| Box::new(Dwa::new(rig))),
 ];
 

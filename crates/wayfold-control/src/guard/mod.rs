@@ -118,7 +118,10 @@ impl Guard {
         let (motion, sent) = (self.pending(velocity).last().unwrap_or_default(), self.sent[0]);
         // Wheels that lag a little, or read a little off, must not make the commands rough.
         let is_as_sent = (motion.twist.speed - sent.twist.speed).abs() <= limits.max_accel * limits.period
-            && (motion.twist.turn_rate - sent.twist.turn_rate).abs() <= limits.max_turn_accel * limits.period;
+            && (motion.twist.turn_rate - sent.twist.turn_rate).abs() <= limits.max_turn_accel * limits.period
+            && limits.car.is_none_or(|car| {
+                (motion.twist.steer - sent.twist.steer).abs() <= car.steer_rate * limits.period
+            });
         (pose, if is_as_sent { sent } else { motion })
     }
 
@@ -175,15 +178,9 @@ impl Guard {
         if first.is_at_rest() {
             return (first, self.braking, Guarded::Passed);
         }
-        let slowest = limits.towards(now, Twist { speed: 0.0, ..wanted });
+        let slowest = limits.towards(now, Twist { speed: 0.0, ..first.twist });
         let stops = [self.braking, self.braking.other()].map(|braking| (braking.next(limits, now), braking));
-        let halfway = |a: Motion, b: Motion| {
-            let twist = Twist::new(
-                a.twist.speed.midpoint(b.twist.speed),
-                a.twist.turn_rate.midpoint(b.twist.turn_rate),
-            );
-            Motion { twist, accel: a.accel.midpoint(b.accel) }
-        };
+        let halfway = |a, b| limits.halfway(a, b);
         let straighter = Motion { twist: Twist { speed: first.twist.speed, ..stops[0].0.twist }, ..first };
         let tries = [
             first,

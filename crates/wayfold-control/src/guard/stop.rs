@@ -90,7 +90,9 @@ impl<'a> Hazards<'a> {
             .take((200.0 / limits.period) as usize);
         let (mut pose, mut time, mut room) = (Pose::default(), 0.0, 0.0_f64);
         let (mut group, mut count) = ([pose.axes(); GROUP], 0);
-        for Motion { twist, .. } in motions.filter(|motion| motion.twist != Twist::STOP) {
+        for Motion { twist, .. } in
+            motions.filter(|motion| (motion.twist.speed, motion.twist.turn_rate) != (0.0, 0.0))
+        {
             // Between two poses a corner strays from both by at most half of its swing.
             let swing = (twist.turn_rate * body.reach()).abs() / self.rig.margin();
             let advance = twist.speed.abs() / (body.bounds().size().x / 4.0).max(self.rig.margin());

@@ -12,6 +12,12 @@ pub(crate) use search::{Aim, PoseSearch, Searched};
 /// The share of the robot's limits that a manoeuvre uses. The rest is for corrections.
 const EASE: f64 = 0.5;
 
+/// The curvature that makes an error in pose die away, without overshoot, over about the distance `settling`.
+/// `gear` is 1, or -1 in reverse.
+pub(crate) fn correction(off: Pose, settling: f64, gear: f64) -> f64 {
+    -off.position.y / (settling * settling) - 2.0 * off.heading / settling * gear
+}
+
 /// In comfort, after a search of a few periods.
 fn stopping_distance(rig: &Rig, motion: Motion) -> f64 {
     let speed = motion.twist.speed.abs();
@@ -66,7 +72,7 @@ pub(crate) struct Manoeuvre(pub Vec<Knot>);
 impl Manoeuvre {
     /// Going on as the robot does, for as far as it needs to stop in comfort and there is room.
     pub fn coasting(rig: &Rig, pose: Pose, motion: Motion, surfaces: &[Point], length: f64) -> Self {
-        let (Twist { speed, turn_rate }, needed) = (motion.twist, stopping_distance(rig, motion));
+        let (Twist { speed, turn_rate, .. }, needed) = (motion.twist, stopping_distance(rig, motion));
         let step = Twist::new(length, (turn_rate / speed * length).clamp(-0.15, 0.15)).scaled(speed.signum());
         let next = |knot: &Knot| {
             let pose = knot.pose.then(&step.arc(1.0));
@@ -162,11 +168,9 @@ impl Manoeuvre {
         }
         let speed = self.speed(rig, left) * run[0].step.speed.signum();
         let reference = run[0].pose.then(&run[0].step.arc(-left / run[0].step.speed.abs()));
-        let off = reference.step_to(&pose);
-        // Errors die away, without overshoot, over about this distance.
+
         let settling = (0.5 * rig.robot().footprint.reach()).max(0.6 * motion.twist.speed.abs());
-        let correction =
-            -off.position.y / (settling * settling) - 2.0 * off.heading / settling * speed.signum();
+        let correction = correction(reference.step_to(&pose), settling, speed.signum());
         // The turn rate takes time to change, so it begins to a little early.
         let soon = ((0.5 * run[0].step.speed.abs() - left) / run[0].step.speed.abs()).max(0.0);
         let curvature =

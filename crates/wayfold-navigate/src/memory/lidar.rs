@@ -3,7 +3,7 @@
 use wayfold_control::{Reading, Silence, Tracked, View};
 use wayfold_geom::{Bounds, Point, Pose, direction};
 
-use super::tile::cell_at;
+use super::tile::{Source, cell_at};
 use super::{Memory, Seen, split};
 use crate::movers::TRACKED_WITHIN;
 
@@ -24,7 +24,10 @@ impl Memory {
                 let seen = self.seen_in(cell);
                 if seen != Seen::Occupied && !is_on(movers, point) {
                     let has_come = seen == Seen::Free && self.clearance_in(cell) > 2.0 * self.scale.cell;
-                    self.occupy(at, has_come || is_peopled || point.coords.norm() > TRACKED_WITHIN);
+                    self.occupy(
+                        at,
+                        Source::sensed(has_come || is_peopled || point.coords.norm() > TRACKED_WITHIN),
+                    );
                 }
             }
         });

@@ -4,6 +4,7 @@
 //! remembered at its true width and not at that of its cells.
 
 mod lidar;
+mod mapped;
 mod sonar;
 mod tile;
 
@@ -15,7 +16,7 @@ use wayfold_geom::{Bounds, Point};
 use crate::scale::Scale;
 pub(crate) use sonar::Sonars;
 pub(crate) use tile::{Index, TILE, TILE_CELLS, TileKey, corner, split};
-use tile::{Mark, Tile};
+use tile::{Mark, Source, Tile};
 
 /// About 90 MB. Beyond it, the tiles that are farthest from the robot are dropped.
 const MOST_TILES: usize = 16_384;
@@ -44,6 +45,8 @@ pub struct Memory {
     /// Of all marks there have been.
     bounds: Bounds,
     changes: u64,
+    /// The tile that all the map's walls have been copied in round.
+    mapped_round: Option<TileKey>,
 }
 
 impl Memory {
@@ -55,6 +58,7 @@ impl Memory {
             outdated: VecDeque::new(),
             bounds: Bounds::EMPTY,
             changes: 0,
+            mapped_round: None,
         }
     }
 
@@ -165,14 +169,16 @@ impl Memory {
     }
 
     /// Records a surface, unless its cell has one.
-    pub(crate) fn occupy(&mut self, at: Point, is_doubtful: bool) {
+    fn occupy(&mut self, at: Point, source: Source) {
         let (index, cell) = split(self.cell_at(at));
         let tile = self.tile_mut(index);
         if std::mem::replace(&mut tile.seen[cell], Seen::Occupied) != Seen::Occupied {
-            tile.marks.push(Mark { at, cell, is_doubtful });
+            tile.marks.push(Mark { at, cell, source });
             self.tiles_over(self.influence(at)).for_each(|tile| self.stamp(tile, [at]));
             self.bounds = self.bounds.union(&Bounds::around([at]));
             self.changes += 1;
+        } else if source == Source::Map {
+            tile.marks.iter_mut().filter(|mark| mark.cell == cell).for_each(|mark| mark.source = source);
         }
     }
 
@@ -193,7 +199,7 @@ impl Memory {
         let Some(Tile { marks, seen, .. }) = self.tiles.get_mut(&index).map(Box::as_mut) else { return };
         let mut gone = Bounds::EMPTY;
         marks.retain(|mark| {
-            let Some(now) = fate(mark) else { return true };
+            let Some(now) = (mark.source != Source::Map).then(|| fate(mark)).flatten() else { return true };
             seen[mark.cell] = now;
             gone = gone.union(&Bounds::around([mark.at]));
             false
@@ -214,11 +220,13 @@ impl Memory {
 
     /// Makes every doubtful mark unseen again. True if there was one.
     pub(crate) fn forget_doubtful(&mut self) -> bool {
-        let with_doubts =
-            self.tiles.iter().filter(|(_, tile)| tile.marks.iter().any(|mark| mark.is_doubtful));
+        let with_doubts = self
+            .tiles
+            .iter()
+            .filter(|(_, tile)| tile.marks.iter().any(|mark| mark.source == Source::Doubtful));
         let doubtful: Vec<_> = with_doubts.map(|(&index, _)| index).collect();
         for &tile in &doubtful {
-            self.forget_in(tile, |mark| mark.is_doubtful.then_some(Seen::Unseen));
+            self.forget_in(tile, |mark| (mark.source == Source::Doubtful).then_some(Seen::Unseen));
         }
         !doubtful.is_empty()
     }

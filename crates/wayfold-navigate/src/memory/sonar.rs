@@ -8,6 +8,7 @@ use std::collections::VecDeque;
 use wayfold_control::{Reading, Silence, View};
 use wayfold_geom::{Bounds, Point, Pose, Vector, cross, direction};
 
+use super::tile::Source;
 use super::{Memory, Seen, TILE, corner, split};
 
 /// In cells: how far a cone is believed.
@@ -111,7 +112,7 @@ impl Memory {
         // An echo from where all was free is something that has come since.
         let is_new = suspects.is_empty();
         for &point in if is_new { arc } else { &suspects } {
-            self.occupy(point, is_new || !is_sharp);
+            self.occupy(point, Source::sensed(is_new || !is_sharp));
         }
     }
 }

@@ -34,14 +34,29 @@ pub(crate) fn corner((x, y): TileKey) -> Index {
     [x * TILE, y * TILE]
 }
 
-/// Where in an occupied cell a surface was sensed.
+/// How a surface is known.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Source {
+    Sensed,
+    /// It may well not be there: it came into free space, or was seen from afar or as a wide sonar arc.
+    Doubtful,
+    /// It is never forgotten. A sensor looks straight through glass, or over a stairwell.
+    Map,
+}
+
+impl Source {
+    pub fn sensed(is_doubtful: bool) -> Self {
+        if is_doubtful { Self::Doubtful } else { Self::Sensed }
+    }
+}
+
+/// Where in an occupied cell a surface is.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Mark {
     pub at: Point,
     pub cell: usize,
 
-    /// Whether it may well not be there: it came into free space, or is one of a wide sonar arc.
-    pub is_doubtful: bool,
+    pub source: Source,
 }
 
 #[derive(Clone, Debug)]
@@ -50,6 +65,8 @@ pub(super) struct Tile {
     /// The square of the distance from each cell's centre to the nearest mark, in cells.
     pub squared: [f32; TILE_CELLS],
     pub marks: Vec<Mark>,
+    /// Whether the map's walls have been copied in.
+    pub is_mapped: bool,
 }
 
 impl Tile {
@@ -58,6 +75,7 @@ impl Tile {
             seen: [Seen::Unseen; TILE_CELLS],
             squared: [f32::MAX; TILE_CELLS],
             marks: Vec::new(),
+            is_mapped: false,
         })
     }
 

@@ -13,7 +13,7 @@ mod walled;
 
 use std::f64::consts::PI;
 
-pub use rigs::{chair, chair_sonars, eight_sonars, lidar, ring, rover};
+pub use rigs::{chair, chair_sonars, eight_sonars, lidar, ring, rover, tractor};
 use wayfold_control::Rig;
 use wayfold_geom::{Point, Pose, left_of};
 use wayfold_map::{Mover, Obstacle};

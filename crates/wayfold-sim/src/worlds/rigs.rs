@@ -1,8 +1,8 @@
-//! Two robots and four sensors.
+//! Three robots and four sensors.
 
 use std::f64::consts::TAU;
 
-use wayfold_control::{Chassis, Differential, Rig, Robot, RobotSpec, Sensor};
+use wayfold_control::{Car, Chassis, Differential, Rig, Robot, RobotSpec, Sensor};
 use wayfold_geom::{Bounds, Footprint, Point, Pose};
 use wayfold_scene::PERIOD;
 
@@ -16,6 +16,29 @@ pub fn rover(sensor: Sensor) -> Rig {
 /// A 1.10 × 0.65 m wheelchair with its axle 0.3 m from the back: 0.9 m/s, 0.5 m/s² and 1.2 m/s³.
 pub fn chair(sensor: Sensor) -> Rig {
     rig([-0.3, 0.8, 0.325], [0.9, 0.5], [35.0, 60.0], Some(1.2), sensor)
+}
+
+/// A 1.6 × 0.8 m tow tractor with a wheelbase of 1 m, which steers 36° at 40° a second: 1.6 m/s and 0.6 m/s².
+pub fn tractor(sensor: Sensor) -> Rig {
+    let [max_steer, steer_step, steer_rate] = [36.0, 6.0, 40.0].map(f64::to_radians);
+    let robot = Robot::new(RobotSpec {
+        footprint: Footprint::polygon(
+            Bounds::around([Point::new(-0.3, -0.4), Point::new(1.3, 0.4)]).corners(),
+        )
+        .expect(USABLE),
+        margin: 0.05,
+        max_speed: 1.6,
+        max_accel: 0.6,
+        chassis: Chassis::Car(Car {
+            wheelbase: 1.0,
+            max_steer,
+            steer_step,
+            steer_rate,
+            max_lateral_accel: 0.6,
+            reverse: true,
+        }),
+    });
+    Rig::new(robot.expect(USABLE), sensor, PERIOD).expect(USABLE)
 }
 
 /// 720 beams over 270°, which reach 10 m.

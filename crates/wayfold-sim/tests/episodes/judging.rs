@@ -14,7 +14,9 @@ fn a_millimetre_decides_between_passing_and_touching() {
         let spike = Obstacle::polygon([at(3.0, -0.215 - gap), at(2.9, -1.0), at(3.1, -1.0)]);
         for obstacle in [post, spike] {
             let (mut unknown, mut known) = (empty(), empty());
-            known.map = Some(Arc::new(Field::builder().obstacle(obstacle.clone()).build().unwrap()));
+            known.map = Some(Arc::new(
+                wayfold_map::LiveField::new(Field::builder().obstacle(obstacle.clone())).unwrap(),
+            ));
             unknown.obstacles.push(obstacle);
             for episode in [unknown, known].map(|scene| run(&scene, &mut ahead(2.0))) {
                 assert_eq!(episode.status, status);

@@ -1,8 +1,10 @@
 //! The navigators, by name.
 
+use std::sync::Arc;
+
 use mobile_nav::paper::PaperNavigator;
 use wayfold_control::Rig;
-use wayfold_map::Field;
+use wayfold_map::LiveField;
 use wayfold_sim::Scene;
 use wheelchair::paper::{Coordination, PaperChair};
 
@@ -16,7 +18,7 @@ pub struct Navigator {
     /// One line on what it is.
     pub about: &'static str,
     /// From all that it may know of a scene: the rig, and the map if there is one.
-    make: fn(Rig, Option<&Field>) -> Box<dyn Inspect>,
+    make: fn(Rig, Option<Arc<LiveField>>) -> Box<dyn Inspect>,
 }
 
 impl Navigator {
@@ -24,8 +26,13 @@ impl Navigator {
     pub const ALL: &[Self] = &[
         Self {
             name: "fuzzy",
-            about: "For a mobile robot: fuzzy steering with a memory, mover tracking and the guard",
-            make: |rig, _| Box::new(mobile_nav::Navigator::new(rig)),
+            about: "For a mobile robot or a car: a memory, the map if there is one, mover tracking and the guard",
+            make: |rig, map| {
+                Box::new(match map {
+                    Some(map) => mobile_nav::Navigator::on_map(rig, map),
+                    None => mobile_nav::Navigator::new(rig),
+                })
+            },
         },
         Self {
             name: "fuzzy-reactive",
@@ -40,7 +47,12 @@ impl Navigator {
         Self {
             name: "wheelchair",
             about: "For a chair with a rider: gentle behaviours, manoeuvres, shared control and the guard",
-            make: |rig, _| Box::new(wheelchair::Wheelchair::new(rig)),
+            make: |rig, map| {
+                Box::new(match map {
+                    Some(map) => wheelchair::Wheelchair::on_map(rig, map),
+                    None => wheelchair::Wheelchair::new(rig),
+                })
+            },
         },
         Self {
             name: "wheelchair-paper",
@@ -67,8 +79,13 @@ impl Navigator {
         Self::ALL.iter().find(|navigator| navigator.name.eq_ignore_ascii_case(name))
     }
 
+    /// Whether it can drive the scene's robot. Only the default drives a car.
+    pub fn suits(&self, scene: &Scene) -> bool {
+        scene.rig.dynamics().car.is_none() || self.name == Self::DEFAULT.name
+    }
+
     /// A new controller for the scene's robot.
     pub fn for_scene(&self, scene: &Scene) -> Box<dyn Inspect> {
-        (self.make)(scene.rig.clone(), scene.map.as_deref())
+        (self.make)(scene.rig.clone(), scene.map.clone())
     }
 }

@@ -49,7 +49,7 @@ fn some_rule_always_fires_and_the_command_keeps_the_limits() {
         let points = [(); 3].map(|()| [random.between(-1.0, 3.5), random.between(-2.5, 2.5)]);
         let (distance, bearing) = (random.between(0.01, 4.0), random.between(-PI, PI));
         for weights in [Weights::SEEK, Weights::AVOID, Weights::FOLLOW] {
-            let Twist { speed, turn_rate } = blend(&points, distance, bearing, weights).twist;
+            let Twist { speed, turn_rate, .. } = blend(&points, distance, bearing, weights).twist;
             assert!((0.0..0.9 + 1e-9).contains(&speed) && turn_rate.abs() < 35f64.to_radians() + 1e-9);
             assert!(speed > 0.0 || turn_rate != 0.0, "{weights:?} at {points:?}");
         }

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use wayfold_control::{Goal, Rig};
-use wayfold_map::{Field, Obstacle, Polygon};
+use wayfold_map::{LiveField, Obstacle, Polygon};
 use wayfold_scene::{Fixes, Odometry, PERIOD, Scene};
 
 use self::places::{FARTHEST, Places};
@@ -21,7 +21,8 @@ use super::obstacles::Obstacles;
 use super::robot::robot_of_scene;
 use super::scene::{check_keys, map_file};
 use crate::error::Fault;
-use crate::{Coordinates, Map, MapOptions, ReadError};
+use crate::map::Draft;
+use crate::{Coordinates, MapOptions, ReadError};
 
 /// Four hours. Every step of an episode is kept.
 const LONGEST_TIME: f64 = 14_400.0;
@@ -47,7 +48,8 @@ pub fn read_drive_scenes(path: impl AsRef<Path>) -> Result<Vec<DriveScene>, Read
         check_keys(keys)?;
         let Some(file) = map_file(keys)? else { return drive_scene(keys, None) };
         if !maps.contains_key(&file) {
-            let Map { field, coordinates, files, .. } = Map::read(&file, &MapOptions::default())?;
+            let mut draft = Draft::whole(&file, &MapOptions::default())?;
+            let (field, Draft { coordinates, files, .. }) = (draft.live(&file)?, draft);
             maps.insert(file.clone(), SharedMap { field: Arc::new(field), coordinates, files });
         }
         drive_scene(keys, maps.get(&file))
@@ -55,7 +57,7 @@ pub fn read_drive_scenes(path: impl AsRef<Path>) -> Result<Vec<DriveScene>, Read
 }
 
 struct SharedMap {
-    field: Arc<Field>,
+    field: Arc<LiveField>,
     coordinates: Coordinates,
     files: Vec<PathBuf>,
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use wayfold::drive::{Drive, DriveScene, Navigator, Totals, read_drive_scenes};
@@ -36,9 +36,16 @@ fn navigator() -> impl TypedValueParser<Value = &'static Navigator> {
 }
 
 pub fn run(args: &DriveArgs) -> Result<ExitCode> {
-    scenes::run(&args.scenes, &read_drive_scenes(&args.scenes.scene)?, |scene| {
-        Drive::run(scene, args.navigator)
-    })
+    let (path, name) = (&args.scenes.scene, args.navigator.name);
+    let sources = read_drive_scenes(path)?;
+    if let Some(source) = sources.iter().find(|source| !args.navigator.suits(&source.scene)) {
+        let line = source.line.map_or(String::new(), |line| format!(", line {line}"));
+        bail!(
+            "{}{line}: the `robot` is a car, which {name} cannot drive; leave out --navigator",
+            path.display()
+        );
+    }
+    scenes::run(&args.scenes, &sources, |scene| Drive::run(scene, args.navigator))
 }
 
 impl Source for DriveScene {

@@ -1,0 +1,221 @@
+//! Driving a car: it follows a drivable route on the map, stops for what is in the way, and plans round it.
+
+mod track;
+
+use grid_planner::{DrivePlanner, PlanError, Route};
+use wayfold_control::{Car, Chassis, Decision, Reason, Robot, RobotSpec, Tracked, Twist};
+use wayfold_geom::{Bounds, Point, Pose, direction};
+
+use crate::chart::Chart;
+use crate::course::SHUT_OFF_FOR;
+use crate::manoeuvre::clearance;
+use crate::moment::Moment;
+use crate::senses::Senses;
+use track::{Station, Track};
+
+/// Routes keep this much more than the margin if they can, and else this much, so that the guard lets the car by.
+const SPARE: [f64; 2] = [0.12, 0.03];
+
+/// In metres: how far ahead the route is checked against what is sensed, and how far off it the car may get.
+const CHECKED: f64 = 12.0;
+const ASTRAY: f64 = 0.15;
+
+/// In seconds: between checks, that the car may be held up before it plans again, and between plans that fail.
+const BETWEEN_CHECKS: f64 = 0.2;
+const PATIENCE: f64 = 2.0;
+const BETWEEN_PLANS: f64 = 1.0;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Driver {
+    stage: Stage,
+    /// Since when there has been no route, and whether that is certain.
+    failing: Option<(f64, bool)>,
+    has_planned: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+enum Stage {
+    /// Until this time.
+    Waiting(f64),
+    #[default]
+    Stopping,
+    Charting,
+    Driving(Driving),
+}
+
+#[derive(Clone, Debug)]
+struct Driving {
+    track: Track,
+    is_blocked: bool,
+    checked_at: f64,
+    moved_at: f64,
+}
+
+impl Driver {
+    pub fn route(&self) -> Vec<Point> {
+        if let Stage::Driving(driving) = &self.stage { driving.track.points().collect() } else { Vec::new() }
+    }
+
+    pub fn step(&mut self, now: &Moment<'_>, car: &Car, senses: &Senses, chart: &mut Chart) -> Decision {
+        let (stand, is_at_rest) = (
+            |reason| Decision::new(Twist::steered(0.0, now.motion.twist.steer), reason),
+            now.motion.twist.speed == 0.0,
+        );
+        let is_there = (now.goal.at - now.pose.position).norm() <= now.goal.tolerance;
+        match &mut self.stage {
+            Stage::Driving(driving) => {
+                if let Some(decision) = driving.step(now, car, senses) {
+                    return decision;
+                }
+                self.stage = Stage::Stopping;
+            }
+            _ if is_there => return stand(Reason::Arrived),
+            Stage::Waiting(until) if now.time >= *until => self.stage = Stage::Stopping,
+            Stage::Stopping if is_at_rest => {
+                let corners = senses.surfaces(&now.view, now.pose, CHECKED).into_iter();
+                chart.begin_update(&senses.memory, now.pose.position, corners, !self.has_planned);
+                self.stage = Stage::Charting;
+            }
+            Stage::Charting if chart.update(now.rig.dynamics().period) => self.plan(now, car, chart),
+            _ => {}
+        }
+        stand(match self.failing {
+            None => Reason::Planning,
+            Some((since, true)) if now.time >= since + SHUT_OFF_FOR && !senses.has_seen_movers_lately() => {
+                Reason::Unreachable
+            }
+            Some(_) => Reason::Blocked,
+        })
+    }
+
+    /// This has no budget, which is why the car stands for it.
+    fn plan(&mut self, now: &Moment<'_>, car: &Car, chart: &Chart) {
+        self.has_planned = true;
+        let sees_behind = now.view.covers(Point::new(-10.0 * car.wheelbase, 0.0));
+        let gears = [car.reverse && sees_behind, car.reverse];
+        let mut tries: Vec<_> =
+            gears.into_iter().flat_map(|reverse| SPARE.map(|spare| (reverse, spare))).collect();
+        tries.truncate(if gears[0] == gears[1] { SPARE.len() } else { tries.len() });
+        let mut is_certain = false;
+        for (reverse, spare) in tries {
+            let (margin, chassis) = (now.rig.margin() + spare, Chassis::Car(Car { reverse, ..*car }));
+            let Ok(robot) = Robot::new(RobotSpec { margin, chassis, ..RobotSpec::clone(now.rig.robot()) })
+            else {
+                continue;
+            };
+            match route_near(&DrivePlanner::new(chart.workspace.field(), &robot), now) {
+                Ok(route) => {
+                    let driving = Driving {
+                        track: Track::new(&route, car),
+                        is_blocked: false,
+                        checked_at: now.time,
+                        moved_at: now.time,
+                    };
+                    (self.stage, self.failing) = (Stage::Driving(driving), None);
+                    return;
+                }
+                Err(error) => {
+                    is_certain = matches!(
+                        error,
+                        PlanError::NoRoute { .. }
+                            | PlanError::OutsideMap { .. }
+                            | PlanError::Blocked { stop: 1, .. }
+                    )
+                }
+            }
+        }
+        self.failing = Some((self.failing.map_or(now.time, |(since, _)| since), is_certain));
+        self.stage = Stage::Waiting(now.time + BETWEEN_PLANS * if is_certain { 1.0 } else { 5.0 });
+    }
+}
+
+/// To the goal, or if the body does not fit there, to a place within its tolerance.
+fn route_near(planner: &DrivePlanner<'_>, now: &Moment<'_>) -> Result<Route, PlanError> {
+    let around = (0..8).map(|eighth| {
+        now.goal.at + direction(f64::from(eighth * 45).to_radians()) * 0.8 * now.goal.tolerance
+    });
+    let is_blocked =
+        |route: &Result<Route, PlanError>| matches!(route, Err(PlanError::Blocked { stop: 1, .. }));
+    around.fold(planner.route(now.pose, now.goal.at), |route, place| {
+        if is_blocked(&route) { planner.route(now.pose, place) } else { route }
+    })
+}
+
+impl Driving {
+    /// None once the car has to plan again, or has come to the end.
+    fn step(&mut self, now: &Moment<'_>, car: &Car, senses: &Senses) -> Option<Decision> {
+        let is_astray = self.track.keep_up(now.soon, now.motion) > ASTRAY;
+        let (end, here) = (self.track.ahead().last()?.pose.position, self.track.ahead()[0].distance);
+        if now.time >= self.checked_at + BETWEEN_CHECKS {
+            (self.is_blocked, self.checked_at) =
+                (self.is_blocked || self.meets_something(now, senses), now.time);
+        }
+        let crossed_at = self
+            .first_crossed(now, senses)
+            .map(|station| station.distance - here - now.rig.robot().footprint.reach());
+        if now.motion.twist.speed != 0.0
+            || crossed_at.is_some()
+            || (now.motion.twist.steer - self.steer(now, car)).abs() > 0.01
+        {
+            self.moved_at = now.time;
+        }
+        if is_astray
+            || (self.is_blocked && now.motion.twist.speed == 0.0)
+            || now.time > self.moved_at + PATIENCE
+        {
+            return None;
+        }
+        let (open, reason) = match crossed_at {
+            _ if self.is_blocked => (0.0, Reason::Avoiding),
+            Some(open) => (open, Reason::Yielding),
+            None => (f64::MAX, Reason::Seeking),
+        };
+        let mut decision =
+            Decision::new(self.track.command(now.rig.dynamics(), car, now.soon, now.motion, open), reason);
+        decision.subgoal = Some(self.track.ahead().get(40).map_or(end, |station| station.pose.position));
+        Some(decision)
+    }
+
+    fn steer(&self, now: &Moment<'_>, car: &Car) -> f64 {
+        self.track.command(now.rig.dynamics(), car, now.soon, now.motion, 0.0).steer
+    }
+
+    /// Every few stations, as far as the route is checked.
+    fn some_ahead(&self) -> impl Iterator<Item = &Station> {
+        let until = self.track.ahead()[0].distance + CHECKED;
+        self.track.ahead().iter().take_while(move |station| station.distance < until).step_by(2)
+    }
+
+    /// Whether the route comes nearer to something than the guard would let it.
+    fn meets_something(&self, now: &Moment<'_>, senses: &Senses) -> bool {
+        let (body, memory) = (&now.rig.robot().footprint, &senses.memory);
+        let near = |pose: Pose| {
+            memory
+                .surfaces_in(Bounds::around([pose.position]).grown(memory.scale().turning))
+                .collect::<Vec<_>>()
+        };
+        let room = |pose: Pose| clearance(body, pose, &near(pose), now.rig.margin());
+        // A start inside the margin is left by a way that gets no nearer.
+        let needed = room(now.soon) - 0.002;
+        self.some_ahead().any(|station| {
+            memory.clearance(station.pose.position) < memory.scale().farthest && room(station.pose) < needed
+        })
+    }
+
+    /// The first station that a mover is expected to be near when the car gets there.
+    fn first_crossed(&self, now: &Moment<'_>, senses: &Senses) -> Option<&Station> {
+        const POLITE: f64 = 0.5;
+        const FORESIGHT: f64 = 4.0;
+        let (body, here) = (&now.rig.robot().footprint, self.track.ahead()[0].distance);
+        let pace = now.motion.twist.speed.abs().midpoint(now.rig.dynamics().max_speed);
+        let is_near = |mover: &Tracked, station: &Station| {
+            let time = (station.distance - here) / pace;
+            let (point, wished) = (
+                station.pose.to_body(now.pose.to_world(mover.center + mover.velocity * time)),
+                mover.radius + POLITE,
+            );
+            time < FORESIGHT && point.x > 0.0 && body.clearance(point, wished) < wished
+        };
+        self.some_ahead().find(|station| senses.movers.iter().any(|mover| is_near(mover, station)))
+    }
+}

@@ -1,0 +1,150 @@
+//! Trips on a known map among obstacles that it lacks, for a mobile robot, a chair and a car. It prints a table of
+//! `docs/benchmarks.md`.
+
+use std::f64::consts::PI;
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use grid_planner::{DrivePlanner, LiveField, Obstacle, Route, Workspace};
+use rayon::prelude::*;
+use wayfold::drive::Navigator;
+use wayfold_control::{Rig, Robot, RobotSpec};
+use wayfold_formats::read_live_map;
+use wayfold_geom::{Bounds, Edge, Point, Pose};
+use wayfold_sim::{Random, Scene, run_all, worlds};
+
+use super::episodes::{FIRST_SEED, outcomes, step_times};
+
+const OBSTACLES: usize = 10;
+
+/// A way counts as left if the planner finds one with this much more than the robot's margin.
+const SPARE: f64 = 0.12;
+
+/// In metres: of the straight line between a trip's ends, and of its route.
+const DISTANCES: [f64; 2] = [10.0, 60.0];
+const LONGEST: f64 = 90.0;
+
+pub fn run(maps: &[impl AsRef<Path>], trips: u64) -> Result<()> {
+    let robots = [
+        ("Mobile robot", "fuzzy", worlds::rover(worlds::lidar())),
+        ("Chair", "wheelchair", worlds::chair(worlds::ring())),
+        ("Car", "fuzzy", worlds::tractor(worlds::ring())),
+    ];
+    println!(
+        "| Map | Robot | Outcome | Mean length, m | Median step, µs | Longest, µs | Farthest off its route on a clear map, cm |"
+    );
+    println!("|---|---|---|---:|---:|---:|---:|");
+    for path in maps.iter().map(AsRef::as_ref) {
+        let map = Arc::new(read_live_map(path)?);
+        for (name, navigator, rig) in &robots {
+            let draw = |seed| {
+                errand(&map, rig, seed).with_context(|| format!("{}: no room for a trip", path.display()))
+            };
+            let scenes =
+                (FIRST_SEED..FIRST_SEED + trips).into_par_iter().map(draw).collect::<Result<Vec<_>>>()?;
+            let navigator = Navigator::named(navigator).context("no such navigator")?;
+            let episodes = run_all(&scenes, |scene| navigator.for_scene(scene));
+            for (seed, episode) in
+                (FIRST_SEED..).zip(&episodes).filter(|(_, episode)| !episode.status.is_success())
+            {
+                eprintln!("{name}, seed {seed}: {}", episode.status.name());
+            }
+            let length = episodes.iter().map(|episode| episode.metrics.length).sum::<f64>() / trips as f64;
+            let stray = rig
+                .dynamics()
+                .car
+                .map_or(String::new(), |_| format!("{:.1}", 100.0 * farthest_stray(&scenes)));
+            let (map, [median, longest]) =
+                (path.file_stem().unwrap_or_default().display(), step_times(&episodes));
+            println!(
+                "| {map} | {name} | {} | {length:.0} | {median:.0} | {longest:.0} | {stray} |",
+                outcomes(&episodes)
+            );
+        }
+    }
+    Ok(())
+}
+
+/// Each obstacle is dropped on the route that those before it leave.
+fn errand(map: &Arc<LiveField>, rig: &Rig, seed: u64) -> Option<Scene> {
+    let robot =
+        Robot::new(RobotSpec { margin: rig.margin() + SPARE, ..RobotSpec::clone(rig.robot()) }).ok()?;
+    let (mut random, Bounds { min, max }, reach) =
+        (Random::new(seed, 0), map.bounds(), robot.footprint.reach());
+    (0..100_000).find_map(|_| {
+        let start =
+            Pose::new(random.between(min.x, max.x), random.between(min.y, max.y), random.between(-PI, PI));
+        let goal = Pose { heading: random.between(-PI, PI), ..start }
+            .to_world(Point::new(random.between(DISTANCES[0], DISTANCES[1]), 0.0));
+        let plan = |field: &_| {
+            DrivePlanner::new(field, &robot).route(start, goal).ok().filter(|route| route.length() < LONGEST)
+        };
+        let mut route = [start.position, goal]
+            .iter()
+            .all(|&end| map.clearance(end) > reach + 0.2)
+            .then(|| plan(map))
+            .flatten()?;
+        let (mut world, mut scene) =
+            (Workspace::from(LiveField::clone(map)), Scene::new(rig.clone(), start, Some(goal)));
+        for _ in 0..10 * OBSTACLES {
+            let obstacle = drop_on(&route, &mut random, [start.position, goal], reach + 1.0);
+            let Some((obstacle, id)) =
+                obstacle.and_then(|obstacle| Some((obstacle.clone(), world.add(obstacle).ok()?)))
+            else {
+                continue;
+            };
+            match plan(world.field()) {
+                Some(round) => (route, _) = (round, scene.obstacles.push(obstacle)),
+                None => world.remove(id).ok()?,
+            }
+            if scene.obstacles.len() == OBSTACLES {
+                (scene.map, scene.seed, scene.time_limit) = (Some(map.clone()), seed, 600.0);
+                return Some(scene);
+            }
+        }
+        None
+    })
+}
+
+/// A post or a crate of 0.3 to 1 m, within 0.5 m of the route, unless that comes too near one of the ends.
+fn drop_on(route: &Route, random: &mut Random, ends: [Point; 2], room: f64) -> Option<Obstacle> {
+    let mut left = random.between(0.0, route.length());
+    let segment = route.segments.iter().find(|segment| {
+        left -= segment.length;
+        left < 0.0
+    })?;
+    let center =
+        segment.pose_at(1.0 + left / segment.length).to_world(Point::new(0.0, random.between(-0.5, 0.5)));
+    let (radius, turned) =
+        (random.between(0.15, 0.5), Pose { position: center, heading: random.between(0.0, PI) });
+    let corners =
+        Bounds::around([Point::origin()]).grown(radius).corners().map(|corner| turned.to_world(corner));
+    let obstacle =
+        if random.chance(0.5) { Obstacle::Disc { center, radius } } else { Obstacle::polygon(corners) };
+    ends.iter().all(|end| (end - center).norm() > room + radius).then_some(obstacle)
+}
+
+/// Of a car, on the same trips without the obstacles, from the route that it planned at the start.
+fn farthest_stray(scenes: &[Scene]) -> f64 {
+    let stray = |scene: &Scene| {
+        let (mut clear, mut farthest) = (scene.clone(), 0.0_f64);
+        clear.obstacles.clear();
+        let mut navigator = mobile_nav::Navigator::on_map(scene.rig.clone(), scene.map.clone()?);
+        let mut simulation = wayfold_sim::Simulation::new(&clear);
+        let mut route = Vec::new();
+        while simulation.status().is_none() {
+            let decision = wayfold_control::Controller::step(&mut navigator, &simulation.observation());
+            simulation.advance(&decision);
+            route = if route.is_empty() { navigator.route() } else { route };
+            let here = simulation.state().pose.position;
+            let distance = route
+                .array_windows()
+                .map(|&[from, to]| Edge::new(from, to).distance_squared(here))
+                .reduce(f64::min);
+            farthest = farthest.max(distance.unwrap_or(0.0).sqrt());
+        }
+        Some(farthest)
+    };
+    scenes.par_iter().filter_map(stray).reduce(|| 0.0, f64::max)
+}
