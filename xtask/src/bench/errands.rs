@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use wayfold::drive::Navigator;
 use wayfold_control::{Rig, Robot, RobotSpec};
 use wayfold_formats::read_live_map;
-use wayfold_geom::{Bounds, Edge, Point, Pose};
+use wayfold_geom::{Bounds, Edge, Point, Pose, direction};
 use wayfold_sim::{Random, Scene, run_all, worlds};
 
 use super::episodes::{FIRST_SEED, outcomes, step_times};
@@ -66,44 +66,47 @@ pub fn run(maps: &[impl AsRef<Path>], trips: u64) -> Result<()> {
     Ok(())
 }
 
-/// Each obstacle is dropped on the route that those before it leave.
+/// Each obstacle is dropped on the route that those before it leave for a disc as wide as the robot and a little more.
+/// A trip is kept if the robot itself then has a drivable route.
 fn errand(map: &Arc<LiveField>, rig: &Rig, seed: u64) -> Option<Scene> {
     let robot =
         Robot::new(RobotSpec { margin: rig.margin() + SPARE, ..RobotSpec::clone(rig.robot()) }).ok()?;
     let (mut random, Bounds { min, max }, reach) =
         (Random::new(seed, 0), map.bounds(), robot.footprint.reach());
+    let radius = robot.footprint.bounds().max.y + robot.margin + reach / 5.0;
+    let mut world = Workspace::from(LiveField::clone(map));
     (0..100_000).find_map(|_| {
         let start =
             Pose::new(random.between(min.x, max.x), random.between(min.y, max.y), random.between(-PI, PI));
-        let goal = Pose { heading: random.between(-PI, PI), ..start }
-            .to_world(Point::new(random.between(DISTANCES[0], DISTANCES[1]), 0.0));
-        let plan = |field: &_| {
-            DrivePlanner::new(field, &robot).route(start, goal).ok().filter(|route| route.length() < LONGEST)
+        let goal =
+            start.position + direction(random.between(-PI, PI)) * random.between(DISTANCES[0], DISTANCES[1]);
+        let ends = Some([start.position, goal])
+            .filter(|ends| ends.iter().all(|&end| map.clearance(end) > reach + 0.2))?;
+        let plan = |world: &Workspace| {
+            world.planner(radius).ok()?.route(ends[0], goal).ok().filter(|route| route.length() < LONGEST)
         };
-        let mut route = [start.position, goal]
-            .iter()
-            .all(|&end| map.clearance(end) > reach + 0.2)
-            .then(|| plan(map))
-            .flatten()?;
-        let (mut world, mut scene) =
-            (Workspace::from(LiveField::clone(map)), Scene::new(rig.clone(), start, Some(goal)));
+        let (mut route, mut dropped) = (plan(&world)?, Vec::new());
         for _ in 0..10 * OBSTACLES {
-            let obstacle = drop_on(&route, &mut random, [start.position, goal], reach + 1.0);
-            let Some((obstacle, id)) =
-                obstacle.and_then(|obstacle| Some((obstacle.clone(), world.add(obstacle).ok()?)))
+            let Some(obstacle) =
+                drop_on(&route, &mut random, ends, reach + 1.0).filter(|_| dropped.len() < OBSTACLES)
             else {
                 continue;
             };
-            match plan(world.field()) {
-                Some(round) => (route, _) = (round, scene.obstacles.push(obstacle)),
+            let id = world.add(obstacle.clone()).ok()?;
+            match plan(&world) {
+                Some(round) => (route, _) = (round, dropped.push((id, obstacle))),
                 None => world.remove(id).ok()?,
             }
-            if scene.obstacles.len() == OBSTACLES {
-                (scene.map, scene.seed, scene.time_limit) = (Some(map.clone()), seed, 600.0);
-                return Some(scene);
-            }
         }
-        None
+        let has_way =
+            dropped.len() == OBSTACLES && DrivePlanner::new(world.field(), &robot).route(start, goal).is_ok();
+        let mut scene = Scene::new(rig.clone(), start, Some(goal));
+        for (id, obstacle) in dropped {
+            world.remove(id).ok()?;
+            scene.obstacles.push(obstacle);
+        }
+        (scene.map, scene.seed, scene.time_limit) = (Some(map.clone()), seed, 600.0);
+        has_way.then_some(scene)
     })
 }
 

@@ -2,6 +2,7 @@
 
 mod cases;
 mod guard;
+mod maps;
 mod paper;
 mod properties;
 

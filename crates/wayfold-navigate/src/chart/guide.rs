@@ -14,7 +14,7 @@ use crate::way::resampled;
 const AHEAD: f64 = 9.0;
 const LEAST_AHEAD: f64 = 6.0;
 
-/// The expansions that a route's search may make in a control period of one second.
+/// The new expansions that a route's search may make in a control period of one second.
 const EXPANSIONS_A_SECOND: f64 = 4000.0;
 
 /// In seconds: between routes, when they are blocked.
@@ -29,8 +29,8 @@ pub(crate) struct Guide {
     pub route: Vec<Point>,
     /// The number of the one that the wave is sent to.
     target: usize,
-    /// Where a search that is under way began.
-    searching: Option<Point>,
+    /// Where a search that is under way began, and the budget of its next try.
+    searching: Option<(Point, usize)>,
     /// When the last search ended, and since when they have all failed.
     searched_at: Option<f64>,
     shut_since: Option<f64>,
@@ -79,10 +79,10 @@ impl Guide {
                     self.searched_at.is_none(),
                 );
             }
-            self.searching = Some(now.robot);
+            self.searching = Some((now.robot, (EXPANSIONS_A_SECOND * now.period) as usize));
         }
-        if let Some(from) = self.searching.filter(|_| chart.update(now.period)) {
-            self.search(chart, memory, from, now);
+        if let Some((from, budget)) = self.searching.filter(|_| chart.update(now.period)) {
+            self.search(chart, memory, from, budget, now);
         }
         if let Some(since) = self.shut_since {
             return Err(if now.time >= since + SHUT_OFF_FOR { Reason::Unreachable } else { Reason::Blocked });
@@ -110,8 +110,8 @@ impl Guide {
         distance
     }
 
-    fn search(&mut self, chart: &Chart, memory: &Memory, from: Point, now: &Bearings<'_>) {
-        let (scale, budget) = (memory.scale(), (EXPANSIONS_A_SECOND * now.period) as usize);
+    fn search(&mut self, chart: &Chart, memory: &Memory, from: Point, budget: usize, now: &Bearings<'_>) {
+        let scale = memory.scale();
 
         let Ok(planner) = chart.workspace.planner(scale.passing) else { return };
         let route = route_near(
@@ -120,6 +120,8 @@ impl Guide {
             now.goal.tolerance,
         );
         if route == Err(PlanError::Stopped) {
+            // The next try goes over the same ground quickly, as the planner keeps what it has worked out.
+            self.searching = Some((from, budget + (EXPANSIONS_A_SECOND * now.period) as usize));
             return;
         }
         (self.searching, self.searched_at) = (None, Some(now.time));

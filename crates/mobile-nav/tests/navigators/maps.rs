@@ -1,0 +1,94 @@
+//! Driving on a map that lacks something.
+
+use std::sync::Arc;
+
+use mobile_nav::{Controller, Field, LiveField, Navigator, Obstacle, Point, Reason, Rig};
+use wayfold_geom::Edge;
+use wayfold_map::Mover;
+use wayfold_sim::{Episode, Scene, Simulation, Status, worlds};
+
+use crate::{post, reasons, slab, trip};
+
+/// A block with a corridor 4 m wide all round it. The near one leads straight from the start to the goal.
+fn round_a_block(rig: Rig, unmapped: impl IntoIterator<Item = Obstacle>) -> Scene {
+    let walls = [
+        slab([-3.0, 33.0], [-2.2, -2.0]),
+        slab([-3.0, 33.0], [14.0, 14.2]),
+        slab([-3.2, -3.0], [-2.2, 14.2]),
+        slab([33.0, 33.2], [-2.2, 14.2]),
+        slab([4.0, 26.0], [2.0, 10.0]),
+    ];
+    let mut scene = trip(rig, 30.0, unmapped);
+    scene.map = Some(Arc::new(LiveField::new(Field::builder().obstacles(walls)).unwrap()));
+    scene.time_limit = 200.0;
+    scene
+}
+
+fn navigator(scene: &Scene) -> Navigator {
+    Navigator::on_map(scene.rig.clone(), scene.map.clone().unwrap())
+}
+
+fn drive(scene: &Scene) -> Episode {
+    wayfold_sim::run(scene, &mut navigator(scene))
+}
+
+fn robots() -> [Rig; 2] {
+    [worlds::rover(worlds::lidar()), worlds::tractor(worlds::ring())]
+}
+
+#[test]
+fn what_the_map_lacks_is_passed() {
+    for rig in robots() {
+        let episode = drive(&round_a_block(rig, [post(10.0, 0.0, 0.4), post(18.0, 0.9, 0.4)]));
+        assert!(episode.status == Status::Reached && episode.metrics.length < 32.0, "{:?}", episode.metrics);
+    }
+}
+
+#[test]
+fn when_the_way_is_shut_another_is_planned_on_the_map() {
+    for rig in robots() {
+        let episode = drive(&round_a_block(rig, [slab([20.0, 20.2], [-2.0, 2.0])]));
+        assert_eq!(episode.status, Status::Reached);
+        assert!(episode.steps.iter().any(|step| step.pose.position.y > 10.0));
+        // Up to the barrier and back is 2 x 16 m at most, and round the block 55 m.
+        assert!(episode.metrics.length < 90.0, "{:?}", episode.metrics);
+    }
+}
+
+#[test]
+fn when_every_way_is_shut_the_goal_is_unreachable() {
+    for rig in robots() {
+        let barriers = [slab([9.0, 9.2], [-2.0, 2.0]), slab([5.0, 5.2], [10.0, 14.0])];
+        assert_eq!(drive(&round_a_block(rig, barriers)).status, Status::Unreachable);
+    }
+}
+
+#[test]
+fn a_car_keeps_to_its_route_and_to_its_steering_rate() {
+    let mut scene = round_a_block(worlds::tractor(worlds::ring()), []);
+    // Facing a wall, so that it has to reverse.
+    (scene.start.position.y, scene.start.heading) = (-0.3, -1.6);
+    scene.goal.as_mut().unwrap().at = Point::new(12.0, 12.0);
+    let (mut simulation, mut navigator, mut route) = (Simulation::new(&scene), navigator(&scene), Vec::new());
+    let (car, mut steer, mut has_reversed) = (scene.rig.dynamics().car.unwrap(), 0.0, false);
+    while simulation.status().is_none() {
+        let decision = navigator.step(&simulation.observation());
+        simulation.advance(&decision);
+        route = if route.is_empty() { navigator.route() } else { route };
+        let here = simulation.state().pose.position;
+        assert!(route.is_empty() || route.array_windows().any(|&[from, to]| Edge::new(from, to).is_near(here, 0.02)));
+        assert!((decision.command.steer - steer).abs() <= car.steer_rate * 0.05 + 1e-9);
+        assert!((decision.command.speed * decision.command.turn_rate).abs() <= car.max_lateral_accel);
+        (steer, has_reversed) = (decision.command.steer, has_reversed || decision.command.speed < 0.0);
+    }
+    assert!(simulation.status() == Some(Status::Reached) && has_reversed && !route.is_empty());
+}
+
+#[test]
+fn a_car_waits_for_someone_who_crosses() {
+    let mut scene = trip(worlds::tractor(worlds::ring()), 20.0, []);
+    scene.movers.push(Mover::track([(0.0, Point::new(11.0, 8.5)), (17.0, Point::new(11.0, -8.5))], 0.25).unwrap());
+    let episode = crate::navigate(&scene);
+    assert!(episode.status == Status::Reached && episode.metrics.clearance > 0.2, "{:?}", episode.metrics);
+    assert!(reasons(&episode).any(|reason| reason == Reason::Yielding));
+}
