@@ -76,7 +76,10 @@ fn a_car_keeps_to_its_route_and_to_its_steering_rate() {
         simulation.advance(&decision);
         route = if route.is_empty() { navigator.route() } else { route };
         let here = simulation.state().pose.position;
-        assert!(route.is_empty() || route.array_windows().any(|&[from, to]| Edge::new(from, to).is_near(here, 0.02)));
+        assert!(
+            route.is_empty()
+                || route.array_windows().any(|&[from, to]| Edge::new(from, to).is_near(here, 0.02))
+        );
         assert!((decision.command.steer - steer).abs() <= car.steer_rate * 0.05 + 1e-9);
         assert!((decision.command.speed * decision.command.turn_rate).abs() <= car.max_lateral_accel);
         (steer, has_reversed) = (decision.command.steer, has_reversed || decision.command.speed < 0.0);
@@ -87,7 +90,9 @@ fn a_car_keeps_to_its_route_and_to_its_steering_rate() {
 #[test]
 fn a_car_waits_for_someone_who_crosses() {
     let mut scene = trip(worlds::tractor(worlds::ring()), 20.0, []);
-    scene.movers.push(Mover::track([(0.0, Point::new(11.0, 8.5)), (17.0, Point::new(11.0, -8.5))], 0.25).unwrap());
+    scene
+        .movers
+        .push(Mover::track([(0.0, Point::new(11.0, 8.5)), (17.0, Point::new(11.0, -8.5))], 0.25).unwrap());
     let episode = crate::navigate(&scene);
     assert!(episode.status == Status::Reached && episode.metrics.clearance > 0.2, "{:?}", episode.metrics);
     assert!(reasons(&episode).any(|reason| reason == Reason::Yielding));
