@@ -1,6 +1,7 @@
 //! Tasks for those who work on Wayfold. `cargo xtask --help` lists them.
 
 mod bench;
+mod layout;
 mod train;
 mod verify;
 mod verify_arm;
@@ -27,6 +28,8 @@ enum Task {
         #[arg(long, default_value = concat!(env!("CARGO_MANIFEST_DIR"), "/../fixtures/drive/answers.toml"))]
         drive: PathBuf,
     },
+    /// Check which crate uses which, against docs/architecture.md
+    Layout,
     /// Train the networks, and write their weights into their crates
     Train(train::Options),
     /// Measure the planner, and print the tables of docs/benchmarks.md
@@ -40,6 +43,7 @@ fn main() -> anyhow::Result<()> {
             .and(verify_drive::run(&drive))
             .and(verify_arm::run())
             .and(train::verify()),
+        Task::Layout => layout::run(),
         Task::Train(options) => train::run(&options),
         Task::Bench(options) => bench::run(options),
     }

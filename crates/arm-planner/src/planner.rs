@@ -53,6 +53,11 @@ impl Planner {
         Ok(self)
     }
 
+    /// The points of still surfaces that it remembers.
+    pub fn surfaces(&self) -> &[crate::Point] {
+        self.pilot.memory.points()
+    }
+
     /// Where to head for, if anywhere, and why.
     fn aim(&mut self, scan: &Scan) -> (Option<Joints>, Reason) {
         let Self { arm, goals, pilot, step, .. } = self;

@@ -13,15 +13,23 @@ const LONGEST_SIDE: u32 = 8192;
 pub struct Drawing {
     pub(crate) width: u32,
     pub(crate) height: u32,
-    pub(crate) layers: Vec<Layer>,
+    pub(crate) panes: Vec<Pane>,
     window: Bounds,
+    tag: Tag,
 }
 
 /// Marks that show only within one window.
 #[derive(Clone, Debug)]
-pub(crate) struct Layer {
+pub(crate) struct Pane {
     pub window: Bounds,
-    pub marks: Vec<Mark>,
+    pub marks: Vec<(Mark, Tag)>,
+}
+
+/// What a web page needs to know of a mark, and a picture does not.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Tag {
+    pub layer: &'static str,
+    pub pin: Option<Point>,
 }
 
 #[derive(Clone, Debug)]
@@ -34,7 +42,18 @@ impl Drawing {
     /// An empty page. Its sides are held to between 1 and 8192 pixels.
     pub fn new(width: u32, height: u32) -> Self {
         let [width, height] = [width, height].map(|side| side.clamp(1, LONGEST_SIDE));
-        Self { width, height, layers: Vec::new(), window: page(width, height) }
+        Self { width, height, panes: Vec::new(), window: page(width, height), tag: Tag::default() }
+    }
+
+    /// For marks that never become pixels here, so that any size will do.
+    pub(crate) fn of_stage(window: Bounds) -> Self {
+        Self {
+            width: window.max.x as u32,
+            height: window.max.y as u32,
+            panes: Vec::new(),
+            window,
+            tag: Tag::default(),
+        }
     }
 
     /// The whole page.
@@ -68,10 +87,27 @@ impl Drawing {
         self.window = outer;
     }
 
+    /// Puts what `draw` adds on a layer, which a web page can hide.
+    pub fn on_layer(&mut self, layer: &'static str, draw: impl FnOnce(&mut Self)) {
+        self.tagged(Tag { layer, ..self.tag }, draw);
+    }
+
+    /// Has what `draw` adds keep its size round the pixel `pin` when a web page zooms. Text always does.
+    pub fn pinned(&mut self, pin: Point, draw: impl FnOnce(&mut Self)) {
+        self.tagged(Tag { pin: Some(pin), ..self.tag }, draw);
+    }
+
+    fn tagged(&mut self, tag: Tag, draw: impl FnOnce(&mut Self)) {
+        let outer = std::mem::replace(&mut self.tag, tag);
+        draw(self);
+        self.tag = outer;
+    }
+
     fn push(&mut self, mark: Mark) {
-        match self.layers.last_mut() {
-            Some(layer) if layer.window == self.window => layer.marks.push(mark),
-            _ => self.layers.push(Layer { window: self.window, marks: vec![mark] }),
+        let mark = (mark, self.tag);
+        match self.panes.last_mut() {
+            Some(pane) if pane.window == self.window => pane.marks.push(mark),
+            _ => self.panes.push(Pane { window: self.window, marks: vec![mark] }),
         }
     }
 }

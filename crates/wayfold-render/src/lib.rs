@@ -1,4 +1,4 @@
-//! One drawing list, written as SVG or PNG, or as a frame of an animated GIF.
+//! One drawing list, written as SVG or PNG, as a frame of an animated GIF, or as part of a web page.
 //!
 //! A [`Drawing`] is in pixels, with y down. A [`View`] takes world coordinates to pixels in `f64`, so a map
 //! that is far from its origin loses nothing.
@@ -24,6 +24,7 @@
 mod clip;
 mod drawing;
 mod gif;
+mod html;
 mod png;
 mod shape;
 mod style;
@@ -33,6 +34,7 @@ mod view;
 
 pub use drawing::Drawing;
 pub use gif::Animation;
+pub use html::{Moment, Viewer};
 pub use shape::Shape;
 pub use style::{Color, Style};
 pub use text::{Align, Text};

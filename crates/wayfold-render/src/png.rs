@@ -5,7 +5,7 @@ use tiny_skia::{
 };
 use wayfold_geom::Point;
 
-use crate::drawing::{Layer, Mark};
+use crate::drawing::{Mark, Pane};
 use crate::text::{FONT, glyph};
 use crate::{Color, Drawing, Shape, Style, Text};
 
@@ -23,18 +23,18 @@ impl Drawing {
     }
 
     pub(crate) fn paint_on(&self, page: &mut Pixmap) {
-        self.layers.iter().for_each(|layer| paint_layer(page, layer));
+        self.panes.iter().for_each(|pane| paint_pane(page, pane));
     }
 }
 
-/// Paints on a copy of the layer's window, which clips faster than a mask would.
-fn paint_layer(page: &mut Pixmap, layer: &Layer) {
-    let (min, max) = (layer.window.min, layer.window.max);
+/// Paints on a copy of the pane's window, which clips faster than a mask would.
+fn paint_pane(page: &mut Pixmap, pane: &Pane) {
+    let (min, max) = (pane.window.min, pane.window.max);
     let (x, y) = (min.x as i32, min.y as i32);
     let window = IntRect::from_ltrb(x, y, max.x as i32, max.y as i32);
     let Some(pixels) = window.and_then(|window| page.clone_rect(window)) else { return };
     let mut canvas = Canvas { pixels, shift: Transform::from_translate(-x as f32, -y as f32) };
-    for mark in &layer.marks {
+    for (mark, _) in &pane.marks {
         match mark {
             Mark::Shape(shape, style) => canvas.shape(shape, style),
             Mark::Text(text) => canvas.text(text),

@@ -1,6 +1,6 @@
 //! What can be drawn.
 
-use wayfold_geom::{Bounds, Point};
+use wayfold_geom::{Bounds, Point, Vector};
 use wayfold_map::Field;
 
 use crate::View;
@@ -28,6 +28,12 @@ impl Shape {
     /// One open line.
     pub fn line(points: impl IntoIterator<Item = Point>) -> Self {
         Self::Lines(vec![points.into_iter().collect()])
+    }
+
+    /// Points, which a stroke shows as dots.
+    pub fn dots(points: impl IntoIterator<Item = Point>) -> Self {
+        // A line of no length at all may get no round ends.
+        Self::Lines(points.into_iter().map(|point| vec![point, point + Vector::new(0.2, 0.0)]).collect())
     }
 
     /// One closed ring.

@@ -45,6 +45,7 @@ pub(crate) struct Stroke {
     pub color: Color,
     pub width: f64,
     is_dashed: bool,
+    pub is_to_scale: bool,
 }
 
 impl Style {
@@ -62,9 +63,21 @@ impl Style {
     pub const fn with_stroke(self, color: Color, width: f64) -> Self {
         let is_visible = width > 0.0 && width.is_finite();
         Self {
-            stroke: if is_visible { Some(Stroke { color, width, is_dashed: false }) } else { None },
+            stroke: if is_visible {
+                Some(Stroke { color, width, is_dashed: false, is_to_scale: false })
+            } else {
+                None
+            },
             ..self
         }
+    }
+
+    /// Has the stroke grow when a web page zooms in, since its width is that of something real.
+    pub const fn to_scale(mut self) -> Self {
+        if let Some(stroke) = &mut self.stroke {
+            stroke.is_to_scale = true;
+        }
+        self
     }
 
     /// Breaks the stroke into dashes.

@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 
 use wayfold_geom::Point;
 
-use crate::drawing::{Layer, Mark};
+use crate::drawing::{Mark, Pane};
 use crate::{Align, Color, Drawing, Shape, Style, Text};
 
 /// Verdana has nearly the widths of DejaVu Sans, and is on the systems that lack it.
@@ -21,18 +21,18 @@ impl Drawing {
         write!(out, r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" "#)?;
         writeln!(out, r#"viewBox="0 0 {width} {height}" {DEFAULTS}>"#)?;
         writeln!(out, r#"<rect width="{width}" height="{height}" fill="white"/>"#)?;
-        self.layers.iter().try_for_each(|layer| write_layer(out, layer))?;
+        self.panes.iter().try_for_each(|pane| write_pane(out, pane))?;
         writeln!(out, "</svg>")
     }
 }
 
 /// A nested `svg` clips without an id, which could clash with another picture's on the same web page.
-fn write_layer(out: &mut impl Write, layer: &Layer) -> fmt::Result {
-    let (min, size) = (layer.window.min, layer.window.size());
+fn write_pane(out: &mut impl Write, pane: &Pane) -> fmt::Result {
+    let (min, size) = (pane.window.min, pane.window.size());
     let (x, y, width, height) = (min.x, min.y, size.x, size.y);
     write!(out, r#"<svg x="{x}" y="{y}" width="{width}" height="{height}" "#)?;
     writeln!(out, r#"viewBox="{x} {y} {width} {height}">"#)?;
-    for mark in &layer.marks {
+    for (mark, _) in &pane.marks {
         match mark {
             Mark::Shape(shape, style) => write_shape(out, shape, style)?,
             Mark::Text(text) => write_text(out, text)?,
@@ -63,10 +63,13 @@ fn write_shape(out: &mut impl Write, shape: &Shape, style: &Style) -> fmt::Resul
     writeln!(out, "/>")
 }
 
-/// Steps are short to write. They are taken between rounded places, so that rounding does not add up.
 fn write_path(out: &mut impl Write, runs: &[Vec<Point>], ending: &str) -> fmt::Result {
+    write!(out, r#"<path d="{}""#, fmt::from_fn(|out| write_steps(out, runs, ending)))
+}
+
+/// Steps are short to write. They are taken between rounded places, so that rounding does not add up.
+pub(crate) fn write_steps(out: &mut impl Write, runs: &[Vec<Point>], ending: &str) -> fmt::Result {
     let tenths = |point: Point| (point * 10.0).map(f64::round);
-    write!(out, r#"<path d=""#)?;
     for run in runs {
         let first = tenths(run[0]) / 10.0;
         write!(out, "M{} {}", first.x, first.y)?;
@@ -80,7 +83,7 @@ fn write_path(out: &mut impl Write, runs: &[Vec<Point>], ending: &str) -> fmt::R
         }
         out.write_str(ending)?;
     }
-    out.write_char('"')
+    Ok(())
 }
 
 fn write_text(out: &mut impl Write, text: &Text) -> fmt::Result {

@@ -28,6 +28,7 @@ pub mod fuzzy;
 mod matrix;
 mod outcome;
 pub mod picture;
+mod replay;
 mod router;
 mod tally;
 mod verdict;

@@ -2,8 +2,10 @@
 
 mod body;
 mod caption;
+pub(crate) mod curves;
 mod extent;
 pub(crate) mod graphs;
+mod html;
 pub(crate) mod key;
 mod layout;
 pub(crate) mod marker;
@@ -71,7 +73,8 @@ impl Picture<'_> {
         let mut drawing = layout.page();
         caption::draw(&mut drawing, self, layout.header);
         for view in [Some(layout.map), layout.inset].iter().flatten() {
-            drawing.within(view.frame(), |drawing| self.draw_scene(drawing, view));
+            // The wave would cover most of the corridor.
+            drawing.within(view.frame(), |drawing| self.draw_scene(drawing, view, self.cells.is_empty()));
             drawing.draw(Shape::rectangle(view.frame()), Style::stroke(palette::FAINT_INK, 1.0));
             key::draw_scale_bar(&mut drawing, self, view);
         }
@@ -82,23 +85,25 @@ impl Picture<'_> {
         drawing
     }
 
-    fn draw_scene(&self, drawing: &mut Drawing, view: &View) {
+    fn draw_scene(&self, drawing: &mut Drawing, view: &View, has_corridor: bool) {
+        const CELLS: &str = "cells and zones";
+        const ZONES: &str = "keep-out and speed zones";
         drawing.draw(Shape::rectangle(view.frame()), Style::fill(palette::FLOOR));
-        wave::draw_cells(drawing, self.cells, view);
-        if let Some((robot, route)) = self.drive() {
-            // The corridor would hide the wave.
-            if self.cells.is_empty() {
-                body::draw_corridor(drawing, route, view);
-            }
-            body::draw_sweep(drawing, &robot.footprint, route, view);
+        if let Some((_, route)) = self.drive().filter(|_| has_corridor) {
+            drawing.on_layer("corridor", |drawing| body::draw_corridor(drawing, route, view));
         }
-        zones::draw_speed_zones(drawing, self, view);
+        drawing.on_layer(CELLS, |drawing| wave::draw_cells(drawing, self.cells, view));
+        if let Some((robot, route)) = self.drive() {
+            drawing
+                .on_layer("swept body", |drawing| body::draw_sweep(drawing, &robot.footprint, route, view));
+        }
+        drawing.on_layer(ZONES, |drawing| zones::draw_speed_zones(drawing, self, view));
         draw_obstacles(drawing, self.field, view);
-        zones::draw_keepout(drawing, self, view);
-        wave::draw_gates(drawing, self.cells, view);
-        trips::draw_ways(drawing, self, view);
-        wave::draw_values(drawing, self.cells, view);
-        trips::draw_markers(drawing, self, view);
+        drawing.on_layer(ZONES, |drawing| zones::draw_keepout(drawing, self, view));
+        drawing.on_layer(CELLS, |drawing| wave::draw_gates(drawing, self.cells, view));
+        drawing.on_layer("route", |drawing| trips::draw_ways(drawing, self, view));
+        drawing.on_layer(CELLS, |drawing| wave::draw_values(drawing, self.cells, view));
+        drawing.on_layer("markers", |drawing| trips::draw_markers(drawing, self, view));
     }
 
     fn only_trip(&self) -> Option<&Trip<'_>> {
@@ -116,7 +121,11 @@ impl Picture<'_> {
     }
 
     fn view(&self, world: Bounds, frame: Bounds) -> View {
-        View::fit(world, frame, if self.is_grid { YAxis::Down } else { YAxis::Up })
+        View::fit(world, frame, self.y_axis())
+    }
+
+    fn y_axis(&self) -> YAxis {
+        if self.is_grid { YAxis::Down } else { YAxis::Up }
     }
 }
 

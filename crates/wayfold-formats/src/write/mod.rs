@@ -7,7 +7,7 @@ pub(crate) mod json;
 pub(crate) mod matrix;
 pub(crate) mod order;
 mod timed;
-mod timeline;
+pub(crate) mod timeline;
 mod waypoints;
 
 use serde::Serialize;

@@ -4,11 +4,16 @@ use wayfold_control::{Chassis, Robot};
 use wayfold_geom::{Bend, Pose, ProfileRow, Route, Segment};
 
 /// The robot at one moment.
-pub(super) struct State {
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct State {
+    /// Of the reference point.
     pub pose: Pose,
     /// Negative in reverse.
     pub speed: f64,
+    /// Positive to the left.
     pub curvature: f64,
+    /// In radians a second.
     pub turn_rate: f64,
 }
 
@@ -65,13 +70,15 @@ struct Phase<'a> {
     duration: f64,
 }
 
-pub(super) struct Timeline<'a> {
+/// Where a robot is at each moment of its route.
+pub struct Timeline<'a> {
     phases: Vec<Phase<'a>>,
     /// For a route that takes no time.
     resting: Pose,
 }
 
 impl<'a> Timeline<'a> {
+    /// On a route that takes no time, the robot is at `resting`.
     pub fn new(route: &'a Route, robot: &Robot, resting: Pose) -> Self {
         let mut timeline = Self { phases: Vec::new(), resting };
         for (segment, spans) in spans(route) {
@@ -108,6 +115,7 @@ impl<'a> Timeline<'a> {
         }
     }
 
+    /// In seconds.
     pub fn duration(&self) -> f64 {
         self.phases.last().map_or(0.0, |last| last.start + last.duration)
     }

@@ -2,30 +2,24 @@
 
 use arm_planner::Joints;
 use arm_planner::paper::Signals;
-use wayfold_geom::{Bounds, Point};
-use wayfold_render::{Align, Color, Drawing, Shape, Style, Text};
 
 use super::Reach;
-use crate::fuzzy::axes::Axes;
-use crate::picture::graphs::thinned;
-use crate::picture::palette::{BATCH, INK};
+use crate::picture::curves::{Base, Graph};
 
-const JOINT_COLORS: [Color; 6] = [BATCH[0], BATCH[2], BATCH[4], BATCH[3], BATCH[1], INK];
-
-pub struct Graph {
-    title: &'static str,
-    /// One, or one for each joint.
-    curves: Vec<Vec<f64>>,
+pub fn base(reach: &Reach<'_>) -> Base {
+    Base { name: "Iteration", step: 1.0, steps: reach.episode.iterations() }
 }
 
 pub fn of(reach: &Reach<'_>) -> Vec<Graph> {
     let (arm, steps) = (&reach.task.scene.arm, &reach.episode.steps);
+    let name = |joint: usize| format!("joint {}", joint + 1);
     let degrees = |title, rows: Vec<Joints>| {
-        let curve = |joint: usize| rows.iter().map(|row| row[joint].to_degrees()).collect();
+        let curve = |joint: usize| (name(joint), rows.iter().map(|row| row[joint].to_degrees()).collect());
         Graph { title, curves: (0..arm.links().len()).map(curve).collect() }
     };
     let signal = |title, value: fn(&Signals) -> f64| {
-        let curve = |joint: usize| reach.signals.iter().map(|both| value(&both[joint])).collect();
+        let curve =
+            |joint: usize| (name(joint), reach.signals.iter().map(|both| value(&both[joint])).collect());
         Graph { title, curves: (0..2).map(curve).collect() }
     };
     let clearances = steps.iter().map(|step| step.clearance.clamp(0.0, arm.sensor_range())).collect();
@@ -44,31 +38,9 @@ pub fn of(reach: &Reach<'_>) -> Vec<Graph> {
             signal("Trial step S in degrees", |it| it.trial.to_degrees()),
         ]);
     }
-    graphs.push(Graph { title: "Clearance in m, up to the sensors' range", curves: vec![clearances] });
+    graphs.push(Graph {
+        title: "Clearance in m, up to the sensors' range",
+        curves: vec![(String::new(), clearances)],
+    });
     graphs
-}
-
-impl Graph {
-    pub fn draw(&self, drawing: &mut Drawing, frame: Bounds) {
-        let values = self.curves.iter().flatten();
-        let [low, high] = values.fold([0.0_f64; 2], |[low, high], &value| [low.min(value), high.max(value)]);
-        let headroom = 0.06 * (high - low);
-        let axes =
-            Axes::new(frame, [0.0, self.curves[0].len().max(1) as f64], [low - headroom, high + headroom]);
-        axes.draw_grid(drawing);
-        for (joint, (curve, color)) in self.curves.iter().zip(JOINT_COLORS).enumerate() {
-            let pixels: Vec<_> =
-                curve.iter().enumerate().map(|(at, &value)| axes.pixel(at as f64, value)).collect();
-            drawing.draw(Shape::line(thinned(&pixels)), Style::stroke(color, 1.4));
-            if self.curves.len() > 1 {
-                let at = Point::new(
-                    frame.max.x - 52.0 * (self.curves.len() - 1 - joint) as f64,
-                    frame.min.y - 11.0,
-                );
-                drawing
-                    .write(Text::new(&format!("joint {}", joint + 1), at, 12.0, color).aligned(Align::Right));
-            }
-        }
-        axes.draw_scales(drawing, "Iteration", self.title);
-    }
 }

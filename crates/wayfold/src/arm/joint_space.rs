@@ -13,11 +13,11 @@ use crate::picture::palette;
 /// In pixels.
 const CELL: f64 = 2.0;
 
-pub fn draw(reach: &Reach<'_>, drawing: &mut Drawing, frame: Bounds) {
+pub fn draw(reach: &Reach<'_>, drawing: &mut Drawing, frame: Bounds) -> Axes {
     let (scene, steps) = (&reach.task.scene, &reach.episode.steps);
     let [x, y] = [0, 1].map(|joint| scene.arm.links()[joint].limits.map(f64::to_degrees));
     let axes = Axes::new(frame, x, y);
-    let pixel = |angles: &Joints| axes.pixel(angles[0].to_degrees(), angles[1].to_degrees());
+    let pixel = |angles: &Joints| pixel(&axes, angles);
     axes.draw_grid(drawing);
     // With more links, what is blocked depends on the other joints too.
     let is_whole = scene.arm.links().len() == 2;
@@ -32,6 +32,11 @@ pub fn draw(reach: &Reach<'_>, drawing: &mut Drawing, frame: Bounds) {
     Marker::Goal.draw(drawing, pixel(goal), 0.9);
     let note = if is_whole { "; grey where the arm would touch something fixed" } else { "" };
     axes.draw_scales(drawing, "Joint 1 in degrees", &format!("Joint 2 in degrees{note}"));
+    axes
+}
+
+pub fn pixel(axes: &Axes, angles: &Joints) -> Point {
+    axes.pixel(angles[0].to_degrees(), angles[1].to_degrees())
 }
 
 /// A box for each run of blocked cells in a column.

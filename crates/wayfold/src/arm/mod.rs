@@ -22,6 +22,7 @@
 
 mod film;
 mod graphs;
+mod html;
 mod joint_space;
 mod records;
 mod sheet;
@@ -37,6 +38,8 @@ use wayfold_formats::{ReadError, read_arm_scenes};
 pub use wayfold_sim::Status;
 pub use wayfold_sim::arm::{ArmScene, Episode};
 use wayfold_sim::arm::{World, run};
+
+const CHECKED: &str = "the task was checked when it was made";
 
 /// Which planner moves the arm.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -114,7 +117,6 @@ impl Task {
 
     /// Plays the scene to its end.
     pub fn run(&self) -> Reach<'_> {
-        const CHECKED: &str = "the task was checked when it was made";
         let (scene, mut signals) = (&self.scene, Vec::new());
         let episode = match self.method {
             Method::Full => {

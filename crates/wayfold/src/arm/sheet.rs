@@ -5,6 +5,7 @@ use wayfold_render::{Drawing, Text};
 
 use super::stage::{HEADER, MARGIN, Stage};
 use super::{Reach, graphs, joint_space};
+use crate::picture::curves::inside;
 use crate::picture::palette;
 
 /// The paper's figure 9 has as many frames.
@@ -32,17 +33,17 @@ impl Reach<'_> {
         self.write_title(&mut drawing, title);
         self.write_caption(&mut drawing, self.episode.iterations());
         self.draw_strip(&mut drawing);
-        // Each panel leaves room for its scales.
-        let panel = |corner: Point, size: Vector| Bounds {
-            min: corner + Vector::new(56.0, 24.0),
-            max: corner + size - Vector::new(8.0, 46.0),
-        };
+        let panel = |corner: Point, size: Vector| Bounds { min: corner, max: corner + size };
         let corner = Point::new(MARGIN, top);
-        joint_space::draw(self, &mut drawing, panel(corner, Vector::new(width, 2.0 * GRAPH_HEIGHT)));
+        joint_space::draw(self, &mut drawing, inside(panel(corner, Vector::new(width, 2.0 * GRAPH_HEIGHT))));
         for (index, graph) in graphs.iter().enumerate() {
             let (size, place) =
                 (Vector::new(width / 2.0, GRAPH_HEIGHT), [index % 2, 2 + index / 2].map(|it| it as f64));
-            graph.draw(&mut drawing, panel(corner + size.component_mul(&Vector::from(place)), size));
+            graph.draw(
+                &mut drawing,
+                panel(corner + size.component_mul(&Vector::from(place)), size),
+                graphs::base(self),
+            );
         }
         drawing
     }

@@ -1,20 +1,19 @@
 //! A drive as an animated GIF, with what the sensor saw.
 
-use wayfold_control::Reading;
-use wayfold_geom::{Point, Vector, direction};
-use wayfold_render::{Animation, Drawing, Shape, Style};
+use wayfold_geom::Vector;
+use wayfold_render::{Animation, Drawing};
 use wayfold_sim::{Simulation, Step};
 
 use super::Drive;
-use super::page::{Page, SUBGOAL, body_style, dot_entry};
-use crate::picture::palette;
+use super::legend::dot_entry;
+use super::page::{Page, SUBGOAL};
+use crate::replay::ECHO;
 
 const LARGEST_WORLD: Vector = Vector::new(760.0, 560.0);
 /// In seconds. A drive that would need more frames than `MOST_FRAMES` is shown faster than life.
 const FRAME_TIME: f64 = 0.1;
 const MOST_FRAMES: usize = 300;
 const LAST_FRAME_TIME: f64 = 2.0;
-const ECHO: Style = Style::stroke(palette::REVERSE, 2.2);
 
 impl Drive<'_> {
     /// The film as a GIF file.
@@ -39,45 +38,12 @@ impl Drive<'_> {
 }
 
 fn frame(page: &Page<'_>, so_far: &[Step], ranges: &[f64]) -> Drawing {
-    let (mut drawing, now) = (page.blank(0.0), &so_far[so_far.len() - 1]);
-    drawing.within(page.view.frame(), |drawing| {
-        page.draw_trail(drawing, so_far);
-        page.draw_movers(drawing, now.time);
-        drawing.draw(echoes(page, now, ranges), ECHO);
-        now.subgoal().into_iter().for_each(|subgoal| drawing.draw(page.dot(subgoal, 4.0), SUBGOAL));
-        page.draw_body(
-            drawing,
-            now.pose,
-            now.decision.map_or(page.last_body_style(), |_| body_style(palette::ROUTE)),
-        );
+    let (mut drawing, stage, now) = (page.blank(0.0), &page.stage, &so_far[so_far.len() - 1]);
+    drawing.within(stage.view.frame(), |drawing| {
+        stage.draw_trail(drawing, so_far);
+        drawing.draw(stage.echoes(now, ranges), ECHO);
+        stage.draw_step(drawing, now);
     });
-    match now.decision {
-        Some(decision) => {
-            let guard = if decision.guarded.intervened() {
-                format!("; {} by the guard", decision.guarded)
-            } else {
-                String::new()
-            };
-            let caption =
-                format!("{:.1} s, {:.2} m/s: {}{guard}", now.time, now.twist.speed, decision.reason);
-            page.write_caption(&mut drawing, &caption, palette::INK);
-        }
-        None => page.write_outcome(&mut drawing),
-    }
+    page.write_caption(&mut drawing, now);
     drawing
-}
-
-/// An arc across each sonar's cone, and a dot for each of a lidar's beams.
-fn echoes(page: &Page<'_>, now: &Step, ranges: &[f64]) -> Shape {
-    let sensor = page.drive.source.scene.rig.sensor();
-    let (width, parts) = sensor.cone().map_or((1e-3, 1), |cone| (cone, 6));
-    let echo = |(beam, &range): (usize, &f64)| -> Option<Vec<Point>> {
-        let (Reading::Hit(range), from) = (sensor.read(range), now.pose.then(&sensor.beam(beam))) else {
-            return None;
-        };
-        let across =
-            (0..=parts).map(|part| from.heading + width * (f64::from(part) / f64::from(parts) - 0.5));
-        Some(page.pixels(across.map(|angle| from.position + direction(angle) * range)))
-    };
-    Shape::Lines(ranges.iter().enumerate().filter_map(echo).collect())
 }

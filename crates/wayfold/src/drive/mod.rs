@@ -25,10 +25,14 @@
 //! ```
 
 mod film;
+mod html;
 mod inspect;
+mod legend;
 mod navigators;
 mod page;
+mod recall;
 mod records;
+mod stage;
 mod still;
 mod summary;
 

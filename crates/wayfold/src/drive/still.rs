@@ -5,11 +5,13 @@ use wayfold_render::{Align, Drawing, Shape, Style};
 use wayfold_sim::Step;
 
 use super::Drive;
-use super::page::{GUARD, Page, SUBGOAL, color, dot_entry, label};
+use super::legend::dot_entry;
+use super::page::{GUARD, Page, SUBGOAL, color, label};
+use super::stage::Stage;
 use crate::picture::palette;
 
 const LARGEST_WORLD: Vector = Vector::new(1100.0, 860.0);
-const GRAPH_HEIGHT: f64 = 150.0;
+pub const GRAPH_HEIGHT: f64 = 150.0;
 
 impl Drive<'_> {
     /// The picture as an SVG document.
@@ -30,50 +32,47 @@ impl Drive<'_> {
         ];
         let page = Page::new(self, LARGEST_WORLD, extra.into_iter().flatten().collect());
         let mut drawing = page.background(title, GRAPH_HEIGHT);
-        page.write_outcome(&mut drawing);
-        drawing.within(page.view.frame(), |drawing| draw_run(&page, drawing));
-        draw_speeds(&page, &mut drawing);
+        let frame = page.stage.view.frame();
+        page.write_caption(&mut drawing, &steps[steps.len() - 1]);
+        drawing.within(frame, |drawing| draw_run(&page.stage, drawing));
+        draw_speeds(self, &mut drawing, Point::new(frame.min.x, page.legend.bottom), frame.size().x);
         drawing
     }
 }
 
-fn is_guarded(step: &Step) -> bool {
+pub fn is_guarded(step: &Step) -> bool {
     step.decision.is_some_and(|decision| decision.guarded.intervened())
 }
 
-fn draw_run(page: &Page<'_>, drawing: &mut Drawing) {
-    let (scene, steps) = (&page.drive.source.scene, &page.drive.episode.steps);
+fn draw_run(stage: &Stage<'_>, drawing: &mut Drawing) {
+    let (scene, steps) = (&stage.drive.source.scene, &stage.drive.episode.steps);
     let (last, reach) = (&steps[steps.len() - 1], scene.rig.robot().footprint.reach());
     for mover in scene.movers.iter().filter(|mover| mover.appears().is_none_or(|time| time <= last.time)) {
-        drawing.draw(Shape::line(page.pixels(mover.path())), Style::stroke(palette::TRACE, 1.0));
+        drawing.draw(Shape::line(stage.pixels(mover.path())), Style::stroke(palette::TRACE, 1.0));
     }
     let mut poses: Vec<_> = steps.iter().map(|step| step.pose).collect();
     poses.dedup_by(|pose, kept| {
         (pose.position - kept.position).norm() < reach && wrap(pose.heading - kept.heading).abs() < 0.5
     });
-    poses.into_iter().for_each(|pose| page.draw_body(drawing, pose, Style::stroke(palette::SWEPT, 1.0)));
+    poses.into_iter().for_each(|pose| stage.draw_body(drawing, pose, Style::stroke(palette::SWEPT, 1.0)));
     let mut dots = |mut places: Vec<Point>, radius, style| {
-        places.dedup_by(|place, kept| (*place - *kept).norm() * page.view.scale() < 8.0);
-        places.into_iter().for_each(|place| drawing.draw(page.dot(place, radius), style));
+        places.dedup_by(|place, kept| (*place - *kept).norm() * stage.view.scale() < 8.0);
+        places.into_iter().for_each(|place| stage.draw_dot(drawing, place, radius, style));
     };
     dots(steps.iter().filter_map(Step::subgoal).collect(), 1.6, SUBGOAL);
     dots(steps.iter().filter(|step| is_guarded(step)).map(|step| step.pose.position).collect(), 4.0, GUARD);
-    page.draw_trail(drawing, steps);
-    page.draw_movers(drawing, last.time);
-    page.draw_body(drawing, last.pose, page.last_body_style());
-    page.draw_markers(drawing);
+    stage.draw_trail(drawing, steps);
+    stage.draw_step(drawing, last);
+    stage.draw_markers(drawing);
 }
 
 /// Speed against time, over a strip that gives each step's reason, turns on the spot too.
-fn draw_speeds(page: &Page<'_>, drawing: &mut Drawing) {
-    let (steps, frame) = (&page.drive.episode.steps, page.view.frame());
-    let dynamics = page.drive.source.scene.rig.dynamics();
-    let plot = Bounds::around([
-        Point::new(frame.min.x + 70.0, page.bottom),
-        Point::new(frame.max.x, page.bottom + 100.0),
-    ]);
+/// Returns the box in which the time runs.
+pub fn draw_speeds(drive: &Drive<'_>, drawing: &mut Drawing, corner: Point, width: f64) -> Bounds {
+    let (steps, dynamics) = (&drive.episode.steps, drive.source.scene.rig.dynamics());
+    let plot = Bounds::around([corner + Vector::new(70.0, 0.0), corner + Vector::new(width, 100.0)]);
     let (top, bottom) = (dynamics.max_speed, steps.iter().map(|step| step.twist.speed).fold(0.0, f64::min));
-    let duration = page.drive.episode.metrics.time.max(dynamics.period);
+    let duration = drive.episode.metrics.time.max(dynamics.period);
     let pixel = |time: f64, speed: f64| {
         plot.min + plot.size().component_mul(&Vector::new(time / duration, (top - speed) / (top - bottom)))
     };
@@ -103,4 +102,5 @@ fn draw_speeds(page: &Page<'_>, drawing: &mut Drawing) {
             label(&format!("{time:.1} s"), pixel(time, bottom) + Vector::new(0.0, 30.0)).aligned(align),
         );
     }
+    Bounds { max: plot.max + Vector::new(0.0, 16.0), ..plot }
 }

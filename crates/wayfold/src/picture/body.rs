@@ -48,7 +48,10 @@ pub fn draw_sweep(drawing: &mut Drawing, body: &Footprint, route: &Route, view: 
     for (is_reverse, color) in [(false, palette::SWEPT), (true, palette::SWEPT_IN_REVERSE)] {
         for segment in route.segments.iter().filter(|segment| segment.reverse == is_reverse) {
             if body.radius() > 0.0 {
-                drawing.draw(line(segment, view), Style::stroke(color, 2.0 * body.radius() * view.scale()));
+                drawing.draw(
+                    line(segment, view),
+                    Style::stroke(color, 2.0 * body.radius() * view.scale()).to_scale(),
+                );
             } else {
                 draw_polygon_sweep(drawing, body, segment, view, piece(color));
             }

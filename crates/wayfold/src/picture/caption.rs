@@ -47,7 +47,7 @@ pub fn rounded(value: f64, decimals: usize) -> String {
     digits.trim_end_matches('0').trim_end_matches('.').to_owned()
 }
 
-fn lines(picture: &Picture) -> Vec<(String, Color)> {
+pub fn lines(picture: &Picture) -> Vec<(String, Color)> {
     let robot = match (picture.robot.map(|robot| robot.chassis), picture.radius) {
         (Some(Chassis::Car(_)), _) => "a car".to_owned(),
         (Some(Chassis::Differential(_)), _) => "a differential robot".to_owned(),

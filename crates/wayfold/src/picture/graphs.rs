@@ -49,6 +49,12 @@ pub fn draw(drawing: &mut Drawing, picture: &Picture, area: Bounds) {
     }
 }
 
+/// The line through all the graphs in `area`, at a share of the route's length.
+pub fn upright(area: Bounds, share: f64) -> Bounds {
+    let x = area.min.x + GUTTER + share * (area.size().x - GUTTER);
+    Bounds::around([area.min.y + TITLE_HEIGHT, area.max.y - AXIS_HEIGHT].map(|y| Point::new(x, y)))
+}
+
 fn curvature(robot: &Robot, route: &Route) -> Graph {
     let (mut points, mut start) = (Vec::new(), 0.0);
     for segment in &route.segments {

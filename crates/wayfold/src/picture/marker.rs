@@ -53,6 +53,6 @@ impl Marker {
                 (Shape::polygon(diamond.map(offset)), hollow(palette::START))
             }
         };
-        drawing.draw(shape, style);
+        drawing.pinned(at, |drawing| drawing.draw(shape, style));
     }
 }

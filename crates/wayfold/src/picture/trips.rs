@@ -34,7 +34,10 @@ pub fn draw_ways(drawing: &mut Drawing, picture: &Picture, view: &View) {
         }
         [Trip { result: Ok(route), .. }] => {
             let line = route_line(route, view);
-            drawing.draw(line.clone(), Style::stroke(palette::BAND, 2.0 * picture.radius * view.scale()));
+            drawing.draw(
+                line.clone(),
+                Style::stroke(palette::BAND, 2.0 * picture.radius * view.scale()).to_scale(),
+            );
             drawing.draw(line, ROUTE);
         }
         [trip @ Trip { result: Err(error), .. }] => draw_failure(drawing, picture, view, trip, error),
@@ -79,7 +82,8 @@ pub fn draw_markers(drawing: &mut Drawing, picture: &Picture, view: &View) {
     {
         for (number, &via) in (1..).zip(vias) {
             let beside = view.pixel(via) + Vector::new(9.0, -11.0);
-            drawing.write(Text::new(&number.to_string(), beside, 14.0, palette::INK).with_halo(Color::WHITE));
+            let text = Text::new(&number.to_string(), beside, 14.0, palette::INK).with_halo(Color::WHITE);
+            drawing.pinned(view.pixel(via), |drawing| drawing.write(text));
         }
     }
 }
@@ -183,7 +187,9 @@ pub fn draw_gap_width(drawing: &mut Drawing, picture: &Picture, view: &View) {
 fn draw_ring(drawing: &mut Drawing, center: Point, robot: f64) {
     if robot < RING - 4.0 {
         let ring = Shape::Circle { center, radius: RING };
-        drawing.draw(ring.clone(), Style::stroke(Color::WHITE, 6.0));
-        drawing.draw(ring, Style::stroke(palette::FAULT, 3.0));
+        drawing.pinned(center, |drawing| {
+            drawing.draw(ring.clone(), Style::stroke(Color::WHITE, 6.0));
+            drawing.draw(ring, Style::stroke(palette::FAULT, 3.0));
+        });
     }
 }

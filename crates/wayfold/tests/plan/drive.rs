@@ -59,7 +59,7 @@ fn bad_input_is_refused_before_anything_is_driven_or_written() {
     desk.assert_refuses("drive steered.toml", "must be \"differential\"");
     desk.assert_refuses("drive two.jsonl -o kept.csv -o run.png", "--line");
     desk.assert_refuses("drive two.jsonl --navigator fuzy", "fuzzy-paper");
-    desk.assert_refuses("drive two.jsonl -o run.html", "must end in");
+    desk.assert_refuses("drive two.jsonl -o run.pdf", "must end in");
     assert_eq!(desk.read("kept.csv"), "as it was");
 }
 

@@ -10,6 +10,7 @@ mod failures;
 mod matrix;
 mod orders;
 mod routes;
+mod starting;
 mod zones;
 
 use std::fs;

@@ -2,5 +2,6 @@
 
 mod behaviours;
 mod chair;
+mod explaining;
 mod joystick;
 mod paper;

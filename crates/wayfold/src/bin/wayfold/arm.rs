@@ -11,7 +11,8 @@ use crate::scenes::{self, SceneArgs, Source};
 
 const EXAMPLES: &str = "\
 Examples:
-  wayfold arm fixtures/arm/shuttles.toml -o run.png -o run.gif -o run.csv
+  wayfold example arm
+  wayfold arm arm.toml -o run.html -o run.png -o run.gif -o run.csv
   wayfold arm scenes.jsonl --planner paper --json
 
 Exit status: 0 done, 1 the goal was not reached, 2 bad input.";

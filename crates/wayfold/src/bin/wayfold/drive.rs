@@ -12,7 +12,8 @@ use crate::scenes::{self, SceneArgs, Source};
 
 const EXAMPLES: &str = "\
 Examples:
-  wayfold drive fixtures/drive/clutter.toml -o run.png -o run.gif -o run.csv
+  wayfold example scene
+  wayfold drive scene.toml -o run.html -o run.png -o run.gif -o run.csv
   wayfold drive scenes.jsonl --navigator fuzzy-paper --json
 
 Exit status: 0 done, 1 the goal was not reached, 2 bad input.";

@@ -3,7 +3,9 @@
 mod args;
 mod arm;
 mod check;
+mod completions;
 mod drive;
+mod example;
 mod fuzzy;
 mod map_args;
 mod matrix;
@@ -16,17 +18,29 @@ mod scenes;
 mod summary;
 
 use std::fmt::Display;
-use std::io::Write;
+use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
+use anyhow::{Context, Result};
 use clap::Parser;
 
 /// The status with which clap, too, refuses a command line.
 const BAD_INPUT: u8 = 2;
 
+const EXAMPLES: &str = "\
+Examples, which work in an empty folder. Open the pages that they write in a browser:
+  wayfold example map
+  wayfold example car
+  wayfold plan map.toml --robot car.toml --from 3,3,90 --to 27,17,0 -o route.html -o route.json
+  wayfold check map.toml route.json --robot car.toml
+  wayfold example scene
+  wayfold drive scene.toml -o drive.html
+  wayfold example arm
+  wayfold arm arm.toml -o arm.html";
+
 /// Motion planning for mobile robots
 #[derive(Parser)]
-#[command(version)]
+#[command(version, after_help = EXAMPLES)]
 enum Command {
     /// Plan the shortest safe route across a map
     Plan(Box<args::PlanArgs>),
@@ -39,6 +53,10 @@ enum Command {
     /// Evaluate, explain, check, plot and convert fuzzy engines
     #[command(subcommand)]
     Fuzzy(fuzzy::Command),
+    /// Write a map, a robot or a scene to start from
+    Example(example::ExampleArgs),
+    /// Print a shell's script for completing these commands
+    Completions(completions::CompletionsArgs),
 }
 
 fn main() -> ExitCode {
@@ -48,6 +66,8 @@ fn main() -> ExitCode {
         Command::Drive(args) => drive::run(&args),
         Command::Arm(args) => arm::run(&args),
         Command::Fuzzy(command) => command.run(),
+        Command::Example(args) => example::run(&args),
+        Command::Completions(args) => completions::run(&args),
     };
     ended.unwrap_or_else(|error| {
         note(format_args!("error: {error:#}"));
@@ -57,5 +77,13 @@ fn main() -> ExitCode {
 
 /// Unlike `eprintln!`, this does not panic when nobody is listening.
 fn note(message: impl Display) {
-    let _ = writeln!(std::io::stderr(), "{message}");
+    let _ = writeln!(io::stderr(), "{message}");
+}
+
+/// To standard output. A closed pipe is no error.
+fn print(bytes: &[u8]) -> Result<()> {
+    match io::stdout().write_all(bytes) {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
+        written => written.context("cannot write to standard output"),
+    }
 }

@@ -13,6 +13,7 @@ pub enum Kind {
     Text(Format),
     Svg,
     Png,
+    Html,
     Order,
 }
 
@@ -21,10 +22,11 @@ impl Kind {
         Ok(match path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase().as_str() {
             "svg" => Self::Svg,
             "png" => Self::Png,
+            "html" => Self::Html,
             "json" => Self::Text(Format::Json),
             "csv" => Self::Text(Format::Csv),
             "geojson" => Self::Text(Format::GeoJson),
-            _ => bail!("its name must end in .svg, .png, .json, .csv or .geojson"),
+            _ => bail!("its name must end in .svg, .png, .html, .json, .csv or .geojson"),
         })
     }
 }

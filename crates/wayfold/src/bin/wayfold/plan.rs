@@ -86,8 +86,8 @@ fn check_options(args: &PlanArgs, robot: Option<&Robot>, files: &[OutputFile]) -
     let has = |kind| files.iter().any(|file| file.kind == kind);
     ensure!(args.period.is_none() || has(Kind::Text(Format::Csv)), "--period needs a table: add -o FILE.csv");
     ensure!(
-        !args.show_cells || has(Kind::Png) || has(Kind::Svg),
-        "--show-cells needs a picture: add -o FILE.png or -o FILE.svg"
+        !args.show_cells || has(Kind::Png) || has(Kind::Svg) || has(Kind::Html),
+        "--show-cells needs a picture: add -o FILE.png, .svg or .html"
     );
     Ok(())
 }

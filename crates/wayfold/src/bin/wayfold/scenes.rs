@@ -1,16 +1,16 @@
 //! What `wayfold drive` and `wayfold arm` share: scenes played on every core, and their answers written in order.
 
 use std::fmt::Display;
-use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use clap::Args;
 use indicatif::{ProgressBar, ProgressFinish};
 use rayon::prelude::*;
 
 use crate::output_file::OutputFile;
+use crate::print;
 
 /// Each thread plays about this many scenes before their answers are written and dropped.
 const SCENES_IN_A_ROUND: usize = 16;
@@ -22,7 +22,7 @@ pub struct SceneArgs {
     /// Play only the scene on this line of a .jsonl
     #[arg(long, value_name = "N")]
     line: Option<usize>,
-    /// Write a picture (.svg, .png), a film (.gif), the trace (.csv) or the answers (.json); repeat it for several
+    /// Write a picture (.svg, .png), a film (.gif), a page (.html), the trace (.csv) or the answers (.json); repeat it for several
     #[arg(short, long = "output", value_name = "FILE")]
     outputs: Vec<PathBuf>,
     /// Print one JSON object for each scene, and the summary on standard error
@@ -67,6 +67,7 @@ macro_rules! played {
                     Kind::Svg => self.svg(title).into_bytes(),
                     Kind::Png => self.png(title),
                     Kind::Gif => self.gif(title),
+                    Kind::Html => self.html(title).into_bytes(),
                 }
             }
 
@@ -89,6 +90,7 @@ pub enum Kind {
     Svg,
     Png,
     Gif,
+    Html,
 }
 
 impl Kind {
@@ -99,7 +101,8 @@ impl Kind {
             "svg" => Self::Svg,
             "png" => Self::Png,
             "gif" => Self::Gif,
-            _ => bail!("its name must end in .svg, .png, .gif, .csv or .json"),
+            "html" => Self::Html,
+            _ => bail!("its name must end in .svg, .png, .gif, .html, .csv or .json"),
         })
     }
 }
@@ -180,11 +183,4 @@ fn play_all<'a, S: Source, P: Played>(
         }
     }
     Ok((totals.to_string(), true))
-}
-
-fn print(bytes: &[u8]) -> Result<()> {
-    match io::stdout().write_all(bytes) {
-        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
-        written => written.context("cannot write to standard output"),
-    }
 }

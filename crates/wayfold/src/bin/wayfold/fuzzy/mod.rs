@@ -23,7 +23,14 @@ use wayfold_formats::{Columns, read_columns};
 
 use crate::output_file::OutputFile;
 
+const EXAMPLES: &str = "\
+Examples:
+  wayfold fuzzy eval brake.fll --inputs rows.csv
+  wayfold fuzzy explain brake.fll --at distance=3,speed=1
+  wayfold fuzzy convert brake.fll -o brake.fcl -o brake.rs";
+
 #[derive(Subcommand)]
+#[command(after_help = EXAMPLES)]
 pub enum Command {
     /// Print an engine's outputs for each row of a table, as CSV
     Eval(eval::Eval),

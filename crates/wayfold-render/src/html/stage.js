@@ -1,0 +1,119 @@
+// Three canvases keep large maps and long runs smooth. What never changes and what only piles up are painted once,
+// and are slid and stretched as pictures until the camera rests. Only what comes and goes is painted in every frame.
+
+import { Camera } from "./camera.js";
+import { Sheet } from "./paint.js";
+import { Past } from "./past.js";
+import { element, show } from "./show.js";
+/** @import {Box, Place} from "./show.js" */
+
+/** In milliseconds. */
+const REST = 120;
+
+export class Stage {
+  view = element("stage", HTMLElement);
+  camera = Camera.fitting(show.home, this.view);
+  #slow = element("slow", HTMLElement);
+  #sheets = { set: new Sheet("set"), now: new Sheet("now") };
+  #set = show.cels.filter(({ from, until }) => from === null && until === null);
+  #past = new Past();
+  #passing = show.cels.filter(({ until }) => until !== null);
+  /** The camera that the slow sheets were painted for. */
+  #painted = this.camera;
+  #moment = 0;
+  #isFrameDue = false;
+  #timer = 0;
+
+  constructor() {
+    new ResizeObserver(() => this.repaint()).observe(this.view);
+  }
+
+  /** @param {Box} box */
+  fit(box) {
+    this.camera = Camera.fitting(box, this.view);
+    this.repaint();
+  }
+
+  /**
+   * Takes what is at one offset to another, and zooms by a factor.
+   * @param {Place} from
+   * @param {Place} to
+   * @param {number} factor
+   */
+  move(from, to, factor) {
+    const farthest = Camera.fitting(show.whole, this.view).zoom / 4;
+    this.camera = this.camera.moved(from, to, Math.max(this.camera.zoom * factor, farthest));
+    clearTimeout(this.#timer);
+    this.#timer = window.setTimeout(() => this.repaint(), REST);
+    this.#askForFrame();
+  }
+
+  /**
+   * Zooms, and brings the robot to the middle if it is in sight.
+   * @param {number} factor
+   */
+  zoom(factor) {
+    const robot = show.moments.at(this.#moment)?.center;
+    const offset = this.camera.offsetOf(robot && this.#sees(robot) ? robot : this.camera.center);
+    this.move(offset, [0, 0], factor);
+  }
+
+  /**
+   * Follows the robot out of the view, unless the user has looked away from it.
+   * @param {number} moment
+   */
+  go(moment) {
+    const [before, after] = [this.#moment, moment].map((number) => show.moments[number].center);
+    this.#moment = moment;
+    if (this.#sees(before) && !this.#sees(after)) {
+      this.camera = new Camera(after, this.camera.zoom);
+      this.repaint();
+    }
+    this.#askForFrame();
+  }
+
+  repaint() {
+    this.#painted = this.camera;
+    this.#sheets.set.clear();
+    this.#set.forEach((cel) => this.#sheets.set.paint(cel.marks, this.camera));
+    this.#past.forget();
+    this.#paintFrame();
+  }
+
+  /** @param {Place} place */
+  #sees(place) {
+    const [x, y] = this.camera.offsetOf(place);
+    return Math.abs(x) < this.view.clientWidth / 2 && Math.abs(y) < this.view.clientHeight / 2;
+  }
+
+  #askForFrame() {
+    if (this.#isFrameDue) return;
+    this.#isFrameDue = true;
+    requestAnimationFrame(() => {
+      this.#isFrameDue = false;
+      this.#paintFrame();
+    });
+  }
+
+  #paintFrame() {
+    const [moment, camera, { now }] = [this.#moment, this.camera, this.#sheets];
+    this.#past.go(moment, this.#painted);
+    now.clear();
+    for (const { from, until, marks } of this.#passing) {
+      if (Number(from) <= moment && moment < Number(until)) now.paint(marks, camera);
+    }
+    const [x, y] = camera.offsetOf(this.#painted.center);
+    this.#slow.style.transform = `translate(${x}px, ${y}px) scale(${camera.zoom / this.#painted.zoom})`;
+    showScale(show.scale * camera.zoom);
+  }
+}
+
+/** @param {number} pixels Of the screen, in one of the world's units. */
+function showScale(pixels) {
+  const longest = 200 / pixels;
+  const power = 10 ** Math.floor(Math.log10(longest));
+  const length = [5 * power, 2 * power].find((round) => round <= longest) ?? power;
+  const bar = element("scale", HTMLElement);
+  bar.textContent = `${Number(length.toPrecision(1))} ${show.unit}`;
+  bar.style.width = `${length * pixels}px`;
+}

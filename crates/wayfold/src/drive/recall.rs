@@ -1,0 +1,62 @@
+//! A navigator's memory as it grows, for a page.
+//!
+//! The memory is in the coordinates of odometry. Each part is drawn where it lay from the true robot when it was new.
+
+use std::collections::HashSet;
+
+use mobile_nav::{Memory, Seen};
+use wayfold_control::Rig;
+use wayfold_geom::{Bounds, Point};
+use wayfold_render::{Shape, Style, Viewer};
+use wayfold_sim::Step;
+
+use crate::picture::palette;
+use crate::replay::{MEMORY, Surfaces};
+
+pub const FREE: Style = Style::fill(palette::START.with_opacity(0.13));
+
+/// Free space is shown in squares, of which this many span the sensor's range.
+const SQUARES: i64 = 50;
+
+pub struct Recall {
+    surfaces: Surfaces,
+    /// Of a square.
+    side: f64,
+    shown_free: HashSet<[i64; 2]>,
+}
+
+impl Recall {
+    pub fn new(rig: &Rig) -> Self {
+        let side = rig.sensor().range() / SQUARES as f64;
+        Self { surfaces: Surfaces::default(), side, shown_free: HashSet::new() }
+    }
+
+    pub fn note(&mut self, viewer: &mut Viewer, moment: usize, step: &Step, memory: &Memory) {
+        let (truth, odometry, view) = (step.pose.axes(), step.estimate.axes(), viewer.view());
+        let to_world = |point| truth.to_world(odometry.to_body(point));
+        self.surfaces.note(moment, memory.surfaces(), to_world);
+        let strips = self.newly_free(memory, step.estimate.position).into_iter();
+        let rings = strips.map(|strip| strip.corners().map(|corner| view.pixel(to_world(corner))).to_vec());
+        let free = Shape::Rings(rings.collect());
+        viewer.show(moment.., |drawing| drawing.on_layer(MEMORY, |drawing| drawing.draw(free, FREE)));
+    }
+
+    pub fn finish(self, viewer: &mut Viewer) {
+        self.surfaces.show(viewer);
+    }
+
+    /// Rows of the squares round the robot whose middles are free, and were not before.
+    fn newly_free(&mut self, memory: &Memory, robot: Point) -> Vec<Bounds> {
+        let side = self.side;
+        let place = |x: i64, y: i64| Point::new(x as f64, y as f64) * side;
+        let around = |middle: f64| (middle / side) as i64 - SQUARES..=(middle / side) as i64 + SQUARES;
+        let mut strips = Vec::new();
+        for y in around(robot.y) {
+            let is_new = |&x: &i64| memory.seen(place(x, y)) == Seen::Free && self.shown_free.insert([x, y]);
+            let columns: Vec<_> = around(robot.x).filter(is_new).collect();
+            let strip = |run: &[i64]| Bounds::around([run[0], run[run.len() - 1]].map(|x| place(x, y)));
+            strips.extend(columns.chunk_by(|a, b| a + 1 == *b).map(|run| strip(run).grown(side / 2.0)));
+        }
+        strips
+    }
+}
