@@ -3,6 +3,7 @@
 mod drive;
 mod geojson;
 mod movingai;
+mod mutation;
 mod order;
 mod queries;
 mod robot;
