@@ -101,6 +101,7 @@ impl<'a> Steering<'a> {
     }
 
     /// Straight for the target, at the pace for a narrow place.
+    #[cfg(feature = "memory")]
     pub(crate) fn straight(&self) -> Aim {
         Aim { off: 0.0, turn: self.bearing, room: 0.0 }
     }
