@@ -10,6 +10,7 @@ mod grown;
 mod memory;
 mod options;
 mod planner;
+pub mod poses;
 mod quadtree;
 mod replan;
 pub mod search;
@@ -21,7 +22,7 @@ mod workspace;
 mod zones;
 
 pub use distances::Distances;
-pub use drive::{DrivePlanner, PoseSearch, Searched, Stop, outline_stray};
+pub use drive::{DrivePlanner, Stop, outline_stray};
 pub use effort::Work;
 pub use failure::{Blockage, Gap, Obstruction, PlanError, RadiusError};
 pub use options::{Method, Smoothing, WaveCosts};

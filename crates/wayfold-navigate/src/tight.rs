@@ -3,7 +3,7 @@
 use wayfold_control::{Decision, Goal, Reason, Twist};
 use wayfold_geom::{Point, Pose, heading, wrap};
 
-use crate::manoeuvre::{Aim, Knot, Manoeuvre, PoseSearch, Searched, clearance};
+use crate::manoeuvre::{Aim, Knot, Manoeuvre, Searched, Searching, clearance};
 use crate::memory::Memory;
 use crate::moment::Moment;
 use crate::senses::Senses;
@@ -23,7 +23,7 @@ pub(crate) struct NoRoom;
 pub(crate) struct Tight {
     manoeuvre: Option<Manoeuvre>,
     /// For what follows the manoeuvre's end.
-    search: Option<Box<PoseSearch>>,
+    search: Option<Box<Searching>>,
     is_retreat: bool,
     checked_at: f64,
 }
@@ -69,7 +69,7 @@ impl Tight {
         if way.is_none() {
             room.surfaces.append(&mut room.unseen);
         }
-        self.search = Some(Box::new(PoseSearch::new(now.rig, scale, room, from, aim)));
+        self.search = Some(Box::new(Searching::new(now.rig, scale, room, from, aim)));
     }
 
     /// The next command of the manoeuvre; none once it is over.

@@ -13,8 +13,8 @@ use super::connect::{Connection, Effort};
 use super::driver::Driver;
 use super::guide::Detail;
 use super::path::Path;
-use super::pose_search::{FINENESSES, Meeting, Terminal, TwoWaySearch};
 use super::station::Station;
+use super::two_way::{FINENESSES, Meeting, Terminal, TwoWaySearch};
 
 /// A way from one of the starts to one of the goals.
 pub(super) struct Drive {

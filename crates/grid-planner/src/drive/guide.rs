@@ -5,7 +5,7 @@
 use wayfold_geom::{Edge, Point, Pose, Route, Side, direction, heading, left_of, wrap};
 
 use super::driver::Driver;
-use super::pose_search::Terminal;
+use super::two_way::Terminal;
 
 /// How many poses are offered.
 #[derive(Clone, Copy, PartialEq)]

@@ -7,7 +7,7 @@ use super::discs::{Disc, Discs};
 use super::driver::Driver;
 use super::guide::Detail;
 use super::path::Piece;
-use super::pose_search::{FINENESSES, Terminal, TwoWaySearch};
+use super::two_way::{FINENESSES, Terminal, TwoWaySearch};
 
 /// The expansions that the search over the whole field may take, at each fineness.
 const FIELD_BUDGET: usize = 30_000;

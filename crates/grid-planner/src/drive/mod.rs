@@ -12,13 +12,14 @@ mod guide;
 mod lead;
 mod leg;
 mod path;
-mod pose_search;
+
 mod profile;
-mod resumable;
+
 mod station;
 mod stops;
 mod thesis;
 mod turns;
+mod two_way;
 mod vehicle;
 
 use wayfold_control::Robot;
@@ -30,8 +31,8 @@ use discs::Discs;
 use driver::Driver;
 use leg::{Driven, Leg};
 use path::Path;
-use pose_search::Terminal;
-pub use resumable::{PoseSearch, Searched};
+use two_way::Terminal;
+
 pub use stops::Stop;
 pub use thesis::outline_stray;
 

@@ -7,7 +7,7 @@ use wayfold_geom::{Pose, Vector, direction};
 use super::driver::Driver;
 use super::lead::Lead;
 use super::path::Path;
-use super::pose_search::Terminal;
+use super::two_way::Terminal;
 
 pub(super) struct Station<'a> {
     pub terminal: Terminal,

@@ -33,7 +33,7 @@ const HEADINGS: u32 = 12;
 const FINER_HEADINGS: [u32; 2] = [360, 7200];
 
 /// The same direction, as an angle that is small enough to add to without losing digits.
-pub(super) fn reduced(angle: f64) -> f64 {
+fn reduced(angle: f64) -> f64 {
     if angle.abs() <= TAU { angle } else { heading(direction(angle)) }
 }
 

@@ -7,7 +7,7 @@ use wayfold_control::{Motion, Rig, Twist};
 use wayfold_geom::{Point, Pose, wrap};
 
 pub(crate) use room::{Room, clearance};
-pub(crate) use search::{Aim, PoseSearch, Searched};
+pub(crate) use search::{Aim, Searched, Searching};
 
 /// The share of the robot's limits that a manoeuvre uses. The rest is for corrections.
 const EASE: f64 = 0.5;
@@ -24,7 +24,7 @@ fn stopping_distance(rig: &Rig, motion: Motion) -> f64 {
     speed * speed / (2.0 * EASE * rig.dynamics().max_accel) + 0.4 * speed
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Gear {
     Forward,
     Reverse,

@@ -1,12 +1,12 @@
-//! A search over position, heading and gear, for places where a disc is no model of the body.
+//! A navigator's moves for grid-planner's pose search, in places where a disc is no model of the body.
 //!
-//! It runs on grid-planner's search, with a graph that suits a robot on the move: any heading will do at the end,
-//! clearance is worth a detour, and reversing needs space that has been seen.
+//! They suit a robot under way: any heading will do at the end, clearance is worth a detour, and reversing needs space
+//! that has been seen.
 
 use std::f64::consts::TAU;
 
-use grid_planner::search::{Front, Graph, Progress, Search};
-use rustc_hash::FxHashMap;
+use grid_planner::poses::{Bin, Moves, PoseSearch, Steps};
+use grid_planner::search::Progress;
 use wayfold_control::{Goal, Rig, Twist};
 use wayfold_geom::{Point, heading, wrap};
 
@@ -52,9 +52,8 @@ struct State {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct PoseSearch {
-    search: Search,
-    poses: Poses,
+pub(crate) struct Searching {
+    search: PoseSearch<Poses>,
     spent: usize,
 }
 
@@ -64,18 +63,23 @@ pub(crate) enum Searched {
     GaveUp,
 }
 
-impl PoseSearch {
+impl Searching {
     pub fn new(rig: &Rig, scale: Scale, room: Room, from: Knot, aim: Aim) -> Self {
         let roomy = scale.comfort - scale.turning;
         let from =
             Knot { clearance: clearance(&rig.robot().footprint, from.pose, &room.surfaces, roomy), ..from };
         let along = if let Aim::Along(way, _) = &aim { slide(way, 0, from.pose.position) } else { 0 };
-        let (states, near) = (vec![State { knot: from, along }], Room::default());
-        let poses =
-            Poses { rig: rig.clone(), scale, roomy, room, near, aim, states, nodes: FxHashMap::default() };
-        let mut search = Search::default();
-        search.seed(0, 0.0, 0.0);
-        Self { search, poses, spent: 0 }
+        let mut search = PoseSearch::new(Poses {
+            rig: rig.clone(),
+            scale,
+            roomy,
+            room,
+            near: Room::default(),
+            aim,
+            start: from,
+        });
+        search.seed(State { knot: from, along }, 0.0, 0.0);
+        Self { search, spent: 0 }
     }
 
     /// Goes on until about `budget` points have been compared with the body.
@@ -83,17 +87,13 @@ impl PoseSearch {
         let mut work = 0;
         while work < budget {
             self.spent += 1;
-            match self.search.run(&mut self.poses, 1) {
-                Progress::Paused if self.spent < MOST_EXPANSIONS => work += self.poses.work(),
+            match self.search.run(1) {
+                Progress::Paused if self.spent < MOST_EXPANSIONS => work += self.search.moves.work(),
                 Progress::Paused | Progress::Exhausted => return Searched::GaveUp,
                 Progress::Reached(end) => {
-                    let mut knots: Vec<_> = self
-                        .search
-                        .back_trace(end)
-                        .map(|node| self.poses.states[node as usize].knot)
-                        .collect();
-                    knots.reverse();
-                    return Searched::Found(knots);
+                    return Searched::Found(
+                        self.search.way_to(end).1.iter().map(|state| state.knot).collect(),
+                    );
                 }
             }
         }
@@ -111,8 +111,7 @@ struct Poses {
     /// The part of the room round the pose being expanded.
     near: Room,
     aim: Aim,
-    states: Vec<State>,
-    nodes: FxHashMap<([i64; 3], Gear), u32>,
+    start: Knot,
 }
 
 impl Poses {
@@ -157,7 +156,7 @@ impl Poses {
         (!minds_unseen || unseen_at(0.5).min(unseen_at(1.0)) >= unseen_at(0.0).max(1e-6)).then_some(room)
     }
 
-    fn offer(&mut self, from: &State, step: Twist, front: &mut Front) {
+    fn offer(&self, from: &State, step: Twist, steps: &mut Steps<State>) {
         let (pose, gear, reach) = (from.knot.pose.then(&step.arc(1.0)), Gear::of(step), self.scale.turning);
         let length = (step.speed.abs() * if gear == Gear::Reverse { REVERSE } else { 1.0 })
             .hypot(step.turn_rate * reach);
@@ -166,21 +165,22 @@ impl Poses {
             _ => 0.5 * reach * (step.turn_rate - from.knot.step.turn_rate).abs(),
         };
         // In the open, poses that are a little apart are as good as one.
-        let coarseness =
-            if from.knot.clearance > self.roomy / 2.0 && front.value() > 0.0 { 2.0 } else { 1.0 };
+        let coarseness = if from.knot.clearance > self.roomy / 2.0 && from.knot.pose != self.start.pose {
+            2.0
+        } else {
+            1.0
+        };
         let [x, y, heading] = [
             pose.position.x / self.scale.cell,
             pose.position.y / self.scale.cell,
             wrap(pose.heading) / TAU * HEADINGS,
         ]
         .map(|at| (libm::floor(at / coarseness) * coarseness) as i64);
-        let key = ([x, y, heading], gear);
-        let node = self.nodes.get(&key).copied().unwrap_or(self.states.len() as u32);
+        let bin = Bin { place: [x, y, heading], mode: gear as i32 };
         let along =
             if let Aim::Along(way, _) = &self.aim { slide(way, from.along, pose.position) } else { 0 };
-        let tether =
-            if let Aim::Along(way, _) = &self.aim { way[along] } else { self.states[0].knot.pose.position };
-        if !front.improves(node, length + change) || (tether - pose.position).norm() > 2.5 * reach {
+        let tether = if let Aim::Along(way, _) = &self.aim { way[along] } else { self.start.pose.position };
+        if !steps.improves(bin, length + change) || (tether - pose.position).norm() > 2.5 * reach {
             return;
         }
         // Sonars see more as they turn, so only a lidar's blind side hinders a turn on the spot.
@@ -189,36 +189,34 @@ impl Poses {
         let Some(clearance) = self.sweep(step, from.knot.clearance, minds_unseen) else { return };
         let pinch = (self.roomy - clearance) / (self.roomy - self.rig.margin()).max(self.roomy / 2.0);
         let cost = length * (1.0 + 3.0 * (pinch * pinch) * (pinch * pinch)) + change;
-        if front.improves(node, cost) {
-            let state = State { knot: Knot { pose, step, clearance }, along };
-            self.states.resize(self.states.len().max(node as usize + 1), state);
-            self.states[node as usize] = state;
-            self.nodes.insert(key, node);
-            front.offer(node, cost, || self.estimate(&state));
-        }
+        let state = State { knot: Knot { pose, step, clearance }, along };
+        steps.offer(bin, state, cost, || self.estimate(&state));
     }
 }
 
-impl Graph for Poses {
-    fn expand(&mut self, node: u32, front: &mut Front) {
-        let (state, length, body) =
-            (self.states[node as usize], self.step_length(), &self.rig.robot().footprint);
+impl Moves for Poses {
+    type State = State;
+
+    fn expand(&mut self, state: &State, steps: &mut Steps<State>) {
+        let (length, body) = (self.step_length(), &self.rig.robot().footprint);
         let limit = self.roomy + length.max(FORWARD_TURNS[5].to_radians() * body.reach());
         self.near.gather(&self.room, body, state.knot.pose, limit);
         for (turns, length) in [(&FORWARD_TURNS[..], length), (&REVERSE_TURNS, -length), (&SPINS, 0.0)] {
             for turn in turns {
-                self.offer(&state, Twist::new(length, turn.to_radians()), front);
+                self.offer(state, Twist::new(length, turn.to_radians()), steps);
             }
         }
-        if node == 0 || state.knot.clearance < self.rig.margin() + self.scale.cell / 2.0 {
+        if state.knot.pose == self.start.pose
+            || state.knot.clearance < self.rig.margin() + self.scale.cell / 2.0
+        {
             for [cells, turn] in NUDGES {
-                self.offer(&state, Twist::new(cells * self.scale.cell, turn.to_radians()), front);
+                self.offer(state, Twist::new(cells * self.scale.cell, turn.to_radians()), steps);
             }
         }
     }
 
-    fn is_goal(&mut self, node: u32) -> bool {
-        let (State { knot, along }, start) = (self.states[node as usize], self.states[0].knot);
+    fn is_goal(&mut self, &State { knot, along }: &State, _: u32) -> bool {
+        let start = self.start;
         match &self.aim {
             Aim::Along(_, Some(goal)) => {
                 (goal.at - knot.pose.position).norm() <= (0.8 * goal.tolerance).max(self.scale.cell / 2.0)

@@ -3,8 +3,8 @@
 use std::f64::consts::{FRAC_PI_2, PI};
 
 use grid_planner::{
-    Bend, Chassis, DrivePlanner, Field, Footprint, Frame, Obstacle, PlanError, Point, Pose, PoseSearch,
-    Raster, Robot, RobotSpec, Route, Searched, Smoothing, SpeedLimit, SpeedZone, Stop, outline_stray,
+    Bend, Chassis, DrivePlanner, Field, Footprint, Frame, Obstacle, PlanError, Point, Pose, Raster, Robot,
+    RobotSpec, Route, Smoothing, SpeedLimit, SpeedZone, Stop, outline_stray,
 };
 
 use super::judge::{Judge, Sample};
@@ -216,18 +216,9 @@ fn the_thesis_outline_has_an_arc_at_every_notch_and_strays_less_than_a_swept_one
 }
 
 #[test]
-fn a_pose_search_in_slices_finds_what_it_does_in_one_go() {
+fn a_street_too_narrow_for_a_u_turn_is_turned_in_by_the_pose_search() {
     let (street, robot) = (boxes(&[[0.0, 2.6, 20.0, 20.0]], Some(20.0)), tug());
     let (field, from, to) = (street.field(Motion::NONE), Pose::new(10.0, 1.3, 0.0), Pose::new(10.0, 1.3, PI));
-    let planner = DrivePlanner::new(&field, &Robot::new(robot.clone()).unwrap());
-    let Searched::Found(route) = PoseSearch::new(&planner, from, to).run(100_000) else {
-        panic!("no way is found")
-    };
+    let route = DrivePlanner::new(&field, &Robot::new(robot.clone()).unwrap()).route(from, to).unwrap();
     Judge::new(&street, &robot).drive_clear(&route, from.into(), to.into()).unwrap();
-    let mut search = PoseSearch::new(&planner, from, to);
-    assert_eq!(search.run(1), Searched::Paused);
-    assert_eq!(
-        std::iter::repeat_with(|| search.run(7)).find(|run| *run != Searched::Paused),
-        Some(Searched::Found(route))
-    );
 }

@@ -1,4 +1,4 @@
-//! A search over position, heading and steering notch, in both gears.
+//! The moves of a vehicle on a field, for the search over position, heading and steering notch, in both gears.
 //!
 //! It takes short steps, and from each pose with straight steering tries to connect exactly to a target. Leaving a
 //! tight place is far easier than finding the way into it, so a second search runs backwards from the targets.
@@ -11,7 +11,8 @@ use wayfold_geom::{Pose, wrap};
 use super::connect::Effort;
 use super::driver::Driver;
 use super::path::{Path, Piece};
-use crate::search::{Front, Graph, Progress, Search};
+use crate::poses::{Bin, Moves, PoseSearch, Steps};
+use crate::search::Progress;
 use crate::zones::cell_at;
 
 /// The estimate counts for this much more than the cost so far, which finds a way much sooner.
@@ -50,8 +51,7 @@ pub(super) struct Meeting {
 pub(super) type Distance<'a> = &'a (dyn Fn(Pose, Pose) -> Option<f64> + Sync);
 
 pub(super) struct TwoWaySearch<'a> {
-    halves: [(Search, Half<'a>); 2],
-    turn: usize,
+    halves: [PoseSearch<Half<'a>>; 2],
 }
 
 impl<'a> TwoWaySearch<'a> {
@@ -64,70 +64,55 @@ impl<'a> TwoWaySearch<'a> {
     ) -> Self {
         let step = STEP * driver.turns.scale().min(3.0 * driver.vehicle.robot.footprint.reach()) / fineness;
         let half = |seeds: &[Terminal], targets: &[Terminal], is_backwards| {
-            let (mut search, targets) = (Search::default(), targets.to_vec());
-            let mut half = Half {
+            let (targets, estimates) = (targets.to_vec(), FxHashMap::default());
+            let mut search = PoseSearch::new(Half {
                 driver,
                 targets,
                 distance,
                 is_backwards,
                 step,
                 fineness,
-                states: Vec::new(),
-                nodes: FxHashMap::default(),
-                estimates: FxHashMap::default(),
+                estimates,
                 ending: None,
-            };
-            for (node, seed) in (0..).zip(seeds) {
-                let gear = (!seed.is_at_rest).then_some(is_backwards);
-                half.states.push(State { pose: seed.pose, notch: 0, gear, last: None });
-                search.seed(node, seed.cost, half.estimate(seed.pose));
+            });
+            for seed in seeds {
+                let (gear, estimate) =
+                    ((!seed.is_at_rest).then_some(is_backwards), search.moves.estimate(seed.pose));
+                search.seed(State { pose: seed.pose, notch: 0, gear, last: None }, seed.cost, estimate);
             }
-            (search, half)
+            search
         };
-        Self { halves: [half(&seeds, &targets, false), half(&targets, &seeds, true)], turn: 0 }
+        Self { halves: [half(&seeds, &targets, false), half(&targets, &seeds, true)] }
     }
 
-    /// Lets the two halves expand in turn. It is exhausted when either is, as that end is then shut in.
-    pub fn run(&mut self, budget: usize) -> Progress {
-        for _ in 0..budget {
-            let (search, half) = &mut self.halves[self.turn];
-            let progress = half.ending.as_ref().map(|&(node, ..)| Progress::Reached(node));
-            let progress = progress.unwrap_or_else(|| search.run(half, 1));
-            if progress != Progress::Paused {
-                return progress;
-            }
-            self.turn = 1 - self.turn;
-        }
-        Progress::Paused
-    }
-
-    /// The way, if one run finds it.
+    /// Lets the two halves expand in turn. It fails when either is exhausted, as that end is then shut in.
     pub fn meet_within(mut self, budget: usize) -> Option<Meeting> {
-        self.run(self.halves[0].1.driver.vehicle.affordable(budget));
-        self.meeting()
+        for turn in 0..self.halves[0].moves.driver.vehicle.affordable(budget) {
+            let search = &mut self.halves[turn % 2];
+            match search.run(1) {
+                Progress::Paused => {}
+                Progress::Exhausted => return None,
+                Progress::Reached(node) => return meeting(search, node),
+            }
+        }
+        None
     }
+}
 
-    /// The way, once a run has reached a target.
-    pub fn meeting(&self) -> Option<Meeting> {
-        let (search, half) = &self.halves[self.turn];
-        let (node, other_end, connection) = half.ending.clone()?;
-        let nodes: Vec<_> = search.back_trace(node).collect();
-        let moves = nodes.iter().rev().filter_map(|&node| half.states[node as usize].last);
-        let (own_end, steps): (_, Path) =
-            (*nodes.last()? as usize, moves.flat_map(|step| half.pieces(step)).collect());
-        Some(match half.is_backwards {
-            false => Meeting {
-                seed: own_end,
-                target: other_end,
-                path: steps.into_iter().chain(connection).collect(),
-            },
-            true => Meeting {
-                seed: other_end,
-                target: own_end,
-                path: connection.into_iter().chain(steps.undone()).collect(),
-            },
-        })
-    }
+fn meeting(search: &mut PoseSearch<Half<'_>>, node: u32) -> Option<Meeting> {
+    let ((other_end, connection), (own_end, states)) = (search.moves.ending.take()?, search.way_to(node));
+    let steps: Path =
+        states.iter().filter_map(|state| state.last).flat_map(|step| search.moves.pieces(step)).collect();
+    Some(match search.moves.is_backwards {
+        false => {
+            Meeting { seed: own_end, target: other_end, path: steps.into_iter().chain(connection).collect() }
+        }
+        true => Meeting {
+            seed: other_end,
+            target: own_end,
+            path: connection.into_iter().chain(steps.undone()).collect(),
+        },
+    })
 }
 
 #[derive(Clone, Copy)]
@@ -148,11 +133,10 @@ struct Half<'a> {
     is_backwards: bool,
     step: f64,
     fineness: f64,
-    states: Vec<State>,
-    nodes: FxHashMap<([i64; 3], i32, Option<bool>), u32>,
+
     estimates: FxHashMap<[i64; 2], f64>,
-    /// The node that connects, the target, and the connection as it is driven.
-    ending: Option<(u32, usize, Path)>,
+    /// The target that is connected to, and the connection as it is driven.
+    ending: Option<(usize, Path)>,
 }
 
 impl Half<'_> {
@@ -199,7 +183,7 @@ impl Half<'_> {
     }
 
     /// Offers a step. False if it is not clear.
-    fn try_step(&mut self, state: &State, step: Piece, cost: f64, front: &mut Front) -> bool {
+    fn try_step(&mut self, state: &State, step: Piece, cost: f64, steps: &mut Steps<State>) -> bool {
         let (driver, pieces) = (self.driver, self.pieces(step));
         let pose = driver.vehicle.end_of(state.pose, &pieces);
         let (notch, gear) = match step {
@@ -208,26 +192,23 @@ impl Half<'_> {
         };
         let [x, y] = cell_at(pose.position, self.step * SHORT_STEP);
         let heading = (pose.heading.rem_euclid(TAU) / TAU * HEADINGS * self.fineness).round() as i64;
-        let key = ([x, y, heading], notch.signum(), gear);
-        let node = self.nodes.get(&key).copied().unwrap_or(self.states.len() as u32);
-        if !front.improves(node, cost) {
+        let bin = Bin { place: [x, y, heading], mode: 3 * notch.signum() + gear.map_or(2, i32::from) };
+        if !steps.improves(bin, cost) {
             return true;
         }
         if !driver.keeps(driver.vehicle.robot.margin, state.pose, &pieces) {
             return false;
         }
-        let state = State { pose, notch, gear, last: Some(step) };
-        self.states.resize(self.states.len().max(node as usize + 1), state);
-        self.states[node as usize] = state;
-        self.nodes.insert(key, node);
-        front.offer(node, cost, || self.estimate(pose));
+        steps.offer(bin, State { pose, notch, gear, last: Some(step) }, cost, || self.estimate(pose));
         true
     }
 }
 
-impl Graph for Half<'_> {
-    fn expand(&mut self, node: u32, front: &mut Front) {
-        let (state, vehicle) = (self.states[node as usize], &self.driver.vehicle);
+impl Moves for Half<'_> {
+    type State = State;
+
+    fn expand(&mut self, state: &State, steps: &mut Steps<State>) {
+        let vehicle = &self.driver.vehicle;
         let mut notches = vec![-vehicle.lock, -vehicle.lock / 2, 0, vehicle.lock / 2, vehicle.lock];
         notches.dedup();
         // Finer steps are for places so tight that there is no way without many stops.
@@ -248,10 +229,10 @@ impl Graph for Half<'_> {
                 for length in [self.step, SHORT_STEP * self.step] {
                     let cost = vehicle.length_cost(length, is_driven_in_reverse) + extra;
                     if self.try_step(
-                        &state,
+                        state,
                         Piece::Roll { notches: [from, notch], length, reverse },
                         cost,
-                        front,
+                        steps,
                     ) {
                         break;
                     }
@@ -262,13 +243,13 @@ impl Graph for Half<'_> {
             let turn = 2.0 * TAU / (HEADINGS * self.fineness);
             let cost = turn * vehicle.robot.footprint.reach() + state.gear.map_or(0.0, |_| stop_cost);
             for turn in [turn, -turn] {
-                self.try_step(&state, Piece::Spin(turn), cost, front);
+                self.try_step(state, Piece::Spin(turn), cost, steps);
             }
         }
     }
 
-    fn is_goal(&mut self, node: u32) -> bool {
-        let (State { pose, notch, .. }, driver) = (self.states[node as usize], self.driver);
+    fn is_goal(&mut self, &State { pose, notch, .. }: &State, node: u32) -> bool {
+        let driver = self.driver;
         if notch != 0 {
             return false;
         }
@@ -280,7 +261,7 @@ impl Graph for Half<'_> {
             let limit = (to.position - from.position).norm()
                 + 6.0 * driver.turns.scale()
                 + 2.0 * driver.vehicle.stop_cost();
-            Some((node, i % self.targets.len(), driver.join(from, to, Effort::Squeeze, limit)?.1))
+            Some((i % self.targets.len(), driver.join(from, to, Effort::Squeeze, limit)?.1))
         });
         self.ending.is_some()
     }
