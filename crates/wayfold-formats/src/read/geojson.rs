@@ -16,7 +16,8 @@ use crate::error::{Fault, quoted};
 
 const MOST_MEGABYTES: u64 = 2048;
 
-/// Reading takes up to 100 bytes for each, and a disc's routes among them several times that.
+/// Together they keep what has been read, when a file is refused, under 1 GB.
+const MOST_SHAPES: usize = 4_000_000;
 const MOST_POSITIONS: usize = 20_000_000;
 
 /// Geometries and the system that they are in.
@@ -61,11 +62,15 @@ impl<'de> Visitor<'de> for Features {
         while let Some(Feature { geometry }) = features.next_element()? {
             number += 1;
             positions += geometry.places().count();
-            if positions > MOST_POSITIONS {
-                let cause = format!(
-                    "the first {number} features have {positions} positions; the limit is {MOST_POSITIONS}"
-                );
-                return Err(de::Error::custom(cause));
+            let shapes = self.shapes.obstacles.len() + geometry.obstacles.len();
+            for (count, most, name) in
+                [(shapes, MOST_SHAPES, "shapes"), (positions, MOST_POSITIONS, "positions")]
+            {
+                if count > most {
+                    return Err(de::Error::custom(format!(
+                        "the first {number} features have {count} {name}; the limit is {most}"
+                    )));
+                }
             }
             if self.shapes.crs.is_none() {
                 self.first_with_crs = number;

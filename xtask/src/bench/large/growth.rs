@@ -25,10 +25,12 @@ pub struct Size(pub usize, pub Vec<Cost>);
 pub fn measure(city: &City, largest: usize) -> Result<Vec<Size>> {
     let size = |side: usize| {
         eprintln!("Measuring {side} x {side}");
-        let places = city::places(&city.builder(side)?.build()?, side, 20)?;
+        let field = city.builder(side)?.build()?;
+        let places = city::places(&field, side, 20)?;
         let pairs = places.iter().flat_map(|&from| places.iter().map(move |&to| (from, to)));
+        let pairs = pairs.filter(|&(from, to)| !field.is_clear(from, to, 0.0));
         let (from, to) =
-            pairs.max_by_key(|(from, to)| (to - from).norm().to_bits()).context("there are no places")?;
+            pairs.max_by_key(|(from, to)| (to - from).norm().to_bits()).context("nothing is in the way")?;
         let cost = |method| in_a_process(&format!("{method},{side},{},{},{},{}", from.x, from.y, to.x, to.y));
         Ok(Size(side, METHODS.into_iter().map(cost).collect::<Result<_>>()?))
     };

@@ -8,9 +8,9 @@ mod plot;
 mod sharing;
 
 use std::path::PathBuf;
-use std::time::Instant;
 
 use anyhow::Result;
+use cpu_time::ThreadTime;
 
 use city::City;
 
@@ -70,8 +70,8 @@ pub fn run(options: &Large) -> Result<()> {
     Ok(())
 }
 
-/// What the work gives, and how many seconds it takes.
+/// What the work gives, and how many seconds of this thread's time it takes.
 fn once<T>(work: impl FnOnce() -> Result<T>) -> Result<(T, f64)> {
-    let start = Instant::now();
+    let start = ThreadTime::now();
     work().map(|result| (std::hint::black_box(result), start.elapsed().as_secs_f64()))
 }

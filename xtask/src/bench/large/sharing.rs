@@ -21,11 +21,12 @@ pub fn threads(city: &City, side: usize) -> Result<String> {
     let (pairs, mut table) =
         (pairs(&places), String::from("| Threads | Prepare, ms | Queries a second |\n|--:|--:|--:|\n"));
     for threads in [1, 2] {
-        let mut planner = Planner::new(&field, 0.0)?.with_threads(NonZeroUsize::try_from(threads)?);
-        let ((), prepare) = once(|| {
+        let (planner, prepare) = timed(|| {
+            let mut planner = Planner::new(&field, 0.0)?.with_threads(NonZeroUsize::try_from(threads)?);
             planner.prepare();
-            Ok(())
+            Ok(planner)
         })?;
+        let (planner, pairs, places) = (&planner, &pairs, &places);
         let share = |first| {
             pairs
                 .iter()
@@ -59,7 +60,7 @@ pub fn tables(city: &City) -> Result<String> {
     for (side, count) in [(1024, 100), (1024, 1000), (4096, 100), (4096, 1000)] {
         let field = city.builder(side)?.build()?;
         let places = city::places(&field, side, count)?;
-        let (distances, whole) = timed(|| Ok(Planner::new(&field, 0.0)?.distances(&places)?))?;
+        let (distances, whole) = once(|| Ok(Planner::new(&field, 0.0)?.distances(&places)?))?;
         let (mut planner, pairs) = (Planner::new(&field, 0.0)?, pairs(&places));
         let ((), prepare) = once(|| {
             planner.prepare();
