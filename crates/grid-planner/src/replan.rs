@@ -9,6 +9,9 @@ use crate::{PlanError, Planner};
 /// A route that was planned clear may come this much nearer to a wall than the robot's radius, once it is drawn.
 const GRAZE: f64 = 4.0 * TOUCH;
 
+/// More than rounding, and less than half the thickness of a line.
+const BESIDE: f64 = 1e-8;
+
 /// What to do about the route that a robot is on.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Replan {
@@ -92,7 +95,10 @@ impl Grown<'_> {
             let at = match [from, to].map(|end| end.y.abs() < GRAZE) {
                 [true, true] if wall.length() < 2.0 * GRAZE => continue,
                 [true, true] => {
-                    touches.push((from.x.min(to.x), from.x.max(to.x), to.x < from.x));
+                    // The far side of a thin wall faces away from the line.
+                    let offset = from.y.midpoint(to.y);
+                    let is_left = if offset.abs() > BESIDE { offset > 0.0 } else { to.x < from.x };
+                    touches.push((from.x.min(to.x), from.x.max(to.x), is_left));
                     continue;
                 }
                 [true, false] => from.x,

@@ -38,3 +38,24 @@ fn the_wave_keeps_to_a_wall_that_rounding_has_tilted_against_it() {
     )
     .unwrap();
 }
+
+/// The corner at (7, 4) ends the lid that the start lifts, and the next lid leaves it almost back along the same way.
+#[test]
+fn a_route_from_a_pocket_does_not_slip_under_the_next_lid() {
+    let rows = [
+        "###########################",
+        "######.####################",
+        "######.....############....",
+        "#######.......#####........",
+        "######.....................",
+        "#.#........................",
+        "#..........................",
+        "#..........................",
+    ];
+    let above = [".".repeat(28), ".".repeat(28)];
+    let rows: Vec<_> = above.into_iter().chain(rows.map(|row| format!("{row}."))).collect();
+    let mut places = vec![Point::new(0.5, 0.5), Point::new(5.5, 0.5), Point::new(20.5, 0.5)];
+    places.extend((7..14).map(|x| Point::new(f64::from(x) + 0.5, 5.5)));
+    places.push(Point::new(10.5, 6.5));
+    agrees_with_the_oracle(&World { shapes: Shapes::Cells(rows), radius: 0.0, places }).unwrap();
+}

@@ -158,8 +158,7 @@ impl<'a> Sight<'a> {
         else {
             return;
         };
-        let inwards = eye.at
-            + Arc { first: (before - eye.at).normalize(), last: (after - eye.at).normalize() }.middle();
+        let inwards = eye.at + halved((before - eye.at).normalize(), (after - eye.at).normalize());
         let spots = [before, inwards, after].map(|place| horizon.spot(place));
         spots.array_windows().for_each(|[from, to]| horizon.cover(from, to, SOLID));
     }
@@ -252,9 +251,17 @@ impl<'a> Sight<'a> {
     }
 }
 
+/// The direction halfway from one unit vector leftwards to another, which may be up to a whole turn on.
+fn halved(right: Vector, left: Vector) -> Vector {
+    match (right.dot(&left) > 0.0, cross(right, left) > 0.0) {
+        (true, true) => (right + left).normalize(),
+        (true, false) => -(right + left).normalize(),
+        (false, _) => left_of(right - left).normalize(),
+    }
+}
+
 /// Sectors, each of a third of a turn at most, that hold every corner which a tangent could touch.
 fn sectors(source: &Source, is_point: bool) -> impl Iterator<Item = (Vector, Vector)> {
-    let halved = |right: Vector, left: Vector| Arc { first: right, last: left }.middle();
     let third = |ray: Vector| (left_of(ray) * 3f64.sqrt() - ray) / 2.0;
     let east = Vector::x();
     let (rays, count) =
