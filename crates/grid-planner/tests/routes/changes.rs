@@ -178,7 +178,7 @@ fn answers_as_a_fresh_field(world: &World, edits: &[Edit], is_prepared: bool) ->
 }
 
 proptest! {
-    #![proptest_config(seeded(120))]
+    #![proptest_config(seeded(200))]
 
     #[test]
     fn any_run_of_changes_answers_as_a_fresh_build(world in prop_oneof![lattice(), continuous()], edits in edits(1), is_prepared: bool) {

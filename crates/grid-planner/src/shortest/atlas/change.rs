@@ -1,16 +1,17 @@
 //! What an atlas forgets when the walls change.
 
-use rustc_hash::FxHashSet;
-use wayfold_geom::Bounds;
+use rustc_hash::{FxHashMap, FxHashSet};
+use wayfold_geom::{Bounds, Point};
 use wayfold_map::Splice;
 
 use super::Atlas;
+use super::shore::{Shore, Turn};
 use super::steps::Step;
 use crate::grown::Grown;
 use crate::shortest::{NONE, lids};
 
 impl Atlas {
-    /// Forgets the lids near the changes, and the steps of every post that had those lids or the changes in view.
+    /// Redoes the lids near the changes, and forgets the steps of every post that had a difference in view.
     /// A prepared atlas finds them again at once.
     pub fn update(&mut self, grown: &Grown, splices: &[Splice]) {
         let (walls, reach) = (grown.walls, 2.0 * grown.radius + lids::depth(grown) + 1e-3);
@@ -23,23 +24,18 @@ impl Atlas {
         let following = relidded.iter().map(|&chain| walls.chain_of(walls.next(walls.chain(chain).end - 1)));
         let redone: FxHashSet<_> = following.chain(relidded.iter().copied()).collect();
 
-        let mut areas: Vec<_> = splices.iter().map(|splice| splice.area).collect();
-        let removed = splices.iter().flat_map(|splice| splice.removed.iter().copied());
-        for (chain, bounds) in removed.chain(redone.iter().map(|&chain| (chain, walls.chain_bounds(chain)))) {
-            areas.push(bounds);
-            self.forget_turns(chain);
-            if relidded.contains(&chain) || walls.chain(chain).is_empty() {
-                self.shores.take(chain);
-            }
-        }
-        let mut stale = self.forget_steps(areas.into_iter().map(|area| area.grown(reach)).collect());
         self.most_posts = self.post_numbers() + walls.len();
         self.posts.make_room(self.most_posts);
 
+        let removed = splices.iter().flat_map(|splice| splice.removed.iter().map(|&(chain, _)| chain));
+        let old =
+            Vec::from_iter(removed.chain(redone.iter().copied()).filter_map(|chain| self.shores.take(chain)));
+        let (mut areas, new_posts) = self.replace_shores(grown, &old, &redone);
+        areas.extend(splices.iter().map(|splice| splice.area));
+        let mut stale = self.forget_steps(areas.into_iter().map(|area| area.grown(reach)).collect());
+
         if *self.has_all_steps.get_mut() {
-            stale.extend(
-                redone.into_iter().flat_map(|chain| self.of(grown).posts_of(chain).collect::<Vec<_>>()),
-            );
+            stale.extend(new_posts);
             self.renew_steps(grown, &stale);
         }
         if let Some(mut landmarks) = self.landmarks.take() {
@@ -71,11 +67,55 @@ impl Atlas {
         }
     }
 
-    fn forget_turns(&mut self, chain: u32) {
-        let turns = self.shores.get_mut(chain).and_then(|shore| shore.turns.take());
-        for turn in turns.iter().flatten().filter(|turn| turn.post != NONE) {
-            self.posts.take(turn.post);
+    /// Works out the shores of these chains, which take the place of the `old` ones. A post that is as it was keeps its
+    /// number and its steps. Returns the boxes round the faces that differ, and the posts that are new.
+    fn replace_shores(
+        &mut self,
+        grown: &Grown,
+        old: &[Shore],
+        chains: &FxHashSet<u32>,
+    ) -> (Vec<Bounds>, Vec<u32>) {
+        let faces = |shore: &Shore| {
+            Vec::from_iter(shore.places.array_windows().map(|ends: &[Point; 2]| ends.map(bits)))
+        };
+        let key = |at: Point, turn: &Turn| [at, turn.cone.first.into(), turn.cone.last.into()].map(bits);
+        let old_faces: FxHashSet<_> = old.iter().flat_map(faces).collect();
+        let old_turns =
+            old.iter().flat_map(|shore| shore.places.iter().zip(shore.turns.get().into_iter().flatten()));
+        let mut old_posts: FxHashMap<_, _> = old_turns
+            .filter(|(_, turn)| turn.post != NONE)
+            .map(|(&at, turn)| (key(at, turn), turn.post))
+            .collect();
+
+        let (mut new_faces, mut new_posts) = (FxHashSet::default(), Vec::new());
+        for &chain in chains {
+            _ = self.of(grown).posts_of(chain);
+            let Some(shore) = self.shores.get_mut(chain) else { continue };
+            new_faces.extend(faces(shore));
+            let turns =
+                shore.turns.get_mut().into_iter().flatten().zip(shore.places.iter().zip(&shore.corners));
+            for (turn, (&at, &corner)) in turns.filter(|(turn, _)| turn.post != NONE) {
+                match old_posts.remove(&key(at, turn)) {
+                    Some(post) => {
+                        self.posts.take(std::mem::replace(&mut turn.post, post));
+                        self.posts.get_mut(post).into_iter().for_each(|post| post.corner = corner);
+                    }
+                    None => new_posts.push(turn.post),
+                }
+            }
         }
+        let gone = old_posts
+            .into_values()
+            .filter_map(|post| self.posts.take(post))
+            .map(|post| Bounds::around([post.at]));
+        let differing = old_faces.symmetric_difference(&new_faces);
+        (
+            differing
+                .map(|ends| Bounds::around(ends.map(|end| end.map(f64::from_bits).into())))
+                .chain(gone)
+                .collect(),
+            new_posts,
+        )
     }
 
     /// Returns the posts that are still there and had one of these areas in view.
@@ -87,4 +127,8 @@ impl Atlas {
         stale.retain(|&post| self.posts.get_mut(post).map(|post| post.steps.take()).is_some());
         stale
     }
+}
+
+fn bits(place: Point) -> [u64; 2] {
+    [place.x, place.y].map(f64::to_bits)
 }

@@ -83,10 +83,14 @@ impl Chart<'_> {
 
     /// The length and the corners of the shortest route that bends only in and over the ends' pockets, if at all.
     pub(super) fn between(&self, from: &End, to: &End) -> Option<(f64, Vec<Contact>)> {
-        let lids = to.pockets.iter().flat_map(|pocket| [pocket.lid.from, pocket.lid.to]);
-        if !from.seen.overlaps(
-            &Bounds::around(lids.chain([to.at])).grown(2.0 * self.grown.radius + lids::depth(self.grown)),
-        ) {
+        let may_see = |end: &End, other: &End| {
+            let lids = other.pockets.iter().flat_map(|pocket| [pocket.lid.from, pocket.lid.to]);
+            end.seen.overlaps(
+                &Bounds::around(lids.chain([other.at]))
+                    .grown(2.0 * self.grown.radius + lids::depth(self.grown)),
+            )
+        };
+        if !(may_see(from, to) && may_see(to, from)) {
             return None;
         }
         let is_new = |pocket: &&Pocket| from.pockets.iter().all(|own| own.walls != pocket.walls);
