@@ -1,6 +1,6 @@
 //! `wayfold check`: from the options to the verdicts.
 
-use std::io::{self, BufWriter, ErrorKind, Write};
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -42,16 +42,12 @@ pub fn run(args: &CheckArgs) -> Result<ExitCode> {
     let routes = read_routes(&args.route, &map.coordinates, &robot)?;
     let verdicts: Vec<_> =
         routes.iter().map(|(query, route)| (*query, Verdict::new(&map, &robot, route))).collect();
-    match print(&verdicts, args.json) {
-        Err(error) if error.kind() == ErrorKind::BrokenPipe => {}
-        printed => printed.context("cannot write to standard output")?,
-    }
+    crate::print(|stdout| write(stdout, &verdicts, args.json))?;
     let is_fine = verdicts.iter().all(|(_, verdict)| verdict.violation().is_none());
     Ok(if is_fine { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-fn print(verdicts: &[(usize, Verdict<'_>)], is_json: bool) -> io::Result<()> {
-    let mut stdout = BufWriter::new(io::stdout().lock());
+fn write(stdout: &mut dyn Write, verdicts: &[(usize, Verdict<'_>)], is_json: bool) -> io::Result<()> {
     for (query, verdict) in verdicts {
         match (is_json, verdicts) {
             (true, _) => writeln!(stdout, "{}", verdict.json(*query))?,
@@ -59,5 +55,5 @@ fn print(verdicts: &[(usize, Verdict<'_>)], is_json: bool) -> io::Result<()> {
             (false, _) => writeln!(stdout, "Query {query}: {}", verdict.summary().replace('\n', " "))?,
         }
     }
-    stdout.flush()
+    Ok(())
 }

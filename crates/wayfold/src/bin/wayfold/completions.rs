@@ -24,6 +24,6 @@ pub fn run(args: &CompletionsArgs) -> Result<ExitCode> {
     // Given standard output itself, the generator would panic at a closed pipe.
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut crate::Command::command(), "wayfold", &mut script);
-    crate::print(&script)?;
+    crate::print(|stdout| stdout.write_all(&script))?;
     Ok(ExitCode::SUCCESS)
 }

@@ -18,7 +18,7 @@ mod scenes;
 mod summary;
 
 use std::fmt::Display;
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, BufWriter, ErrorKind, Write};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
@@ -80,10 +80,16 @@ fn note(message: impl Display) {
     let _ = writeln!(io::stderr(), "{message}");
 }
 
-/// To standard output. A closed pipe is no error.
-fn print(bytes: &[u8]) -> Result<()> {
-    match io::stdout().write_all(bytes) {
-        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
-        written => written.context("cannot write to standard output"),
+/// Writes to standard output.
+fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let mut stdout = BufWriter::new(io::stdout().lock());
+    is_still_read(write(&mut stdout).and_then(|()| stdout.flush())).map(drop)
+}
+
+/// What came of a write to standard output. A reader that closes the pipe has had what it wanted, so that is no error.
+fn is_still_read(written: io::Result<()>) -> Result<bool> {
+    match written {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(false),
+        written => written.map(|()| true).context("cannot write to standard output"),
     }
 }

@@ -1,6 +1,5 @@
 //! `wayfold plan --matrix`: the distances between many places.
 
-use std::io::{BufWriter, ErrorKind, Write};
 use std::path::Path;
 use std::process::ExitCode;
 use std::time::Instant;
@@ -40,11 +39,7 @@ pub fn run(
         summary += &format!("\nWrote {}", file.name.display());
     }
     if prints_json || files.is_empty() {
-        let mut stdout = BufWriter::new(std::io::stdout());
-        match lines(prints_json).try_for_each(|line| stdout.write_all(&line)).and_then(|()| stdout.flush()) {
-            Err(error) if error.kind() == ErrorKind::BrokenPipe => {}
-            printed => printed.context("cannot write to standard output")?,
-        }
+        crate::print(|stdout| lines(prints_json).try_for_each(|line| stdout.write_all(&line)))?;
     }
     OutputFile::commit_all(files)?;
     crate::note(summary);

@@ -1,8 +1,8 @@
 //! Where the answers go: standard output, and the files that were asked for.
 
-use std::io::{self, BufWriter, ErrorKind, Stdout, Write};
+use std::io::{self, BufWriter, Stdout, Write};
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use wayfold::picture::Picture;
 use wayfold_formats::{Encoder, Format};
 
@@ -88,9 +88,8 @@ impl<'a> Report<'a> {
     }
 
     fn print(&mut self, print: impl FnOnce(&mut BufWriter<Stdout>) -> io::Result<()>) -> Result<()> {
-        match self.stdout.as_mut().map_or(Ok(()), print) {
-            Err(error) if error.kind() == ErrorKind::BrokenPipe => self.stdout = None,
-            other => other.context("cannot write to standard output")?,
+        if !crate::is_still_read(self.stdout.as_mut().map_or(Ok(()), print))? {
+            self.stdout = None;
         }
         Ok(())
     }

@@ -124,7 +124,7 @@ pub fn run<'a, S: Source, P: Played>(
     if args.json {
         crate::note(summary);
     } else {
-        print((summary + "\n").as_bytes())?;
+        print(|stdout| writeln!(stdout, "{summary}"))?;
     }
     Ok(if has_succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
@@ -175,7 +175,9 @@ fn play_all<'a, S: Source, P: Played>(
     for round in scenes.chunks(SCENES_IN_A_ROUND * rayon::current_num_threads()) {
         for (played, encoded) in round.par_iter().with_max_len(1).map(play_one).collect::<Vec<_>>() {
             files.iter_mut().zip(&encoded).try_for_each(|(file, bytes)| file.write(bytes))?;
-            encoded.get(files.len()).map_or(Ok(()), |json| progress.suspend(|| print(json)))?;
+            encoded
+                .get(files.len())
+                .map_or(Ok(()), |json| progress.suspend(|| print(|stdout| stdout.write_all(json))))?;
             if scenes[0].line().is_none() || args.line.is_some() {
                 return Ok(played.verdict());
             }

@@ -71,8 +71,8 @@ pub fn run(args: &ExampleArgs) -> Result<ExitCode> {
     OutputFile::commit_all(vec![file])?;
     let word = if name.contains(' ') { format!("\"{name}\"") } else { name.clone() };
     let when = if command.contains("map.toml") { "After `wayfold example map`, try" } else { "Try" };
-    crate::print(
-        format!("Wrote {name}. {when}:\n  wayfold {}\n", command.replace("FILE", &word)).as_bytes(),
-    )?;
+    crate::print(|stdout| {
+        writeln!(stdout, "Wrote {name}. {when}:\n  wayfold {}", command.replace("FILE", &word))
+    })?;
     Ok(ExitCode::SUCCESS)
 }

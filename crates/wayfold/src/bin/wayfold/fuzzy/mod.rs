@@ -10,11 +10,11 @@ mod values;
 
 use std::collections::HashSet;
 use std::fmt::Display;
-use std::io::{self, BufWriter, ErrorKind, Write};
+
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::{Args, Subcommand};
 use fuzzy_core::files::EngineFile;
 use fuzzy_core::{Coverage, Engine, Sampling};
@@ -22,6 +22,7 @@ use wayfold::fuzzy::read_engine;
 use wayfold_formats::{Columns, read_columns};
 
 use crate::output_file::OutputFile;
+use crate::print;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -148,13 +149,4 @@ fn commit<K>(files: Vec<OutputFile<K>>) -> Result<()> {
     let summary: String = files.iter().map(|file| format!("Wrote {}\n", file.name.display())).collect();
     OutputFile::commit_all(files)?;
     print(|stdout| stdout.write_all(summary.as_bytes()))
-}
-
-/// Writes to standard output. A reader that closes the pipe has had what it wanted.
-fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    let mut stdout = BufWriter::new(io::stdout().lock());
-    match write(&mut stdout).and_then(|()| stdout.flush()) {
-        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
-        other => other.context("cannot write to standard output"),
-    }
 }
