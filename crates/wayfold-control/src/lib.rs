@@ -42,7 +42,7 @@ pub use error::{Problem, RobotError};
 pub use guard::{Guard, Surroundings, Tracked};
 pub use motion::{Dynamics, Motion, Twist};
 pub use reason::{Fault, Guarded, Reason};
-pub use rig::{MAX_DELAY_PERIODS, Rig};
+pub use rig::Rig;
 pub use robot::{Car, Chassis, Differential, Robot, RobotSpec};
 pub use sensor::{MAX_SONARS, Reading, Scan, Sensor};
 pub use view::{Silence, View};

@@ -152,7 +152,7 @@ impl Dynamics {
     }
 
     /// The period after `now` on the quickest way to rest that keeps to the present arc.
-    pub fn brake_on_arc(&self, now: Motion) -> Motion {
+    pub(crate) fn brake_on_arc(&self, now: Motion) -> Motion {
         let Twist { speed, turn_rate, steer } = now.twist;
         let next = self.towards(now, Twist::STOP).twist.speed;
         let share = if speed * next > 0.0 { (next / speed).min(1.0) } else { 0.0 };
@@ -163,7 +163,7 @@ impl Dynamics {
     pub fn stopping_speed(&self, distance: f64) -> f64 {
         let ramps = self.max_jerk.map_or(0.0, |jerk| self.max_accel / jerk / 2.0);
         let lost = self.max_accel * (self.delay() + self.period / 2.0 + ramps);
-        (libm::sqrt(lost * lost + 2.0 * self.max_accel * distance.max(0.0)) - lost).min(self.max_speed)
+        (libm::sqrt(lost * lost + 2.0 * self.max_accel * distance.max(0.0)) - lost).clamp(0.0, self.max_speed)
     }
 
     /// The quickest turn rate that comes to rest after `angle`, with its sign.

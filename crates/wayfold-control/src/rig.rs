@@ -4,7 +4,7 @@ use crate::error::{RobotError, check};
 use crate::{Chassis, Differential, Dynamics, Robot, Sensor};
 
 /// The most periods that a robot's delay may last.
-pub const MAX_DELAY_PERIODS: usize = 40;
+pub(crate) const MAX_DELAY_PERIODS: usize = 40;
 
 /// A robot with its sensor, in a control loop of a steady period.
 #[derive(Clone, Debug, PartialEq)]
@@ -46,7 +46,21 @@ impl Rig {
             max_turn_accel: limits.max_turn_accel,
             car,
         };
-        Ok(Self { robot, sensor, dynamics })
+        let rig = Self { robot, sensor, dynamics };
+        let blind = rig.sensor.range() - rig.sight(1.0);
+        check("the sensor's range", rig.sensor.range(), libm::ceil(blind * 100.0 + 1.0) / 100.0..=1000.0)?;
+        Ok(rig)
+    }
+
+    /// How far the body can go, forwards or with a `gear` of -1 backwards, before it is within its margin of what is
+    /// now out of range.
+    pub(crate) fn sight(&self, gear: f64) -> f64 {
+        let (body, sensor) = (self.robot.footprint.bounds(), &self.sensor);
+        let lead = if gear < 0.0 { -body.min.x } else { body.max.x };
+        let mounted = sensor.mounts().map(|mount| gear * mount.x).fold(f64::MIN, f64::max);
+        // The way is shorter to the body's sides than along a beam, and a range near the limit may read as silence.
+        let short = self.margin() + (body.size().y / 4.0).min(sensor.range() / 4.0) + 3.0 * sensor.noise();
+        sensor.range() + mounted - lead - short
     }
 
     /// The body and its margin.
@@ -61,11 +75,18 @@ impl Rig {
         &self.sensor
     }
 
-    /// How far the guard keeps the body from what is sensed: the robot's margin, but at least 1 cm, and with sonars
-    /// more, since they do not tell where in a cone a surface is.
+    /// How far the guard keeps the body from what is sensed: the robot's margin, but at least 1 cm and one and a half
+    /// times the noise, and with sonars more, since they do not tell where in a cone a surface is.
     #[inline]
     pub fn margin(&self) -> f64 {
-        self.robot.margin.max(0.01) + self.sensor.cone().map_or(0.0, |_| 0.015 + self.sensor.noise())
+        let for_cones = self.sensor.cone().map_or(0.0, |_| 0.015 + self.sensor.noise());
+        (self.robot.margin.max(0.01) + for_cones).max(self.blur())
+    }
+
+    /// A gap that is sensed to be smaller than this may be none at all.
+    #[inline]
+    pub(crate) fn blur(&self) -> f64 {
+        1.5 * self.sensor.noise()
     }
 
     /// How it moves.

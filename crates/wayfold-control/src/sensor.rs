@@ -2,9 +2,9 @@
 
 use core::f64::consts::TAU;
 
-use wayfold_geom::Pose;
+use wayfold_geom::{Point, Pose};
 
-use crate::error::{RobotError, check, check_degrees};
+use crate::error::{RobotError, check, check_degrees, degrees};
 
 /// The most sonars that a ring may have.
 pub const MAX_SONARS: usize = 32;
@@ -52,8 +52,10 @@ impl Sensor {
     /// Thin beams spread evenly from right to left over a `field` about the mount's heading. The first and last
     /// are at its edges; over a whole turn the first is straight behind.
     pub fn lidar(mount: Pose, beams: usize, field: f64, range: f64) -> Result<Self, RobotError> {
-        check("beams", beams as f64, 2.0..=20_000.0)?;
+        /// In degrees. Beams that are farther apart let a leg or a post right up to the body unseen.
+        const WIDEST_SPACING: f64 = 5.0;
         check_degrees("field", field, 1.0..=360.0)?;
+        check("beams", beams as f64, libm::ceil(degrees(field) / WIDEST_SPACING).max(2.0)..=20_000.0)?;
         check_mount(mount)?;
         let gaps = if field > TAU - 1e-9 { beams } else { beams - 1 };
         let first = Pose { heading: mount.heading - field / 2.0, ..mount };
@@ -121,8 +123,12 @@ impl Sensor {
 
     /// The greatest distance from the reference point to where a beam starts.
     pub fn farthest_mount(&self) -> f64 {
-        let mounts = if self.cone().is_some() { self.beams } else { 1 };
-        (0..mounts).map(|beam| self.beam(beam).position.coords.norm()).fold(0.0, f64::max)
+        self.mounts().map(|mount| mount.coords.norm()).fold(0.0, f64::max)
+    }
+
+    /// The places where beams start.
+    pub(crate) fn mounts(&self) -> impl Iterator<Item = Point> {
+        (0..if self.cone().is_some() { self.beams } else { 1 }).map(|beam| self.beam(beam).position)
     }
 
     /// The whole angle of a sonar's cone.

@@ -209,6 +209,24 @@ impl<'a> View<'a> {
         }
     }
 
+    /// Whether a lidar's echo is of something so thin that the beams on both sides go well past it. Later scans may
+    /// miss it altogether, so it has gone only if a beam [runs through](Self::runs_through) its place.
+    pub fn is_thin(&self, beam: usize) -> bool {
+        const WELL_PAST: f64 = 0.1;
+        let (count, beyond) =
+            (self.ranges.len(), self.ranges[beam] + WELL_PAST + 4.0 * self.sensor().noise());
+        self.sensor().cone().is_none()
+            && [beam + count - 1, beam + 1].iter().all(|beside| self.ranges[beside % count] > beyond)
+    }
+
+    /// Whether the line of one of a lidar's beams is within 2 mm of a point.
+    pub fn runs_through(&self, point: Point) -> bool {
+        let beside = self.sensor().spacing().and_then(|spacing| self.beams_beside(point, spacing));
+        beside.is_some_and(|(beams, _)| {
+            beams.into_iter().any(|beam| self.beam(beam).to_body(point).y.abs() < 0.002)
+        })
+    }
+
     /// The lidar's beams on either side of a point, and its distance.
     #[inline]
     fn beams_beside(&self, point: Point, spacing: f64) -> Option<([usize; 2], f64)> {

@@ -13,7 +13,8 @@ use crate::scale::Scale;
 const BEAMS_IN_TURN: usize = 16;
 
 /// Sonars leave gaps between their cones, and a robot that took all of those as walls could never begin to turn.
-const PRESUMED_FOR_SONARS: f64 = 0.12;
+/// So this much beyond the guard's margin is presumed to be free at the start.
+const PRESUMED_FOR_SONARS: f64 = 0.075;
 
 /// A controller is told of the surfaces within this many times the body's reach.
 const NEARBY: f64 = 4.0;
@@ -65,6 +66,12 @@ impl Senses {
         let is_exposed = |point: Point| self.memory.clearance(now.pose.to_world(point)) > 2.0 * scale.cell;
         let room = now.rig.margin() + 2.0 * scale.cell;
         self.near.unseen.iter().any(|&point| body.clearance(point - soon, room) < room && is_exposed(point))
+    }
+
+    /// Whether the body stands so near to space that it has not seen that it could not turn.
+    pub fn is_hemmed_in(&self, rig: &Rig) -> bool {
+        let room = 2.5 * self.memory.scale().cell;
+        self.near.unseen.iter().any(|&point| rig.robot().footprint.clearance(point, room) < room)
     }
 
     /// A period goes by with no scan that can be used.
@@ -135,7 +142,8 @@ impl Senses {
 
     fn begin(&mut self, rig: &Rig, view: &View<'_>, pose: Pose) {
         let (body, is_sonar) = (&rig.robot().footprint, view.sensor().cone().is_some());
-        let beyond = if is_sonar { PRESUMED_FOR_SONARS } else { 1.5 * self.memory.scale().cell };
+        let beyond =
+            if is_sonar { rig.margin() + PRESUMED_FOR_SONARS } else { 1.5 * self.memory.scale().cell };
         let area = Bounds::around([pose.position]).grown(body.reach() + beyond);
         self.memory.presume(area, |point| body.depth(pose.to_body(point)) > -beyond);
         if !is_sonar {
@@ -145,8 +153,12 @@ impl Senses {
             let rim =
                 (0..120).map(|part| Point::from(direction(f64::from(part * 3).to_radians()) * body.radius()));
             let outline = ends.chain(rim).map(|point| point * (1.0 + 0.005 / body.reach()));
+            // A lidar that stands proud of the bumper could never see what is right behind itself.
+            let front = body.bounds().max.x;
+            let is_behind_lidar =
+                |point: Point| point.x > front && view.sensor().beam(0).position.x > point.x;
             self.first_outline = outline
-                .filter(|&point| body.depth(point) < 0.0 && !view.covers(point))
+                .filter(|&point| body.depth(point) < 0.0 && !view.covers(point) && !is_behind_lidar(point))
                 .map(|point| pose.to_world(point))
                 .collect();
         }

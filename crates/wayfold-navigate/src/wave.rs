@@ -199,7 +199,7 @@ impl Graph for Cells<'_> {
         let near = if self.is_backwards {
             scale.comfort
         } else {
-            (0.8 * self.trip.goal.tolerance).max(0.75 * scale.cell)
+            scale.aim_within(self.trip.goal.tolerance).max(0.75 * scale.cell)
         };
         let Bounds { min, max } = self.window;
         let is_past = |axis: usize| {

@@ -63,6 +63,13 @@ fn a_goal_is_unreachable_just_when_its_gap_is_too_narrow() {
 }
 
 #[test]
+fn a_goal_inside_something_is_reached_at_the_edge_of_its_tolerance() {
+    let mut scene = trip(worlds::rover(worlds::lidar()), 5.0, [post(5.0, 0.0, 1.1)]);
+    scene.goal.as_mut().unwrap().tolerance = 1.5;
+    assert_eq!(navigate(&scene).status, Status::Reached);
+}
+
+#[test]
 fn a_robot_that_stands_says_why_at_each_step() {
     let episode = navigate(&trip(worlds::rover(worlds::lidar()), 5.0, room(0.0)));
     let last: Vec<_> = episode.steps.iter().rev().skip(1).take(20).collect();

@@ -5,6 +5,7 @@ mod guard;
 mod maps;
 mod paper;
 mod properties;
+mod sensors;
 
 use mobile_nav::{Navigator, Point, Pose, Reason, Rig};
 use wayfold_map::Obstacle;

@@ -10,6 +10,7 @@ const DIRECTIONS: usize = 128;
 pub(super) struct Afterimage {
     /// As the body saw them from `pose`.
     points: [Point; DIRECTIONS],
+    is_thin: [bool; DIRECTIONS],
     count: usize,
     pose: Pose,
     silence: Silence,
@@ -19,6 +20,7 @@ impl Default for Afterimage {
     fn default() -> Self {
         Self {
             points: [Point::origin(); DIRECTIONS],
+            is_thin: [false; DIRECTIONS],
             count: 0,
             pose: Pose::default(),
             silence: Silence::default(),
@@ -33,20 +35,23 @@ impl Afterimage {
 
     pub fn update(&mut self, view: &View<'_>, pose: Pose, horizon: f64) {
         self.silence.listen(view);
-        let mut nearest = [None::<Point>; DIRECTIONS];
-        let mut keep = |point: Point| {
+        let mut nearest = [None::<(Point, bool)>; DIRECTIONS];
+        let mut keep = |point: Point, is_thin: bool| {
             let (held, distance) = (&mut nearest[direction_of(point)], point.coords.norm_squared());
-            if distance < held.map_or(horizon * horizon, |held| held.coords.norm_squared()) {
-                *held = Some(point);
+            if distance < held.map_or(horizon * horizon, |(held, _)| held.coords.norm_squared()) {
+                *held = Some((point, is_thin));
             }
         };
         let (before, slack) = (pose.step_to(&self.pose).axes(), 0.005 + view.sensor().noise() / 2.0);
-        let carried = self.points().iter().map(|&point| before.to_world(point));
-        carried.filter(|&point| !view.sees_past(point, slack, &self.silence)).for_each(&mut keep);
-        view.echoes(horizon + view.sensor().farthest_mount(), |_, point| keep(point));
+        for (point, is_thin) in self.points().iter().map(|&point| before.to_world(point)).zip(self.is_thin) {
+            if !view.sees_past(point, slack, &self.silence) || (is_thin && !view.runs_through(point)) {
+                keep(point, is_thin);
+            }
+        }
+        view.echoes(horizon + view.sensor().farthest_mount(), |beam, point| keep(point, view.is_thin(beam)));
         (self.pose, self.count) = (pose, 0);
-        for point in nearest.into_iter().flatten() {
-            self.points[self.count] = point;
+        for held in nearest.into_iter().flatten() {
+            (self.points[self.count], self.is_thin[self.count]) = held;
             self.count += 1;
         }
     }

@@ -8,7 +8,8 @@ mod stop;
 
 use wayfold_geom::{Point, Pose, Vector};
 
-use crate::{Decision, Guarded, MAX_DELAY_PERIODS, Motion, Observation, Reason, Rig, Twist, View};
+use crate::rig::MAX_DELAY_PERIODS;
+use crate::{Decision, Guarded, Motion, Observation, Reason, Rig, Twist, View};
 use afterimage::Afterimage;
 use stop::{Braking, Hazards};
 
@@ -148,9 +149,11 @@ impl Guard {
             Ok(view) => {
                 let speed = now.twist.speed.abs().max(observation.velocity.speed.abs());
                 let hazards = Hazards::new(&self.rig, view, known, has_memory, self.horizon(speed));
-                let (motion, braking, guarded) =
-                    self.choose(now, wanted.command, observation.velocity, &hazards);
-                (motion, braking, guarded, wanted.reason)
+                let command = self.within_sight(wanted.command, speed * observation.scan.age);
+                let (motion, braking, guarded) = self.choose(now, command, observation.velocity, &hazards);
+                let is_held =
+                    guarded == Guarded::Passed && motion != self.rig.dynamics().towards(now, wanted.command);
+                (motion, braking, if is_held { Guarded::Slowed } else { guarded }, wanted.reason)
             }
             Err(fault) => (
                 self.braking.next(self.rig.dynamics(), now),
@@ -163,6 +166,13 @@ impl Guard {
         self.sent.rotate_right(1);
         self.sent[0] = motion;
         Decision { command: motion.twist, guarded, reason, ..wanted }
+    }
+
+    /// No faster than lets the robot stop for what is just out of range, having gone `since_scan` already.
+    fn within_sight(&self, wanted: Twist, since_scan: f64) -> Twist {
+        let [back, ahead] =
+            [-1.0, 1.0].map(|gear| self.rig.dynamics().stopping_speed(self.rig.sight(gear) - since_scan));
+        if wanted.is_finite() { Twist { speed: wanted.speed.clamp(-back, ahead), ..wanted } } else { wanted }
     }
 
     fn choose(

@@ -131,9 +131,7 @@ impl<'a> Hazards<'a> {
         };
         self.surfaces(|point| {
             if swept.contains(point) {
-                let is_alongside =
-                    self.nearest < margin && body.clearance(point, margin + ALONGSIDE) < margin + ALONGSIDE;
-                keep(point, if is_alongside { self.nearest } else { margin });
+                keep(point, self.needed_from(point));
             }
         });
         // Between sonars, the edge of the unseen is often a surface.
@@ -142,6 +140,15 @@ impl<'a> Hazards<'a> {
             keep(point, body.clearance(point, from_unseen));
         }
         room
+    }
+
+    fn needed_from(&self, point: Point) -> f64 {
+        let (body, margin) = (&self.rig.robot().footprint, self.rig.margin());
+        match (self.nearest < margin).then(|| body.clearance(point, margin + ALONGSIDE)) {
+            // One echo that reads short must not let the body edge up to the others.
+            Some(gap) if gap < margin + ALONGSIDE => self.nearest.max(gap.min(self.rig.blur())),
+            _ => margin,
+        }
     }
 
     /// A mover that is already nearer than it should be must not come nearer still while the robot moves.

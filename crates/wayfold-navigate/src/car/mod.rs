@@ -1,5 +1,6 @@
 //! Driving a car: it follows a drivable route on the map, stops for what is in the way, and plans round it.
 
+mod headway;
 mod track;
 
 use grid_planner::{DrivePlanner, PlanError, Route};
@@ -11,6 +12,7 @@ use crate::course::SHUT_OFF_FOR;
 use crate::manoeuvre::clearance;
 use crate::moment::Moment;
 use crate::senses::Senses;
+use headway::Headway;
 use track::{Station, Track};
 
 /// Routes keep this much more than the margin if they can, and else this much, so that the guard lets the car by.
@@ -20,9 +22,9 @@ const SPARE: [f64; 2] = [0.12, 0.03];
 const CHECKED: f64 = 12.0;
 const ASTRAY: f64 = 0.15;
 
-/// In seconds: between checks, that the car may be held up before it plans again, and between plans that fail.
+/// In seconds: between checks, and between plans that fail.
 const BETWEEN_CHECKS: f64 = 0.2;
-const PATIENCE: f64 = 2.0;
+
 const BETWEEN_PLANS: f64 = 1.0;
 
 #[derive(Clone, Debug, Default)]
@@ -41,6 +43,8 @@ enum Stage {
     Stopping,
     Charting,
     Driving(Driving),
+    /// Straight ahead from this place, since any turn would swing it into space beside it that it has not seen.
+    Creeping(Point, Headway),
 }
 
 #[derive(Clone, Debug)]
@@ -48,7 +52,7 @@ struct Driving {
     track: Track,
     is_blocked: bool,
     checked_at: f64,
-    moved_at: f64,
+    headway: Headway,
 }
 
 impl Driver {
@@ -67,9 +71,25 @@ impl Driver {
                 if let Some(decision) = driving.step(now, car, senses) {
                     return decision;
                 }
-                self.stage = Stage::Stopping;
+                self.stage = match driving.headway.is_held(now, car) && !driving.is_blocked {
+                    true => Stage::Creeping(now.pose.position, Headway::new(now)),
+                    false => Stage::Stopping,
+                };
             }
             _ if is_there => return stand(Reason::Arrived),
+            Stage::Creeping(from, headway) => {
+                let length = now.rig.robot().footprint.bounds().size().x;
+                let is_past =
+                    (now.pose.position - *from).norm() > 1.2 * length || !senses.is_hemmed_in(now.rig);
+                if !is_past && !headway.is_held(now, car) {
+                    let open = if now.motion.twist.steer == 0.0 { length / 8.0 } else { 0.0 };
+                    return Decision::new(
+                        Twist::steered(now.rig.dynamics().stopping_speed(open), 0.0),
+                        Reason::Manoeuvring,
+                    );
+                }
+                self.stage = Stage::Stopping;
+            }
             Stage::Waiting(until) if now.time >= *until => self.stage = Stage::Stopping,
             Stage::Stopping if is_at_rest => {
                 let corners = senses.surfaces(&now.view, now.pose, CHECKED).into_iter();
@@ -109,7 +129,7 @@ impl Driver {
                         track: Track::new(&route, car),
                         is_blocked: false,
                         checked_at: now.time,
-                        moved_at: now.time,
+                        headway: Headway::new(now),
                     };
                     (self.stage, self.failing) = (Stage::Driving(driving), None);
                     return;
@@ -153,16 +173,10 @@ impl Driving {
         let crossed_at = self
             .first_crossed(now, senses)
             .map(|station| station.distance - here - now.rig.robot().footprint.reach());
-        if now.motion.twist.speed != 0.0
-            || crossed_at.is_some()
-            || (now.motion.twist.steer - self.steer(now, car)).abs() > 0.01
-        {
-            self.moved_at = now.time;
+        if crossed_at.is_some() {
+            self.headway = Headway::new(now);
         }
-        if is_astray
-            || (self.is_blocked && now.motion.twist.speed == 0.0)
-            || now.time > self.moved_at + PATIENCE
-        {
+        if is_astray || (self.is_blocked && now.motion.twist.speed == 0.0) || self.headway.is_held(now, car) {
             return None;
         }
         let (open, reason) = match crossed_at {
@@ -174,10 +188,6 @@ impl Driving {
             Decision::new(self.track.command(now.rig.dynamics(), car, now.soon, now.motion, open), reason);
         decision.subgoal = Some(self.track.ahead().get(40).map_or(end, |station| station.pose.position));
         Some(decision)
-    }
-
-    fn steer(&self, now: &Moment<'_>, car: &Car) -> f64 {
-        self.track.command(now.rig.dynamics(), car, now.soon, now.motion, 0.0).steer
     }
 
     /// Every few stations, as far as the route is checked.

@@ -219,7 +219,8 @@ impl Moves for Poses {
         let start = self.start;
         match &self.aim {
             Aim::Along(_, Some(goal)) => {
-                (goal.at - knot.pose.position).norm() <= (0.8 * goal.tolerance).max(self.scale.cell / 2.0)
+                (goal.at - knot.pose.position).norm()
+                    <= self.scale.aim_within(goal.tolerance).max(self.scale.cell / 2.0)
             }
             Aim::Along(way, None) => {
                 along + 3 >= way.len() && (way[along] - knot.pose.position).norm() < self.scale.passing

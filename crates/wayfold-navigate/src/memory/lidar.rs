@@ -17,7 +17,7 @@ impl Memory {
         let (axes, mut last) = (pose.axes(), [i64::MAX; 2]);
         // Beyond the tracker, people would be taken for walls.
         let within = if is_peopled { TRACKED_WITHIN - 1.0 } else { f64::MAX };
-        view.echoes(within.min(SURFACES_WITHIN * self.scale.cell), |_, point| {
+        view.echoes(within.min(SURFACES_WITHIN * self.scale.cell), |beam, point| {
             let at = axes.to_world(point);
             let cell = self.cell_at(at);
             if std::mem::replace(&mut last, cell) != cell {
@@ -27,6 +27,7 @@ impl Memory {
                     self.occupy(
                         at,
                         Source::sensed(has_come || is_peopled || point.coords.norm() > TRACKED_WITHIN),
+                        view.is_thin(beam),
                     );
                 }
             }
@@ -73,8 +74,9 @@ impl Memory {
                 let point = axes.to_body(mark.at);
                 // The beams on either side of a corner both end behind it.
                 let slack = slack + spread * (point.x.abs() + point.y.abs());
-                let is_gone = view.sees_past(point, slack, &Silence::default()) || is_on(movers, point);
-                is_gone.then_some(Seen::Free)
+                let is_gone = view.sees_past(point, slack, &Silence::default())
+                    && (!mark.is_thin || view.runs_through(point));
+                (is_gone || is_on(movers, point)).then_some(Seen::Free)
             });
         }
     }

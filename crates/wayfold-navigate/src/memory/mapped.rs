@@ -49,7 +49,7 @@ impl Memory {
                 .filter(|&point| wall.is_near(point, 1e-6))
         });
         for point in walls.iter().map(|wall| wall.from).chain(along).filter(|&point| area.contains(point)) {
-            self.occupy(point, Source::Map);
+            self.occupy(point, Source::Map, false);
         }
         self.tile_mut(tile).is_mapped = true;
     }

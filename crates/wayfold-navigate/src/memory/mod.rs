@@ -169,11 +169,11 @@ impl Memory {
     }
 
     /// Records a surface, unless its cell has one.
-    fn occupy(&mut self, at: Point, source: Source) {
+    fn occupy(&mut self, at: Point, source: Source, is_thin: bool) {
         let (index, cell) = split(self.cell_at(at));
         let tile = self.tile_mut(index);
         if std::mem::replace(&mut tile.seen[cell], Seen::Occupied) != Seen::Occupied {
-            tile.marks.push(Mark { at, cell, source });
+            tile.marks.push(Mark { at, cell, source, is_thin });
             self.tiles_over(self.influence(at)).for_each(|tile| self.stamp(tile, [at]));
             self.bounds = self.bounds.union(&Bounds::around([at]));
             self.changes += 1;

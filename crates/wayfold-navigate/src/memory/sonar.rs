@@ -112,7 +112,7 @@ impl Memory {
         // An echo from where all was free is something that has come since.
         let is_new = suspects.is_empty();
         for &point in if is_new { arc } else { &suspects } {
-            self.occupy(point, Source::sensed(is_new || !is_sharp));
+            self.occupy(point, Source::sensed(is_new || !is_sharp), false);
         }
     }
 }

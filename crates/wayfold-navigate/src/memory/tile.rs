@@ -55,8 +55,9 @@ impl Source {
 pub(super) struct Mark {
     pub at: Point,
     pub cell: usize,
-
     pub source: Source,
+    /// Whether it can hide between two of a lidar's beams.
+    pub is_thin: bool,
 }
 
 #[derive(Clone, Debug)]

@@ -76,7 +76,7 @@ fn a_sonar_gives_the_nearest_surface_in_its_cone() {
 #[test]
 fn no_beam_slips_through_a_corner() {
     let mut scene = empty();
-    scene.rig = worlds::rover(Sensor::lidar(Pose::default(), 8, TAU, 10.0).unwrap());
+    scene.rig = worlds::rover(Sensor::lidar(Pose::default(), 72, TAU, 10.0).unwrap());
     scene.obstacles.push(Obstacle::Line(vec![
         at(2.0, 0.0),
         at(0.0, 2.0),
