@@ -30,6 +30,7 @@ pub(crate) struct Course {
     last_wave: Option<(f64, u64)>,
     /// How long every wave has died out for.
     shut_for: Option<f64>,
+    has_been_shut: bool,
     doubts: (u32, f64),
     barred: Vec<Bar>,
 }
@@ -127,7 +128,11 @@ impl Course {
         let about_turn =
             (FRAC_PI_2 * limits.max_speed / limits.max_turn_rate).min(4.0 * memory.scale().turning);
         let barred = self.barred().collect();
-        self.wave.start(memory, Trip { from: now.soon, goal: now.goal, about_turn, barred });
+        // Some of the tolerance is kept for drift, unless that shuts the goal off.
+        let spare =
+            (0.2 * now.goal.tolerance).min(if self.has_been_shut { memory.scale().cell } else { f64::MAX });
+        let within = now.goal.tolerance - spare;
+        self.wave.start(memory, Trip { from: now.soon, goal: now.goal, within, about_turn, barred });
         self.last_wave = Some((now.time, memory.changes()));
     }
 
@@ -152,6 +157,7 @@ impl Course {
 
     /// Before the goal is given up, whatever is not certain is dropped, so that the robot goes and looks again.
     fn shut_off(&mut self, memory: &mut Memory, time: f64) {
+        self.has_been_shut = true;
         if *self.shut_for.get_or_insert(0.0) < BETWEEN_WAVES {
             return;
         }

@@ -46,11 +46,6 @@ impl Scale {
         }
     }
 
-    /// How near to a goal a search must come: inside its tolerance, with a little to spare for driving there.
-    pub fn aim_within(&self, tolerance: f64) -> f64 {
-        (0.8 * tolerance).max(tolerance - 1.2 * self.cell)
-    }
-
     /// A way through cell centres may be this near, as the best line can lie half a cell to one side.
     pub fn least(&self) -> f64 {
         self.passing - self.cell / 2.0 - self.blur

@@ -32,6 +32,8 @@ pub(crate) fn toll(scale: &Scale, clearance: f64) -> f64 {
 pub(crate) struct Trip {
     pub from: Pose,
     pub goal: Goal,
+    /// How near to the goal the way must come.
+    pub within: f64,
     /// What setting off straight backwards costs, in metres.
     pub about_turn: f64,
     /// Places where the body was found not to fit.
@@ -196,11 +198,7 @@ impl Graph for Cells<'_> {
     fn is_goal(&mut self, node: u32) -> bool {
         let (here, scale, target) =
             (self.memory.center(self.numbers.cell(node)), self.memory.scale(), self.target());
-        let near = if self.is_backwards {
-            scale.comfort
-        } else {
-            scale.aim_within(self.trip.goal.tolerance).max(0.75 * scale.cell)
-        };
+        let near = if self.is_backwards { scale.comfort } else { self.trip.within.max(0.75 * scale.cell) };
         let Bounds { min, max } = self.window;
         let is_past = |axis: usize| {
             here[axis].max(target[axis]) < min[axis] || here[axis].min(target[axis]) > max[axis]

@@ -58,13 +58,12 @@ fn a_sensor_that_cannot_keep_the_body_safe_is_refused() {
 
 #[test]
 fn a_thin_leg_is_not_forgotten_while_it_is_between_two_beams() {
-    for aside in [0.09, 0.13, 0.17, 0.21] {
-        let mut scene = trip(worlds::rover(lidar(0.0, 72, 360.0, 10.0)), 6.0, [post(4.0, aside, 0.01)]);
-        assert_eq!(navigate(&scene).status, Status::Reached, "{aside}");
-        scene.time_limit = 4.0;
-        let reckless = &mut Reckless(Guard::new(scene.rig.clone()), || Twist::new(1.5, 0.0));
-        assert_eq!(wayfold_sim::run(&scene, reckless).status, Status::Stuck, "{aside}");
-    }
+    // It begins on the beam at 5°, and the next meets it too late for the robot to stop.
+    let mut scene = trip(worlds::rover(lidar(0.0, 72, 360.0, 10.0)), 6.0, [post(0.9, 0.079, 0.005)]);
+    assert_eq!(navigate(&scene).status, Status::Reached);
+    scene.time_limit = 3.0;
+    let reckless = &mut Reckless(Guard::new(scene.rig.clone()), || Twist::new(1.5, 0.0));
+    assert_eq!(wayfold_sim::run(&scene, reckless).status, Status::Stuck);
 }
 
 #[test]

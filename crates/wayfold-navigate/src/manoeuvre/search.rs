@@ -218,9 +218,9 @@ impl Moves for Poses {
     fn is_goal(&mut self, &State { knot, along }: &State, _: u32) -> bool {
         let start = self.start;
         match &self.aim {
-            Aim::Along(_, Some(goal)) => {
-                (goal.at - knot.pose.position).norm()
-                    <= self.scale.aim_within(goal.tolerance).max(self.scale.cell / 2.0)
+            Aim::Along(way, Some(goal)) => {
+                let near = (goal.at - way[way.len() - 1]).norm().clamp(0.8 * goal.tolerance, goal.tolerance);
+                (goal.at - knot.pose.position).norm() <= near.max(self.scale.cell / 2.0)
             }
             Aim::Along(way, None) => {
                 along + 3 >= way.len() && (way[along] - knot.pose.position).norm() < self.scale.passing
