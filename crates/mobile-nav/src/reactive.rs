@@ -63,7 +63,8 @@ impl Reactive {
 
     fn decide(&mut self, observation: &Observation<'_>) -> Result<Decision, Fault> {
         let (rig, pose) = (self.guard.rig(), observation.pose.ok_or(Fault::Lost)?);
-        let (view, (soon, motion)) = (View::new(rig, observation)?, self.guard.foresee(observation.velocity));
+        let (view, (soon, motion)) =
+            (self.guard.view(observation)?, self.guard.foresee(observation.velocity));
         let Intent::Goal(Goal { at, tolerance }) = observation.intent else { return Err(Fault::Intent) };
         if !is_finite(at) {
             return Err(Fault::Intent);

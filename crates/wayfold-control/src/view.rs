@@ -4,7 +4,7 @@ use core::f64::consts::{PI, TAU};
 
 use wayfold_geom::{Axes, Point, Pose, Vector, cross, direction, heading, is_finite};
 
-use crate::{Fault, MAX_SONARS, Observation, Reading, Rig, Sensor};
+use crate::{Fault, MAX_SONARS, Observation, Reading, Rig, Sensor, Twist};
 
 /// A scan older than this many seconds, and than two periods, is stale.
 const STALE: f64 = 0.25;
@@ -23,8 +23,18 @@ pub struct View<'a> {
 }
 
 impl<'a> View<'a> {
-    /// Checks an observation's scan, pose and velocity.
+    /// Checks an observation's scan, pose and velocity. It takes the velocity as steady since the scan;
+    /// [`Guard::view`](crate::Guard::view) knows better.
     pub fn new(rig: &'a Rig, observation: &Observation<'a>) -> Result<Self, Fault> {
+        Self::after(rig, observation, &[])
+    }
+
+    /// `earlier` has the velocities of the periods before the observation's, the latest first.
+    pub(crate) fn after(
+        rig: &'a Rig,
+        observation: &Observation<'a>,
+        earlier: &[Twist],
+    ) -> Result<Self, Fault> {
         let Observation { pose, velocity, scan, .. } = *observation;
         if !(velocity.is_finite()
             && pose.is_some_and(|pose| is_finite(pose.position) && pose.heading.is_finite()))
@@ -37,7 +47,12 @@ impl<'a> View<'a> {
         if !(0.0..=STALE.max(2.0 * rig.dynamics().period)).contains(&scan.age) {
             return Err(Fault::Stale);
         }
-        let then = velocity.arc(-scan.age);
+        let (mut then, mut twist, mut age, period) =
+            (Pose::default(), velocity, scan.age, rig.dynamics().period);
+        for &before in earlier.iter().take((age / period) as usize) {
+            (then, twist, age) = (then.then(&twist.arc(-period)), before, age - period);
+        }
+        let then = then.then(&twist.arc(-age));
         let view =
             Self { rig, ranges: scan.ranges, then, first_beam: then.then(&rig.sensor().beam(0)).axes() };
         view.check_beams().map(|()| view)

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use grid_planner::LiveField;
-use wayfold_control::{Decision, Fault, Goal, Guard, Intent, Observation, Reason, Rig, Twist, View};
+use wayfold_control::{Decision, Fault, Goal, Guard, Intent, Observation, Reason, Rig, Twist};
 use wayfold_geom::{Point, Pose};
 
 use crate::locator::Locator;
@@ -94,7 +94,7 @@ impl Pilot {
         let (Self { guard, mind }, pose) = (self, observation.pose.filter(|pose| is_in_range(pose.position)));
         let (rig, observation) = (guard.rig(), &Observation { pose, ..*observation });
         mind.time += rig.dynamics().period;
-        let wanted = if let (Ok(view), Some(pose)) = (View::new(rig, observation), pose) {
+        let wanted = if let (Ok(view), Some(pose)) = (guard.view(observation), pose) {
             let (soon, motion) = guard.foresee(observation.velocity);
             let speed = motion.twist.speed.abs().max(observation.velocity.speed.abs());
             let only_sure = mind.voyage.journey.course.wants_only_sure(mind.time);

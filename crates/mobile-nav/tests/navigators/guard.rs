@@ -93,6 +93,24 @@ fn a_stale_or_short_scan_stops_the_robot() {
 }
 
 #[test]
+fn an_old_scan_is_placed_by_the_turns_made_since() {
+    let (ranges, intent) = ([5.0; 720], Intent::Joystick { forward: 0.0, turn: 0.0 });
+    let observe = |turn_rate, age| Observation {
+        pose: Some(Pose::default()),
+        velocity: Twist::new(0.0, turn_rate),
+        scan: Scan { ranges: &ranges, age },
+        fix: None,
+        intent,
+    };
+    let mut driver = Reckless(Guard::new(worlds::rover(worlds::lidar())), || Twist::STOP);
+    for turn_rate in [1.2, 0.9, 0.6] {
+        driver.step(&observe(turn_rate, 0.0));
+    }
+    let turned = -driver.0.view(&observe(0.3, 0.125)).unwrap().taken_at().heading;
+    assert!((turned - (0.05 * 0.3 + 0.05 * 0.6 + 0.025 * 0.9)).abs() < 1e-9, "{turned}");
+}
+
+#[test]
 fn a_stray_invalid_beam_is_borne_but_a_hole_is_not() {
     let with_hole = |rig: Rig, beams: usize| {
         let mut ranges = vec![3.0; rig.sensor().beams()];

@@ -9,9 +9,12 @@ mod stop;
 use wayfold_geom::{Point, Pose, Vector};
 
 use crate::rig::MAX_DELAY_PERIODS;
-use crate::{Decision, Guarded, Motion, Observation, Reason, Rig, Twist, View};
+use crate::{Decision, Fault, Guarded, Motion, Observation, Reason, Rig, Twist, View};
 use afterimage::Afterimage;
 use stop::{Braking, Hazards};
+
+/// The periods that an old scan is carried forward through one by one.
+const RECALLED: usize = 12;
 
 /// What is known beyond the present scan, as the body sees it now.
 #[derive(Clone, Copy, Debug, Default)]
@@ -48,6 +51,8 @@ pub struct Guard {
     rig: Rig,
     /// The commands that it has let out, the latest first.
     sent: [Motion; MAX_DELAY_PERIODS + 1],
+    /// The velocities that it has been told of, the latest first.
+    driven: [Twist; RECALLED],
     /// The way of stopping that was last shown to be clear.
     braking: Braking,
     afterimage: Afterimage,
@@ -57,12 +62,23 @@ impl Guard {
     /// A guard for a robot that has been sent no command yet.
     pub fn new(rig: Rig) -> Self {
         let sent = [Motion::default(); MAX_DELAY_PERIODS + 1];
-        Self { rig, sent, braking: Braking::OnArc, afterimage: Afterimage::default() }
+        Self {
+            rig,
+            sent,
+            driven: [Twist::STOP; RECALLED],
+            braking: Braking::OnArc,
+            afterimage: Afterimage::default(),
+        }
     }
 
     /// The robot that it guards.
     pub fn rig(&self) -> &Rig {
         &self.rig
+    }
+
+    /// This period's scan, checked, and carried forward by how the robot has moved since it was measured.
+    pub fn view<'a>(&'a self, observation: &Observation<'a>) -> Result<View<'a>, Fault> {
+        View::after(&self.rig, observation, &self.driven)
     }
 
     /// Makes a decision safe, knowing only the scans. Call this or [`pass_knowing`](Self::pass_knowing) every
@@ -71,7 +87,8 @@ impl Guard {
     /// It keeps the nearest echoes after they leave the view, and does not drive where the sensor does not look.
     pub fn pass(&mut self, mut wanted: Decision, observation: &Observation<'_>) -> Decision {
         let mut is_blind = false;
-        if let (Ok(view), Some(pose)) = (View::new(&self.rig, observation), observation.pose) {
+        if let (Ok(view), Some(pose)) = (View::after(&self.rig, observation, &self.driven), observation.pose)
+        {
             self.afterimage.update(&view, pose, self.horizon(self.rig.dynamics().max_speed));
             let ahead = self.rig.robot().footprint.reach() * 10.0 * wanted.command.speed.signum();
             let aside = self.rig.sensor().cone().map_or(0.0, |_| ahead * 0.2);
@@ -145,7 +162,7 @@ impl Guard {
         has_memory: bool,
     ) -> Decision {
         let (_, now) = self.foresee(observation.velocity);
-        let (motion, braking, guarded, reason) = match View::new(&self.rig, observation) {
+        let (motion, braking, guarded, reason) = match self.view(observation) {
             Ok(view) => {
                 let speed = now.twist.speed.abs().max(observation.velocity.speed.abs());
                 let hazards = Hazards::new(&self.rig, view, known, has_memory, self.horizon(speed));
@@ -165,6 +182,8 @@ impl Guard {
         self.braking = braking;
         self.sent.rotate_right(1);
         self.sent[0] = motion;
+        self.driven.rotate_right(1);
+        self.driven[0] = if observation.velocity.is_finite() { observation.velocity } else { self.driven[1] };
         Decision { command: motion.twist, guarded, reason, ..wanted }
     }
 
