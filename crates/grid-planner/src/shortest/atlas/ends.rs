@@ -100,7 +100,7 @@ impl Chart<'_> {
             ends: [from.at, to.at],
             seeks_goal: true,
         };
-        if task.joins(Eye { at: from.at, neighbours: None }, to.at) {
+        if task.joins(Eye::in_the_open(from.at), to.at) {
             return Some(((to.at - from.at).norm(), Vec::new()));
         }
         SCRATCH.with_borrow_mut(|(ways, search, room)| {
@@ -158,7 +158,7 @@ impl Task for Outset<'_> {
     }
 
     fn links(&self, corner: Option<u32>, source: &Source, room: &mut Room, mut visit: impl FnMut(Link)) {
-        let eye = corner.map_or(Eye { at: source.at, neighbours: None }, |corner| self.sight.eye_at(corner));
+        let eye = corner.map_or(Eye::in_the_open(source.at), |corner| self.sight.eye_at(corner));
         self.sight.links(eye, source, Half::Both, room, |link, _| visit(link));
     }
 

@@ -1,12 +1,12 @@
 //! What can be seen from a place, straight from the index of the chains. Nothing is meshed, and only the chains that
 //! may be in view get their lids.
 
-use wayfold_geom::{Bounds, Point, Side, Vector, cross, left_of};
+use wayfold_geom::{Bounds, Edge, Point, Side, Vector, cross, left_of};
 
 use super::Chart;
 use super::horizon::{Horizon, SOLID, Spot};
 use super::shore::{Pocket, Shore};
-use crate::grown::{Arc, TOUCH};
+use crate::grown::{Arc, TOUCH, orientation};
 use crate::shortest::NONE;
 use crate::shortest::tangents::{Link, Source};
 
@@ -61,6 +61,14 @@ pub(super) struct Sight<'a> {
 pub(super) struct Eye {
     pub at: Point,
     pub neighbours: Option<[u32; 2]>,
+    /// Whether another part of the outlines passes through that corner.
+    pub is_touched: bool,
+}
+
+impl Eye {
+    pub fn in_the_open(at: Point) -> Self {
+        Self { at, neighbours: None, is_touched: false }
+    }
 }
 
 impl<'a> Sight<'a> {
@@ -80,13 +88,21 @@ impl<'a> Sight<'a> {
     }
 
     pub fn eye_at(&self, corner: u32) -> Eye {
+        let (grown, at) = (self.chart.grown, self.chart.grown.walls.corner(corner));
+        // A disc's tangents are checked anyway, and where cells touch neither corner is convex.
+        let is_touched =
+            grown.is_point() && !grown.walls.is_on_lattice() && self.touching(at).nth(1).is_some();
+        Eye { at, neighbours: Some(self.neighbours(corner)), is_touched }
+    }
+
+    fn neighbours(&self, corner: u32) -> [u32; 2] {
         let walls = self.chart.grown.walls;
         let is_bare = |wall: u32| self.lifted.iter().any(|pocket| pocket.walls.contains(&wall));
         let before = Some(walls.previous(corner))
             .filter(|&wall| is_bare(wall))
             .unwrap_or_else(|| self.chart.before(corner));
         let after = if is_bare(corner) { walls.next(corner) } else { self.chart.pocket(corner).end };
-        Eye { at: walls.corner(corner), neighbours: Some([before, after]) }
+        [before, after]
     }
 
     /// Visits the tangents from `source`, some perhaps twice, each with its corner's post. A point's are clear.
@@ -153,6 +169,15 @@ impl<'a> Sight<'a> {
     /// Begins a sector, with the directions that lead into the eye's own obstacle closed.
     fn open(&self, eye: Eye, right: Vector, left: Vector, horizon: &mut Horizon) {
         horizon.open(eye.at, right, left);
+        self.close_wedge(eye, horizon);
+        if eye.is_touched {
+            self.touching(eye.at).for_each(|neighbours| {
+                self.close_wedge(Eye { neighbours: Some(neighbours), ..eye }, horizon)
+            });
+        }
+    }
+
+    fn close_wedge(&self, eye: Eye, horizon: &mut Horizon) {
         let Some([before, after]) =
             eye.neighbours.map(|pair| pair.map(|corner| self.chart.grown.walls.corner(corner)))
         else {
@@ -161,6 +186,20 @@ impl<'a> Sight<'a> {
         let inwards = eye.at + halved((before - eye.at).normalize(), (after - eye.at).normalize());
         let spots = [before, inwards, after].map(|place| horizon.spot(place));
         spots.array_windows().for_each(|[from, to]| horizon.cover(from, to, SOLID));
+    }
+
+    /// For each time that the outlines pass through a place, the corners before and after. Rounding can make them
+    /// pass twice where thin lines meet, and a face that is seen edge on from there hides nothing by itself.
+    fn touching(&self, at: Point) -> impl Iterator<Item = [u32; 2]> {
+        let walls = self.chart.grown.walls;
+        walls.in_box(Bounds::around([at])).filter_map(move |(wall, Edge { from, to })| {
+            let is_between = || (from - at).dot(&(to - at)) < 0.0 && orientation(from, to, at) == 0.0;
+            if from == at {
+                Some(self.neighbours(wall))
+            } else {
+                is_between().then(|| [wall, walls.next(wall)])
+            }
+        })
     }
 
     /// Adds the faces that may be in view, no further off than the root of `limit`, and visits their convex corners.
