@@ -107,8 +107,6 @@ impl<'a> Steering<'a> {
     }
 
     pub(crate) fn drive(&self, Aim { off, turn, room }: Aim, most: f64) -> Decision {
-        /// Closing on a direction at the very limit would overshoot it, as the direction moves too.
-        const DAMPING: f64 = 0.7;
         let limits = self.rig.dynamics();
         // Any faster, and the robot would circle a near target.
         let circling = limits.max_turn_rate * self.target.coords.norm() / (2.5 * turn.abs());
@@ -118,6 +116,6 @@ impl<'a> Steering<'a> {
             () if off.abs() > 1e-3 => Reason::Avoiding,
             () => Reason::Seeking,
         };
-        Decision::new(Twist::new(speed, limits.turn_rate_for(DAMPING * turn)), reason)
+        Decision::new(Twist::new(speed, limits.steady_turn_rate(turn)), reason)
     }
 }

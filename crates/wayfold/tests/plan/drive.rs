@@ -56,7 +56,7 @@ fn bad_input_is_refused_before_anything_is_driven_or_written() {
         "drive typo.toml -o kept.csv",
         "typo.toml: line 2: \"gaol\" is not a key of a scene; did you mean `goal`?",
     );
-    desk.assert_refuses("drive steered.toml", "must be \"differential\"");
+    desk.assert_refuses("drive steered.toml --navigator wheelchair", "is a car");
     desk.assert_refuses("drive two.jsonl -o kept.csv -o run.png", "--line");
     desk.assert_refuses("drive two.jsonl --navigator fuzy", "fuzzy-paper");
     desk.assert_refuses("drive two.jsonl -o run.pdf", "must end in");
