@@ -48,6 +48,13 @@ pub enum PlanError {
     /// There may still be a route.
     #[error("the search was stopped before it had an answer")]
     Stopped,
+    /// The Lee wave of [`Method::Quadtree`](crate::Method::Quadtree) would need this many cells, at a byte each.
+    /// There may still be a route.
+    #[error(
+        "the quadtree's wave would need {0} cells for this trip; the limit is {most}, so use another method",
+        most = crate::quadtree::MOST_CELLS
+    )]
+    TooManyCells(u64),
 }
 
 impl From<Stopped> for PlanError {

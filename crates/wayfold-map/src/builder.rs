@@ -59,7 +59,7 @@ impl FieldBuilder {
         let (frame, outlines, edge) = (*frame, contour::trace(raster)?, raster.bounds());
         // A large raster need not be held beside the walls' indexes.
         drop(self);
-        Ok(Field::of_cells(frame, outlines, edge))
+        Field::of_cells(frame, outlines, edge)
     }
 
     pub(crate) fn field(&self) -> Result<Field, MapError> {
@@ -69,7 +69,7 @@ impl FieldBuilder {
             return Field::from_raster(raster, *frame);
         }
         let frame = self.centered_frame()?;
-        let site = self.site(&frame)?.map(|site| Walls::new(site.outlines()));
+        let site = self.site(&frame)?.map(|site| Walls::new(site.outlines())).transpose()?;
         Ok(Field::new(frame, self.walls(&frame, &obstacles, None)?, site))
     }
 
@@ -85,7 +85,7 @@ impl FieldBuilder {
         within: Option<Bounds>,
     ) -> Result<Walls, MapError> {
         if let Some(cells) = self.bare_raster(obstacles.is_empty()).filter(|(_, placed)| placed == frame) {
-            return Ok(Walls::new(trace(cells, Cells::Free, frame, within)?));
+            return Walls::new(trace(cells, Cells::Free, frame, within)?);
         }
         let (mut loners, rest) = loners::partition(obstacles, frame);
         let mut blocked = Area::default();
@@ -100,13 +100,13 @@ impl FieldBuilder {
         };
 
         let mut outlines = outlines_round(&blocked);
-        let mut walls = Walls::new(outlines.clone());
+        let mut walls = Walls::new(outlines.clone())?;
         let touching: Vec<_> =
             loners.extract_if(.., |(_, area)| walls.in_box(*area).next().is_some()).collect();
         if !touching.is_empty() {
             touching.into_iter().for_each(|(obstacle, _)| blocked.add_obstacle(obstacle, frame));
             outlines = outlines_round(&blocked);
-            walls = Walls::new(outlines.clone());
+            walls = Walls::new(outlines.clone())?;
         }
         let seams = seams(&walls);
         if !seams.is_empty() {
@@ -120,7 +120,7 @@ impl FieldBuilder {
                 outlines.push(loners::outline(obstacle, frame).unwrap_or_default());
             }
         }
-        checked(outlines.places.len()).map(|()| Walls::new(outlines))
+        checked(outlines.places.len()).and_then(|()| Walls::new(outlines))
     }
 
     fn centered_frame(&self) -> Result<Frame, MapError> {

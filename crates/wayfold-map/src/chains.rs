@@ -1,12 +1,14 @@
 //! Chains: the short stretches of outline that walls are stored in. They are the unit of a change, and of what a
 //! planner works out lazily.
 
+use std::collections::TryReserveError;
 use std::ops::Range;
 
 use wayfold_geom::{Bounds, Point};
 
 use crate::Walls;
 use crate::index::Node;
+use crate::outlines::with_room;
 
 /// The most walls in a chain. Planners cannot simplify an outline across a chain's end, and a change redoes whole
 /// chains.
@@ -68,11 +70,17 @@ impl Walls {
     }
 
     /// Cuts the latest corners, which are a stretch of one outline, into chains.
-    pub(crate) fn add_chains(&mut self, corners: Range<u32>, [before, after]: [u32; 2], outline: u32) {
+    pub(crate) fn add_chains(
+        &mut self,
+        corners: Range<u32>,
+        [before, after]: [u32; 2],
+        outline: u32,
+    ) -> Result<(), TryReserveError> {
         let mut first = corners.start;
         while first < corners.end {
             let end = self.chain_end(first..corners.end);
             self.chain_of.resize(end as usize, self.chains.len() as u32);
+            self.chains.try_reserve(1)?;
             self.chains.push(Chain {
                 corners: first..end,
                 before: if first == corners.start { before } else { first - 1 },
@@ -81,6 +89,7 @@ impl Walls {
             });
             first = end;
         }
+        Ok(())
     }
 
     /// A chain stays compact, and ends where the outline turns back if it can, which is where planners lose least.
@@ -103,9 +112,9 @@ impl Walls {
     }
 
     /// Adds these chains, and their walls, to the indexes.
-    pub(crate) fn index_chains(&mut self, chains: Range<u32>) {
+    pub(crate) fn index_chains(&mut self, chains: Range<u32>) -> Result<(), TryReserveError> {
         let count = chains.clone().map(|chain| self.chain(chain).len().div_ceil(RUN_LENGTH as usize)).sum();
-        let (mut runs, mut wholes) = (Vec::with_capacity(count), Vec::with_capacity(chains.len()));
+        let (mut runs, mut wholes) = (with_room(count)?, with_room(chains.len())?);
         for chain in chains {
             let (corners, mut whole) = (self.chain(chain), Bounds::EMPTY);
             for first in corners.clone().step_by(RUN_LENGTH as usize) {
@@ -117,7 +126,7 @@ impl Walls {
             self.bounds = self.bounds.union(&whole);
             wholes.push(Node::leaf(whole, chain..chain + 1));
         }
-        self.index.add(runs);
-        self.chain_index.add(wholes);
+        self.index.try_add(runs)?;
+        self.chain_index.try_add(wholes)
     }
 }

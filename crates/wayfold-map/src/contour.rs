@@ -3,7 +3,9 @@
 //! Where two blocked cells touch at a corner the outline turns round each free cell, so that the two count as
 //! one obstacle.
 
-use crate::outlines::Outlines;
+use std::collections::TryReserveError;
+
+use crate::outlines::{Outlines, with_room};
 use crate::{MAX_CORNERS, MapError, Raster};
 
 /// Which of the four cells round each of 64 lattice points are free. Low is the row with the lesser y.
@@ -87,7 +89,6 @@ impl Corners {
 }
 
 pub(crate) fn trace(raster: &Raster) -> Result<Outlines, MapError> {
-    const TAKEN: u32 = u32::MAX;
     let mut count = 0;
     scan(raster, |_, _, free| {
         if free.bends() | free.pinches() != 0 {
@@ -97,12 +98,18 @@ pub(crate) fn trace(raster: &Raster) -> Result<Outlines, MapError> {
     if count > MAX_CORNERS {
         return Err(MapError::Corners(count));
     }
+    trace_counted(raster, count).map_err(|_| MapError::Memory(count))
+}
+
+fn trace_counted(raster: &Raster, count: usize) -> Result<Outlines, TryReserveError> {
+    const TAKEN: u32 = u32::MAX;
     let mut corners = Corners {
-        places: Vec::with_capacity(count),
-        next: vec![0; count],
+        places: with_room(count)?,
+        next: with_room(count)?,
         open_in_column: vec![0; raster.width() + 1],
         open_in_row: 0,
     };
+    corners.next.resize(count, 0);
     scan(raster, |first_x, y, free| {
         let mut points = free.bends() | free.pinches();
         while points != 0 {
@@ -112,7 +119,9 @@ pub(crate) fn trace(raster: &Raster) -> Result<Outlines, MapError> {
     });
 
     let mut outlines = Outlines::default();
-    outlines.places.on_lattice.reserve_exact(count);
+    outlines.places.on_lattice.try_reserve_exact(count)?;
+    // A ring has at least four corners.
+    outlines.rings.try_reserve_exact(count / 4)?;
     for mut corner in 0..count {
         let first = outlines.places.len();
         while corners.next[corner] != TAKEN {

@@ -32,6 +32,9 @@ pub enum MapError {
     /// The outlines have too many corners.
     #[error("the map's outlines have {0} corners; the limit is {MAX_CORNERS}")]
     Corners(usize),
+    /// The system would not give the memory that outlines with this many corners need.
+    #[error("there is not enough memory for the map's outlines, which have {0} corners")]
+    Memory(usize),
     /// The boundary has no area, or none of it lies on the raster.
     #[error("the boundary encloses no part of the map")]
     EmptyBoundary,

@@ -23,11 +23,11 @@ impl Field {
 
     /// The field whose obstacles are a raster's blocked cells and all outside it.
     pub fn from_raster(raster: &Raster, frame: Frame) -> Result<Self, MapError> {
-        Ok(Self::of_cells(frame, contour::trace(raster)?, raster.bounds()))
+        Self::of_cells(frame, contour::trace(raster)?, raster.bounds())
     }
 
-    pub(crate) fn of_cells(frame: Frame, outlines: Outlines, edge: Bounds) -> Self {
-        Self::new(frame, Walls::new(outlines), Some(Walls::new(Outlines::from_iter([edge.corners()]))))
+    pub(crate) fn of_cells(frame: Frame, outlines: Outlines, edge: Bounds) -> Result<Self, MapError> {
+        Ok(Self::new(frame, Walls::new(outlines)?, Some(Walls::new(Outlines::from_iter([edge.corners()]))?)))
     }
 
     pub(crate) fn new(frame: Frame, mut walls: Walls, site: Option<Walls>) -> Self {

@@ -3,6 +3,7 @@
 //! Leaves that are added later form small trees of their own, which merge as they grow. So a change costs little
 //! however large the index is.
 
+use std::collections::TryReserveError;
 use std::ops::Range;
 
 use wayfold_geom::{Bounds, Point};
@@ -60,6 +61,11 @@ impl Index {
         let mut index = Self::default();
         index.add(leaves);
         index
+    }
+
+    /// Adds the leaves if there is memory for their tree.
+    pub fn try_add(&mut self, leaves: Vec<Node>) -> Result<(), TryReserveError> {
+        self.nodes.try_reserve(2 * leaves.len()).map(|()| self.add(leaves))
     }
 
     pub fn add(&mut self, mut leaves: Vec<Node>) {

@@ -1,5 +1,6 @@
 //! Rings of corners, as they are before they become [`Walls`](crate::Walls).
 
+use std::collections::TryReserveError;
 use std::ops::Range;
 
 use wayfold_geom::{Point, cross};
@@ -63,4 +64,10 @@ impl<Ring: IntoIterator<Item = Point>> FromIterator<Ring> for Outlines {
 pub(crate) fn area(mut ring: impl Iterator<Item = Point>) -> f64 {
     let Some(first) = ring.next() else { return 0.0 };
     ring.fold((0.0, first), |(sum, from), to| (sum + cross(from - first, to - first), to)).0 / 2.0
+}
+
+/// An empty vector with room for `count`. A map within the limits may still need more memory than there is.
+pub(crate) fn with_room<T>(count: usize) -> Result<Vec<T>, TryReserveError> {
+    let mut items = Vec::new();
+    items.try_reserve_exact(count).map(|()| items)
 }

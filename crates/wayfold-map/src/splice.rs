@@ -63,6 +63,9 @@ enum Corner {
     New(u32),
 }
 
+/// A splice that is half done cannot be undone.
+const NO_MEMORY: &str = "there is memory for a change";
+
 /// Corners in order, and unless they are a whole ring the old ones before and after them.
 struct Stretch(Vec<Point>, Option<[u32; 2]>);
 
@@ -83,7 +86,7 @@ impl Walls {
         let first = self.chain_numbers();
         stretches.into_iter().for_each(|stretch| self.add_stretch(stretch));
         let added = first..self.chain_numbers();
-        self.index_chains(added.clone());
+        self.index_chains(added.clone()).expect(NO_MEMORY);
         self.number_outlines(added.clone(), outlines);
         Some(Splice { area, removed, added })
     }
@@ -135,7 +138,7 @@ impl Walls {
         let first = self.places.len();
         self.places.others.extend(places);
         let last = self.places.len() - 1;
-        self.add_chains(first..last + 1, neighbours.unwrap_or([last, first]), u32::MAX);
+        self.add_chains(first..last + 1, neighbours.unwrap_or([last, first]), u32::MAX).expect(NO_MEMORY);
         if let Some([before, after]) = neighbours {
             self.chains[self.chain_of[before as usize] as usize].after = first;
             self.chains[self.chain_of[after as usize] as usize].before = last;

@@ -1,10 +1,13 @@
 //! The outlines of a field's free space, in its own coordinates.
 
+use std::collections::TryReserveError;
+
 use wayfold_geom::{Bounds, Edge, Point, Vector, cross};
 
+use crate::MapError;
 use crate::chains::Chain;
 use crate::index::Index;
-use crate::outlines::{Outlines, Places, area};
+use crate::outlines::{Outlines, Places, area, with_room};
 
 /// The point of the outlines that is nearest to some place.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,7 +42,12 @@ pub struct Walls {
 }
 
 impl Walls {
-    pub(crate) fn new(outlines: Outlines) -> Self {
+    pub(crate) fn new(outlines: Outlines) -> Result<Self, MapError> {
+        let corners = outlines.places.len() as usize;
+        Self::indexed(outlines).map_err(|_| MapError::Memory(corners))
+    }
+
+    fn indexed(outlines: Outlines) -> Result<Self, TryReserveError> {
         /// In units of the distance between corners, were they spread evenly.
         const CHAIN_LENGTH: f64 = 48.0;
         let encloses_free_space = outlines.iter().map(area).sum::<f64>() > 0.0;
@@ -47,9 +55,9 @@ impl Walls {
         let Outlines { places, rings } = outlines;
         let mut walls = Self {
             places,
-            chains: Vec::with_capacity(rings.len()),
-            chain_of: Vec::with_capacity(count as usize),
-            outlines: rings.iter().map(|ring| ring.start).collect(),
+            chains: with_room(rings.len())?,
+            chain_of: with_room(count as usize)?,
+            outlines: with_room(rings.len())?,
             index: Index::default(),
             chain_index: Index::default(),
             chain_length: if count == 0 {
@@ -62,10 +70,11 @@ impl Walls {
             encloses_free_space,
         };
         for (ring, outline) in rings.into_iter().zip(0..) {
-            walls.add_chains(ring.clone(), [ring.end - 1, ring.start], outline);
+            walls.outlines.push(ring.start);
+            walls.add_chains(ring.clone(), [ring.end - 1, ring.start], outline)?;
         }
-        walls.index_chains(0..walls.chain_numbers());
-        walls
+        walls.index_chains(0..walls.chain_numbers())?;
+        Ok(walls)
     }
 
     /// The number of walls, which is also that of corners.

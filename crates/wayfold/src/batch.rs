@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use grid_planner::Stop;
+use grid_planner::{PlanError, Stop};
 use rayon::prelude::*;
 use wayfold_formats::{Encoder, Query, WriteError};
 
@@ -44,6 +44,8 @@ pub struct Sheet {
     pub kept: Vec<Outcome>,
     /// The line of the first that could not be encoded, and why. The texts are then not whole.
     pub unwritten: Option<(usize, WriteError)>,
+    /// The line of the first that is past a limit of the method, and which. It may have a route, whatever the texts say.
+    pub refused: Option<(usize, PlanError)>,
 }
 
 /// Queries whose ends are all on the map.
@@ -125,9 +127,13 @@ impl<'a> Batch<'a> {
         sheet.tally = Tally::default();
         sheet.kept.clear();
         sheet.unwritten = None;
+        sheet.refused = None;
         let diagnosis = if self.queries.len() == 1 { Diagnosis::Full } else { Diagnosis::Brief };
         for (index, &(line, ends)) in (first..).zip(&self.queries[first..]).take(self.sheet_size) {
             let outcome = self.router.answer(&ends, diagnosis);
+            if let Err(error @ PlanError::TooManyCells(_)) = outcome.result {
+                sheet.refused.get_or_insert((line, error));
+            }
             for (encoder, text) in encoders.iter().zip(&mut sheet.texts) {
                 if let Err(error) = encoder.answer(index, &outcome.answer(), text) {
                     sheet.unwritten.get_or_insert((line, error));

@@ -67,7 +67,11 @@ impl<'a> Router<'a> {
 
     /// The same with headings, in radians against the map's own axes. A disc has no use for them.
     pub fn plan_stops(&self, stops: &[Stop]) -> Result<Outcome, BadStops> {
-        Ok(self.answer(&self.locate(stops)?, Diagnosis::Full))
+        let outcome = self.answer(&self.locate(stops)?, Diagnosis::Full);
+        match outcome.result {
+            Err(error @ PlanError::TooManyCells(_)) => Err(BadStops(error.to_string())),
+            _ => Ok(outcome),
+        }
     }
 
     /// The cells, zones and values of the wave on the leg that is closed, or else the first, for a picture.

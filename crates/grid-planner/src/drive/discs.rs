@@ -6,7 +6,7 @@ use wayfold_geom::{Bounds, Footprint, Point, Pose, Route};
 use wayfold_map::{MAX_SPAN, SWEEP_TOLERANCE};
 
 use super::driver::Driver;
-use crate::{Method, PlanError, Planner};
+use crate::{Method, PlanError, Planner, WaveCosts};
 
 pub(super) struct Disc<'a> {
     pub radius: f64,
@@ -25,12 +25,23 @@ impl<'a> Disc<'a> {
     /// The taut route between two places, or between the nearest ones where the disc fits.
     pub fn route(&self, mut ends: [Point; 2]) -> Option<Route> {
         for _ in 0..ends.len() {
-            match self.planner.route(ends[0], ends[1]) {
+            match self.exact_route(ends) {
                 Err(PlanError::Blocked { stop, obstruction, .. }) => ends[stop] = obstruction.nearest_free?,
                 other => return other.ok(),
             }
         }
-        self.planner.route(ends[0], ends[1]).ok()
+        self.exact_route(ends).ok()
+    }
+
+    /// A missing guide would pass for a closed way, so the wave takes a trip that the quadtree refuses.
+    fn exact_route(&self, [from, to]: [Point; 2]) -> Result<Route, PlanError> {
+        match self.planner.route(from, to) {
+            Err(PlanError::TooManyCells(_)) => Planner::new(self.planner.grown.field, self.radius)
+                .expect("the radius is in range")
+                .with_method(Method::Wave(WaveCosts::Unit))
+                .route(from, to),
+            result => result,
+        }
     }
 }
 

@@ -14,24 +14,27 @@ mod tree;
 
 use wayfold_geom::Point;
 
-use crate::effort::{Meter, Stopped};
+use crate::effort::Meter;
 use crate::grown::Grown;
 use crate::taut::{self, Contact};
 use crate::wave::tighten::tighten;
 use crate::zones::Grid;
-use crate::{WaveCosts, wave};
+use crate::{PlanError, WaveCosts, wave};
 use lists::Lists;
 use tree::Tree;
 
 /// How many lists of cells get a wave.
 const LISTS: usize = 3;
 
+/// The most smallest cells in a list. The wave takes a byte for each.
+pub(crate) const MOST_CELLS: u64 = 500_000_000;
+
 pub(crate) fn contacts(
     grown: &Grown,
     grid: &Grid,
     [from, to]: [Point; 2],
     meter: &mut Meter,
-) -> Result<Option<Vec<Contact>>, Stopped> {
+) -> Result<Option<Vec<Contact>>, PlanError> {
     if grown.is_clear(from, to) {
         return Ok(Some(Vec::new()));
     }
@@ -43,6 +46,13 @@ pub(crate) fn contacts(
             && let Some(list) = lists.next(&mut tree, meter)?
         {
             let squares: Vec<_> = list.into_iter().map(|node| tree.square(node)).collect();
+            let cells = squares.iter().map(|square| (square.side as u64).pow(2)).sum();
+            if cells > MOST_CELLS {
+                if routes.is_empty() {
+                    return Err(PlanError::TooManyCells(cells));
+                }
+                break;
+            }
             let turns =
                 lee::turns(&squares, [first.1, last.1], meter)?.into_iter().map(|cell| tree.center(cell));
             let mut rough: Vec<_> = [from, ends[0]].into_iter().chain(turns).chain([ends[1], to]).collect();
@@ -53,6 +63,6 @@ pub(crate) fn contacts(
     }
     match routes.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)) {
         Some((_, contacts)) => Ok(Some(contacts)),
-        None => wave::contacts(grown, grid, WaveCosts::Unit, [from, to], meter),
+        None => Ok(wave::contacts(grown, grid, WaveCosts::Unit, [from, to], meter)?),
     }
 }

@@ -1,5 +1,6 @@
 //! Lists of places, for a table of distances.
 
+use std::collections::HashMap;
 use std::path::Path;
 
 use wayfold_geom::Point;
@@ -7,7 +8,8 @@ use wayfold_geom::Point;
 use super::read_text;
 use super::table::Table;
 use crate::ReadError;
-use crate::error::Fault;
+use crate::error::{Fault, quoted};
+use crate::write::matrix::{FIRST_COLUMN, as_text};
 
 const MOST_MEGABYTES: u64 = 16;
 
@@ -25,7 +27,7 @@ pub struct Place {
     pub line: usize,
 }
 
-/// Reads a CSV headed `x,y` and perhaps `name`.
+/// Reads a CSV headed `x,y` and perhaps `name`. Names must differ, and hold no control characters.
 pub fn read_places(path: impl AsRef<Path>) -> Result<Vec<Place>, ReadError> {
     let path = path.as_ref();
     read_text(path, MOST_MEGABYTES).and_then(|text| parse(&text)).map_err(|fault| fault.in_file(path))
@@ -49,7 +51,27 @@ fn parse(text: &str) -> Result<Vec<Place>, Fault> {
     let places: Vec<_> = (1..).zip(rows).map(place).collect::<Result<_, Fault>>()?;
     match places.len() {
         0 => Err(Fault::new("the file holds no places")),
-        1..=MOST_PLACES => Ok(places),
+        1..=MOST_PLACES => check_names(&places).map(|()| places),
         count => Err(Fault::new(format!("the file holds {count} places; the limit is {MOST_PLACES}"))),
     }
+}
+
+/// Each name heads a column, and may be shown on a terminal.
+fn check_names(places: &[Place]) -> Result<(), Fault> {
+    let mut lines = HashMap::new();
+    for Place { name, line, .. } in places {
+        let cause = if name.contains(char::is_control) {
+            "has a control character".to_owned()
+        } else if name == FIRST_COLUMN {
+            "is kept for the first column of the table of distances".to_owned()
+        } else if let Some(first) = lines.insert(as_text(name), line) {
+            let is_number = name.parse::<usize>().is_ok();
+            let hint = if is_number { "; a place without a name is named by its number" } else { "" };
+            format!("is also that of the place on line {first}{hint}")
+        } else {
+            continue;
+        };
+        return Err(Fault::on_line(*line, format!("the name {} {cause}", quoted(name))));
+    }
+    Ok(())
 }

@@ -7,6 +7,9 @@ use serde::Serialize;
 use super::append_json;
 use crate::Place;
 
+/// The heading over the names of the rows.
+pub(crate) const FIRST_COLUMN: &str = "from";
+
 /// The distances from one place to each of them all.
 #[derive(Clone, Debug, Serialize)]
 pub struct MatrixRow<'a> {
@@ -22,14 +25,13 @@ pub struct MatrixRow<'a> {
 impl MatrixRow<'_> {
     /// The header of a CSV, whose columns are the places.
     pub fn csv_head(places: &[Place]) -> Vec<u8> {
-        csv_line(std::iter::once("from".into()).chain(places.iter().map(|place| as_text(&place.name))))
+        csv_line(FIRST_COLUMN.to_owned(), places.iter().map(|place| name_cell(&place.name)))
     }
 
     /// A line of that CSV, with an empty cell where there is no route.
     pub fn csv(&self) -> Vec<u8> {
-        let cells =
-            self.lengths.iter().map(|length| length.map_or("".into(), |length| length.to_string().into()));
-        csv_line(std::iter::once(as_text(self.from)).chain(cells))
+        let cell = |length: &Option<f64>| length.map_or_else(String::new, |length| length.to_string());
+        csv_line(name_cell(self.from), self.lengths.iter().map(cell))
     }
 
     /// One JSON object on a line.
@@ -47,13 +49,23 @@ impl MatrixRow<'_> {
     }
 }
 
-/// A name for a cell of a CSV. A spreadsheet would run one that starts like a formula.
+/// A name for a cell of a CSV. A spreadsheet would run one that starts like a formula. One that splits lines at
+/// semicolons overlooks quotes that open after a comma, so what follows a semicolon counts as a start too.
 pub fn as_text(name: &str) -> Cow<'_, str> {
-    if name.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{name}").into() } else { name.into() }
+    let is_formula = |part: &str| {
+        part.trim_start_matches(|c: char| c.is_whitespace() || c == '"').starts_with(['=', '+', '-', '@'])
+    };
+    if !name.split(';').any(is_formula) {
+        return name.into();
+    }
+    let guarded = |part: &str| if is_formula(part) { format!("'{part}") } else { part.to_owned() };
+    name.split(';').map(guarded).collect::<Vec<_>>().join(";").into()
 }
 
-fn csv_line<'a>(cells: impl Iterator<Item = Cow<'a, str>>) -> Vec<u8> {
-    let (cells, mut line) = (cells.collect::<Vec<_>>(), Vec::new());
-    csv::Writer::from_writer(&mut line).serialize(cells).expect("text always serialises to memory");
-    line
+fn name_cell(name: &str) -> String {
+    format!("\"{}\"", as_text(name).replace('"', "\"\""))
+}
+
+fn csv_line(first: String, others: impl Iterator<Item = String>) -> Vec<u8> {
+    (others.fold(first, |line, cell| line + "," + &cell) + "\n").into_bytes()
 }

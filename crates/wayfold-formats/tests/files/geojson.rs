@@ -134,7 +134,12 @@ fn a_damaged_file_is_refused_with_its_place() {
         (text.replace("[1,2]", "[NaN,2]"), "column"),
         (text.replace("[1,2]", "[1e999,2]"), "out of range"),
         (text.replace("[1,2]", "[1]"), "position"),
-        (text.replace("[1,2]", &"[".repeat(100_000)), "recursion limit"),
+        (text.replace("[1,2]", &"[".repeat(100_000)), "not nested"),
+        (text.replace("[1,2]", "[[1,2]]"), "feature 1: the lists"),
+        (text.replace("Point", "Polygon"), "not nested"),
+        (text.replace("Point", "LineString").replace("[1,2]", "[[1,2],[[3,4]]]"), "mixes"),
+        (text.replace("coordinates", "coords"), "missing field `coordinates`"),
+        (" ".repeat(70_000) + &text[..9], "cut off"),
         (text.replace("Point", "Circle"), "Circle"),
         (text.replace("geometry", "geometri"), "missing field `geometry`"),
     ] {
@@ -143,4 +148,10 @@ fn a_damaged_file_is_refused_with_its_place() {
     let mixed = with_crs(collection(&[with_crs(square(0.0, 0.0, 1.0), "EPSG:2263")]), "EPSG:32618");
     assert_refused(read(&mixed), &["feature 1", "EPSG:2263"]);
     assert_refused(read(&with_crs(square(35.0, 139.0, 0.01), "EPSG:4326")), &["longitude comes before"]);
+}
+
+#[test]
+fn one_geometry_past_a_limit_is_refused_with_its_size() {
+    let text = format!(r#"{{"coordinates":[{}[]],"type":"Polygon"}}"#, "[],".repeat(4_000_009));
+    assert_refused(Folder::new().map("site.geojson", text), &["4000010 shapes", "limit is 4000000"]);
 }

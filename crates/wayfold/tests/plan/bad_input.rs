@@ -96,3 +96,31 @@ fn an_output_that_is_an_input() {
         assert_refused(&desk, &format!("{arguments} --radius 0.1"), "it is one of the inputs");
     }
 }
+
+#[test]
+fn a_trip_that_is_too_large_for_the_quadtree_is_refused() {
+    let desk = Desk::new();
+    desk.write("far.geojson", r#"{"type":"MultiPoint","coordinates":[[0,0],[15000,15000],[30000,30000]]}"#);
+    desk.write("far.csv", "from_x,from_y,to_x,to_y\n-5,-5,30020,30020\n");
+    for trip in ["--from -5,-5 --to 30020,30020", "--queries far.csv"] {
+        let arguments = format!("plan far.geojson --map-unit metres --radius 0.3 --method quadtree {trip}");
+        desk.assert_refuses(&arguments, "the limit is 500000000");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_map_that_needs_more_memory_than_there_is_is_refused() {
+    let desk = Desk::new();
+    let rows = format!("{}\n{}\n", ".@".repeat(1000), "@.".repeat(1000)).repeat(1000);
+    desk.write("chess.map", &format!("type octile\nheight 2000\nwidth 2000\nmap\n{rows}"));
+    let script = r#"ulimit -v 250000; exec "$0" plan chess.map --from 0.5,0.5 --to 2.5,0.5"#;
+    let mut shell = std::process::Command::new("sh");
+    let run = shell
+        .current_dir(desk.0.path())
+        .args(["-c", script, env!("CARGO_BIN_EXE_wayfold")])
+        .output()
+        .unwrap();
+    assert_says(&String::from_utf8_lossy(&run.stderr), "chess.map: there is not enough memory");
+    assert_eq!(run.status.code(), Some(2));
+}

@@ -29,9 +29,12 @@ fn the_table_has_the_length_of_each_route() {
 #[test]
 fn the_csv_is_empty_where_there_is_no_route_and_names_stay_text() {
     let run = desk().plan("rooms.map --matrix stations.csv --radius 0.5");
-    assert_says(&run.stdout, "from,dock,'=HYPERLINK(1),wall,4\ndock,0,6,,6.");
+    assert_says(&run.stdout, "from,\"dock\",\"'=HYPERLINK(1)\",\"wall\",\"4\"\n\"dock\",0,6,,6.");
     let run = desk().plan("rooms.map --matrix stations.csv");
-    assert_says(&run.stdout, "\n'=HYPERLINK(1),6,0,,2\nwall,,,,\n");
+    assert_says(&run.stdout, "\n\"'=HYPERLINK(1)\",6,0,,2\n\"wall\",,,,\n");
+    let desk = desk();
+    desk.write("odd.csv", "name,x,y\n\"x;=1+2 \"\"a\"\"\",1,1\n");
+    assert_says(&desk.plan("rooms.map --matrix odd.csv").stdout, r#"from,"x;'=1+2 ""a""""#);
 }
 
 #[test]
@@ -42,6 +45,10 @@ fn a_bad_table_of_places_is_refused() {
     let too_many = format!("x,y\n{}", "1,1\n".repeat(10_001));
     for (text, words) in [
         ("x,y\n1,1\n9,1\n", "bad.csv: line 3: the place 9,1 is outside the map"),
+        ("name,x,y\na\u{1b}[31m,1,1\n", r#"line 2: the name "a\u{1b}[31m" has a control character"#),
+        ("name,x,y\nA,1,1\nA,2,1\n", "line 3: the name \"A\" is also that of the place on line 2"),
+        ("name,x,y\n2,1,1\n,2,1\n", "line 3: the name \"2\" is also that of the place on line 2"),
+        ("name,x,y\nfrom,1,1\n", "line 2: the name \"from\" is kept"),
         ("x,z\n1,1\n", "no column y"),
         ("x,y\n", "holds no places"),
         (&too_many, "10001 places; the limit is 10000"),

@@ -165,6 +165,9 @@ impl<'a> Job<'a> {
             tally.append(std::mem::take(&mut sheet.tally));
             self.progress.say(|| format!("Answered {} of {count} queries", tally.count()));
             kept.append(&mut sheet.kept);
+            if let Some((line, error)) = sheet.refused {
+                return ControlFlow::Break(Err(anyhow!("the query on line {line}: {error}")));
+            }
             if let Some((line, error)) = sheet.unwritten.take() {
                 return ControlFlow::Break(Err(anyhow!("the query on line {line}: {error}")));
             }
