@@ -116,6 +116,6 @@ impl<'a> Steering<'a> {
             () if off.abs() > 1e-3 => Reason::Avoiding,
             () => Reason::Seeking,
         };
-        Decision::new(Twist::new(speed, limits.steady_turn_rate(turn)), reason)
+        Decision::new(Twist::new(speed, self.rig.steady_turn_rate(turn)), reason)
     }
 }

@@ -173,14 +173,6 @@ impl Dynamics {
         rate.min(self.max_turn_rate).copysign(angle)
     }
 
-    /// A turn rate for following a direction that moves too. Closing on that at the very limit would overshoot and
-    /// chatter.
-    pub fn steady_turn_rate(&self, angle: f64) -> f64 {
-        /// Per second: small errors die away at this rate.
-        const GAIN: f64 = 4.0;
-        self.turn_rate_for(0.7 * angle).clamp(-GAIN * angle.abs(), GAIN * angle.abs())
-    }
-
     /// From a command to its effect, in seconds.
     pub fn delay(&self) -> f64 {
         self.delay_periods as f64 * self.period

@@ -89,6 +89,16 @@ impl Rig {
         1.5 * self.sensor.noise()
     }
 
+    /// A turn rate for following a direction that moves too. Closing on that at the very limit would overshoot and
+    /// chatter.
+    pub fn steady_turn_rate(&self, angle: f64) -> f64 {
+        /// Per second: small errors die away at this rate.
+        const GAIN: f64 = 4.0;
+        // On sonars the direction swings on purpose, and must be followed in full.
+        let most = if self.sensor.cone().is_some() { f64::MAX } else { GAIN * angle.abs() };
+        self.dynamics.turn_rate_for(0.7 * angle).clamp(-most, most)
+    }
+
     /// How it moves.
     #[inline]
     pub fn dynamics(&self) -> &Dynamics {

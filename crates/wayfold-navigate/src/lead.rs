@@ -40,7 +40,7 @@ impl Lead<'_> {
     pub fn pursue(&self) -> Decision {
         let bearing = heading(self.subgoal.coords);
         let speed = self.speed * (1.0 - bearing.abs()).max(0.0);
-        let twist = Twist::new(speed, self.nearby.rig.dynamics().steady_turn_rate(bearing));
+        let twist = Twist::new(speed, self.nearby.rig.steady_turn_rate(bearing));
         Decision::new(twist, if speed > 0.0 { Reason::Seeking } else { Reason::Turning })
     }
 }

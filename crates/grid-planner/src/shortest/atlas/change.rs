@@ -26,6 +26,7 @@ impl Atlas {
 
         self.most_posts = self.post_numbers() + walls.len();
         self.posts.make_room(self.most_posts);
+        self.one_sided.make_room(self.most_posts);
 
         let removed = splices.iter().flat_map(|splice| splice.removed.iter().map(|&(chain, _)| chain));
         let old =
@@ -124,6 +125,7 @@ impl Atlas {
         let is_stale = |seen: Bounds| seen.overlaps(&whole) && areas.iter().any(|area| seen.overlaps(area));
         let mut stale: Vec<_> =
             self.views().extract_if(.., |view| is_stale(view.seen())).map(|view| view.post).collect();
+        stale.iter().for_each(|&post| drop(self.one_sided.take(post)));
         stale.retain(|&post| self.posts.get_mut(post).map(|post| post.steps.take()).is_some());
         stale
     }

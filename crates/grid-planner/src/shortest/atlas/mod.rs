@@ -20,7 +20,7 @@ mod steps;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
-use wayfold_geom::{Bounds, Point};
+use wayfold_geom::{Bounds, Point, Side};
 use wayfold_map::Walls;
 
 use super::NONE;
@@ -29,15 +29,18 @@ use crate::grown::Grown;
 use crate::shelf::Shelf;
 use landmarks::Landmarks;
 use shore::{Post, Shore};
+use steps::Step;
 
 pub(crate) struct Atlas {
     /// One for each chain.
     shores: Shelf<Shore>,
     posts: Shelf<Post>,
+    /// For a post that searches have passed on only one side: that side, and its steps.
+    one_sided: Shelf<(Side, Box<[Step]>)>,
     post_count: AtomicU32,
     /// No post's number reaches this before the next change.
     most_posts: usize,
-    /// One for each post that has its steps.
+    /// One for each list of steps that is kept.
     views: Mutex<Vec<View>>,
     /// Once it is set, changes keep it true.
     has_all_steps: AtomicBool,
@@ -75,6 +78,7 @@ impl Atlas {
         Self {
             shores: Shelf::new(walls.chain_numbers() as usize),
             posts: Shelf::new(walls.len()),
+            one_sided: Shelf::new(walls.len()),
             post_count: AtomicU32::new(0),
             most_posts: walls.len(),
             views: Mutex::default(),

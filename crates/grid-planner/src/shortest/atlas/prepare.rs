@@ -9,7 +9,7 @@ use wayfold_geom::Bounds;
 use super::landmarks::Landmarks;
 use super::look::Half;
 use super::spread::{BEARING_ERROR, leeway};
-use super::steps::Step;
+use super::steps::{BOTH_SIDES, Step};
 use super::{Chart, View};
 use crate::effort::{Effort, Stopped, Work};
 use crate::shortest::table::Table;
@@ -58,7 +58,7 @@ impl Chart<'_> {
     fn look_up<'c>(&self, chains: impl Iterator<Item = &'c u32>) -> Found {
         let mut found = Found::default();
         for post in chains.flat_map(|&chain| self.posts_of(chain)) {
-            let seen = self.find_steps(post, Half::Upper, |step| found.steps.push((post, step)));
+            let seen = self.find_steps(post, &BOTH_SIDES, Half::Upper, |step| found.steps.push((post, step)));
             found.views.push((post, seen));
         }
         found.steps.shrink_to_fit();

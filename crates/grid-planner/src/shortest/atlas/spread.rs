@@ -96,7 +96,7 @@ impl Visits {
     pub fn go_on(&mut self, chart: &Chart, number: u32, front: &mut Front, aim: &impl Aim) {
         let from = self.all[number as usize];
         self.onward.clear();
-        for step in chart.steps(from.post).iter().filter(|step| step.sides[0] == from.side) {
+        for step in chart.steps_on(from.post, from.side).iter().filter(|step| step.sides[0] == from.side) {
             let rolled =
                 self.roll(&from, step.bearings[0]).filter(|_| !step.is_last || aim.may_end_at(step.to));
             self.onward.extend(rolled.map(|rolled| Step { length: rolled + step.length, ..*step }));

@@ -14,6 +14,8 @@ use crate::taut::{Tangent, normal, turn};
 /// Where on its way round a corner a robot is: the angle of its normal, and this much more for each arc before its own.
 pub(super) const ARCS_APART: f32 = 16.0;
 
+pub(super) const BOTH_SIDES: [Side; 2] = [Side::Left, Side::Right];
+
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Step {
     pub length: f64,
@@ -52,16 +54,36 @@ impl<'a> Chart<'a> {
 
     #[inline]
     pub(super) fn steps(&self, number: u32) -> &'a [Step] {
-        self.post(number).steps.get_or_init(|| {
-            let mut steps = Vec::with_capacity(8);
-            let seen = self.find_steps(number, Half::Both, |step| steps.push(step));
-            self.atlas.views().push(View::new(number, seen));
-            steps.into()
-        })
+        self.post(number).steps.get_or_init(|| self.list_steps(number, &BOTH_SIDES))
+    }
+
+    /// Those that leave with the post on this side, and perhaps the others. A search seldom passes a post on both.
+    #[inline]
+    pub(super) fn steps_on(&self, number: u32, side: Side) -> &'a [Step] {
+        if let Some(steps) = self.post(number).steps.get() {
+            return steps;
+        }
+        match self.atlas.one_sided.get_or_make(number, || (side, self.list_steps(number, &[side]))) {
+            (known, steps) if *known == side => steps,
+            _ => self.steps(number),
+        }
+    }
+
+    fn list_steps(&self, number: u32, sides: &[Side]) -> Box<[Step]> {
+        let mut steps = Vec::with_capacity(8);
+        let seen = self.find_steps(number, sides, Half::Both, |step| steps.push(step));
+        self.atlas.views().push(View::new(number, seen));
+        steps.into()
     }
 
     /// Visits a post's steps, and returns the box round all that it has in view.
-    pub(super) fn find_steps(&self, post: u32, half: Half, mut visit: impl FnMut(Step)) -> Bounds {
+    pub(super) fn find_steps(
+        &self,
+        post: u32,
+        sides: &[Side],
+        half: Half,
+        mut visit: impl FnMut(Step),
+    ) -> Bounds {
         let (grown, sight, &Post { at, corner, .. }) =
             (self.grown, Sight { chart: *self, lifted: &[] }, self.post(post));
         let (eye, cone) = (sight.eye_at(corner), sight.cone(corner));
@@ -69,7 +91,7 @@ impl<'a> Chart<'a> {
             let mut reached = Bounds::around([at]);
             room.seen = reached;
             for (side, arc) in
-                arcs(grown, corner, cone).flat_map(|arc| [(Side::Left, arc), (Side::Right, arc)])
+                arcs(grown, corner, cone).flat_map(|arc| sides.iter().map(move |&side| (side, arc)))
             {
                 let source = Source { at, leaving: Some((side, arc)) };
                 sight.links(eye, &source, half, room, |link, to| {
