@@ -4,12 +4,15 @@
 //! most progress for the least intrusion is taken. Stopping in time is the guard's part.
 
 use wayfold_control::{Rig, Tracked, Twist};
-use wayfold_geom::{Point, Pose, direction, heading, wrap};
+use wayfold_geom::{Axes, Point, Pose, direction, heading, wrap};
 
 use crate::memory::Memory;
 
 /// From the body to a person.
 const POLITE: f64 = 0.5;
+
+/// The ground that a mover will cover in this many seconds is its own.
+const RIGHT_OF_WAY: f64 = 1.0;
 
 /// The look ahead: this many steps of this many seconds.
 const STEPS: u32 = 20;
@@ -82,13 +85,26 @@ impl Crowd<'_> {
             let stopping = limits.delay()
                 + twist.speed.abs() / limits.max_accel
                 + limits.max_jerk.map_or(0.0, |jerk| limits.max_accel / jerk);
+            // The guard judges where a stop would end. Cutting in front of someone would have it brake right in their way.
+            let halted =
+                Pose { position: axes.to_world(Point::new(twist.speed * stopping / 2.0, 0.0)), ..pose }
+                    .axes();
             for mover in self.movers {
-                // Any nearer and the guard would brake, perhaps right in the mover's way.
-                let wished = POLITE.max(2.0 * Tracked::ELBOW_ROOM + 1.2 * mover.doubt * stopping);
-                let gap = body
-                    .clearance(axes.to_body(mover.center + mover.velocity * time), mover.radius + wished)
-                    - mover.radius;
-                let intrusion = (1.0 - gap / wished).min(1.3);
+                let guarded = 2.0 * Tracked::ELBOW_ROOM + 1.2 * mover.doubt * stopping;
+                let intrusion = |axes: &Axes, time: f64, wished: f64| {
+                    let gap = body
+                        .clearance(axes.to_body(mover.center + mover.velocity * time), mover.radius + wished)
+                        - mover.radius;
+                    (1.0 - gap / wished).min(1.3)
+                };
+                let intrusion = [
+                    (&axes, time, POLITE.max(guarded)),
+                    (&halted, time + stopping, guarded),
+                    (&halted, time + stopping + RIGHT_OF_WAY, POLITE),
+                ]
+                .map(|(axes, time, wished)| intrusion(axes, time, wished))
+                .into_iter()
+                .fold(0.0, f64::max);
                 cost +=
                     if intrusion > 1e-9 { 6.0 * blame * fading * intrusion * (0.5 + intrusion) } else { 0.0 };
             }

@@ -24,7 +24,6 @@ const ASTRAY: f64 = 0.15;
 
 /// In seconds: between checks, and between plans that fail.
 const BETWEEN_CHECKS: f64 = 0.2;
-
 const BETWEEN_PLANS: f64 = 1.0;
 
 #[derive(Clone, Debug, Default)]
