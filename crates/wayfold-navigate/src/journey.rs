@@ -72,7 +72,7 @@ impl Journey {
             self.pause(now.time);
             return stand(Reason::Arrived);
         }
-        if senses.is_dazzled() {
+        if senses.is_dazzled(now.pose) {
             self.pause(now.time);
             return stand(Reason::Yielding);
         }

@@ -27,7 +27,7 @@ pub(crate) struct Senses {
     /// The parts of the body's outline at the start that a lidar has not yet seen past.
     first_outline: Vec<Point>,
     scans: usize,
-    /// In seconds: since a mover was seen, and since a scan was missed.
+    /// In seconds: since a mover was seen, and since the view was broken.
     without_movers: f64,
     unbroken_for: f64,
     /// As the body sees them.
@@ -47,7 +47,7 @@ impl Senses {
             first_outline,
             scans: 0,
             without_movers: f64::MAX,
-            unbroken_for: f64::MAX,
+            unbroken_for: 0.0,
             near,
             movers,
             people,
@@ -80,10 +80,15 @@ impl Senses {
         self.unbroken_for = 0.0;
     }
 
-    /// Whether people are about, and the tracker has not yet found them again after a break in the scans.
-    pub fn is_dazzled(&self) -> bool {
-        const FINDING: f64 = 0.6;
-        self.has_seen_movers_lately() && self.unbroken_for < FINDING
+    /// Whether people are about, or something near could be one, and the tracker has not yet had time to tell how they
+    /// move: at the start, or after its view was broken.
+    pub fn is_dazzled(&self, pose: Pose) -> bool {
+        /// In seconds, and the metres that a walker covers in those and a short stop.
+        const FINDING: f64 = 0.7;
+        const WALKED: f64 = 2.0;
+        let is_near = |thing: Tracked| thing.center.coords.norm() < self.memory.scale().turning + WALKED;
+        self.unbroken_for < FINDING
+            && (self.has_seen_movers_lately() || self.tracker.bystanders(pose).any(is_near))
     }
 
     pub fn surroundings(&self) -> Surroundings<'_> {
@@ -115,7 +120,10 @@ impl Senses {
             self.memory.trim(pose.position);
         }
         self.scans += 1;
-        self.unbroken_for += rig.dynamics().period;
+        // Someone who passes close by a robot that stands hides much of the street from it.
+        let hides = |mover: &Tracked| speed == 0.0 && mover.center.coords.norm() < 3.0 * mover.radius;
+        self.unbroken_for =
+            if self.movers.iter().any(hides) { 0.0 } else { self.unbroken_for + rig.dynamics().period };
         let (axes, Room { surfaces, unseen }) = (pose.axes(), &mut self.near);
         surfaces.clear();
         surfaces.extend(self.memory.surfaces_in(area).map(|point| axes.to_body(point)));

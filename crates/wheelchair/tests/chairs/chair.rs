@@ -113,6 +113,15 @@ fn someone_who_comes_head_on_is_passed_at_a_polite_distance() {
 }
 
 #[test]
+fn it_does_not_set_off_before_it_knows_that_someone_is_walking_at_it() {
+    let mut scene = open_ground(6.0);
+    scene
+        .movers
+        .push(Mover::track([(-3.0, Point::new(0.4, 6.0)), (5.0, Point::new(0.4, -6.0))], 0.25).unwrap());
+    assert_eq!(ride(&scene).status, Status::Reached);
+}
+
+#[test]
 fn it_crosses_a_crowd() {
     for seed in 1..=3 {
         assert_eq!(
