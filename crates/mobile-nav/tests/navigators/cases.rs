@@ -104,7 +104,8 @@ fn missed_echoes_erase_nothing() {
     for (seed, sensor) in (1..).zip([worlds::lidar(), worlds::eight_sonars(), worlds::eight_sonars()]) {
         let mut scene = World::Clutter.scene(&worlds::rover(sensor), seed);
         scene.miss_rate = 0.05;
-        assert_eq!(navigate(&scene).status, Status::Reached, "{seed}");
+        let episode = navigate(&scene);
+        assert!(episode.status == Status::Reached && episode.metrics.clearance > 0.01, "{seed}");
     }
 }
 

@@ -35,19 +35,16 @@ impl Sonars {
         let cone = sensor.cone().unwrap_or(0.0);
         self.silence.listen(view);
         self.poses.push_front(pose);
-        self.poses.truncate(Silence::SCANS / 2 + 1);
+        self.poses.truncate(Silence::SCANS - 1);
         for sonar in 0..sensor.beams() {
             match view.reading(sonar) {
                 Reading::Hit(range) => {
-                    memory.clear_cone(pose.then(&view.beam(sonar)), cone, range - 2.5 * sensor.noise())
+                    memory.clear_cones(&[pose.then(&view.beam(sonar))], cone, range - 2.5 * sensor.noise())
                 }
-                // The latest silence may be the first look at something new, missed. The middle one of a run is safe.
+                // A cone that swings may touch something for only a scan or two, and miss those echoes.
                 Reading::Clear if self.silence.has_lasted(sonar) => {
-                    memory.clear_cone(
-                        self.poses[self.poses.len() - 1].then(&view.beam(sonar)),
-                        cone,
-                        sensor.range(),
-                    );
+                    let cones: Vec<_> = self.poses.iter().map(|pose| pose.then(&view.beam(sonar))).collect();
+                    memory.clear_cones(&cones, cone, sensor.range());
                 }
                 _ => {}
             }
@@ -64,15 +61,19 @@ impl Sonars {
 }
 
 impl Memory {
-    fn clear_cone(&mut self, from: Pose, cone: f64, range: f64) {
+    /// Frees what lies inside every one of these cones.
+    fn clear_cones(&mut self, cones: &[Pose], cone: f64, range: f64) {
         // A cell counts as free only if its centre is well inside, as a surface may cut the rest of it.
         let (inset, range) = (self.scale.cell / 4.0, range.min(FREE_WITHIN * self.scale.cell));
-        let (axes, edge) = (from.axes(), direction(cone / 2.0));
+        let (from, axes, edge) =
+            (cones[0], Vec::from_iter(cones.iter().map(Pose::axes)), direction(cone / 2.0));
         let is_inside = |point: Point, inset: f64| {
-            let offset = axes.to_body(point);
-            cross(Vector::new(offset.x, offset.y.abs()), edge) > inset
-                && range > inset
-                && offset.coords.norm_squared() < (range - inset) * (range - inset)
+            axes.iter().all(|axes| {
+                let offset = axes.to_body(point);
+                cross(Vector::new(offset.x, offset.y.abs()), edge) > inset
+                    && range > inset
+                    && offset.coords.norm_squared() < (range - inset) * (range - inset)
+            })
         };
         let far = [-0.5, -0.25, 0.0, 0.25, 0.5]
             .map(|part| from.position + direction(from.heading + cone * part) * range);
@@ -112,7 +113,9 @@ impl Memory {
         // An echo from where all was free is something that has come since.
         let is_new = suspects.is_empty();
         for &point in if is_new { arc } else { &suspects } {
-            self.occupy(point, Source::sensed(is_new || !is_sharp), false);
+            // The guard's margin is reckoned from the centres of unseen cells. A point deeper in one would let it too near.
+            let at = if self.seen(point) == Seen::Unseen { self.center(self.cell_at(point)) } else { point };
+            self.occupy(at, Source::sensed(is_new || !is_sharp), false);
         }
     }
 }
