@@ -33,7 +33,8 @@ impl Scale {
         // A point changes the clearance only in its own tile and the eight round it.
         let cell = (half_width / 4.0).clamp(0.01, 0.05).max(comfort / (TILE - 6) as f64);
         let blurs = rig.sensor().cone().map_or([0.0; 2], |_| [1.5 * cell, 0.6 * half_width.max(2.5 * cell)]);
-        let cramped = if body.reach() > 1.8 * half_width { 0.85 * turning } else { 0.0 };
+        // Sonars overstate what they see, and would have it manoeuvre in the open.
+        let cramped = if body.reach() > 1.8 * half_width { 0.85 * turning - 2.0 * blurs[0] } else { 0.0 };
         Self {
             cell,
             passing: half_width + rig.margin(),
