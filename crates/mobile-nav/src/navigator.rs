@@ -7,7 +7,7 @@ use wayfold_control::{Controller, Decision, Observation, Rig};
 use wayfold_geom::Point;
 use wayfold_navigate::{Lead, LiveField, Manner, Memory, Pilot};
 
-use crate::steering::{Aim, Steering};
+use crate::steering::{Choice, Steering};
 
 /// The wave has chosen the way, so the fuzzy stage only trims the direction by up to this.
 const LATITUDE: f64 = 0.35;
@@ -16,7 +16,7 @@ const LATITUDE: f64 = 0.35;
 #[derive(Clone, Debug)]
 pub struct Navigator {
     pilot: Pilot,
-    aim: Option<Aim>,
+    choice: Option<Choice>,
 }
 
 impl Navigator {
@@ -31,7 +31,7 @@ impl Navigator {
     }
 
     fn knowing(rig: Rig, map: Option<Arc<LiveField>>) -> Self {
-        Self { pilot: Pilot::new(rig, Manner::Brisk, map), aim: None }
+        Self { pilot: Pilot::new(rig, Manner::Brisk, map), choice: None }
     }
 
     /// What is left of its route on the map that it was given, as points.
@@ -47,22 +47,22 @@ impl Navigator {
     /// Calls `each` with the name, the engine and the inputs of every rule table that the last step used.
     /// [`Engine::explain`] then tells which rules fired.
     pub fn explain(&self, each: impl FnMut(&str, &Engine<'_>, &[f64])) {
-        Aim::explain(self.aim, each);
+        Choice::explain(self.choice, each);
     }
 }
 
 impl Controller for Navigator {
     fn step(&mut self, observation: &Observation<'_>) -> Decision {
-        self.aim = None;
-        self.pilot.step(observation, |lead| steer(lead, &mut self.aim))
+        self.choice = None;
+        self.pilot.step(observation, |lead| steer(lead, &mut self.choice))
     }
 }
 
-fn steer(lead: &Lead<'_>, aim: &mut Option<Aim>) -> Decision {
+fn steer(lead: &Lead<'_>, choice: &mut Option<Choice>) -> Decision {
     let (mut steering, soon) = (Steering::new(lead.nearby.rig, lead.subgoal), lead.nearby.soon.axes());
     let ahead = lead.nearby.surfaces.iter().map(|&point| soon.to_body(point));
     ahead
         .filter(|point| point.coords.dot(&lead.subgoal.coords) > 0.0)
         .for_each(|point| steering.avoid(point));
-    steering.drive(*aim.insert(steering.aim(LATITUDE).unwrap_or(steering.straight())), lead.speed)
+    steering.drive(*choice.insert(steering.choose(LATITUDE).unwrap_or(steering.straight())), lead.speed)
 }

@@ -6,12 +6,10 @@
 use core::f64::consts::{FRAC_PI_2, TAU};
 
 use fuzzy_core::Engine;
-use wayfold_control::{
-    Controller, Decision, Fault, Goal, Guard, Intent, Observation, Reason, Rig, Twist, View,
-};
-use wayfold_geom::{Axes, Point, Pose, Vector, direction, heading, is_finite};
+use wayfold_control::{Controller, Decision, Fault, Goal, Guard, Observation, Reason, Rig, Twist, View};
+use wayfold_geom::{Axes, Point, Pose, Vector, direction, heading};
 
-use crate::steering::{Aim, Steering};
+use crate::steering::{Choice, Steering};
 
 /// In seconds: getting no nearer to the goal for this long is a trap, and standing for this long is a stall.
 const TRAPPED_AFTER: f64 = 2.5;
@@ -32,11 +30,11 @@ pub struct Reactive {
     /// 1 while a wall is followed on the left, and -1 on the right.
     wall: Option<f64>,
     standing_for: f64,
-    aim: Option<Aim>,
+    choice: Option<Choice>,
 }
 
 /// One period's echoes, as the body will see them when the command takes effect.
-struct Sight<'a> {
+struct Echoes<'a> {
     rig: &'a Rig,
     view: View<'a>,
     soon: Axes,
@@ -51,42 +49,39 @@ impl Reactive {
             best: (f64::MAX, 0.0),
             wall: None,
             standing_for: 0.0,
-            aim: None,
+            choice: None,
         }
     }
 
     /// Calls `each` with the name, the engine and the inputs of every rule table that the last step used.
     /// [`Engine::explain`] then tells which rules fired.
     pub fn explain(&self, each: impl FnMut(&str, &Engine<'_>, &[f64])) {
-        Aim::explain(self.aim, each);
+        Choice::explain(self.choice, each);
     }
 
     fn decide(&mut self, observation: &Observation<'_>) -> Result<Decision, Fault> {
         let (rig, pose) = (self.guard.rig(), observation.pose.ok_or(Fault::Lost)?);
         let (view, (soon, motion)) =
             (self.guard.view(observation)?, self.guard.foresee(observation.velocity));
-        let Intent::Goal(Goal { at, tolerance }) = observation.intent else { return Err(Fault::Intent) };
-        if !is_finite(at) {
-            return Err(Fault::Intent);
-        }
+        let Goal { at, tolerance } = observation.intent.goal()?;
         if self.goal.replace(at) != Some(at) {
             (self.best, self.wall) = ((f64::MAX, 0.0), None);
         }
         if (at - pose.position).norm() <= tolerance {
-            return Ok(Decision::new(Twist::STOP, Reason::Arrived));
+            return Ok(Decision::stop(Reason::Arrived));
         }
-        let (sight, goal) = (Sight { rig, view, soon: soon.axes() }, pose.then(&soon).to_body(at));
+        let (echoes, goal) = (Echoes { rig, view, soon: soon.axes() }, pose.then(&soon).to_body(at));
         let (distance, reach, period) =
             (goal.coords.norm(), rig.robot().footprint.reach(), rig.dynamics().period);
         self.best =
             if distance < self.best.0 - 0.05 { (distance, 0.0) } else { (self.best.0, self.best.1 + period) };
-        let free = if view.covers(goal) { sight.free_along(heading(goal.coords)) } else { 0.0 };
+        let free = if view.covers(goal) { echoes.free_along(heading(goal.coords)) } else { 0.0 };
         if self.wall.is_some() && (free > distance - tolerance || distance - free < self.best.0 - 3.0 * reach)
         {
             (self.wall, self.best.1) = (None, 0.0);
         }
         let seeking = if self.wall.is_none() {
-            sight.steer(goal, rig.dynamics().stopping_speed(distance))
+            echoes.steer(goal, rig.dynamics().stopping_speed(distance))
         } else {
             None
         };
@@ -100,10 +95,10 @@ impl Reactive {
             if is_standing || self.standing_for > STALLED_AFTER { self.standing_for + period } else { 0.0 };
         if self.standing_for > STALLED_AFTER {
             self.standing_for = if self.standing_for < 2.0 * STALLED_AFTER { self.standing_for } else { 0.0 };
-            return Ok(sight.edge_away());
+            return Ok(echoes.edge_away());
         }
         let decision;
-        (decision, self.aim) = self.wall.map_or(seeking, |side| sight.follow_wall(side)).unzip();
+        (decision, self.choice) = self.wall.map_or(seeking, |side| echoes.follow_wall(side)).unzip();
         Ok(decision.unwrap_or(Decision::new(
             Twist::new(0.0, rig.dynamics().turn_rate_for(-self.wall.unwrap_or(1.0))),
             Reason::Blocked,
@@ -113,14 +108,13 @@ impl Reactive {
 
 impl Controller for Reactive {
     fn step(&mut self, observation: &Observation<'_>) -> Decision {
-        self.aim = None;
-        let wanted =
-            self.decide(observation).unwrap_or_else(|fault| Decision::new(Twist::STOP, Reason::Fault(fault)));
+        self.choice = None;
+        let wanted = self.decide(observation).unwrap_or_else(|fault| Decision::stop(Reason::Fault(fault)));
         self.guard.pass(wanted, observation)
     }
 }
 
-impl Sight<'_> {
+impl Echoes<'_> {
     fn each(&self, mut each: impl FnMut(Point)) {
         self.view.echoes(self.view.sensor().range(), |_, point| each(self.soon.to_body(point)));
     }
@@ -140,18 +134,18 @@ impl Sight<'_> {
         self.rig.robot().footprint.reach() + self.rig.margin()
     }
 
-    fn steer(&self, target: Point, speed: f64) -> Option<(Decision, Aim)> {
+    fn steer(&self, target: Point, speed: f64) -> Option<(Decision, Choice)> {
         let (mut steering, limits) = (Steering::new(self.rig, target), self.rig.dynamics());
         self.each(|point| steering.avoid(point));
-        let pace = if self.view.sensor().cone().is_some() { SONAR_PACE } else { 1.0 };
+        let pace = if self.view.sensor().is_sonar() { SONAR_PACE } else { 1.0 };
         // It slows for what is ahead, so as to come to it with room to turn.
         let ahead = limits.stopping_speed(self.free_along(0.0) / 2.0).max(0.1 * limits.max_speed);
-        let aim = steering.aim(FRAC_PI_2)?;
-        Some((steering.drive(aim, speed.min(ahead).min(pace * limits.max_speed)), aim))
+        let choice = steering.choose(FRAC_PI_2)?;
+        Some((steering.drive(choice, speed.min(ahead).min(pace * limits.max_speed)), choice))
     }
 
     /// Along the edge of what is in the way on that side: the first open direction, turning away from the wall.
-    fn follow_wall(&self, side: f64) -> Option<(Decision, Aim)> {
+    fn follow_wall(&self, side: f64) -> Option<(Decision, Choice)> {
         const DIRECTIONS: i32 = 72;
         let (standoff, notch) = (1.2 * self.turning_radius(), TAU / f64::from(DIRECTIONS));
         let (sight, mut is_shut) = (2.2 * standoff, [false; DIRECTIONS as usize]);
@@ -170,9 +164,9 @@ impl Sight<'_> {
         let wall = (0..DIRECTIONS * 3 / 8).find(|&at| is_shut(at)).unwrap_or(DIRECTIONS / 8);
         let open = (wall - DIRECTIONS * 3 / 4..wall).rev().find(|&at| !is_shut(at))?;
         let target = Point::from(direction(f64::from(open) * notch * side) * sight);
-        let (mut decision, aim) = self.steer(target, 0.5 * self.rig.dynamics().max_speed)?;
+        let (mut decision, choice) = self.steer(target, 0.5 * self.rig.dynamics().max_speed)?;
         decision.reason = Reason::FollowingWall;
-        Some((decision, aim))
+        Some((decision, choice))
     }
 
     /// The guard holds the robot. Moving straight away from the nearest surface frees its corners.

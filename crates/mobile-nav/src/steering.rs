@@ -36,7 +36,7 @@ struct Forbidden {
 
 /// A direction that has been chosen.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Aim {
+pub(crate) struct Choice {
     /// From the target's bearing, and from the heading.
     off: f64,
     turn: f64,
@@ -44,9 +44,9 @@ pub(crate) struct Aim {
     room: f64,
 }
 
-impl Aim {
-    pub fn explain(aim: Option<Self>, mut each: impl FnMut(&str, &Engine<'_>, &[f64])) {
-        aim.into_iter().for_each(|aim| each("speed", &speed::SPEED, &[aim.turn.abs(), aim.room]));
+impl Choice {
+    pub fn explain(choice: Option<Self>, mut each: impl FnMut(&str, &Engine<'_>, &[f64])) {
+        choice.into_iter().for_each(|choice| each("speed", &speed::SPEED, &[choice.turn.abs(), choice.room]));
     }
 }
 
@@ -81,10 +81,10 @@ impl<'a> Steering<'a> {
 
     /// The best direction within `latitude` of the target's, driven at no more than `speed`. None if all are forbidden.
     pub fn decide(&self, latitude: f64, speed: f64) -> Option<Decision> {
-        Some(self.drive(self.aim(latitude)?, speed))
+        Some(self.drive(self.choose(latitude)?, speed))
     }
 
-    pub(crate) fn aim(&self, latitude: f64) -> Option<Aim> {
+    pub(crate) fn choose(&self, latitude: f64) -> Option<Choice> {
         let (mut sets, mut count) = ([Sector::new(0.0, 0.0, 0.0)?; SECTORS], 0);
         for Forbidden { edges: [right, left], fringes } in self.forbidden.into_iter().flatten() {
             let (center, core) = (right.midpoint(left), ((left - right) / 2.0).min(PI));
@@ -97,16 +97,16 @@ impl<'a> Steering<'a> {
         let traversable = any_of(&sets[..count]).complement();
         // Of two ways that are equally good, the one that needs less turning.
         let off = (&traversable).min(Sector::new(0.0, 0.0, latitude)?).best_peak(-self.bearing)?.direction;
-        Some(Aim { off, turn: wrap(self.bearing + off), room: traversable.degree(off) })
+        Some(Choice { off, turn: wrap(self.bearing + off), room: traversable.degree(off) })
     }
 
     /// Straight for the target, at the pace for a narrow place.
     #[cfg(feature = "memory")]
-    pub(crate) fn straight(&self) -> Aim {
-        Aim { off: 0.0, turn: self.bearing, room: 0.0 }
+    pub(crate) fn straight(&self) -> Choice {
+        Choice { off: 0.0, turn: self.bearing, room: 0.0 }
     }
 
-    pub(crate) fn drive(&self, Aim { off, turn, room }: Aim, most: f64) -> Decision {
+    pub(crate) fn drive(&self, Choice { off, turn, room }: Choice, most: f64) -> Decision {
         let limits = self.rig.dynamics();
         // Any faster, and the robot would circle a near target.
         let circling = limits.max_turn_rate * self.target.coords.norm() / (2.5 * turn.abs());

@@ -1,8 +1,8 @@
 //! What a controller is given each period, and what it answers.
 
-use wayfold_geom::{Point, Pose};
+use wayfold_geom::{Point, Pose, is_finite};
 
-use crate::{Guarded, Reason, Scan, Twist};
+use crate::{Fault, Guarded, Reason, Scan, Twist};
 
 /// A deterministic state machine that drives one robot. It reads no clock, file or random source, so the same
 /// observations give the same decisions.
@@ -49,6 +49,18 @@ pub enum Intent {
     },
 }
 
+impl Intent {
+    /// The goal, for a controller that takes no joystick.
+    pub fn goal(self) -> Result<Goal, Fault> {
+        match self {
+            Self::Goal(goal) if is_finite(goal.at) && (0.0..f64::INFINITY).contains(&goal.tolerance) => {
+                Ok(goal)
+            }
+            _ => Err(Fault::Intent),
+        }
+    }
+}
+
 /// A place to bring the reference point to.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Goal {
@@ -78,5 +90,10 @@ impl Decision {
     /// A decision that no guard has seen, with no sub-goal or weights.
     pub fn new(command: Twist, reason: Reason) -> Self {
         Self { command, reason, guarded: Guarded::Unguarded, subgoal: None, weights: None }
+    }
+
+    /// A decision to come to rest.
+    pub fn stop(reason: Reason) -> Self {
+        Self::new(Twist::STOP, reason)
     }
 }

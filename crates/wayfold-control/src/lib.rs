@@ -35,6 +35,7 @@ mod reason;
 mod rig;
 mod robot;
 mod sensor;
+mod silence;
 mod view;
 
 pub use contract::{Controller, Decision, Fix, Goal, Intent, Observation};
@@ -45,4 +46,5 @@ pub use reason::{Fault, Guarded, Reason};
 pub use rig::Rig;
 pub use robot::{Car, Chassis, Differential, Robot, RobotSpec};
 pub use sensor::{MAX_SONARS, Reading, Scan, Sensor};
-pub use view::{Silence, View};
+pub use silence::Silence;
+pub use view::View;

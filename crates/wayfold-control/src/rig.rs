@@ -95,7 +95,7 @@ impl Rig {
         /// Per second: small errors die away at this rate.
         const GAIN: f64 = 4.0;
         // On sonars the direction swings on purpose, and must be followed in full.
-        let most = if self.sensor.cone().is_some() { f64::MAX } else { GAIN * angle.abs() };
+        let most = if self.sensor.is_sonar() { f64::MAX } else { GAIN * angle.abs() };
         self.dynamics.turn_rate_for(0.7 * angle).clamp(-most, most)
     }
 

@@ -128,7 +128,13 @@ impl Sensor {
 
     /// The places where beams start.
     pub(crate) fn mounts(&self) -> impl Iterator<Item = Point> {
-        (0..if self.cone().is_some() { self.beams } else { 1 }).map(|beam| self.beam(beam).position)
+        (0..if self.is_sonar() { self.beams } else { 1 }).map(|beam| self.beam(beam).position)
+    }
+
+    /// Whether it is a ring of sonars, and not a lidar.
+    #[inline]
+    pub fn is_sonar(&self) -> bool {
+        matches!(self.layout, Layout::Sonar { .. })
     }
 
     /// The whole angle of a sonar's cone.

@@ -4,7 +4,7 @@ use core::f64::consts::{PI, TAU};
 
 use wayfold_geom::{Axes, Point, Pose, Vector, cross, direction, heading, is_finite};
 
-use crate::{Fault, MAX_SONARS, Observation, Reading, Rig, Sensor, Twist};
+use crate::{Fault, Observation, Reading, Rig, Sensor, Silence, Twist};
 
 /// A scan older than this many seconds, and than two periods, is stale.
 const STALE: f64 = 0.25;
@@ -132,7 +132,7 @@ impl<'a> View<'a> {
     #[inline]
     fn smoothed(&self, index: usize, range: f64) -> f64 {
         let (sensor, noise) = (self.sensor(), self.sensor().noise());
-        if noise == 0.0 || sensor.cone().is_some() {
+        if noise == 0.0 || sensor.is_sonar() {
             return range;
         }
         let beside = &self.ranges[index.saturating_sub(3)..self.ranges.len().min(index + 4)];
@@ -213,7 +213,7 @@ impl<'a> View<'a> {
         let passes = |beam: usize, distance: f64| match sensor.read(self.ranges[beam]) {
             Reading::Hit(range) => self.smoothed(beam, range) > distance + slack,
             Reading::Clear => {
-                sensor.range() > distance + slack && (sensor.cone().is_none() || silence.has_lasted(beam))
+                sensor.range() > distance + slack && (!sensor.is_sonar() || silence.has_lasted(beam))
             }
             Reading::TooNear | Reading::Invalid => false,
         };
@@ -230,7 +230,7 @@ impl<'a> View<'a> {
         const WELL_PAST: f64 = 0.1;
         let (count, beyond) =
             (self.ranges.len(), self.ranges[beam] + WELL_PAST + 4.0 * self.sensor().noise());
-        self.sensor().cone().is_none()
+        !self.sensor().is_sonar()
             && [beam + count - 1, beam + 1].iter().all(|beside| self.ranges[beside % count] > beyond)
     }
 
@@ -259,26 +259,5 @@ impl<'a> View<'a> {
             let offset = self.beam(beam).to_body(point);
             (cross(Vector::new(offset.x, offset.y.abs()), edge) > 0.0).then(|| (beam, offset.coords.norm()))
         })
-    }
-}
-
-/// How long each sonar has had no echo. One silence may be a missed echo, so it must last before it counts.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Silence([u8; MAX_SONARS]);
-
-impl Silence {
-    /// The scans in a row that it takes. If 5% of echoes are missed, that is once in three million by chance.
-    pub const SCANS: usize = 5;
-
-    /// Counts one more scan.
-    pub fn listen(&mut self, view: &View<'_>) {
-        for (run, &range) in self.0.iter_mut().zip(view.ranges) {
-            *run = if view.sensor().read(range) == Reading::Clear { run.saturating_add(1) } else { 0 };
-        }
-    }
-
-    /// Whether this sonar's silence can be believed.
-    pub fn has_lasted(&self, sonar: usize) -> bool {
-        self.0.get(sonar).is_some_and(|&run| usize::from(run) >= Self::SCANS)
     }
 }

@@ -1,6 +1,11 @@
 //! All of a navigator but its steering: a memory of what was sensed, mover tracking, the way to the goal, manoeuvres
 //! in tight places, and the guard. `docs/navigation.md` has the methods and their limits.
 //!
+//! Each period the [`Pilot`] takes the scan into its `perception`, which keeps the [`Memory`] and the movers. Then one of
+//! two drivers decides. The `car`'s follows a drivable route on the `chart`. The `differential` one follows the `way` that
+//! a wave finds through the memory: it gives the controller a [`Lead`] where there is room, and drives a `manoeuvre` itself
+//! where there is not. The guard comes last.
+//!
 //! ```
 //! use wayfold_control::{Controller, Decision, Observation};
 //! use wayfold_navigate::{Manner, Pilot};
@@ -22,25 +27,16 @@
 
 mod car;
 mod chart;
-mod course;
-mod crowd;
-mod journey;
+mod differential;
 mod lead;
-mod locator;
 mod manner;
 mod manoeuvre;
 mod memory;
-mod moment;
-mod movers;
+mod now;
+mod perception;
 mod pilot;
 mod scale;
-mod senses;
-mod stall;
-mod tight;
-mod voyage;
-mod wave;
 mod way;
-mod weave;
 
 pub use grid_planner::{Field, FieldBuilder, Frame, LiveField, MapError, Obstacle, Raster};
 pub use lead::{Lead, Nearby};

@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use grid_planner::LiveField;
-use wayfold_control::{Decision, Fault, Goal, Guard, Intent, Observation, Reason, Rig, Twist};
+use wayfold_control::{Decision, Fault, Goal, Guard, Observation, Reason, Rig};
 use wayfold_geom::{Point, Pose};
 
-use crate::locator::Locator;
-use crate::moment::Moment;
+use crate::car::CarDriver;
+use crate::differential::DifferentialDriver;
+use crate::now::Now;
+use crate::perception::{Locator, Perception};
 use crate::scale::Scale;
-use crate::senses::Senses;
-use crate::voyage::Voyage;
 use crate::{Lead, Manner, Memory, Nearby};
 
 /// Beyond this, coordinates have too few digits left for a cell.
@@ -20,40 +20,57 @@ const FARTHEST: f64 = 1e9;
 #[derive(Clone, Debug)]
 pub struct Pilot {
     guard: Guard,
-    mind: Mind,
+    state: State,
+}
+
+/// Apart from the guard, which a step borrows its scan's view from.
+#[derive(Clone, Debug)]
+struct State {
+    time: f64,
+    manner: Manner,
+    perception: Perception,
+    locator: Locator,
+    driver: Driver,
+    /// As it was given, among the fixes.
+    goal: Option<Point>,
 }
 
 #[derive(Clone, Debug)]
-struct Mind {
-    time: f64,
-    senses: Senses,
-    locator: Locator,
-    voyage: Voyage,
-    /// As it was given, among the fixes.
-    goal: Option<Point>,
+enum Driver {
+    Differential(Box<DifferentialDriver>),
+    Car(Box<CarDriver>),
 }
 
 impl Pilot {
     /// A pilot that has seen nothing yet. With a map, poses and goals are in its coordinates.
     pub fn new(rig: Rig, manner: Manner, map: Option<Arc<LiveField>>) -> Self {
-        let (senses, voyage) = (Senses::new(Scale::of(&rig)), Voyage::new(&rig, manner, map));
-        let mind = Mind { time: 0.0, senses, locator: Locator::default(), voyage, goal: None };
-        Self { guard: Guard::new(rig), mind }
+        let driver = match rig.dynamics().car {
+            Some(car) => Driver::Car(Box::new(CarDriver::new(car, map))),
+            None => Driver::Differential(Box::new(DifferentialDriver::new(&rig, manner, map))),
+        };
+        let perception = Perception::new(Scale::of(&rig));
+        let state = State { time: 0.0, manner, perception, locator: Locator::default(), driver, goal: None };
+        Self { guard: Guard::new(rig), state }
     }
 
     /// The map that it has made.
     pub fn memory(&self) -> &Memory {
-        &self.mind.senses.memory
+        &self.state.perception.memory
     }
 
     /// What is left of its route on the map, as points. It is empty without a map, unless the robot is a car.
     pub fn route(&self) -> Vec<Point> {
-        self.mind.voyage.route()
+        match &self.state.driver {
+            Driver::Differential(driver) => driver.route(),
+            Driver::Car(driver) => driver.route(),
+        }
     }
 
     /// Has the way planned again now, and not when it is next due.
     pub fn replan(&mut self) {
-        self.mind.voyage.journey.course.replan();
+        if let Some(driver) = self.state.driver.differential() {
+            driver.finder().replan();
+        }
     }
 
     /// One period on the way to a goal. `steer` is called unless the pilot waits or manoeuvres, and never for a car.
@@ -62,15 +79,18 @@ impl Pilot {
         observation: &Observation<'_>,
         steer: impl FnOnce(&Lead<'_>) -> Decision,
     ) -> Decision {
-        self.guarded(observation, |mind, Nearby { rig, view, soon, motion, .. }, pose| {
-            let goal = match observation.intent {
-                Intent::Goal(goal) if is_in_range(goal.at) && (0.0..FARTHEST).contains(&goal.tolerance) => {
-                    mind.aim(goal)
-                }
-                _ => return Decision::new(Twist::STOP, Reason::Fault(Fault::Intent)),
+        self.guarded(observation, |state, Nearby { rig, view, soon, motion, .. }, pose| {
+            let goal = match observation.intent.goal() {
+                Ok(goal) if is_in_range(goal.at) && goal.tolerance < FARTHEST => state.head_for(goal),
+                _ => return Decision::stop(Reason::Fault(Fault::Intent)),
             };
-            let now = Moment { rig, view, pose, soon: pose.then(&soon), motion, goal, time: mind.time };
-            mind.voyage.step(&now, &mut mind.senses, &mind.locator, steer)
+            let now = Now { rig, view, pose, soon: pose.then(&soon), motion, goal, time: state.time };
+            match &mut state.driver {
+                Driver::Differential(driver) => {
+                    driver.step(&now, &mut state.perception, &state.locator, steer)
+                }
+                Driver::Car(driver) => driver.step(&now, &state.perception),
+            }
         })
     }
 
@@ -80,45 +100,66 @@ impl Pilot {
         observation: &Observation<'_>,
         decide: impl FnOnce(&Nearby<'_>) -> Decision,
     ) -> Decision {
-        self.guarded(observation, |mind, nearby, _| {
-            mind.voyage.journey.pause(mind.time);
-            decide(&Nearby { surfaces: &mind.senses.near.surfaces, movers: &mind.senses.movers, ..nearby })
+        self.guarded(observation, |state, nearby, _| {
+            state.pause();
+            decide(&Nearby {
+                surfaces: &state.perception.near.surfaces,
+                movers: &state.perception.movers,
+                ..nearby
+            })
         })
     }
 
     fn guarded(
         &mut self,
         observation: &Observation<'_>,
-        decide: impl FnOnce(&mut Mind, Nearby<'_>, Pose) -> Decision,
+        decide: impl FnOnce(&mut State, Nearby<'_>, Pose) -> Decision,
     ) -> Decision {
-        let (Self { guard, mind }, pose) = (self, observation.pose.filter(|pose| is_in_range(pose.position)));
+        let (Self { guard, state }, pose) =
+            (self, observation.pose.filter(|pose| is_in_range(pose.position)));
         let (rig, observation) = (guard.rig(), &Observation { pose, ..*observation });
-        mind.time += rig.dynamics().period;
+        state.time += rig.dynamics().period;
         let wanted = if let (Ok(view), Some(pose)) = (guard.view(observation), pose) {
             let (soon, motion) = guard.foresee(observation.velocity);
             let speed = motion.twist.speed.abs().max(observation.velocity.speed.abs());
-            let only_sure = mind.voyage.journey.course.wants_only_sure(mind.time);
-            mind.senses.take_in(rig, &view, pose, motion.twist.speed, guard.horizon(speed), only_sure);
-            mind.locator.update(pose, observation.fix);
-            let wanted = decide(mind, Nearby { rig, view, surfaces: &[], movers: &[], soon, motion }, pose);
-            mind.voyage.journey.manner.temper(rig.dynamics(), motion.twist, wanted)
+            let only_sure =
+                state.driver.differential().is_some_and(|driver| driver.finder().wants_only_sure(state.time));
+            state.perception.take_in(rig, &view, pose, motion.twist.speed, guard.horizon(speed), only_sure);
+            state.locator.update(pose, observation.fix);
+            let wanted = decide(state, Nearby { rig, view, surfaces: &[], movers: &[], soon, motion }, pose);
+            state.manner.temper(rig.dynamics(), motion.twist, wanted)
         } else {
-            mind.voyage.journey.pause(mind.time);
-            mind.senses.miss_scan(rig.dynamics().period);
+            state.pause();
+            state.perception.miss_scan(rig.dynamics().period);
             // The guard finds the same fault, and names it.
-            Decision::new(Twist::STOP, Reason::Blocked)
+            Decision::stop(Reason::Blocked)
         };
-        guard.pass_knowing(wanted, observation, &mind.senses.surroundings())
+        guard.pass_knowing(wanted, observation, &state.perception.surroundings())
     }
 }
 
-impl Mind {
+impl Driver {
+    fn differential(&mut self) -> Option<&mut DifferentialDriver> {
+        if let Self::Differential(driver) = self { Some(driver) } else { None }
+    }
+}
+
+impl State {
+    fn pause(&mut self) {
+        if let Some(driver) = self.driver.differential() {
+            driver.pause(self.time);
+        }
+    }
+
     /// The goal as odometry has it.
-    fn aim(&mut self, goal: Goal) -> Goal {
+    fn head_for(&mut self, goal: Goal) -> Goal {
         // A goal that is carried along, as in following someone, keeps the present way until a new one is found.
-        let is_new = |old: Point| (old - goal.at).norm() > self.senses.memory.scale().passing;
+        let is_new = |old: Point| (old - goal.at).norm() > self.perception.memory.scale().passing;
         if self.goal.replace(goal.at).is_none_or(is_new) {
-            self.voyage.forget(self.time);
+            match &mut self.driver {
+                Driver::Differential(driver) => driver.forget(self.time),
+                Driver::Car(driver) => driver.forget(),
+            }
         }
         // The estimate must be well inside the tolerance for the robot to be inside it.
         let tolerance = (goal.tolerance - 2.0 * self.locator.doubt()).max(goal.tolerance / 4.0);

@@ -4,7 +4,7 @@ use wayfold_control::Twist;
 use wayfold_geom::{Edge, Footprint, Point, Pose, direction, left_of};
 use wayfold_scene::Scene;
 
-use crate::nearby::{self, Disc, Nearby};
+use crate::nearby::{self, Disc, NearbyWorld};
 
 /// Clearances are measured up to this distance.
 pub const FARTHEST_CLEARANCE: f64 = 5.0;
@@ -31,17 +31,17 @@ pub struct Judge {
 }
 
 impl Judge {
-    pub fn at_start(scene: &Scene, nearby: &Nearby) -> Self {
+    pub fn at_start(scene: &Scene, world: &NearbyWorld) -> Self {
         let body = Body::new(&scene.rig.robot().footprint, scene.start);
         let is_buried = body.corners.iter().any(|&corner| is_in_solid(scene, corner));
-        let fixed_gap = if is_buried { 0.0 } else { body.gap_to_fixed(nearby) };
+        let fixed_gap = if is_buried { 0.0 } else { body.gap_to_fixed(world) };
         let mut judge = Self { fixed_gap, has_collided: fixed_gap <= 0.0, ..Self::default() };
         judge.look_at_movers(scene, &body, 0.0, false);
         judge
     }
 
     /// Judges the period from `time`, in which the robot drives `twist` from `pose`.
-    pub fn period(&mut self, scene: &Scene, nearby: &Nearby, time: f64, pose: Pose, twist: Twist) {
+    pub fn period(&mut self, scene: &Scene, world: &NearbyWorld, time: f64, pose: Pose, twist: Twist) {
         let (footprint, period) = (&scene.rig.robot().footprint, scene.rig.dynamics().period);
         let travel = (twist.speed.abs() + twist.turn_rate.abs() * footprint.reach()) * period;
         let looks = FEWEST_LOOKS * (travel / LONGEST_STRIDE / FEWEST_LOOKS - 1e-9).ceil().max(1.0);
@@ -52,7 +52,7 @@ impl Judge {
             let elapsed = period * (f64::from(look) / f64::from(looks));
             let body = Body::new(footprint, pose.then(&twist.arc(elapsed)));
             if look == looks || could_touch {
-                self.fixed_gap = body.gap_to_fixed(nearby);
+                self.fixed_gap = body.gap_to_fixed(world);
                 self.has_collided |= self.fixed_gap <= 0.0;
             }
             self.look_at_movers(scene, &body, time + elapsed, is_moving);
@@ -117,9 +117,9 @@ impl<'a> Body<'a> {
         self.corners.iter().zip(next).map(|(&from, &to)| Edge::new(from, to))
     }
 
-    fn gap_to_fixed(&self, nearby: &Nearby) -> f64 {
-        let gap = nearby.edges.iter().fold(FARTHEST_CLEARANCE, |gap, edge| self.gap_to_edge(edge, gap));
-        nearby.discs.iter().fold(gap, |gap, &disc| self.gap_to_disc(disc, gap)).max(0.0)
+    fn gap_to_fixed(&self, world: &NearbyWorld) -> f64 {
+        let gap = world.edges.iter().fold(FARTHEST_CLEARANCE, |gap, edge| self.gap_to_edge(edge, gap));
+        world.discs.iter().fold(gap, |gap, &disc| self.gap_to_disc(disc, gap)).max(0.0)
     }
 
     /// The gap, or `limit` if that is less.

@@ -14,14 +14,14 @@ pub struct Disc {
 }
 
 #[derive(Clone, Debug)]
-pub struct Nearby {
+pub struct NearbyWorld {
     pub discs: Vec<Disc>,
     pub edges: Vec<Edge>,
     horizon: f64,
     anchor: Option<Point>,
 }
 
-impl Nearby {
+impl NearbyWorld {
     /// It holds all that is within `horizon` of the place that it last followed.
     pub fn new(horizon: f64) -> Self {
         Self { discs: Vec::new(), edges: Vec::new(), horizon, anchor: None }

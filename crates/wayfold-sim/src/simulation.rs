@@ -5,10 +5,10 @@ use wayfold_geom::Vector;
 use wayfold_scene::{Failure, Scene};
 
 use crate::judge::{FARTHEST_CLEARANCE, Judge};
-use crate::nearby::Nearby;
+use crate::nearby::NearbyWorld;
 use crate::plant::Plant;
 use crate::random::{Random, Stream};
-use crate::sense::Senses;
+use crate::sense::Sensing;
 use crate::{Status, Step};
 
 /// A scene under way, for those who turn the loop themselves. A clone goes on independently, as for a roll-out.
@@ -17,8 +17,8 @@ pub struct Simulation<'a> {
     scene: &'a Scene,
     periods: u32,
     plant: Plant,
-    nearby: Nearby,
-    senses: Senses,
+    world: NearbyWorld,
+    sensing: Sensing,
     judge: Judge,
     fix: Option<Fix>,
     fix_noise: Random,
@@ -31,15 +31,15 @@ impl<'a> Simulation<'a> {
     pub fn new(scene: &'a Scene) -> Self {
         let (robot, sensor, period) = (scene.rig.robot(), scene.rig.sensor(), scene.rig.dynamics().period);
         let judged = robot.footprint.reach() + robot.max_speed * period + FARTHEST_CLEARANCE;
-        let mut nearby = Nearby::new(judged.max(sensor.range() + sensor.farthest_mount()));
-        nearby.follow(scene, scene.start.position);
+        let mut world = NearbyWorld::new(judged.max(sensor.range() + sensor.farthest_mount()));
+        world.follow(scene, scene.start.position);
         let mut simulation = Self {
             scene,
             periods: 0,
             plant: Plant::new(scene),
-            judge: Judge::at_start(scene, &nearby),
-            nearby,
-            senses: Senses::new(scene),
+            judge: Judge::at_start(scene, &world),
+            world,
+            sensing: Sensing::new(scene),
             fix: None,
             fix_noise: Stream::Fixes.of(scene.seed),
             passed: 0,
@@ -55,7 +55,7 @@ impl<'a> Simulation<'a> {
         Observation {
             pose: is_located.then_some(self.plant.estimate),
             velocity: self.plant.motion.twist,
-            scan: self.senses.scan(self.time()),
+            scan: self.sensing.scan(self.time()),
             fix: self.fix.filter(|_| is_located),
             intent: self.scene.intent(self.time(), self.passed),
         }
@@ -65,10 +65,10 @@ impl<'a> Simulation<'a> {
     pub fn advance(&mut self, decision: &Decision) {
         let (time, pose) = (self.time(), self.plant.pose);
         self.plant.drive(self.scene, decision.command);
-        self.judge.period(self.scene, &self.nearby, time, pose, self.plant.motion.twist);
+        self.judge.period(self.scene, &self.world, time, pose, self.plant.motion.twist);
         self.last_reason = Some(decision.reason);
         self.periods += 1;
-        self.nearby.follow(self.scene, self.plant.pose.position);
+        self.world.follow(self.scene, self.plant.pose.position);
         self.look();
     }
 
@@ -111,7 +111,7 @@ impl<'a> Simulation<'a> {
         let (scene, time, place) = (self.scene, self.time(), self.plant.pose.position);
         let ahead = scene.stops().skip(self.passed);
         self.passed += ahead.take_while(|stop| (stop.at - place).norm() <= stop.tolerance).count();
-        self.senses.measure(scene, &self.nearby, self.plant.pose, time);
+        self.sensing.measure(scene, &self.world, self.plant.pose, time);
         let fixes_by = |time: f64, rate: f64| (time * rate + 1e-9).floor();
         let before = time - scene.rig.dynamics().period;
         self.fix = scene.fixes.filter(|fixes| fixes_by(time, fixes.rate) > fixes_by(before, fixes.rate)).map(

@@ -25,10 +25,10 @@ const SPARE: [f64; 2] = [0.035, 0.005];
 pub(crate) fn assist(nearby: &Nearby<'_>, forward: f64, turn: f64) -> Decision {
     let limits = nearby.rig.dynamics();
     if !(forward.is_finite() && turn.is_finite()) {
-        return Decision::new(Twist::STOP, Reason::Fault(Fault::Intent));
+        return Decision::stop(Reason::Fault(Fault::Intent));
     }
     if forward.abs().max(turn.abs()) < DEAD_ZONE {
-        return Decision::new(Twist::STOP, Reason::Released);
+        return Decision::stop(Reason::Released);
     }
     let asked =
         Twist::new(forward.clamp(-1.0, 1.0) * limits.max_speed, turn.clamp(-1.0, 1.0) * limits.max_turn_rate);
@@ -86,7 +86,7 @@ impl<'a> Arcs<'a> {
         // The memory may fall short of a door's jamb by a cell. A lidar's own echoes do not.
         let mut last = Point::origin();
         nearby.view.echoes(
-            if nearby.view.sensor().cone().is_none() { length.abs() + reach } else { 0.0 },
+            if !nearby.view.sensor().is_sonar() { length.abs() + reach } else { 0.0 },
             |_, point| {
                 if (point - last).norm() > 0.015 {
                     add(point);

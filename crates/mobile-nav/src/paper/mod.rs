@@ -18,8 +18,8 @@
 mod sonars;
 mod units;
 
-use wayfold_control::{Controller, Decision, Fault, Intent, Observation, Reason, Rig, Twist, View};
-use wayfold_geom::{Point, Pose, direction, heading, is_finite, wrap};
+use wayfold_control::{Controller, Decision, Fault, Observation, Reason, Rig, Twist, View};
+use wayfold_geom::{Point, Pose, direction, heading, wrap};
 
 use self::sonars::Echo;
 
@@ -71,15 +71,11 @@ impl PaperNavigator {
 
     fn decide(&mut self, observation: &Observation<'_>) -> Result<Decision, Fault> {
         View::new(&self.rig, observation)?;
-        let pose = observation.pose.ok_or(Fault::Lost)?;
-        let goal = match observation.intent {
-            Intent::Goal(goal) if is_finite(goal.at) => goal,
-            _ => return Err(Fault::Intent),
-        };
+        let (pose, goal) = (observation.pose.ok_or(Fault::Lost)?, observation.intent.goal()?);
 
         if (goal.at - pose.position).norm() <= goal.tolerance {
             self.leg = None;
-            return Ok(Decision::new(Twist::STOP, Reason::Arrived));
+            return Ok(Decision::stop(Reason::Arrived));
         }
         let leg = self.leg.filter(|leg| (leg.subgoal - pose.position).norm() > NEAR_ENOUGH * leg.length);
         let leg = leg.unwrap_or_else(|| self.next_leg(pose, goal.at, observation.scan.ranges));
@@ -121,6 +117,6 @@ impl PaperNavigator {
 
 impl Controller for PaperNavigator {
     fn step(&mut self, observation: &Observation<'_>) -> Decision {
-        self.decide(observation).unwrap_or_else(|fault| Decision::new(Twist::STOP, Reason::Fault(fault)))
+        self.decide(observation).unwrap_or_else(|fault| Decision::stop(Reason::Fault(fault)))
     }
 }

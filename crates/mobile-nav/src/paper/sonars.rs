@@ -24,7 +24,7 @@ pub fn echoes(sensor: &Sensor, ranges: &[f64]) -> [Option<Echo>; MAX_SONARS] {
             Reading::Clear | Reading::Invalid => continue,
         };
         let angle = sensor.beam(beam).heading;
-        let sonar = if sensor.cone().is_some() { Some((beam, angle)) } else { cone_over(angle) };
+        let sonar = if sensor.is_sonar() { Some((beam, angle)) } else { cone_over(angle) };
         if let Some((sonar, angle)) = sonar
             && echoes[sonar].is_none_or(|echo| range < echo.range)
         {

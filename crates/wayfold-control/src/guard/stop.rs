@@ -57,7 +57,7 @@ impl<'a> Hazards<'a> {
         const ON_THE_ARC: f64 = 0.06;
         let range = horizon + rig.sensor().farthest_mount();
         let mut hazards = Self { rig, view, known, range, placed: 0, nearest: rig.margin() };
-        if has_memory && rig.sensor().cone().is_some() {
+        if has_memory && rig.sensor().is_sonar() {
             view.echoes(range, |sonar, point| {
                 let is_near = |other: &Point| (other - point).norm_squared() < ON_THE_ARC * ON_THE_ARC;
                 if hazards.placed >> sonar & 1 == 0 && known.remembered.iter().any(is_near) {
@@ -135,7 +135,7 @@ impl<'a> Hazards<'a> {
             }
         });
         // Between sonars, the edge of the unseen is often a surface.
-        let from_unseen = if self.rig.sensor().cone().is_some() { margin } else { 0.001 };
+        let from_unseen = if self.rig.sensor().is_sonar() { margin } else { 0.001 };
         for &point in self.known.unseen.iter().filter(|&&point| swept.contains(point)) {
             keep(point, body.clearance(point, from_unseen));
         }

@@ -3,7 +3,7 @@
 use wayfold_control::Car;
 use wayfold_geom::Point;
 
-use crate::moment::Moment;
+use crate::now::Now;
 
 /// A car must gain this many metres in this many seconds, and the time that it takes to steer from lock to lock.
 const GAIN: f64 = 0.05;
@@ -14,12 +14,12 @@ const PATIENCE: f64 = 1.0;
 pub(super) struct Headway(Point, f64);
 
 impl Headway {
-    pub fn new(now: &Moment<'_>) -> Self {
+    pub fn new(now: &Now<'_>) -> Self {
         Self(now.pose.position, now.time)
     }
 
     /// Speed and steering do not tell, as a car that the guard holds back twitches both.
-    pub fn is_held(&mut self, now: &Moment<'_>, car: &Car) -> bool {
+    pub fn is_held(&mut self, now: &Now<'_>, car: &Car) -> bool {
         if (now.pose.position - self.0).norm() > GAIN {
             *self = Self::new(now);
         }

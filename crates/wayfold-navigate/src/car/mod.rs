@@ -1,19 +1,20 @@
 //! Driving a car: it follows a drivable route on the map, stops for what is in the way, and plans round it.
 
+mod follower;
 mod headway;
-mod track;
 
-use grid_planner::{DrivePlanner, PlanError, Route};
+use std::sync::Arc;
+
+use grid_planner::{DrivePlanner, Field, LiveField, PlanError, Route};
 use wayfold_control::{Car, Chassis, Decision, Reason, Robot, RobotSpec, Tracked, Twist};
 use wayfold_geom::{Bounds, Point, Pose, direction};
 
 use crate::chart::Chart;
-use crate::course::SHUT_OFF_FOR;
-use crate::manoeuvre::clearance;
-use crate::moment::Moment;
-use crate::senses::Senses;
+use crate::now::Now;
+use crate::perception::{Perception, clearance};
+use crate::way::SHUT_OFF_FOR;
+use follower::{Follower, Station};
 use headway::Headway;
-use track::{Station, Track};
 
 /// Routes keep this much more than the margin if they can, and else this much, so that the guard lets the car by.
 const SPARE: [f64; 2] = [0.12, 0.03];
@@ -26,19 +27,21 @@ const ASTRAY: f64 = 0.15;
 const BETWEEN_CHECKS: f64 = 0.2;
 const BETWEEN_PLANS: f64 = 1.0;
 
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Driver {
+#[derive(Clone, Debug)]
+pub(crate) struct CarDriver {
+    car: Car,
+    /// A car always has one, if only of what it has seen.
+    chart: Chart,
     stage: Stage,
     /// Since when there has been no route, and whether that is certain.
     failing: Option<(f64, bool)>,
     has_planned: bool,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 enum Stage {
     /// Until this time.
     Waiting(f64),
-    #[default]
     Stopping,
     Charting,
     Driving(Driving),
@@ -48,18 +51,35 @@ enum Stage {
 
 #[derive(Clone, Debug)]
 struct Driving {
-    track: Track,
+    follower: Follower,
     is_blocked: bool,
     checked_at: f64,
     headway: Headway,
 }
 
-impl Driver {
-    pub fn route(&self) -> Vec<Point> {
-        if let Stage::Driving(driving) = &self.stage { driving.track.points().collect() } else { Vec::new() }
+impl CarDriver {
+    pub fn new(car: Car, map: Option<Arc<LiveField>>) -> Self {
+        let empty =
+            || Arc::new(LiveField::new(Field::builder()).expect("an empty field is within every limit"));
+        let chart = Chart::new(map.unwrap_or_else(empty));
+        Self { car, chart, stage: Stage::Stopping, failing: None, has_planned: false }
     }
 
-    pub fn step(&mut self, now: &Moment<'_>, car: &Car, senses: &Senses, chart: &mut Chart) -> Decision {
+    /// Drops all that was worked out for the goal before.
+    pub fn forget(&mut self) {
+        (self.stage, self.failing, self.has_planned) = (Stage::Stopping, None, false);
+    }
+
+    pub fn route(&self) -> Vec<Point> {
+        if let Stage::Driving(driving) = &self.stage {
+            driving.follower.points().collect()
+        } else {
+            Vec::new()
+        }
+    }
+
+    pub fn step(&mut self, now: &Now<'_>, perception: &Perception) -> Decision {
+        let car = self.car;
         let (stand, is_at_rest) = (
             |reason| Decision::new(Twist::steered(0.0, now.motion.twist.steer), reason),
             now.motion.twist.speed == 0.0,
@@ -67,10 +87,10 @@ impl Driver {
         let is_there = (now.goal.at - now.pose.position).norm() <= now.goal.tolerance;
         match &mut self.stage {
             Stage::Driving(driving) => {
-                if let Some(decision) = driving.step(now, car, senses) {
+                if let Some(decision) = driving.step(now, &car, perception) {
                     return decision;
                 }
-                self.stage = match driving.headway.is_held(now, car) && !driving.is_blocked {
+                self.stage = match driving.headway.is_held(now, &car) && !driving.is_blocked {
                     true => Stage::Creeping(now.pose.position, Headway::new(now)),
                     false => Stage::Stopping,
                 };
@@ -79,8 +99,8 @@ impl Driver {
             Stage::Creeping(from, headway) => {
                 let length = now.rig.robot().footprint.bounds().size().x;
                 let is_past =
-                    (now.pose.position - *from).norm() > 1.2 * length || !senses.is_hemmed_in(now.rig);
-                if !is_past && !headway.is_held(now, car) {
+                    (now.pose.position - *from).norm() > 1.2 * length || !perception.is_hemmed_in(now.rig);
+                if !is_past && !headway.is_held(now, &car) {
                     let open = if now.motion.twist.steer == 0.0 { length / 8.0 } else { 0.0 };
                     return Decision::new(
                         Twist::steered(now.rig.dynamics().stopping_speed(open), 0.0),
@@ -91,16 +111,18 @@ impl Driver {
             }
             Stage::Waiting(until) if now.time >= *until => self.stage = Stage::Stopping,
             Stage::Stopping if is_at_rest => {
-                let corners = senses.surfaces(&now.view, now.pose, CHECKED).into_iter();
-                chart.begin_update(&senses.memory, now.pose.position, corners, !self.has_planned);
+                let corners = perception.surfaces(&now.view, now.pose, CHECKED).into_iter();
+                self.chart.begin_update(&perception.memory, now.pose.position, corners, !self.has_planned);
                 self.stage = Stage::Charting;
             }
-            Stage::Charting if chart.update(now.rig.dynamics().period) => self.plan(now, car, chart),
+            Stage::Charting if self.chart.update(now.rig.dynamics().period) => self.plan(now, &car),
             _ => {}
         }
         stand(match self.failing {
             None => Reason::Planning,
-            Some((since, true)) if now.time >= since + SHUT_OFF_FOR && !senses.has_seen_movers_lately() => {
+            Some((since, true))
+                if now.time >= since + SHUT_OFF_FOR && !perception.has_seen_movers_lately() =>
+            {
                 Reason::Unreachable
             }
             Some(_) => Reason::Blocked,
@@ -108,7 +130,7 @@ impl Driver {
     }
 
     /// This has no budget, which is why the car stands for it.
-    fn plan(&mut self, now: &Moment<'_>, car: &Car, chart: &Chart) {
+    fn plan(&mut self, now: &Now<'_>, car: &Car) {
         self.has_planned = true;
         let sees_behind = now.view.covers(Point::new(-10.0 * car.wheelbase, 0.0));
         let gears = [car.reverse && sees_behind, car.reverse];
@@ -122,10 +144,10 @@ impl Driver {
             else {
                 continue;
             };
-            match route_near(&DrivePlanner::new(chart.workspace.field(), &robot), now) {
+            match route_near(&DrivePlanner::new(self.chart.workspace.field(), &robot), now) {
                 Ok(route) => {
                     let driving = Driving {
-                        track: Track::new(&route, car),
+                        follower: Follower::new(&route, car),
                         is_blocked: false,
                         checked_at: now.time,
                         headway: Headway::new(now),
@@ -149,7 +171,7 @@ impl Driver {
 }
 
 /// To the goal, or if the body does not fit there, to a place within its tolerance.
-fn route_near(planner: &DrivePlanner<'_>, now: &Moment<'_>) -> Result<Route, PlanError> {
+fn route_near(planner: &DrivePlanner<'_>, now: &Now<'_>) -> Result<Route, PlanError> {
     let around = (0..8).map(|eighth| {
         now.goal.at + direction(f64::from(eighth * 45).to_radians()) * 0.8 * now.goal.tolerance
     });
@@ -162,15 +184,15 @@ fn route_near(planner: &DrivePlanner<'_>, now: &Moment<'_>) -> Result<Route, Pla
 
 impl Driving {
     /// None once the car has to plan again, or has come to the end.
-    fn step(&mut self, now: &Moment<'_>, car: &Car, senses: &Senses) -> Option<Decision> {
-        let is_astray = self.track.keep_up(now.soon, now.motion) > ASTRAY;
-        let (end, here) = (self.track.ahead().last()?.pose.position, self.track.ahead()[0].distance);
+    fn step(&mut self, now: &Now<'_>, car: &Car, perception: &Perception) -> Option<Decision> {
+        let is_astray = self.follower.keep_up(now.soon, now.motion) > ASTRAY;
+        let (end, here) = (self.follower.ahead().last()?.pose.position, self.follower.ahead()[0].distance);
         if now.time >= self.checked_at + BETWEEN_CHECKS {
             (self.is_blocked, self.checked_at) =
-                (self.is_blocked || self.meets_something(now, senses), now.time);
+                (self.is_blocked || self.meets_something(now, perception), now.time);
         }
         let crossed_at = self
-            .first_crossed(now, senses)
+            .first_crossed(now, perception)
             .map(|station| station.distance - here - now.rig.robot().footprint.reach());
         if crossed_at.is_some() {
             self.headway = Headway::new(now);
@@ -184,20 +206,20 @@ impl Driving {
             None => (f64::MAX, Reason::Seeking),
         };
         let mut decision =
-            Decision::new(self.track.command(now.rig.dynamics(), car, now.soon, now.motion, open), reason);
-        decision.subgoal = Some(self.track.ahead().get(40).map_or(end, |station| station.pose.position));
+            Decision::new(self.follower.command(now.rig.dynamics(), car, now.soon, now.motion, open), reason);
+        decision.subgoal = Some(self.follower.ahead().get(40).map_or(end, |station| station.pose.position));
         Some(decision)
     }
 
     /// Every few stations, as far as the route is checked.
     fn some_ahead(&self) -> impl Iterator<Item = &Station> {
-        let until = self.track.ahead()[0].distance + CHECKED;
-        self.track.ahead().iter().take_while(move |station| station.distance < until).step_by(2)
+        let until = self.follower.ahead()[0].distance + CHECKED;
+        self.follower.ahead().iter().take_while(move |station| station.distance < until).step_by(2)
     }
 
     /// Whether the route comes nearer to something than the guard would let it.
-    fn meets_something(&self, now: &Moment<'_>, senses: &Senses) -> bool {
-        let (body, memory) = (&now.rig.robot().footprint, &senses.memory);
+    fn meets_something(&self, now: &Now<'_>, perception: &Perception) -> bool {
+        let (body, memory) = (&now.rig.robot().footprint, &perception.memory);
         let near = |pose: Pose| {
             memory
                 .surfaces_in(Bounds::around([pose.position]).grown(memory.scale().turning))
@@ -212,10 +234,10 @@ impl Driving {
     }
 
     /// The first station that a mover is expected to be near when the car gets there.
-    fn first_crossed(&self, now: &Moment<'_>, senses: &Senses) -> Option<&Station> {
+    fn first_crossed(&self, now: &Now<'_>, perception: &Perception) -> Option<&Station> {
         const POLITE: f64 = 0.5;
         const FORESIGHT: f64 = 4.0;
-        let (body, here) = (&now.rig.robot().footprint, self.track.ahead()[0].distance);
+        let (body, here) = (&now.rig.robot().footprint, self.follower.ahead()[0].distance);
         let pace = now.motion.twist.speed.abs().midpoint(now.rig.dynamics().max_speed);
         let is_near = |mover: &Tracked, station: &Station| {
             let time = (station.distance - here) / pace;
@@ -225,6 +247,6 @@ impl Driving {
             );
             time < FORESIGHT && point.x > 0.0 && body.clearance(point, wished) < wished
         };
-        self.some_ahead().find(|station| senses.movers.iter().any(|mover| is_near(mover, station)))
+        self.some_ahead().find(|station| perception.movers.iter().any(|mover| is_near(mover, station)))
     }
 }

@@ -1,13 +1,13 @@
 //! A searched sequence of moves through a tight place, and driving it.
 
-mod room;
+mod manoeuvrer;
 mod search;
 
 use wayfold_control::{Motion, Rig, Twist};
 use wayfold_geom::{Point, Pose, wrap};
 
-pub(crate) use room::{Room, clearance};
-pub(crate) use search::{Aim, Searched, Searching};
+use crate::perception::clearance;
+pub(crate) use manoeuvrer::{Manoeuvrer, NoRoom, is_tight};
 
 /// The share of the robot's limits that a manoeuvre uses. The rest is for corrections.
 const EASE: f64 = 0.5;
@@ -43,7 +43,7 @@ impl Gear {
 
 /// A pose of a manoeuvre.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Knot {
+struct Knot {
     pub pose: Pose,
     /// The signed length and the turn of the step that leads here.
     pub step: Twist,
@@ -67,7 +67,7 @@ impl Knot {
 
 /// The knot that the robot has last passed, then those to come.
 #[derive(Clone, Debug)]
-pub(crate) struct Manoeuvre(pub Vec<Knot>);
+struct Manoeuvre(Vec<Knot>);
 
 impl Manoeuvre {
     /// Going on as the robot does, for as far as it needs to stop in comfort and there is room.

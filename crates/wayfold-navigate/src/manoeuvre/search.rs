@@ -10,8 +10,8 @@ use grid_planner::search::Progress;
 use wayfold_control::{Goal, Rig, Twist};
 use wayfold_geom::{Point, heading, wrap};
 
-use super::room::{Room, clearance};
 use super::{Gear, Knot};
+use crate::perception::{Vicinity, clearance};
 use crate::scale::Scale;
 use crate::way::{onward, slide};
 
@@ -37,7 +37,7 @@ const MOST_EXPANSIONS: usize = 15_000;
 
 /// Where a search should end.
 #[derive(Clone, Debug)]
-pub(crate) enum Aim {
+pub(super) enum Target {
     /// At the end of a stretch of the way, or at the goal if that is there.
     Along(Vec<Point>, Option<Goal>),
     /// Anywhere a little way off with more clearance.
@@ -52,30 +52,32 @@ struct State {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Searching {
-    search: PoseSearch<Poses>,
+pub(super) struct Searching {
+    search: PoseSearch<TightMoves>,
     spent: usize,
 }
 
-pub(crate) enum Searched {
+pub(super) enum Searched {
     Paused,
     Found(Vec<Knot>),
     GaveUp,
 }
 
 impl Searching {
-    pub fn new(rig: &Rig, scale: Scale, room: Room, from: Knot, aim: Aim) -> Self {
+    pub fn new(rig: &Rig, scale: Scale, vicinity: Vicinity, from: Knot, target: Target) -> Self {
         let roomy = scale.comfort - scale.turning;
-        let from =
-            Knot { clearance: clearance(&rig.robot().footprint, from.pose, &room.surfaces, roomy), ..from };
-        let along = if let Aim::Along(way, _) = &aim { slide(way, 0, from.pose.position) } else { 0 };
-        let mut search = PoseSearch::new(Poses {
+        let from = Knot {
+            clearance: clearance(&rig.robot().footprint, from.pose, &vicinity.surfaces, roomy),
+            ..from
+        };
+        let along = if let Target::Along(way, _) = &target { slide(way, 0, from.pose.position) } else { 0 };
+        let mut search = PoseSearch::new(TightMoves {
             rig: rig.clone(),
             scale,
             roomy,
-            room,
-            near: Room::default(),
-            aim,
+            vicinity,
+            near: Vicinity::default(),
+            target,
             start: from,
         });
         search.seed(State { knot: from, along }, 0.0, 0.0);
@@ -102,22 +104,22 @@ impl Searching {
 }
 
 #[derive(Clone, Debug)]
-struct Poses {
+struct TightMoves {
     rig: Rig,
     scale: Scale,
     /// More clearance of the body than this is no better.
     roomy: f64,
-    room: Room,
-    /// The part of the room round the pose being expanded.
-    near: Room,
-    aim: Aim,
+    vicinity: Vicinity,
+    /// The part of the vicinity round the pose being expanded.
+    near: Vicinity,
+    target: Target,
     start: Knot,
 }
 
-impl Poses {
+impl TightMoves {
     fn work(&self) -> usize {
-        800 + self.room.surfaces.len()
-            + self.room.unseen.len()
+        800 + self.vicinity.surfaces.len()
+            + self.vicinity.unseen.len()
             + 30 * (self.near.surfaces.len() + self.near.unseen.len() / 2)
     }
 
@@ -126,7 +128,9 @@ impl Poses {
     }
 
     fn estimate(&self, state: &State) -> f64 {
-        let Aim::Along(way, goal) = &self.aim else { return 10.0 * (self.roomy - state.knot.clearance) };
+        let Target::Along(way, goal) = &self.target else {
+            return 10.0 * (self.roomy - state.knot.clearance);
+        };
         let (pose, count) = (state.knot.pose, (self.scale.turning / self.scale.cell) as usize);
         let ahead = onward(way, state.along, count);
         let to_ahead = way[state.along] + ahead - pose.position;
@@ -151,7 +155,7 @@ impl Poses {
             }
         }
         // The guard keeps the same from what has not been seen.
-        let from_unseen = if self.rig.sensor().cone().is_some() { needed } else { 0.001 };
+        let from_unseen = if self.rig.sensor().is_sonar() { needed } else { 0.001 };
         let unseen_at = |done| clearance(body, step.arc(done), &self.near.unseen, from_unseen);
         (!minds_unseen || unseen_at(0.5).min(unseen_at(1.0)) >= unseen_at(0.0).max(1e-6)).then_some(room)
     }
@@ -178,14 +182,14 @@ impl Poses {
         .map(|at| (libm::floor(at / coarseness) * coarseness) as i64);
         let bin = Bin { place: [x, y, heading], mode: gear as i32 };
         let along =
-            if let Aim::Along(way, _) = &self.aim { slide(way, from.along, pose.position) } else { 0 };
-        let tether = if let Aim::Along(way, _) = &self.aim { way[along] } else { self.start.pose.position };
+            if let Target::Along(way, _) = &self.target { slide(way, from.along, pose.position) } else { 0 };
+        let tether =
+            if let Target::Along(way, _) = &self.target { way[along] } else { self.start.pose.position };
         if !steps.improves(bin, length + change) || (tether - pose.position).norm() > 2.5 * reach {
             return;
         }
         // Sonars see more as they turn, so only a lidar's blind side hinders a turn on the spot.
-        let minds_unseen =
-            gear == Gear::Reverse || (gear == Gear::Spin && self.rig.sensor().cone().is_none());
+        let minds_unseen = gear == Gear::Reverse || (gear == Gear::Spin && !self.rig.sensor().is_sonar());
         let Some(clearance) = self.sweep(step, from.knot.clearance, minds_unseen) else { return };
         let pinch = (self.roomy - clearance) / (self.roomy - self.rig.margin()).max(self.roomy / 2.0);
         let cost = length * (1.0 + 3.0 * (pinch * pinch) * (pinch * pinch)) + change;
@@ -194,13 +198,13 @@ impl Poses {
     }
 }
 
-impl Moves for Poses {
+impl Moves for TightMoves {
     type State = State;
 
     fn expand(&mut self, state: &State, steps: &mut Steps<State>) {
         let (length, body) = (self.step_length(), &self.rig.robot().footprint);
         let limit = self.roomy + length.max(FORWARD_TURNS[5].to_radians() * body.reach());
-        self.near.gather(&self.room, body, state.knot.pose, limit);
+        self.near.gather(&self.vicinity, body, state.knot.pose, limit);
         for (turns, length) in [(&FORWARD_TURNS[..], length), (&REVERSE_TURNS, -length), (&SPINS, 0.0)] {
             for turn in turns {
                 self.offer(state, Twist::new(length, turn.to_radians()), steps);
@@ -217,15 +221,15 @@ impl Moves for Poses {
 
     fn is_goal(&mut self, &State { knot, along }: &State, _: u32) -> bool {
         let start = self.start;
-        match &self.aim {
-            Aim::Along(way, Some(goal)) => {
+        match &self.target {
+            Target::Along(way, Some(goal)) => {
                 let near = (goal.at - way[way.len() - 1]).norm().clamp(0.8 * goal.tolerance, goal.tolerance);
                 (goal.at - knot.pose.position).norm() <= near.max(self.scale.cell / 2.0)
             }
-            Aim::Along(way, None) => {
+            Target::Along(way, None) => {
                 along + 3 >= way.len() && (way[along] - knot.pose.position).norm() < self.scale.passing
             }
-            Aim::MoreRoom => {
+            Target::MoreRoom => {
                 (knot.pose.position - start.pose.position).norm() > 1.5 * self.step_length()
                     && knot.clearance >= (start.clearance + self.scale.cell / 2.0).min(self.roomy)
             }

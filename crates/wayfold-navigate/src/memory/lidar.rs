@@ -5,7 +5,7 @@ use wayfold_geom::{Bounds, Point, Pose, direction};
 
 use super::tile::{Source, cell_at};
 use super::{Memory, Seen, split};
-use crate::movers::TRACKED_WITHIN;
+use crate::perception::TRACKED_WITHIN;
 
 /// In cells: how far off surfaces are recorded, and how far free space is.
 const SURFACES_WITHIN: f64 = 200.0;

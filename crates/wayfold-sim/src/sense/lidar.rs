@@ -5,18 +5,18 @@ use std::ops::Range;
 
 use wayfold_geom::{Point, Vector, cross};
 
-use super::{Sight, hit};
+use super::{FromBeam, hit};
 
 /// Over twice the error of [`rough_heading`]. It only widens a span; each beam in it is then tested exactly.
 const PADDING: f64 = 5e-4;
 
-pub fn paint(sight: &Sight<'_>, directions: &[Vector], spacing: f64, range: f64, ranges: &mut [f64]) {
+pub fn paint(world: &FromBeam<'_>, directions: &[Vector], spacing: f64, range: f64, ranges: &mut [f64]) {
     let mut paint_span = |from: f64, to: f64, distance: &dyn Fn(&[Vector], &mut [f64])| {
         for span in spans(from - PADDING, to + PADDING, spacing, directions.len()) {
             distance(&directions[span.clone()], &mut ranges[span]);
         }
     };
-    for edge in sight.edges().filter(|edge| edge.is_near(Point::origin(), range)) {
+    for edge in world.edges().filter(|edge| edge.is_near(Point::origin(), range)) {
         let (a, b) = (edge.from.coords, edge.to.coords);
         let (right, left) = if cross(a, b) >= 0.0 { (a, b) } else { (b, a) };
         let (from, area, step) = (rough_heading(right), cross(right, left), left - right);
@@ -32,7 +32,7 @@ pub fn paint(sight: &Sight<'_>, directions: &[Vector], spacing: f64, range: f64,
             }
         });
     }
-    for disc in sight.discs() {
+    for disc in world.discs() {
         let distance_squared = disc.center.coords.norm_squared();
         let tangent_squared = distance_squared - disc.radius * disc.radius;
         if tangent_squared <= 0.0 {

@@ -7,11 +7,11 @@ use wayfold_control::Scan;
 use wayfold_geom::{Edge, Point, Pose, Vector, cross, direction};
 use wayfold_scene::{Failure, Scene};
 
-use crate::nearby::{self, Disc, Nearby};
+use crate::nearby::{self, Disc, NearbyWorld};
 use crate::random::{Random, Stream};
 
 #[derive(Clone, Debug)]
-pub struct Senses {
+pub struct Sensing {
     /// Each beam's direction, as the first beam sees it.
     directions: Vec<Vector>,
     ranges: Vec<f64>,
@@ -20,7 +20,7 @@ pub struct Senses {
     random: Random,
 }
 
-impl Senses {
+impl Sensing {
     pub fn new(scene: &Scene) -> Self {
         let sensor = scene.rig.sensor();
         let directions =
@@ -33,7 +33,7 @@ impl Senses {
         }
     }
 
-    pub fn measure(&mut self, scene: &Scene, nearby: &Nearby, pose: Pose, time: f64) {
+    pub fn measure(&mut self, scene: &Scene, world: &NearbyWorld, pose: Pose, time: f64) {
         if scene.suffers(Failure::StaleScan, time) && self.measured.is_some() {
             return;
         }
@@ -42,7 +42,7 @@ impl Senses {
         if scene.suffers(Failure::NanReadings, time) {
             self.ranges.resize(self.directions.len(), f64::NAN);
         } else if !scene.suffers(Failure::MissingReadings, time) {
-            self.measure_truly(scene, nearby, pose, time);
+            self.measure_truly(scene, world, pose, time);
             self.spoil(scene);
         }
     }
@@ -51,10 +51,10 @@ impl Senses {
         Scan { ranges: &self.ranges, age: time - self.measured.unwrap_or(time) }
     }
 
-    fn measure_truly(&mut self, scene: &Scene, nearby: &Nearby, pose: Pose, time: f64) {
+    fn measure_truly(&mut self, scene: &Scene, world: &NearbyWorld, pose: Pose, time: f64) {
         let sensor = scene.rig.sensor();
         let movers: Vec<_> = nearby::movers(scene, time).map(|(_, disc)| disc).collect();
-        let seen_from = |beam: usize| Sight::new(pose.then(&sensor.beam(beam)), nearby, &movers);
+        let seen_from = |beam: usize| FromBeam::new(pose.then(&sensor.beam(beam)), world, &movers);
         if let Some(spacing) = sensor.spacing() {
             self.ranges.resize(sensor.beams(), f64::INFINITY);
             lidar::paint(&seen_from(0), &self.directions, spacing, sensor.range(), &mut self.ranges);
@@ -76,16 +76,16 @@ impl Senses {
 }
 
 /// The world with a beam's start as its origin, and the beam's axis as x.
-struct Sight<'a> {
+struct FromBeam<'a> {
     origin: Point,
     axis: Vector,
-    nearby: &'a Nearby,
+    world: &'a NearbyWorld,
     movers: &'a [Disc],
 }
 
-impl<'a> Sight<'a> {
-    fn new(beam: Pose, nearby: &'a Nearby, movers: &'a [Disc]) -> Self {
-        Self { origin: beam.position, axis: direction(beam.heading), nearby, movers }
+impl<'a> FromBeam<'a> {
+    fn new(beam: Pose, world: &'a NearbyWorld, movers: &'a [Disc]) -> Self {
+        Self { origin: beam.position, axis: direction(beam.heading), world, movers }
     }
 
     fn place(&self, point: Point) -> Point {
@@ -94,7 +94,7 @@ impl<'a> Sight<'a> {
     }
 
     fn discs(&self) -> impl Iterator<Item = Disc> {
-        self.nearby
+        self.world
             .discs
             .iter()
             .chain(self.movers)
@@ -102,7 +102,7 @@ impl<'a> Sight<'a> {
     }
 
     fn edges(&self) -> impl Iterator<Item = Edge> {
-        self.nearby.edges.iter().map(|edge| Edge::new(self.place(edge.from), self.place(edge.to)))
+        self.world.edges.iter().map(|edge| Edge::new(self.place(edge.from), self.place(edge.to)))
     }
 }
 

@@ -2,15 +2,15 @@
 
 use wayfold_geom::{Edge, Point, Vector, cross, direction};
 
-use super::{Sight, hit};
+use super::{FromBeam, hit};
 use crate::nearby::Disc;
 
-pub fn nearest(sight: &Sight<'_>, cone: f64) -> f64 {
+pub fn nearest(world: &FromBeam<'_>, cone: f64) -> f64 {
     let left = direction(cone / 2.0);
     let right = Vector::new(left.x, -left.y);
-    let to_edges = sight.edges().filter_map(|edge| left_part(left_part(edge, right)?, -left));
+    let to_edges = world.edges().filter_map(|edge| left_part(left_part(edge, right)?, -left));
     let to_edges = to_edges.map(|part| part.distance_squared(Point::origin())).fold(f64::INFINITY, f64::min);
-    sight.discs().map(|disc| to_disc(disc, right, left)).fold(to_edges.sqrt(), f64::min)
+    world.discs().map(|disc| to_disc(disc, right, left)).fold(to_edges.sqrt(), f64::min)
 }
 
 /// The part of an edge that is on the left of the line from the origin along `way`.

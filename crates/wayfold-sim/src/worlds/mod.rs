@@ -57,7 +57,7 @@ impl World {
         let (footprint, random) = (&rig.robot().footprint, &mut Stream::World.of(seed));
         let placement =
             Pose::new(random.between(-30.0, 30.0), random.between(-30.0, 30.0), random.between(-PI, PI));
-        let body = Body { width: footprint.bounds().size().y, reach: footprint.reach() };
+        let body = Size { width: footprint.bounds().size().y, reach: footprint.reach() };
         let layout = match self {
             Self::Clutter => open::clutter(body, random),
             Self::Posts => open::posts(random),
@@ -77,7 +77,7 @@ impl World {
 }
 
 #[derive(Clone, Copy)]
-struct Body {
+struct Size {
     width: f64,
     reach: f64,
 }

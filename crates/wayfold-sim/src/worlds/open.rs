@@ -4,12 +4,12 @@ use std::f64::consts::PI;
 
 use wayfold_geom::{Edge, Point, Pose, Vector, direction, left_of};
 
-use super::{Body, Layout};
+use super::{Layout, Size};
 use crate::Random;
 
 pub const CROWD_TIME: f64 = 90.0;
 
-pub fn clutter(body: Body, random: &mut Random) -> Layout {
+pub fn clutter(body: Size, random: &mut Random) -> Layout {
     const COLUMNS: i32 = 32;
     const HALF_ROWS: i32 = 15;
     let pitch = 0.45 * body.reach;

@@ -4,10 +4,10 @@ use std::f64::consts::PI;
 
 use wayfold_geom::{Point, Pose};
 
-use super::{Body, Layout, WALL_THICKNESS};
+use super::{Layout, Size, WALL_THICKNESS};
 use crate::Random;
 
-impl Body {
+impl Size {
     /// From wall to wall, middle to middle, of a passage in which the robot can turn round.
     fn passage(self, random: &mut Random) -> f64 {
         (2.0 * self.reach + WALL_THICKNESS + 0.1).max(1.4) * random.between(1.0, 1.25)
@@ -33,12 +33,12 @@ fn approach(from: f64, to: f64, walls: Vec<Vec<[f64; 2]>>, random: &mut Random) 
     }
 }
 
-pub fn u(body: Body, random: &mut Random) -> Layout {
+pub fn u(body: Size, random: &mut Random) -> Layout {
     let (depth, side) = (random.between(2.5, 4.5), body.passage(random));
     approach(-2.0 - body.reach, depth + 1.5 + body.reach, vec![cup(0.0, depth, side)], random)
 }
 
-pub fn nested_u(body: Body, random: &mut Random) -> Layout {
+pub fn nested_u(body: Size, random: &mut Random) -> Layout {
     let passage = body.passage(random);
     let (depth, side) = (random.between(1.5, 2.5), 0.65 * passage);
     let mut room = cup(-passage, depth + passage, side + passage);
@@ -48,7 +48,7 @@ pub fn nested_u(body: Body, random: &mut Random) -> Layout {
     approach(from, to, vec![cup(0.0, depth, side), room], random)
 }
 
-pub fn spiral(body: Body, random: &mut Random) -> Layout {
+pub fn spiral(body: Size, random: &mut Random) -> Layout {
     let passage = body.passage(random);
     let (inner, hand) = (0.5 * passage + 0.25, if random.chance(0.5) { 1.0 } else { -1.0 });
     let outer = inner + passage;
@@ -70,7 +70,7 @@ pub fn spiral(body: Body, random: &mut Random) -> Layout {
     }
 }
 
-pub fn dead_end(body: Body, random: &mut Random) -> Layout {
+pub fn dead_end(body: Size, random: &mut Random) -> Layout {
     let side = (body.width + WALL_THICKNESS) / 2.0 + body.reach * random.between(0.24, 0.3);
     let depth = random.between(3.0, 4.5) + body.reach;
     Layout {
@@ -90,7 +90,7 @@ fn room(jamb: f64, depth: f64, side: f64) -> Vec<Vec<[f64; 2]>> {
     vec![vec![[0.0, -jamb], [0.0, -side], [-depth, -side], [-depth, side], [0.0, side], [0.0, jamb]]]
 }
 
-pub fn door(body: Body, random: &mut Random) -> Layout {
+pub fn door(body: Size, random: &mut Random) -> Layout {
     let (depth, side) = (3.5 + 2.0 * body.reach, 3.0 + body.reach);
     Layout {
         walls: room(body.jamb(random), depth, side),
@@ -104,7 +104,7 @@ pub fn door(body: Body, random: &mut Random) -> Layout {
     }
 }
 
-pub fn side_door(body: Body, random: &mut Random) -> Layout {
+pub fn side_door(body: Size, random: &mut Random) -> Layout {
     let (width, hand) = (0.9 * body.passage(random), if random.chance(0.5) { 1.0 } else { -1.0 });
     let heading = hand * PI / 2.0 + random.between(-0.1, 0.1);
     Layout {

@@ -29,7 +29,7 @@ impl Drive<'_> {
             let way = Shape::line(stage.pixels(steps.iter().map(|step| step.pose.position)));
             drawing.on_layer("trail", |drawing| drawing.draw(way, Style::stroke(palette::SWEPT, 1.5)));
         });
-        let points_an_echo = if scene.rig.sensor().cone().is_some() { 4 } else { 1 };
+        let points_an_echo = if scene.rig.sensor().is_sonar() { 4 } else { 1 };
         let schedule = Schedule::new(steps.len() - 1, points_an_echo * scene.rig.sensor().beams());
         self.replay(&mut viewer, &stage, &schedule);
         self.add_graphs(&mut viewer, &schedule.steps);

@@ -14,7 +14,7 @@
 mod rivals;
 
 use fuzzy_core::Engine;
-use wayfold_control::{Controller, Decision, Fault, Intent, Observation, Reason, Rig, Twist, View};
+use wayfold_control::{Controller, Decision, Fault, Observation, Reason, Rig, View};
 use wayfold_geom::{Vector, heading, is_finite};
 
 use crate::behaviours::{Blend, Ranges, Situation, Weights};
@@ -59,17 +59,13 @@ impl PaperChair {
 
     fn decide(&mut self, observation: &Observation<'_>) -> Result<Decision, Fault> {
         View::new(&self.rig, observation)?;
-        let pose = observation.pose.ok_or(Fault::Lost)?;
-        let goal = match observation.intent {
-            Intent::Goal(goal) if is_finite(goal.at) => goal,
-            _ => return Err(Fault::Intent),
-        };
+        let (pose, goal) = (observation.pose.ok_or(Fault::Lost)?, observation.intent.goal()?);
         if let Some(fix) = observation.fix.filter(|fix| is_finite(fix.position)) {
             self.offset = fix.position - pose.position;
         }
         let to_goal = pose.to_body(goal.at - self.offset).coords;
         if to_goal.norm() <= goal.tolerance {
-            return Ok(Decision::new(Twist::STOP, Reason::Arrived));
+            return Ok(Decision::stop(Reason::Arrived));
         }
         let ranges = Ranges::from_scan(&self.rig, observation.scan.ranges);
         let situation = Situation { ranges, distance: to_goal.norm(), bearing: heading(to_goal) };
@@ -97,6 +93,6 @@ impl PaperChair {
 impl Controller for PaperChair {
     fn step(&mut self, observation: &Observation<'_>) -> Decision {
         self.blend = None;
-        self.decide(observation).unwrap_or_else(|fault| Decision::new(Twist::STOP, Reason::Fault(fault)))
+        self.decide(observation).unwrap_or_else(|fault| Decision::stop(Reason::Fault(fault)))
     }
 }

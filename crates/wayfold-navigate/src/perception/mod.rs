@@ -1,13 +1,19 @@
 //! Taking in one scan: the memory, the movers, and what the guard must be told.
 
+mod locator;
+mod movers;
+mod vicinity;
+
 use wayfold_control::{Rig, Silence, Surroundings, Tracked, View};
 use wayfold_geom::{Bounds, Point, Pose, Vector, direction};
 
-use crate::manoeuvre::Room;
 use crate::memory::{Memory, Seen, Sonars, TILE};
-use crate::moment::Moment;
-use crate::movers::Tracker;
+use crate::now::Now;
 use crate::scale::Scale;
+pub(crate) use locator::Locator;
+pub(crate) use movers::TRACKED_WITHIN;
+use movers::Tracker;
+pub(crate) use vicinity::{Vicinity, clearance};
 
 /// Free space is marked along one lidar beam in this many each step, and along the others in their turn.
 const BEAMS_IN_TURN: usize = 16;
@@ -20,7 +26,7 @@ const PRESUMED_FOR_SONARS: f64 = 0.075;
 const NEARBY: f64 = 4.0;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Senses {
+pub(crate) struct Perception {
     pub memory: Memory,
     sonars: Sonars,
     tracker: Tracker,
@@ -31,13 +37,13 @@ pub(crate) struct Senses {
     without_movers: f64,
     unbroken_for: f64,
     /// As the body sees them.
-    pub near: Room,
+    pub near: Vicinity,
     pub movers: Vec<Tracked>,
     /// The movers, and where there are any, whatever else could be a person. These are for the guard.
     people: Vec<Tracked>,
 }
 
-impl Senses {
+impl Perception {
     pub fn new(scale: Scale) -> Self {
         let (sonars, tracker, first_outline, near, movers, people) = Default::default();
         Self {
@@ -60,7 +66,7 @@ impl Senses {
     }
 
     /// Whether driving on a little would leave no room to turn, for what has not been seen.
-    pub fn is_nearing_unseen(&self, now: &Moment<'_>) -> bool {
+    pub fn is_nearing_unseen(&self, now: &Now<'_>) -> bool {
         let (body, scale, speed) = (&now.rig.robot().footprint, self.memory.scale(), now.motion.twist.speed);
         let soon = Vector::new(speed * speed.abs() / now.rig.dynamics().max_accel, 0.0);
         let is_exposed = |point: Point| self.memory.clearance(now.pose.to_world(point)) > 2.0 * scale.cell;
@@ -110,7 +116,7 @@ impl Senses {
         }
         let around = |distance| Bounds::around([pose.position]).grown(distance);
         let area = around(horizon.max(NEARBY * rig.robot().footprint.reach()));
-        if view.sensor().cone().is_some() {
+        if view.sensor().is_sonar() {
             self.sonars.add(&mut self.memory, view, pose, only_sure);
         } else {
             self.take_in_lidar(rig, view, pose, area);
@@ -124,12 +130,12 @@ impl Senses {
         let hides = |mover: &Tracked| speed == 0.0 && mover.center.coords.norm() < 3.0 * mover.radius;
         self.unbroken_for =
             if self.movers.iter().any(hides) { 0.0 } else { self.unbroken_for + rig.dynamics().period };
-        let (axes, Room { surfaces, unseen }) = (pose.axes(), &mut self.near);
+        let (axes, Vicinity { surfaces, unseen }) = (pose.axes(), &mut self.near);
         surfaces.clear();
         surfaces.extend(self.memory.surfaces_in(area).map(|point| axes.to_body(point)));
         unseen.clear();
         unseen.extend(self.first_outline.iter().map(|&point| axes.to_body(point)));
-        if view.sensor().cone().is_some() {
+        if view.sensor().is_sonar() {
             self.list_blind_spots(rig, view, pose, area);
         } else if !view.sensor().sees_all_round() {
             // Under way with a wide view ahead, only the swing of the tail can meet what is not in it.
@@ -149,7 +155,7 @@ impl Senses {
     }
 
     fn begin(&mut self, rig: &Rig, view: &View<'_>, pose: Pose) {
-        let (body, is_sonar) = (&rig.robot().footprint, view.sensor().cone().is_some());
+        let (body, is_sonar) = (&rig.robot().footprint, view.sensor().is_sonar());
         let beyond =
             if is_sonar { rig.margin() + PRESUMED_FOR_SONARS } else { 1.5 * self.memory.scale().cell };
         let area = Bounds::around([pose.position]).grown(body.reach() + beyond);
@@ -212,8 +218,7 @@ impl Senses {
     }
 
     fn list_blind_spots(&mut self, rig: &Rig, view: &View<'_>, pose: Pose, area: Bounds) {
-        let (axes, is_sonar, half) =
-            (pose.axes(), view.sensor().cone().is_some(), self.memory.scale().cell / 2.0);
+        let (axes, is_sonar, half) = (pose.axes(), view.sensor().is_sonar(), self.memory.scale().cell / 2.0);
         let body = &rig.robot().footprint;
         self.memory.frontier_in(area, |center| {
             // Sonars have a wider margin for this. A lidar's cell may hide a surface anywhere in it.
@@ -229,15 +234,15 @@ impl Senses {
     }
 
     /// All that is known within a distance, with the present scan at its full sharpness.
-    pub fn room(&mut self, view: &View<'_>, pose: Pose, within: f64) -> Room {
+    pub fn vicinity(&mut self, view: &View<'_>, pose: Pose, within: f64) -> Vicinity {
         let (area, mut unseen) = (Bounds::around([pose.position]).grown(within), self.first_outline.clone());
-        if view.sensor().cone().is_none() {
+        if !view.sensor().is_sonar() {
             self.memory.add_free(view, pose, 0..view.sensor().beams());
         }
         // What lies right behind a surface is out of reach anyway.
         let is_exposed = |point: Point| self.memory.clearance(point) > 1.5 * self.memory.scale().cell;
         self.memory.frontier_in(area, |point| unseen.extend(is_exposed(point).then_some(point)));
-        Room { surfaces: self.surfaces(view, pose, within), unseen }
+        Vicinity { surfaces: self.surfaces(view, pose, within), unseen }
     }
 
     /// The memory keeps one point a cell, so it may fall short of a door's jamb. The scan's own ends do not.
@@ -245,7 +250,7 @@ impl Senses {
         let mut surfaces: Vec<_> =
             self.memory.surfaces_in(Bounds::around([pose.position]).grown(within)).collect();
         let (axes, mut echoes) = (pose.axes(), Vec::new());
-        view.echoes(if view.sensor().cone().is_none() { within } else { 0.0 }, |_, point| {
+        view.echoes(if !view.sensor().is_sonar() { within } else { 0.0 }, |_, point| {
             echoes.push(axes.to_world(point))
         });
         echoes.retain(|&point| self.memory.seen(point) == Seen::Occupied);

@@ -1,12 +1,16 @@
 //! The way that the wave found, and the robot's place along it.
 
+mod finder;
+mod wave;
+
 use std::sync::Arc;
 
 use wayfold_control::{Dynamics, Goal};
 use wayfold_geom::{Edge, Point, Vector, heading, wrap};
 
 use crate::memory::Memory;
-use crate::wave::toll;
+pub(crate) use finder::{SHUT_OFF_FOR, WayFinder};
+use wave::toll;
 
 /// How far a way goes on towards a goal that lies beyond all that is known, in cells.
 const ONWARD: f64 = 200.0;

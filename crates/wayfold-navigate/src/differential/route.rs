@@ -5,10 +5,9 @@ use grid_planner::{Obstruction, PlanError, Planner};
 use wayfold_control::{Goal, Reason};
 use wayfold_geom::Point;
 
-use super::Chart;
-use crate::course::{Course, SHUT_OFF_FOR};
+use crate::chart::Chart;
 use crate::memory::{Memory, Seen};
-use crate::way::resampled;
+use crate::way::{SHUT_OFF_FOR, WayFinder, resampled};
 
 /// In turning radii, or metres if that is more: how far along the route the wave's goal lies.
 const AHEAD: f64 = 9.0;
@@ -24,9 +23,9 @@ const BETWEEN_ROUTES: f64 = 2.0;
 const TOLERANCE: f64 = 0.02;
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Guide {
+pub(super) struct MapRoute {
     /// Points half a body's width apart, from the robot on.
-    pub route: Vec<Point>,
+    pub points: Vec<Point>,
     /// The number of the one that the wave is sent to.
     target: usize,
     /// Where a search that is under way began, and the budget of its next try.
@@ -37,7 +36,7 @@ pub(crate) struct Guide {
 }
 
 /// Where the robot and its goal are on the map, and how to get from the map's coordinates to the memory's.
-pub(crate) struct Bearings<'a> {
+pub(super) struct OnMap<'a> {
     pub robot: Point,
     pub goal: Goal,
     pub to_memory: &'a dyn Fn(Point) -> Point,
@@ -47,21 +46,21 @@ pub(crate) struct Bearings<'a> {
     pub period: f64,
 }
 
-impl Guide {
+impl MapRoute {
     /// The goal for the wave, on the map; none for the real goal.
     pub fn next_goal(
         &mut self,
         chart: &mut Chart,
         memory: &mut Memory,
-        course: &Course,
-        now: &Bearings<'_>,
+        finder: &WayFinder,
+        now: &OnMap<'_>,
     ) -> Result<Option<Goal>, Reason> {
         let scale = *memory.scale();
         let count = ((AHEAD * scale.turning).max(LEAST_AHEAD) / scale.passing) as usize;
         let has_strayed = self.keep_up(now.robot, count) > count as f64 * scale.passing / 2.0;
-        let is_hindered = self.route.is_empty()
+        let is_hindered = self.points.is_empty()
             || has_strayed
-            || course.is_longer_than(1.5 * self.target as f64 * scale.passing + 4.0 * scale.turning);
+            || finder.is_longer_than(1.5 * self.target as f64 * scale.passing + 4.0 * scale.turning);
         if self.searching.is_none()
             && is_hindered
             && self.searched_at.is_none_or(|at| now.time >= at + BETWEEN_ROUTES)
@@ -75,7 +74,7 @@ impl Guide {
                 chart.begin_update(
                     memory,
                     now.robot,
-                    course.barred().filter(|_| !is_shut),
+                    finder.barred().filter(|_| !is_shut),
                     self.searched_at.is_none(),
                 );
             }
@@ -87,30 +86,30 @@ impl Guide {
         if let Some(since) = self.shut_since {
             return Err(if now.time >= since + SHUT_OFF_FOR { Reason::Unreachable } else { Reason::Blocked });
         }
-        if self.route.is_empty() {
+        if self.points.is_empty() {
             return Err(Reason::Planning);
         }
         let is_open =
-            |at: usize| memory.clearance((now.to_memory)(self.route[at])) >= scale.least() - scale.cell;
-        if self.target < count * 3 / 4 || (self.target < self.route.len() && !is_open(self.target)) {
+            |at: usize| memory.clearance((now.to_memory)(self.points[at])) >= scale.least() - scale.cell;
+        if self.target < count * 3 / 4 || (self.target < self.points.len() && !is_open(self.target)) {
             // One that has been seen to be free cannot be inside something.
-            let choices = (count..self.route.len().min(count * 3 / 2)).filter(|&at| is_open(at));
-            let is_free = |&at: &usize| memory.seen((now.to_memory)(self.route[at])) == Seen::Free;
+            let choices = (count..self.points.len().min(count * 3 / 2)).filter(|&at| is_open(at));
+            let is_free = |&at: &usize| memory.seen((now.to_memory)(self.points[at])) == Seen::Free;
             self.target = choices.clone().find(is_free).or(choices.clone().next()).unwrap_or(count * 3 / 2);
         }
-        Ok(self.route.get(self.target).map(|&at| Goal { at, tolerance: scale.passing }))
+        Ok(self.points.get(self.target).map(|&at| Goal { at, tolerance: scale.passing }))
     }
 
     /// Drops the points that the robot has passed, and gives its distance from the route.
     fn keep_up(&mut self, robot: Point, count: usize) -> f64 {
-        let distances = self.route.iter().take(count).map(|point| (point - robot).norm()).enumerate();
+        let distances = self.points.iter().take(count).map(|point| (point - robot).norm()).enumerate();
         let Some((passed, distance)) = distances.min_by(|a, b| a.1.total_cmp(&b.1)) else { return 0.0 };
-        self.route.drain(..passed);
+        self.points.drain(..passed);
         self.target = self.target.saturating_sub(passed);
         distance
     }
 
-    fn search(&mut self, chart: &Chart, memory: &Memory, from: Point, budget: usize, now: &Bearings<'_>) {
+    fn search(&mut self, chart: &Chart, memory: &Memory, from: Point, budget: usize, now: &OnMap<'_>) {
         let scale = memory.scale();
 
         let Ok(planner) = chart.workspace.planner(scale.passing) else { return };
@@ -127,9 +126,9 @@ impl Guide {
         (self.searching, self.searched_at) = (None, Some(now.time));
         match route {
             Ok(points) => {
-                (self.route, self.target, self.shut_since) = (resampled(&points, scale.passing), 0, None)
+                (self.points, self.target, self.shut_since) = (resampled(&points, scale.passing), 0, None)
             }
-            Err(_) => (self.route, self.shut_since) = (Vec::new(), self.shut_since.or(Some(now.time))),
+            Err(_) => (self.points, self.shut_since) = (Vec::new(), self.shut_since.or(Some(now.time))),
         }
     }
 }

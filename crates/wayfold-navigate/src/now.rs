@@ -5,7 +5,7 @@ use wayfold_geom::Pose;
 
 /// Poses and the goal are in the coordinates of the odometry.
 #[derive(Clone, Copy)]
-pub(crate) struct Moment<'a> {
+pub(crate) struct Now<'a> {
     pub rig: &'a Rig,
     pub view: View<'a>,
     /// Where the robot is.
@@ -15,10 +15,4 @@ pub(crate) struct Moment<'a> {
     pub motion: Motion,
     pub goal: Goal,
     pub time: f64,
-}
-
-impl Moment<'_> {
-    pub fn has_sonars(&self) -> bool {
-        self.rig.sensor().cone().is_some()
-    }
 }

@@ -1,7 +1,5 @@
 //! The map that the robot was given, with what it has since found that the map lacks.
 
-mod guide;
-
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
@@ -9,7 +7,6 @@ use grid_planner::{LiveField, Obstacle, ObstacleId, Workspace};
 use wayfold_geom::{Bounds, Point};
 
 use crate::memory::Memory;
-pub(crate) use guide::{Bearings, Guide};
 
 /// In cells: surfaces go onto the map in square patches of this side, from within this distance of the robot.
 const PATCH: f64 = 8.0;
@@ -41,8 +38,8 @@ impl Chart {
         }
     }
 
-    /// Lists the changes that would make it agree with the memory round the robot, and with some `extra` surfaces. With `afresh`, what
-    /// was added farther off is taken away, as it may have gone since.
+    /// Lists the changes that would make it agree with the memory round the robot, and with some `extra` surfaces.
+    /// With `afresh`, what was added farther off is taken away, as it may have gone since.
     pub fn begin_update(
         &mut self,
         memory: &Memory,

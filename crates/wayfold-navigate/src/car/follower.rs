@@ -27,13 +27,13 @@ pub(super) struct Station {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Track {
+pub(super) struct Follower {
     stations: Vec<Station>,
     /// The next to be reached.
     next: usize,
 }
 
-impl Track {
+impl Follower {
     pub fn new(route: &Route, car: &Car) -> Self {
         let start = route.segments.first().map_or(Pose::default(), Segment::start_pose);
         let (mut stations, mut begun) =
@@ -79,7 +79,7 @@ impl Track {
         -self.ahead()[0].pose.to_body(pose.position).x * self.ahead()[0].gear
     }
 
-    /// Passes the stations that the car has reached, and gives its distance from the track.
+    /// Passes the stations that the car has reached, and gives its distance from the route.
     pub fn keep_up(&mut self, pose: Pose, motion: Motion) -> f64 {
         const THERE: f64 = 0.005;
         while let Some(next) = self.ahead().first() {

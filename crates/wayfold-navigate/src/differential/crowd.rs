@@ -23,12 +23,12 @@ const PACES: [f64; 4] = [1.0, 0.6, 0.3, 0.0];
 
 /// A heading, in the memory's coordinates, and a speed.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Bearing {
+pub(super) struct Course {
     pub heading: f64,
     pub speed: f64,
 }
 
-pub(crate) struct Crowd<'a> {
+pub(super) struct Crowd<'a> {
     pub rig: &'a Rig,
     pub memory: &'a Memory,
     /// As the body sees them.
@@ -39,43 +39,42 @@ pub(crate) struct Crowd<'a> {
 
 impl Crowd<'_> {
     /// What to do in place of heading for the sub-goal at this speed, if that would crowd someone.
-    pub fn give_way(&self, subgoal: Point, speed: f64, before: Option<Bearing>) -> Option<Bearing> {
-        let wanted = Bearing { heading: heading(subgoal - self.pose.position), speed };
+    pub fn give_way(&self, subgoal: Point, speed: f64, before: Option<Course>) -> Option<Course> {
+        let wanted = Course { heading: heading(subgoal - self.pose.position), speed };
         if self.movers.is_empty() || self.play(wanted, None).0 == 0.0 {
             return None;
         }
-        let cost = |bearing: Bearing| {
+        let cost = |course: Course| {
             let (intrusion, end) =
-                self.play(bearing, (bearing.heading != wanted.heading).then_some(self.memory));
+                self.play(course, (course.heading != wanted.heading).then_some(self.memory));
             let (top, off) =
                 (self.rig.dynamics().max_speed, wrap(self.pose.heading + end.heading - wanted.heading));
             let progress =
                 (self.pose.to_world(end.position) - self.pose.position).dot(&direction(wanted.heading));
             let change = before.map_or(0.0, |before| {
-                wrap(bearing.heading - before.heading).abs() + (bearing.speed - before.speed).abs() / top
+                wrap(course.heading - before.heading).abs() + (course.speed - before.speed).abs() / top
             });
             intrusion - progress / top + 0.4 * off.abs() + 0.25 * change
         };
         let swerves = SWERVES_DEG.map(|swerve| wanted.heading + swerve.to_radians());
-        let bearings = swerves
-            .into_iter()
-            .flat_map(|heading| PACES.map(|pace| Bearing { heading, speed: speed * pace }));
-        let halt = Bearing { heading: self.pose.heading, speed: 0.0 };
+        let courses =
+            swerves.into_iter().flat_map(|heading| PACES.map(|pace| Course { heading, speed: speed * pace }));
+        let halt = Course { heading: self.pose.heading, speed: 0.0 };
         let best =
-            bearings.chain([halt]).map(|bearing| (cost(bearing), bearing)).min_by(|a, b| a.0.total_cmp(&b.0));
-        best.map(|(_, bearing)| bearing).filter(|&bearing| bearing != wanted)
+            courses.chain([halt]).map(|course| (cost(course), course)).min_by(|a, b| a.0.total_cmp(&b.0));
+        best.map(|(_, course)| course).filter(|&course| course != wanted)
     }
 
-    /// What a bearing costs in intrusion, in seconds, and where it ends as the body sees that now.
-    fn play(&self, bearing: Bearing, walls: Option<&Memory>) -> (f64, Pose) {
+    /// What a course costs in intrusion, in seconds, and where it ends as the body sees that now.
+    fn play(&self, course: Course, walls: Option<&Memory>) -> (f64, Pose) {
         let (limits, body) = (self.rig.dynamics(), &self.rig.robot().footprint);
         let (mut pose, mut twist, mut cost) = (Pose::default(), self.twist, 0.0);
         let eased = |from: f64, to: f64, rate: f64| to.clamp(from - rate * STEP, from + rate * STEP);
         for time in (1..=STEPS).map(|step| f64::from(step) * STEP) {
-            let turn = wrap(bearing.heading - self.pose.heading - pose.heading);
+            let turn = wrap(course.heading - self.pose.heading - pose.heading);
             let turn_rate = limits.turn_rate_for(turn).clamp(-turn.abs() / STEP, turn.abs() / STEP);
             twist = Twist::new(
-                eased(twist.speed, bearing.speed, limits.max_accel),
+                eased(twist.speed, course.speed, limits.max_accel),
                 eased(twist.turn_rate, turn_rate, limits.max_turn_accel),
             );
             pose = pose.then(&twist.arc(STEP));

@@ -7,7 +7,7 @@ const STANDING: f64 = 0.7;
 const FIDGETING: f64 = 4.0;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Stall {
+pub(super) struct Stall {
     /// Where and when the body last moved at all, and last moved on.
     moved: (Pose, f64),
     moved_on: (Pose, f64),

@@ -4,12 +4,12 @@ use wayfold_geom::{Footprint, Point, Pose};
 
 /// A copy of what is known near a tight place, so that a search sees one world from start to end.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Room {
+pub(crate) struct Vicinity {
     pub surfaces: Vec<Point>,
     pub unseen: Vec<Point>,
 }
 
-impl Room {
+impl Vicinity {
     /// Makes this the part of `whole` that is within `limit` of the body at a pose, as the body sees it.
     pub fn gather(&mut self, whole: &Self, body: &Footprint, pose: Pose, limit: f64) {
         let (axes, area) = (pose.axes(), body.bounds().grown(limit));

@@ -5,10 +5,10 @@ use std::f64::consts::FRAC_PI_2;
 use wayfold_control::Reason;
 use wayfold_geom::Point;
 
+use super::Way;
+use super::wave::{Query, Spread, Wave};
 use crate::memory::Memory;
-use crate::moment::Moment;
-use crate::wave::{Spread, Trip, Wave};
-use crate::way::Way;
+use crate::now::Now;
 
 /// The cells that a wave may expand in a control period of one second.
 const EXPANSIONS_A_SECOND: f64 = 80_000.0;
@@ -23,7 +23,7 @@ const LASTING: f64 = 60.0;
 const SECOND_CHANCES: u32 = 2;
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Course {
+pub(crate) struct WayFinder {
     wave: Wave,
     way: Option<Way>,
     /// The time of the last wave's start, and the memory's count of changes then.
@@ -44,7 +44,7 @@ struct Bar {
     is_proved: bool,
 }
 
-impl Course {
+impl WayFinder {
     /// Whether doubtful surfaces shut the goal off lately, so that no more should be recorded.
     pub fn wants_only_sure(&self, time: f64) -> bool {
         time < self.doubts.1
@@ -84,7 +84,7 @@ impl Course {
     }
 
     /// Brings the way up to date, and gives it with the distance along it that is open, or else why there is none.
-    pub fn update(&mut self, now: &Moment<'_>, memory: &mut Memory) -> Result<(Way, f64), Reason> {
+    pub fn update(&mut self, now: &Now<'_>, memory: &mut Memory) -> Result<(Way, f64), Reason> {
         let (period, turning) = (now.rig.dynamics().period, memory.scale().turning);
         memory.set_hopeful(self.doubts.0 > 0);
         self.barred.retain(|bar| now.time < bar.until);
@@ -123,7 +123,7 @@ impl Course {
         })
     }
 
-    fn send_wave(&mut self, now: &Moment<'_>, memory: &Memory) {
+    fn send_wave(&mut self, now: &Now<'_>, memory: &Memory) {
         let limits = now.rig.dynamics();
         let about_turn =
             (FRAC_PI_2 * limits.max_speed / limits.max_turn_rate).min(4.0 * memory.scale().turning);
@@ -132,12 +132,12 @@ impl Course {
         let spare =
             (0.2 * now.goal.tolerance).min(if self.has_been_shut { memory.scale().cell } else { f64::MAX });
         let within = now.goal.tolerance - spare;
-        self.wave.start(memory, Trip { from: now.soon, goal: now.goal, within, about_turn, barred });
+        self.wave.start(memory, Query { from: now.soon, goal: now.goal, within, about_turn, barred });
         self.last_wave = Some((now.time, memory.changes()));
     }
 
     /// A way that is still open is kept unless the new one is better, so that the robot does not waver.
-    fn consider(&mut self, mut new: Way, now: &Moment<'_>, memory: &Memory, is_sound: bool) {
+    fn consider(&mut self, mut new: Way, now: &Now<'_>, memory: &Memory, is_sound: bool) {
         const BETTER: f64 = 0.1;
         let (here, is_pinched) = (now.soon.position, |way: &Way| way.first_pinch(memory).is_some());
         let is_news = |&at: &Point| self.barred.iter().all(|bar| (bar.at - at).norm() > memory.scale().cell);

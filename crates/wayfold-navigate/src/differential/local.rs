@@ -2,17 +2,16 @@
 
 use std::f64::consts::PI;
 
-use wayfold_control::{Decision, Reason, Rig, Twist};
+use wayfold_control::{Decision, Reason, Rig};
 use wayfold_geom::{Point, Pose, direction, heading};
 
-use crate::course::Course;
-use crate::crowd::{Bearing, Crowd};
-use crate::moment::Moment;
-use crate::senses::Senses;
-use crate::stall::Stall;
-use crate::tight::{NoRoom, Tight, is_tight};
-use crate::way::Way;
-use crate::weave::Weave;
+use super::crowd::{Course, Crowd};
+use super::stall::Stall;
+use super::weave::Weave;
+use crate::manoeuvre::{Manoeuvrer, NoRoom, is_tight};
+use crate::now::Now;
+use crate::perception::Perception;
+use crate::way::{Way, WayFinder};
 use crate::{Lead, Manner, Nearby};
 
 /// After this many stalls in one place, the way is taken to be too narrow there.
@@ -25,28 +24,24 @@ const INSPECTED_FROM: f64 = 1.2;
 const CROWDED: f64 = 2.0;
 
 #[derive(Clone, Debug)]
-pub(crate) struct Journey {
-    pub manner: Manner,
-    pub course: Course,
-    tight: Tight,
+pub(super) struct LocalDriver {
+    manner: Manner,
+    pub finder: WayFinder,
+    manoeuvrer: Manoeuvrer,
     stall: Stall,
     weave: Weave,
-    yielding: Option<Bearing>,
+    yielding: Option<Course>,
     /// A gap that seems too narrow to sonars from afar, and is to be looked at from nearer.
     inspecting: Option<Point>,
 }
 
-fn stand(reason: Reason) -> Decision {
-    Decision::new(Twist::STOP, reason)
-}
-
-impl Journey {
+impl LocalDriver {
     pub fn new(rig: &Rig, manner: Manner) -> Self {
-        let (course, tight, stall) = Default::default();
+        let (finder, manoeuvrer, stall) = Default::default();
         Self {
             manner,
-            course,
-            tight,
+            finder,
+            manoeuvrer,
             stall,
             weave: Weave::new(rig.dynamics()),
             yielding: None,
@@ -54,74 +49,83 @@ impl Journey {
         }
     }
 
+    /// Drops all that was worked out for the goal before.
+    pub fn forget(&mut self, time: f64) {
+        self.finder.forget();
+        self.pause(time);
+        (self.yielding, self.inspecting) = (None, None);
+    }
+
     /// The robot is not under way in this period, so any manoeuvre is over and standing is no stall.
     pub fn pause(&mut self, time: f64) {
-        self.tight = Tight::default();
+        self.manoeuvrer = Manoeuvrer::default();
         self.stall.excuse(time);
     }
 
     pub fn step(
         &mut self,
-        now: &Moment<'_>,
-        senses: &mut Senses,
+        now: &Now<'_>,
+        perception: &mut Perception,
         steer: impl FnOnce(&Lead<'_>) -> Decision,
     ) -> Decision {
         let (distance, is_slow) =
             ((now.goal.at - now.pose.position).norm(), now.motion.twist.speed.abs() < 0.02);
         if distance <= now.goal.tolerance * if is_slow { 1.0 } else { 0.5 } {
             self.pause(now.time);
-            return stand(Reason::Arrived);
+            return Decision::stop(Reason::Arrived);
         }
-        if senses.is_dazzled(now.pose) {
+        if perception.is_dazzled(now.pose) {
             self.pause(now.time);
-            return stand(Reason::Yielding);
+            return Decision::stop(Reason::Yielding);
         }
-        if senses.has_seen_movers_lately() {
-            self.course.keep_hoping();
+        if perception.has_seen_movers_lately() {
+            self.finder.keep_hoping();
         }
-        let (way, open) = match self.course.update(now, &mut senses.memory) {
+        let (way, open) = match self.finder.update(now, &mut perception.memory) {
             Ok(found) => found,
             Err(reason) => {
                 self.pause(now.time);
                 return match reason {
                     // People do not stand in the way for ever.
-                    Reason::Unreachable if senses.has_seen_movers_lately() => stand(Reason::Blocked),
-                    Reason::Blocked if now.has_sonars() => self.weave.look(now.time),
-                    reason => stand(reason),
+                    Reason::Unreachable if perception.has_seen_movers_lately() => {
+                        Decision::stop(Reason::Blocked)
+                    }
+                    Reason::Blocked if now.rig.sensor().is_sonar() => self.weave.look(now.time),
+                    reason => Decision::stop(reason),
                 };
             }
         };
-        let is_crowded = senses
+        let is_crowded = perception
             .movers
             .iter()
-            .any(|mover| mover.center.coords.norm() < senses.memory.scale().turning + CROWDED);
-        if is_crowded || self.tight.is_waiting() || self.weave.is_looking(now.time) {
+            .any(|mover| mover.center.coords.norm() < perception.memory.scale().turning + CROWDED);
+        if is_crowded || self.manoeuvrer.is_waiting() || self.weave.is_looking(now.time) {
             self.stall.excuse(now.time);
         }
-        if let Some(left) = self.approach_gap(now, senses, &way) {
-            return self.lead(now, senses, &way, open.min(left), steer);
+        if let Some(left) = self.approach_gap(now, perception, &way) {
+            return self.lead(now, perception, &way, open.min(left), steer);
         }
-        match self.recover(now, senses, &way) {
+        match self.recover(now, perception, &way) {
             Ok(Some(decision)) => decision,
-            Ok(None) => self.lead(now, senses, &way, open, steer),
-            Err(NoRoom) if is_crowded => stand(Reason::Yielding),
+            Ok(None) => self.lead(now, perception, &way, open, steer),
+            Err(NoRoom) if is_crowded => Decision::stop(Reason::Yielding),
             Err(NoRoom) => {
-                let gap = way.narrowest(&senses.memory);
-                if now.has_sonars()
-                    && !self.weave.has_looked_near(now.pose.position, senses.memory.scale().passing)
+                let gap = way.narrowest(&perception.memory);
+                if now.rig.sensor().is_sonar()
+                    && !self.weave.has_looked_near(now.pose.position, perception.memory.scale().passing)
                 {
                     self.inspecting = Some(gap);
                 } else {
-                    self.course.bar(gap, now.time);
+                    self.finder.bar(gap, now.time);
                 }
-                stand(Reason::Blocked)
+                Decision::stop(Reason::Blocked)
             }
         }
     }
 
     /// How far it still is to where a gap is to be inspected from. There, it begins the look.
-    fn approach_gap(&mut self, now: &Moment<'_>, senses: &Senses, way: &Way) -> Option<f64> {
-        let (gap, near) = (self.inspecting.take()?, INSPECTED_FROM * senses.memory.scale().turning);
+    fn approach_gap(&mut self, now: &Now<'_>, perception: &Perception, way: &Way) -> Option<f64> {
+        let (gap, near) = (self.inspecting.take()?, INSPECTED_FROM * perception.memory.scale().turning);
         let left = (gap - now.soon.position).norm() - near;
         let is_on_way = way.next(4.0 * near).iter().any(|point| (point - gap).norm() < near / 2.0);
         if left > 0.1 * near && is_on_way && self.stall.check(now.pose, near, 0.0, now.time).is_none() {
@@ -136,70 +140,70 @@ impl Journey {
     /// sonars a look round before each.
     fn recover(
         &mut self,
-        now: &Moment<'_>,
-        senses: &mut Senses,
+        now: &Now<'_>,
+        perception: &mut Perception,
         way: &Way,
     ) -> Result<Option<Decision>, NoRoom> {
-        let (scale, about_turn) = (*senses.memory.scale(), PI / now.rig.dynamics().max_turn_rate);
+        let (scale, about_turn) = (*perception.memory.scale(), PI / now.rig.dynamics().max_turn_rate);
         let stalls = self.stall.check(now.pose, scale.turning, about_turn, now.time);
         let wants_look = || {
             stalls.is_some_and(|stalls| stalls % 2 == 1)
-                || (self.tight.is_active()
-                    && senses.is_nearing_unseen(now)
+                || (self.manoeuvrer.is_active()
+                    && perception.is_nearing_unseen(now)
                     && !self.weave.has_looked_near(now.pose.position, scale.passing))
         };
-        if now.has_sonars() && wants_look() {
+        if now.rig.sensor().is_sonar() && wants_look() {
             self.weave.begin_look(now.time, now.pose.position);
         }
         if self.weave.is_looking(now.time) {
-            self.tight = Tight::default();
+            self.manoeuvrer = Manoeuvrer::default();
             return Ok(Some(self.weave.look(now.time)));
         }
-        match stalls.map(|stalls| if now.has_sonars() { stalls / 2 } else { stalls }) {
+        match stalls.map(|stalls| if now.rig.sensor().is_sonar() { stalls / 2 } else { stalls }) {
             Some(stalls) if stalls.is_multiple_of(MOST_STALLS) => {
-                self.tight = Tight::default();
+                self.manoeuvrer = Manoeuvrer::default();
                 return Err(NoRoom);
             }
-            Some(stalls) => self.tight.begin(now, senses, (stalls % 2 == 1).then_some(way)),
-            None if !self.tight.is_active() && is_tight(&senses.memory, way, now.soon) => {
-                self.tight.begin(now, senses, Some(way))
+            Some(stalls) => self.manoeuvrer.begin(now, perception, (stalls % 2 == 1).then_some(way)),
+            None if !self.manoeuvrer.is_active() && is_tight(&perception.memory, way, now.soon) => {
+                self.manoeuvrer.begin(now, perception, Some(way))
             }
             None => {}
         }
-        self.tight.step(now, senses, way)
+        self.manoeuvrer.step(now, perception, way)
     }
 
     fn lead(
         &mut self,
-        now: &Moment<'_>,
-        senses: &Senses,
+        now: &Now<'_>,
+        perception: &Perception,
         way: &Way,
         open: f64,
         steer: impl FnOnce(&Lead<'_>) -> Decision,
     ) -> Decision {
-        let (Senses { memory, near, movers, .. }, limits, here) =
-            (senses, now.rig.dynamics(), now.soon.position);
+        let (Perception { memory, near, movers, .. }, limits, here) =
+            (perception, now.rig.dynamics(), now.soon.position);
         let (subgoal, speed) = way.subgoal(memory, here, open, limits, self.manner.ease());
         let crowd = Crowd { rig: now.rig, memory, movers, pose: now.pose, twist: now.motion.twist };
         self.yielding = crowd.give_way(subgoal, speed, self.yielding);
-        let mut bearing = self.yielding.unwrap_or(Bearing { heading: heading(subgoal - here), speed });
-        if now.has_sonars() {
+        let mut course = self.yielding.unwrap_or(Course { heading: heading(subgoal - here), speed });
+        if now.rig.sensor().is_sonar() {
             let (scale, lane) =
-                (memory.scale(), Pose::new(0.0, 0.0, bearing.heading - now.pose.heading).axes());
+                (memory.scale(), Pose::new(0.0, 0.0, course.heading - now.pose.heading).axes());
             let is_in_lane = |point: &Point| point.x > 0.0 && point.y.abs() < scale.passing;
             let unseen = near.unseen.iter().map(|&point| lane.to_body(point)).filter(is_in_lane);
             if let Some(seen) = unseen.map(|point| point.x).reduce(f64::min) {
                 // It must stay where it can still turn, or it could never see more.
-                bearing.speed = bearing.speed.min(limits.stopping_speed(seen - scale.turning - scale.cell));
-                bearing.heading += self.weave.offset(now.time);
+                course.speed = course.speed.min(limits.stopping_speed(seen - scale.turning - scale.cell));
+                course.heading += self.weave.offset(now.time);
             }
         }
-        let subgoal = here + direction(bearing.heading) * (subgoal - here).norm();
+        let subgoal = here + direction(course.heading) * (subgoal - here).norm();
         let (rig, view, soon, motion) = (now.rig, now.view, now.pose.step_to(&now.soon), now.motion);
         let mut decision = steer(&Lead {
             subgoal: now.soon.to_body(subgoal),
             distance: way.distance_from(here),
-            speed: bearing.speed,
+            speed: course.speed,
             nearby: Nearby { rig, view, surfaces: &near.surfaces, movers, soon, motion },
         });
         decision.subgoal = Some(subgoal);

@@ -3,10 +3,11 @@
 use wayfold_control::{Decision, Goal, Reason, Twist};
 use wayfold_geom::{Point, Pose, heading, wrap};
 
-use crate::manoeuvre::{Aim, Knot, Manoeuvre, Searched, Searching, clearance};
+use super::search::{Searched, Searching, Target};
+use super::{Knot, Manoeuvre};
 use crate::memory::Memory;
-use crate::moment::Moment;
-use crate::senses::Senses;
+use crate::now::Now;
+use crate::perception::{Perception, clearance};
 use crate::way::{Way, onward};
 
 /// The comparisons of a point with the body that a search may make in a control period of one second.
@@ -20,7 +21,7 @@ const SEARCHED: f64 = 4.5;
 pub(crate) struct NoRoom;
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Tight {
+pub(crate) struct Manoeuvrer {
     manoeuvre: Option<Manoeuvre>,
     /// For what follows the manoeuvre's end.
     search: Option<Box<Searching>>,
@@ -38,7 +39,7 @@ pub(crate) fn is_tight(memory: &Memory, way: &Way, pose: Pose) -> bool {
         || way.next(NOTICED * scale.turning).iter().any(|&point| memory.clearance(point) < scale.cramped)
 }
 
-impl Tight {
+impl Manoeuvrer {
     pub fn is_active(&self) -> bool {
         self.manoeuvre.is_some()
     }
@@ -48,42 +49,45 @@ impl Tight {
     }
 
     /// Searches from where the robot could stop: along the way, or without one for more room.
-    pub fn begin(&mut self, now: &Moment<'_>, senses: &mut Senses, way: Option<&Way>) {
-        let scale = *senses.memory.scale();
-        let surfaces = senses.surfaces(&now.view, now.pose, NOTICED * scale.turning);
+    pub fn begin(&mut self, now: &Now<'_>, perception: &mut Perception, way: Option<&Way>) {
+        let scale = *perception.memory.scale();
+        let surfaces = perception.surfaces(&now.view, now.pose, NOTICED * scale.turning);
         let coasting = Manoeuvre::coasting(now.rig, now.soon, now.motion, &surfaces, 3.0 * scale.cell);
-        self.search_on(now, senses, way, coasting.end());
+        self.search_on(now, perception, way, coasting.end());
         (self.manoeuvre, self.is_retreat) = (Some(coasting), way.is_none());
     }
 
-    fn search_on(&mut self, now: &Moment<'_>, senses: &mut Senses, way: Option<&Way>, from: Knot) {
-        let scale = *senses.memory.scale();
-        let aim =
-            way.map_or(Aim::MoreRoom, |way| aim_along(&senses.memory, way, from.pose.position, now.goal));
-        let farthest = if let Aim::Along(points, _) = &aim {
+    fn search_on(&mut self, now: &Now<'_>, perception: &mut Perception, way: Option<&Way>, from: Knot) {
+        let scale = *perception.memory.scale();
+        let target = way.map_or(Target::MoreRoom, |way| {
+            target_along(&perception.memory, way, from.pose.position, now.goal)
+        });
+        let farthest = if let Target::Along(points, _) = &target {
             points.iter().map(|point| (point - now.pose.position).norm()).fold(0.0, f64::max)
         } else {
             0.0
         };
-        let mut room = senses.room(&now.view, now.pose, farthest + 2.0 * scale.turning);
+        let mut vicinity = perception.vicinity(&now.view, now.pose, farthest + 2.0 * scale.turning);
         if way.is_none() {
-            room.surfaces.append(&mut room.unseen);
+            vicinity.surfaces.append(&mut vicinity.unseen);
         }
-        self.search = Some(Box::new(Searching::new(now.rig, scale, room, from, aim)));
+        self.search = Some(Box::new(Searching::new(now.rig, scale, vicinity, from, target)));
     }
 
     /// The next command of the manoeuvre; none once it is over.
     pub fn step(
         &mut self,
-        now: &Moment<'_>,
-        senses: &mut Senses,
+        now: &Now<'_>,
+        perception: &mut Perception,
         way: &Way,
     ) -> Result<Option<Decision>, NoRoom> {
-        let (scale, Some(manoeuvre)) = (*senses.memory.scale(), &mut self.manoeuvre) else { return Ok(None) };
+        let (scale, Some(manoeuvre)) = (*perception.memory.scale(), &mut self.manoeuvre) else {
+            return Ok(None);
+        };
         let is_on_it = manoeuvre.keep_up(now.soon, now.motion, 2.0 * scale.cell);
         let is_roomy = || {
-            senses.memory.clearance(now.soon.position) >= scale.cramped
-                && !is_tight(&senses.memory, way, now.soon)
+            perception.memory.clearance(now.soon.position) >= scale.cramped
+                && !is_tight(&perception.memory, way, now.soon)
         };
         let is_ending =
             self.search.is_none() && manoeuvre.remaining() < 1.5 * scale.turning && manoeuvre.rolls_forward();
@@ -91,8 +95,8 @@ impl Tight {
             *self = Self::default();
             return Ok(None);
         }
-        if !is_on_it || (self.search.is_none() && !self.is_retreat && !self.revise(now, senses, way)) {
-            self.begin(now, senses, (!self.is_retreat).then_some(way));
+        if !is_on_it || (self.search.is_none() && !self.is_retreat && !self.revise(now, perception, way)) {
+            self.begin(now, perception, (!self.is_retreat).then_some(way));
         } else if let (Some(search), Some(manoeuvre)) = (&mut self.search, &mut self.manoeuvre) {
             match search.run((WORK_A_SECOND * now.rig.dynamics().period) as usize) {
                 Searched::Paused => {}
@@ -120,14 +124,16 @@ impl Tight {
     }
 
     /// Searches again for the part that is no longer good, or for what comes next. False if none of it is good.
-    fn revise(&mut self, now: &Moment<'_>, senses: &mut Senses, way: &Way) -> bool {
+    fn revise(&mut self, now: &Now<'_>, perception: &mut Perception, way: &Way) -> bool {
         const EVERY: f64 = 0.25;
-        let (scale, Some(manoeuvre)) = (*senses.memory.scale(), &mut self.manoeuvre) else { return false };
+        let (scale, Some(manoeuvre)) = (*perception.memory.scale(), &mut self.manoeuvre) else {
+            return false;
+        };
         if now.time < self.checked_at + EVERY {
             return true;
         }
         self.checked_at = now.time;
-        let surfaces = senses.surfaces(&now.view, now.pose, (SEARCHED + 1.0) * scale.turning);
+        let surfaces = perception.surfaces(&now.view, now.pose, (SEARCHED + 1.0) * scale.turning);
         let is_spoilt = |knot: &Knot| {
             let needed = (knot.clearance - 0.004).min((0.6 * knot.clearance).max(now.rig.margin() + 0.004));
             clearance(&now.rig.robot().footprint, knot.pose, &surfaces, needed) < needed
@@ -140,21 +146,22 @@ impl Tight {
         let is_running_out = !is_final
             && manoeuvre.rolls()
             && manoeuvre.remaining() < 2.0 * scale.turning
-            && (senses.memory.clearance(end) < scale.turning || is_tight(&senses.memory, way, now.soon));
+            && (perception.memory.clearance(end) < scale.turning
+                || is_tight(&perception.memory, way, now.soon));
         if spoilt.is_some_and(|at| at < committed) {
             return false;
         }
         if spoilt.is_some() || !(is_on_way || is_final) || is_running_out {
             manoeuvre.0.truncate(committed + 1);
             let from = manoeuvre.end();
-            self.search_on(now, senses, Some(way), from);
+            self.search_on(now, perception, Some(way), from);
         }
         true
     }
 }
 
 /// The stretch of the way that ends in the open, past the tight places, or as far as one search goes.
-fn aim_along(memory: &Memory, way: &Way, from: Point, goal: Goal) -> Aim {
+fn target_along(memory: &Memory, way: &Way, from: Point, goal: Goal) -> Target {
     let scale = memory.scale();
     let lead_in = (from - way.ahead()[0]).norm();
     let points = way.next(lead_in + SEARCHED * scale.turning);
@@ -163,5 +170,9 @@ fn aim_along(memory: &Memory, way: &Way, from: Point, goal: Goal) -> Aim {
         .max(((lead_in + 2.0 * scale.turning) / way.spacing) as usize);
     let points = &points[..points.len().min(end + 1)];
     let is_near_end = way.is_whole && way.remaining() < points.len() as f64 * way.spacing + scale.turning;
-    if is_near_end { Aim::Along(way.ahead().to_vec(), Some(goal)) } else { Aim::Along(points.to_vec(), None) }
+    if is_near_end {
+        Target::Along(way.ahead().to_vec(), Some(goal))
+    } else {
+        Target::Along(points.to_vec(), None)
+    }
 }

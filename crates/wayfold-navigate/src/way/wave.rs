@@ -29,7 +29,7 @@ pub(crate) fn toll(scale: &Scale, clearance: f64) -> f64 {
 
 /// What a wave is asked.
 #[derive(Clone, Debug)]
-pub(crate) struct Trip {
+pub(crate) struct Query {
     pub from: Pose,
     pub goal: Goal,
     /// How near to the goal the way must come.
@@ -50,38 +50,38 @@ pub(crate) enum Spread {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Wave {
     waves: [(Search, Numbers); 2],
-    trip: Option<(Trip, Bounds)>,
+    query: Option<(Query, Bounds)>,
     spent: usize,
     has_met: bool,
 }
 
 impl Wave {
     pub fn is_running(&self) -> bool {
-        self.trip.is_some()
+        self.query.is_some()
     }
 
     pub fn cancel(&mut self) {
-        self.trip = None;
+        self.query = None;
     }
 
-    pub fn start(&mut self, memory: &Memory, trip: Trip) {
-        let ends = [trip.from.position, trip.goal.at];
+    pub fn start(&mut self, memory: &Memory, query: Query) {
+        let ends = [query.from.position, query.goal.at];
         for ((search, numbers), end) in self.waves.iter_mut().zip(ends) {
             search.clear();
             numbers.clear();
             search.seed(numbers.of(memory.cell_at(end)), 0.0, 0.0);
         }
         let window = memory.bounds().union(&Bounds::around([ends[0]])).grown(2.0 * memory.scale().farthest);
-        (self.trip, self.spent, self.has_met) = (Some((trip, window)), 0, false);
+        (self.query, self.spent, self.has_met) = (Some((query, window)), 0, false);
     }
 
     pub fn run(&mut self, memory: &Memory, budget: usize) -> Spread {
-        let Some((trip, window)) = &self.trip else { return Spread::Paused };
+        let Some((query, window)) = &self.query else { return Spread::Paused };
         let [(search, numbers), (back, back_numbers)] = &mut self.waves;
-        let looks_back = self.spent >= PATIENCE && !self.has_met && window.contains(trip.goal.at);
+        let looks_back = self.spent >= PATIENCE && !self.has_met && window.contains(query.goal.at);
         let share = if looks_back { budget / 2 } else { budget };
         self.spent += share;
-        let mut cells = Cells { memory, trip, window: *window, numbers: back_numbers, is_backwards: true };
+        let mut cells = Cells { memory, query, window: *window, numbers: back_numbers, is_backwards: true };
         let behind = if looks_back { back.run(&mut cells, share) } else { Progress::Paused };
         self.has_met |= matches!(behind, Progress::Reached(_));
         cells = Cells { numbers, is_backwards: false, ..cells };
@@ -95,7 +95,7 @@ impl Wave {
             (Progress::Exhausted, _) | (_, Progress::Exhausted) => Spread::ShutOff,
             _ => return Spread::Paused,
         };
-        self.trip = None;
+        self.query = None;
         spread
     }
 }
@@ -133,7 +133,7 @@ impl Numbers {
 
 struct Cells<'a> {
     memory: &'a Memory,
-    trip: &'a Trip,
+    query: &'a Query,
     window: Bounds,
     numbers: &'a mut Numbers,
     is_backwards: bool,
@@ -141,14 +141,14 @@ struct Cells<'a> {
 
 impl Cells<'_> {
     fn target(&self) -> Point {
-        if self.is_backwards { self.trip.from.position } else { self.trip.goal.at }
+        if self.is_backwards { self.query.from.position } else { self.query.goal.at }
     }
 
     /// The cost of setting off in this direction, spread over the first stretch.
     fn turn_toll(&self, offset: Vector, ahead: Vector) -> f64 {
         let (distance, stretch) = (offset.norm(), self.memory.scale().comfort);
         if distance < stretch && distance > 0.0 {
-            self.trip.about_turn / stretch * (1.0 - ahead.dot(&offset) / distance) / 2.0
+            self.query.about_turn / stretch * (1.0 - ahead.dot(&offset) / distance) / 2.0
         } else {
             0.0
         }
@@ -159,13 +159,13 @@ impl Graph for Cells<'_> {
     fn expand(&mut self, node: u32, front: &mut Front) {
         let (memory, scale, [x, y]) = (self.memory, self.memory.scale(), self.numbers.cell(node));
         let (here, clearance, target) = (memory.center([x, y]), memory.clearance_in([x, y]), self.target());
-        let is_barred = || self.trip.barred.iter().any(|place| (place - here).norm() < scale.passing / 2.0);
+        let is_barred = || self.query.barred.iter().any(|place| (place - here).norm() < scale.passing / 2.0);
         if !self.window.contains(here) || (front.value() > 0.0 && clearance < scale.farthest && is_barred()) {
             return;
         }
-        let offset = here - self.trip.from.position;
+        let offset = here - self.query.from.position;
         let turning = if offset.norm() < scale.comfort {
-            self.turn_toll(offset, direction(self.trip.from.heading))
+            self.turn_toll(offset, direction(self.query.from.heading))
         } else {
             0.0
         };
@@ -176,7 +176,7 @@ impl Graph for Cells<'_> {
         } else {
             (1, [x, y])
         };
-        let is_at_goal = self.is_backwards && (here - self.trip.goal.at).norm() < self.trip.goal.tolerance;
+        let is_at_goal = self.is_backwards && (here - self.query.goal.at).norm() < self.query.goal.tolerance;
         for next in
             (-1..=1).flat_map(|dy| (-1..=1).map(move |dx| [base_x + dx * stride, base_y + dy * stride]))
         {
@@ -198,7 +198,7 @@ impl Graph for Cells<'_> {
     fn is_goal(&mut self, node: u32) -> bool {
         let (here, scale, target) =
             (self.memory.center(self.numbers.cell(node)), self.memory.scale(), self.target());
-        let near = if self.is_backwards { scale.comfort } else { self.trip.within.max(0.75 * scale.cell) };
+        let near = if self.is_backwards { scale.comfort } else { self.query.within.max(0.75 * scale.cell) };
         let Bounds { min, max } = self.window;
         let is_past = |axis: usize| {
             here[axis].max(target[axis]) < min[axis] || here[axis].min(target[axis]) > max[axis]

@@ -10,7 +10,7 @@ const SWING: f64 = 0.22;
 
 /// A steady swing that the robot can follow with half of its turning power.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Weave {
+pub(super) struct Weave {
     /// In radians of the cycle a second.
     rate: f64,
     /// When the last look on the spot began, and where.
