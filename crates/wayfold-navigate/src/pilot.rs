@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use grid_planner::LiveField;
-use wayfold_control::{Decision, Fault, Goal, Guard, Observation, Reason, Rig};
+use wayfold_control::{Decision, Fault, Goal, Guard, Intent, Observation, Reason, Rig, Surroundings};
 use wayfold_geom::{Point, Pose};
 
 use crate::car::CarDriver;
@@ -134,7 +134,10 @@ impl Pilot {
             // The guard finds the same fault, and names it.
             Decision::stop(Reason::Blocked)
         };
-        guard.pass_knowing(wanted, observation, &state.perception.surroundings())
+        // A rider watches the people round the chair, and may well have company.
+        let movers_keep_their_line = matches!(observation.intent, Intent::Joystick { .. });
+        let known = Surroundings { movers_keep_their_line, ..state.perception.surroundings() };
+        guard.pass_knowing(wanted, observation, &known)
     }
 }
 

@@ -25,6 +25,9 @@ pub struct Surroundings<'a> {
     pub unseen: &'a [Point],
     /// The robot must be at rest before any of these can reach it.
     pub movers: &'a [Tracked],
+    /// Takes it that movers may stop or turn back, but not dart aside. Someone can then walk beside the robot without
+    /// slowing it.
+    pub movers_keep_their_line: bool,
 }
 
 /// Something that has been seen to move, taken as a disc.
@@ -38,6 +41,8 @@ pub struct Tracked {
     pub radius: f64,
     /// How fast it may stray from that course, in metres a second.
     pub doubt: f64,
+    /// The greatest velocity that it has lately had. It may go as fast again at any moment, and in any direction.
+    pub fastest: Vector,
 }
 
 impl Tracked {

@@ -1,6 +1,6 @@
 //! Whether the body stays clear while it comes to rest.
 
-use wayfold_geom::{Axes, Bounds, Point, Pose};
+use wayfold_geom::{Axes, Bounds, Edge, Point, Pose};
 
 use super::{Surroundings, Tracked};
 use crate::{Dynamics, Motion, Rig, Twist, View};
@@ -151,12 +151,21 @@ impl<'a> Hazards<'a> {
         }
     }
 
-    /// A mover that is already nearer than it should be must not come nearer still while the robot moves.
+    /// From all the places where a mover may be after this time.
     fn room_from(&self, mover: &Tracked, pose: &Axes, time: f64) -> f64 {
         let (body, least) =
             (&self.rig.robot().footprint, mover.radius + self.rig.margin() + Tracked::ELBOW_ROOM);
-        let wanted = least + mover.doubt * time;
-        let needed = body.clearance(mover.center, wanted).max(least);
-        body.clearance(pose.to_body(mover.center + mover.velocity * time), needed) - needed
+        let room = |place: Point, needed: f64| body.clearance(place, needed) - needed;
+        // One that is already nearer than its doubt asks must not come nearer still while the robot moves.
+        let needed = body.clearance(mover.center, least + mover.doubt * time).max(least);
+        let on_course = room(pose.to_body(mover.center + mover.velocity * time), needed);
+        if !self.known.movers_keep_their_line {
+            return on_course.min(room(pose.to_body(mover.center), least + mover.fastest.norm() * time));
+        }
+        let [from, to] = [-time, time].map(|time| pose.to_body(mover.center + mover.fastest * time));
+        // The line grows a little each period, so it meets the body first with an end or at a corner.
+        let places =
+            body.corners().iter().map(|&corner| Edge::new(from, to).nearest(corner)).chain([from, to]);
+        places.map(|place| room(place, least)).fold(on_course, f64::min)
     }
 }

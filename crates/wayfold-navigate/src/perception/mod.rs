@@ -98,7 +98,12 @@ impl Perception {
     }
 
     pub fn surroundings(&self) -> Surroundings<'_> {
-        Surroundings { remembered: &self.near.surfaces, unseen: &self.near.unseen, movers: &self.people }
+        Surroundings {
+            remembered: &self.near.surfaces,
+            unseen: &self.near.unseen,
+            movers: &self.people,
+            movers_keep_their_line: false,
+        }
     }
 
     /// `horizon` is the guard's. With `only_sure`, doubtful sonar arcs are left out.

@@ -51,10 +51,10 @@ impl Tracker {
     pub fn bystanders(&self, pose: Pose) -> impl Iterator<Item = Tracked> {
         let (axes, could_be) =
             (pose.axes(), |track: &&Track| track.moving_for <= 0.0 && (0.12..0.45).contains(&track.radius));
-        // It may as well be a pillar, so it slows the robot but does not narrow the way.
         self.tracks.iter().filter(could_be).map(move |track| Tracked {
             velocity: Vector::zeros(),
-            radius: track.radius - Tracked::ELBOW_ROOM,
+            // One that has not moved lately may as well be a pillar, so it slows the robot but does not narrow the way.
+            radius: track.radius - if track.fastest.norm() > CREEP { 0.0 } else { Tracked::ELBOW_ROOM },
             ..track.as_seen(&axes)
         })
     }
@@ -155,7 +155,7 @@ impl Tracker {
             if track.was_at[0].is_some_and(|point| is_empty(view, pose.to_body(point)))
                 || seen.samples().into_iter().any(|point| is_empty(&old_view, old.pose.to_body(point)))
             {
-                track.moving_for = LINGERING;
+                track.confirm(LINGERING);
             }
         }
     }

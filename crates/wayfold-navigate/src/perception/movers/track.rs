@@ -5,6 +5,10 @@ use wayfold_geom::{Axes, Point, Vector};
 
 /// How hard people speed up and turn, as a standard deviation in m/s².
 const AGILITY: f64 = 2.5;
+/// In seconds: a mover that has slowed or stopped is trusted to stay so over about this time.
+const SETTLING: f64 = 15.0;
+/// The filter lags, so a mover may be this much quicker than it has been measured to be.
+const HEADROOM: f64 = 1.15;
 
 #[derive(Clone, Debug)]
 pub(super) struct Track {
@@ -21,6 +25,8 @@ pub(super) struct Track {
     /// A point of its surface from each of the two scans that are kept, the older first.
     pub was_at: [Option<Point>; 2],
     pub is_at: Point,
+    /// The greatest velocity that it has had as a mover, fading with time, and turned to its latest course.
+    pub fastest: Vector,
 }
 
 impl Track {
@@ -36,6 +42,7 @@ impl Track {
 
             was_at: [None; 2],
             is_at: surface,
+            fastest: Vector::zeros(),
         }
     }
 
@@ -46,6 +53,7 @@ impl Track {
             [place + period * (2.0 * both + period * speed), both + period * speed, speed + kick * kick];
         self.unseen_for += period;
         self.moving_for -= period;
+        self.fastest *= 1.0 - period / SETTLING;
     }
 
     /// Takes in a centre that was measured with this standard deviation.
@@ -56,6 +64,16 @@ impl Track {
         self.velocity += surprise * to_speed;
         self.covariance = [place * (1.0 - to_place), both * (1.0 - to_place), speed - to_speed * both];
         self.unseen_for = 0.0;
+    }
+
+    /// It has been shown to move, and counts as a mover for this long.
+    pub fn confirm(&mut self, lasting: f64) {
+        self.moving_for = lasting;
+        let (speed, top) = (self.velocity.norm(), self.fastest.norm());
+        // While it slows or turns round, its course is not to be believed.
+        if speed > 0.7 * top {
+            self.fastest = self.velocity * (top / speed).max(1.0);
+        }
     }
 
     /// How far from its predicted place it may be found.
@@ -74,6 +92,7 @@ impl Track {
             velocity: axes.to_body(self.center + self.velocity) - center,
             radius: self.radius,
             doubt,
+            fastest: (axes.to_body(self.center + self.fastest) - center) * HEADROOM,
         }
     }
 }
