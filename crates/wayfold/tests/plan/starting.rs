@@ -28,7 +28,7 @@ fn the_helps_examples_work_in_an_empty_folder() {
 #[test]
 fn each_starter_works_with_the_command_that_it_suggests() {
     let desk = empty_desk();
-    for starter in ["map", "car -o tug.toml", "Rover", "scene", "arm"] {
+    for starter in ["map", "car -o tug.toml", "Rover", "scene", "chair", "arm"] {
         assert_eq!(follow(&desk, &desk.run(&format!("example {starter}")).stdout), 1, "{starter}");
     }
 }
@@ -52,4 +52,13 @@ fn completions_know_the_options_and_their_values() {
         let script = desk.run(&format!("completions {shell}")).stdout;
         assert!(script.contains("show-cells") && script.contains("wheelchair-paper"), "{shell}");
     }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn help_that_cannot_be_written_is_an_error() {
+    let full = std::fs::File::options().write(true).open("/dev/full").unwrap();
+    let output = empty_desk().program("--help").stdout(full).output().unwrap();
+    assert_eq!(output.status.code(), Some(2));
+    crate::assert_says(&String::from_utf8_lossy(&output.stderr), "cannot write to standard output");
 }

@@ -46,7 +46,7 @@ enum Command {
     Plan(Box<args::PlanArgs>),
     /// Judge a route against a map and a robot
     Check(Box<check::CheckArgs>),
-    /// Drive a simulated robot through a scene, on its sensors alone
+    /// Drive a simulated robot through a scene, by its sensor and any map that it is given
     Drive(drive::DriveArgs),
     /// Take a simulated arm to its goal, among obstacles that it knows only from its sensors
     Arm(arm::ArmArgs),
@@ -60,19 +60,32 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let ended = match Command::parse() {
-        Command::Plan(args) => plan::run(&args),
-        Command::Check(args) => check::run(&args),
-        Command::Drive(args) => drive::run(&args),
-        Command::Arm(args) => arm::run(&args),
-        Command::Fuzzy(command) => command.run(),
-        Command::Example(args) => example::run(&args),
-        Command::Completions(args) => completions::run(&args),
-    };
-    ended.unwrap_or_else(|error| {
+    Command::try_parse().map_or_else(print_usage, Command::run).unwrap_or_else(|error| {
         note(format_args!("error: {error:#}"));
         ExitCode::from(BAD_INPUT)
     })
+}
+
+impl Command {
+    fn run(self) -> Result<ExitCode> {
+        match self {
+            Self::Plan(args) => plan::run(&args),
+            Self::Check(args) => check::run(&args),
+            Self::Drive(args) => drive::run(&args),
+            Self::Arm(args) => arm::run(&args),
+            Self::Fuzzy(command) => command.run(),
+            Self::Example(args) => example::run(&args),
+            Self::Completions(args) => completions::run(&args),
+        }
+    }
+}
+
+/// Left to itself, clap would call it a success when the help cannot be written.
+fn print_usage(usage: clap::Error) -> Result<ExitCode> {
+    if usage.use_stderr() {
+        usage.exit();
+    }
+    is_still_read(usage.print().and_then(|()| io::stdout().flush())).map(|_| ExitCode::SUCCESS)
 }
 
 /// Unlike `eprintln!`, this does not panic when nobody is listening.
