@@ -60,3 +60,8 @@ pub(crate) fn stop_name(stop: usize, count: usize) -> String {
         _ => format!("via point {stop}"),
     }
 }
+
+pub(crate) fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(letters).collect()
+}

@@ -3,11 +3,11 @@
 use std::cmp::Reverse;
 use std::fmt::{self, Display};
 
-use wayfold_control::Reason;
+use wayfold_control::{Goal, Reason};
 use wayfold_sim::{FARTHEST_CLEARANCE, Status};
 
 use super::Drive;
-use crate::words::{rounded, typed};
+use crate::words::{capitalised, rounded, stop_name, typed};
 
 impl Drive<'_> {
     /// A few lines for a person.
@@ -51,18 +51,39 @@ impl Drive<'_> {
         let place =
             typed(coordinates.to_map(end).map(|value| rounded(value, coordinates.decimals(), f64::round)));
         let trip = format!("{:.2} s and {:.2} m", self.episode.metrics.time, self.episode.metrics.length);
-        let last = steps.iter().rev().find_map(|step| step.decision);
-        let last = last.map_or(String::new(), |last| format!("; last step: {}", last.reason));
-        match self.episode.status {
-            Status::Reached => format!("Reached the goal after {trip}"),
-            Status::Collided if steps.len() == 1 => {
+        let reason = steps.iter().rev().find_map(|step| step.decision).map(|last| last.reason);
+        let last = reason.map_or(String::new(), |reason| format!("; last step: {reason}"));
+        match (self.episode.status, self.next_stop()) {
+            (Status::Reached, _) => format!("Reached the goal after {trip}"),
+            (Status::Collided, _) if steps.len() == 1 => {
                 format!("Collided: the robot starts in an obstacle, at {place}")
             }
-            Status::Collided => format!("Collided at {place} after {trip}{last}"),
-            Status::Unreachable => format!("The goal is shut off; stopped at {place} after {trip}"),
-            Status::Stuck => format!("Stuck: the time ran out at {place} after {trip}{last}"),
-            _ => format!("Finished at {place} after {trip}"),
+            (Status::Collided, _) => format!("Collided at {place} after {trip}{last}"),
+            (Status::Unreachable, Some((name, _))) => {
+                format!("{} is unreachable; stopped at {place} after {trip}", capitalised(&name))
+            }
+            (Status::Stuck, Some((name, stop))) if reason == Some(Reason::Arrived) => {
+                let by = if self.source.scene.fixes.is_some() { "odometry and fixes" } else { "odometry" };
+                let off = (stop.at - end).norm();
+                format!(
+                    "Stuck at {place} after {trip}: {by} put it at {name}, which is truly {off:.2} m away"
+                )
+            }
+            (Status::Finished, _) => format!("Finished at {place} after {trip}"),
+            _ => format!("Stuck: the time ran out at {place} after {trip}{last}"),
         }
+    }
+
+    /// The first stop that was not passed, and its name.
+    fn next_stop(&self) -> Option<(String, Goal)> {
+        let (scene, mut steps) = (&self.source.scene, &self.episode.steps[..]);
+        for (number, stop) in (1..).zip(scene.stops()) {
+            match steps.iter().position(|step| (stop.at - step.pose.position).norm() <= stop.tolerance) {
+                Some(passed) => steps = &steps[passed..],
+                None => return Some((stop_name(number, 1 + scene.stops().count()), stop)),
+            }
+        }
+        None
     }
 
     /// How many steps gave each reason, the commonest first.

@@ -71,3 +71,33 @@ fn a_joystick_that_the_navigator_does_not_take_is_no_success() {
     assert_eq!(run.code, 1);
     assert_says(&run.stdout, "joystick is not usable");
 }
+
+/// A short drive up the y axis, which must fail.
+fn fails(rest: &str) -> crate::Run {
+    let desk = Desk::new();
+    let rig = "robot = 'rover.toml'\nsensor = { kind = 'lidar', beams = 90, field_deg = 360, range = 3 }";
+    desk.write("short.toml", &format!("start = [0, 0, 90]\n{rig}\n{rest}"));
+    let run = desk.run("drive short.toml --json");
+    assert_eq!(run.code, 1, "{}", run.stderr);
+    run
+}
+
+#[test]
+fn the_stop_that_is_unreachable_is_named() {
+    let covered = "obstacles = [{ center = [0, 3], radius = 0.8 }]";
+    for (stops, words) in [
+        ("goal = [0, 3]\nwaypoints = [[0, 1]]", "The goal is unreachable"),
+        ("goal = [0, 6]\nwaypoints = [[0, 1], [0, 3]]", "Via point 2 is unreachable"),
+    ] {
+        assert_says(&fails(&format!("{stops}\n{covered}")).stderr, words);
+    }
+}
+
+#[test]
+fn a_robot_that_odometry_misleads_is_said_to_be_so_far_off() {
+    let run = fails("goal = [0, 3]\ntime_limit = 10\nodometry = { distance_error = 0.5 }");
+    let answer: Value = serde_json::from_str(&run.stdout).unwrap();
+    let end = crate::list(&answer["trace"]).last().unwrap();
+    let off = crate::number(&end[1]).hypot(3.0 - crate::number(&end[2]));
+    assert_says(&run.stderr, &format!("odometry put it at the goal, which is truly {off:.2} m away"));
+}
