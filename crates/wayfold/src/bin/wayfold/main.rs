@@ -1,6 +1,5 @@
 //! The `wayfold` command.
 
-mod args;
 mod arm;
 mod check;
 mod completions;
@@ -8,14 +7,10 @@ mod drive;
 mod example;
 mod fuzzy;
 mod map_args;
-mod matrix;
-mod order_args;
 mod output_file;
+mod parsers;
 mod plan;
-mod progress;
-mod report;
 mod scenes;
-mod summary;
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, ErrorKind, Write};
@@ -43,7 +38,7 @@ Examples, which work in an empty folder. Open the pages that they write in a bro
 #[command(version, after_help = EXAMPLES)]
 enum Command {
     /// Plan the shortest safe route across a map
-    Plan(Box<args::PlanArgs>),
+    Plan(Box<plan::PlanArgs>),
     /// Judge a route against a map and a robot
     Check(Box<check::CheckArgs>),
     /// Drive a simulated robot through a scene, by its sensor and any map that it is given

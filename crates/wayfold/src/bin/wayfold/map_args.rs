@@ -7,7 +7,7 @@ use clap::Args;
 use wayfold::{Map, MapOptions, Robot, Unit, Unknown};
 use wayfold_formats::{SpeedMask, SpeedUnit, read_robot, read_scene_robot};
 
-use crate::args::{finite, one_of};
+use crate::parsers::{finite, one_of};
 
 const UNITS: &[(&str, Unit)] =
     &[("metres", Unit::Metres), ("feet", Unit::Feet), ("us-feet", Unit::UsFeet), ("degrees", Unit::Degrees)];

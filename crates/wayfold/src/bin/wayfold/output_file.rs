@@ -4,30 +4,29 @@ use std::fs;
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use tempfile::NamedTempFile;
-use wayfold_formats::Format;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
-    Text(Format),
     Svg,
     Png,
+    Gif,
     Html,
-    Order,
+    Json,
+    Csv,
+    GeoJson,
 }
 
 impl Kind {
-    fn of(path: &Path) -> Result<Self> {
-        Ok(match path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase().as_str() {
-            "svg" => Self::Svg,
-            "png" => Self::Png,
-            "html" => Self::Html,
-            "json" => Self::Text(Format::Json),
-            "csv" => Self::Text(Format::Csv),
-            "geojson" => Self::Text(Format::GeoJson),
-            _ => bail!("its name must end in .svg, .png, .html, .json, .csv or .geojson"),
-        })
+    /// The one among a command's kinds that the file's name stands for.
+    pub fn of(path: &Path, kinds: &[Self]) -> Result<Self> {
+        let own = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let own = if own == "jsonl" { ".json".to_owned() } else { format!(".{own}") };
+        let ends: Vec<_> = kinds.iter().map(|kind| format!(".{kind:?}").to_lowercase()).collect();
+        let (last, others) = ends.split_last().expect("a command writes some kind");
+        let found = ends.iter().position(|end| *end == own).map(|index| kinds[index]);
+        found.with_context(|| format!("its name must end in {} or {last}", others.join(", ")))
     }
 }
 
@@ -42,14 +41,14 @@ pub struct OutputFile<K = Kind> {
 }
 
 impl OutputFile {
-    pub fn create(name: &Path) -> Result<Self> {
-        Self::create_as(name, Kind::of)
+    pub fn create(name: &Path, kinds: &[Kind]) -> Result<Self> {
+        Self::create_as(name, |name| Kind::of(name, kinds))
     }
 }
 
 impl<K> OutputFile<K> {
     /// For a command that has kinds of its own, which `kind_of` tells from the name.
-    pub fn create_as(name: &Path, kind_of: fn(&Path) -> Result<K>) -> Result<Self> {
+    pub fn create_as(name: &Path, kind_of: impl Fn(&Path) -> Result<K>) -> Result<Self> {
         Self::of_kind(name, kind_of(name).with_context(|| cannot_write(name))?)
     }
 

@@ -1,16 +1,18 @@
 //! What `wayfold drive` and `wayfold arm` share: scenes played on every core, and their answers written in order.
 
 use std::fmt::Display;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use clap::Args;
 use indicatif::{ProgressBar, ProgressFinish};
 use rayon::prelude::*;
 
-use crate::output_file::OutputFile;
+use crate::output_file::{Kind, OutputFile};
 use crate::print;
+
+const KINDS: &[Kind] = &[Kind::Svg, Kind::Png, Kind::Gif, Kind::Html, Kind::Csv, Kind::Json];
 
 /// Each thread plays about this many scenes before their answers are written and dropped.
 const SCENES_IN_A_ROUND: usize = 16;
@@ -59,10 +61,11 @@ macro_rules! played {
             const CSV_HEAD: &'static str = $played::CSV_HEAD;
             type Totals = $totals;
 
-            fn encode(&self, kind: $crate::scenes::Kind, title: &str) -> Vec<u8> {
-                use $crate::scenes::Kind;
+            fn encode(&self, kind: $crate::output_file::Kind, title: &str) -> Vec<u8> {
+                use $crate::output_file::Kind;
                 match kind {
                     Kind::Json => (self.json() + "\n").into_bytes(),
+                    Kind::GeoJson => unreachable!("it is not among the kinds of a scene"),
                     Kind::Csv => self.csv(),
                     Kind::Svg => self.svg(title).into_bytes(),
                     Kind::Png => self.png(title),
@@ -82,30 +85,6 @@ macro_rules! played {
     };
 }
 pub(crate) use played;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Kind {
-    Json,
-    Csv,
-    Svg,
-    Png,
-    Gif,
-    Html,
-}
-
-impl Kind {
-    fn of(path: &Path) -> Result<Self> {
-        Ok(match path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase().as_str() {
-            "json" | "jsonl" => Self::Json,
-            "csv" => Self::Csv,
-            "svg" => Self::Svg,
-            "png" => Self::Png,
-            "gif" => Self::Gif,
-            "html" => Self::Html,
-            _ => bail!("its name must end in .svg, .png, .gif, .html, .csv or .json"),
-        })
-    }
-}
 
 pub fn run<'a, S: Source, P: Played>(
     args: &SceneArgs,
@@ -129,14 +108,10 @@ pub fn run<'a, S: Source, P: Played>(
     Ok(if has_succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-fn create_outputs(
-    args: &SceneArgs,
-    scenes: &[&impl Source],
-    csv_head: &str,
-) -> Result<Vec<OutputFile<Kind>>> {
-    let mut files: Vec<OutputFile<Kind>> = Vec::new();
+fn create_outputs(args: &SceneArgs, scenes: &[&impl Source], csv_head: &str) -> Result<Vec<OutputFile>> {
+    let mut files: Vec<OutputFile> = Vec::new();
     for name in &args.outputs {
-        let mut file = OutputFile::create_as(name, Kind::of)?;
+        let mut file = OutputFile::create(name, KINDS)?;
         let inputs = scenes.iter().flat_map(|scene| scene.files());
         inputs.chain([&args.scene]).try_for_each(|input| file.check_is_not(input))?;
         files.iter().try_for_each(|other| file.check_differs(other))?;
@@ -159,7 +134,7 @@ fn play_all<'a, S: Source, P: Played>(
     args: &SceneArgs,
     scenes: &[&'a S],
     play: impl Fn(&'a S) -> P + Sync,
-    files: &mut [OutputFile<Kind>],
+    files: &mut [OutputFile],
 ) -> Result<(String, bool)> {
     let kinds: Vec<_> = files.iter().map(|file| file.kind).chain(args.json.then_some(Kind::Json)).collect();
     let progress = ProgressBar::new(scenes.len() as u64).with_finish(ProgressFinish::AndClear);

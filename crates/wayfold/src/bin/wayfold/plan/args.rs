@@ -4,12 +4,12 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 use wayfold::{Method, Point, Smoothing, Stop, WaveCosts};
 
+use super::order_args::OrderArgs;
 use crate::map_args::MapArgs;
-use crate::order_args::OrderArgs;
+use crate::parsers::{finite, one_of};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -120,19 +120,6 @@ impl PlanArgs {
         let asked = self.threads.and_then(|threads| NonZeroUsize::new(threads.into()));
         asked.or_else(|| std::thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN)
     }
-}
-
-/// A choice among the values of a library's type, which knows nothing of clap.
-pub fn one_of<T: Copy + Send + Sync>(choices: &'static [(&str, T)]) -> impl TypedValueParser<Value = T> {
-    PossibleValuesParser::new(choices.iter().map(|choice| choice.0)).try_map(|name| {
-        let chosen = choices.iter().find(|choice| choice.0.eq_ignore_ascii_case(&name));
-        chosen.map(|choice| choice.1).ok_or("not one of the choices")
-    })
-}
-
-pub fn finite(text: &str) -> Result<f64, String> {
-    let number = text.trim().parse().ok().filter(|number: &f64| number.is_finite());
-    number.ok_or_else(|| format!("{text:?} is not a finite number"))
 }
 
 fn not_negative(text: &str) -> Result<f64, String> {

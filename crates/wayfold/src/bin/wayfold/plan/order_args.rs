@@ -7,7 +7,7 @@ use clap::Args;
 use clap::builder::NonEmptyStringValueParser;
 use wayfold_formats::{OrderHeader, OrderVersion};
 
-use crate::args::one_of;
+use crate::parsers::one_of;
 
 #[derive(Args)]
 #[command(next_help_heading = "VDA 5050")]

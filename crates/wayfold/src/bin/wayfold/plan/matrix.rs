@@ -6,11 +6,11 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use wayfold::{Matrix, Router};
-use wayfold_formats::{Format, MatrixRow, read_places};
+use wayfold_formats::{MatrixRow, read_places};
 
+use super::progress::Progress;
+use super::summary;
 use crate::output_file::{Kind, OutputFile};
-use crate::progress::Progress;
-use crate::summary;
 
 /// Without files or `prints_json`, standard output takes the CSV.
 pub fn run(
@@ -21,7 +21,7 @@ pub fn run(
     progress: &Progress,
 ) -> Result<ExitCode> {
     for file in &files {
-        let is_table = matches!(file.kind, Kind::Text(Format::Csv | Format::Json));
+        let is_table = matches!(file.kind, Kind::Csv | Kind::Json);
         ensure!(is_table, "cannot write {}: --matrix writes only .csv and .json", file.name.display());
     }
     ensure!(router.robot().is_none(), "--matrix is for a point or a disc: give the robot's --radius");
@@ -35,7 +35,7 @@ pub fn run(
         (!is_json).then(|| MatrixRow::csv_head(&places)).into_iter().chain(rows)
     };
     for file in &mut files {
-        lines(file.kind == Kind::Text(Format::Json)).try_for_each(|line| file.write(&line))?;
+        lines(file.kind == Kind::Json).try_for_each(|line| file.write(&line))?;
         summary += &format!("\nWrote {}", file.name.display());
     }
     if prints_json || files.is_empty() {

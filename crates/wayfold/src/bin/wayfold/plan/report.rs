@@ -28,7 +28,7 @@ impl<'a> Report<'a> {
         const BUFFER_BYTES: usize = 1 << 16;
         let (mut encoders, mut texts, mut pictures) = (Vec::new(), Vec::new(), Vec::new());
         for mut file in files {
-            if let Kind::Text(format) = file.kind {
+            if let Some(format) = text_format(file.kind) {
                 let encoder = encoder(format);
                 file.write(encoder.head().as_bytes())?;
                 encoders.push(encoder);
@@ -92,5 +92,14 @@ impl<'a> Report<'a> {
             self.stdout = None;
         }
         Ok(())
+    }
+}
+
+fn text_format(kind: Kind) -> Option<Format> {
+    match kind {
+        Kind::Json => Some(Format::Json),
+        Kind::Csv => Some(Format::Csv),
+        Kind::GeoJson => Some(Format::GeoJson),
+        _ => None,
     }
 }

@@ -1,5 +1,12 @@
 //! `wayfold plan`: from the options to the report.
 
+mod args;
+mod matrix;
+mod order_args;
+mod progress;
+mod report;
+mod summary;
+
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::process::ExitCode;
@@ -8,14 +15,15 @@ use anyhow::{Context, Result, anyhow, ensure};
 use grid_planner::Chassis;
 use wayfold::picture::Picture;
 use wayfold::{Batch, Map, Outcome, Robot, Router, Smoothing, Tally};
-use wayfold_formats::{Encoder, Format, read_queries, write_order};
+use wayfold_formats::{Encoder, read_queries, write_order};
 
-use crate::args::PlanArgs;
+pub use self::args::PlanArgs;
+use self::progress::Progress;
+use self::report::Report;
 use crate::map_args::read_any_robot;
 use crate::output_file::{Kind, OutputFile};
-use crate::progress::Progress;
-use crate::report::Report;
-use crate::{matrix, summary};
+
+const KINDS: &[Kind] = &[Kind::Svg, Kind::Png, Kind::Html, Kind::Json, Kind::Csv, Kind::GeoJson];
 
 /// More routes than this hide the map and one another.
 const MOST_DRAWN: usize = 500;
@@ -25,8 +33,9 @@ const DEFAULT_PERIOD: f64 = 0.05;
 
 pub fn run(args: &PlanArgs) -> Result<ExitCode> {
     let method = args.method()?;
-    let files: Vec<_> = args.outputs.iter().map(|name| OutputFile::create(name)).collect::<Result<_>>()?;
-    let order = args.order.order.as_ref().map(|name| OutputFile::of_kind(name, Kind::Order)).transpose()?;
+    let files: Vec<_> =
+        args.outputs.iter().map(|name| OutputFile::create(name, KINDS)).collect::<Result<_>>()?;
+    let order = args.order.order.as_ref().map(|name| OutputFile::of_kind(name, Kind::Json)).transpose()?;
     let robot = if args.radius.is_some() { None } else { read_any_robot(args.robot.as_deref(), &args.map)? };
     check_options(args, robot.as_ref(), &files)?;
     let progress = Progress::begin("Reading the map");
@@ -84,7 +93,7 @@ fn check_options(args: &PlanArgs, robot: Option<&Robot>, files: &[OutputFile]) -
         "--smoothing thesis needs a car: a differential robot has no notches"
     );
     let has = |kind| files.iter().any(|file| file.kind == kind);
-    ensure!(args.period.is_none() || has(Kind::Text(Format::Csv)), "--period needs a table: add -o FILE.csv");
+    ensure!(args.period.is_none() || has(Kind::Csv), "--period needs a table: add -o FILE.csv");
     ensure!(
         !args.show_cells || has(Kind::Png) || has(Kind::Svg) || has(Kind::Html),
         "--show-cells needs a picture: add -o FILE.png, .svg or .html"
