@@ -32,8 +32,9 @@ enum Task {
     Layout,
     /// Train the networks, and write their weights into their crates
     Train(train::Options),
-    /// Measure the planner, and print the tables of docs/benchmarks.md
-    Bench(bench::Options),
+    /// Measure a part, and print its tables for the docs
+    #[command(subcommand)]
+    Bench(bench::Part),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -45,6 +46,6 @@ fn main() -> anyhow::Result<()> {
             .and(train::verify()),
         Task::Layout => layout::run(),
         Task::Train(options) => train::run(&options),
-        Task::Bench(options) => bench::run(options),
+        Task::Bench(part) => bench::run(&part),
     }
 }

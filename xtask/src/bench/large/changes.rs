@@ -6,8 +6,7 @@ use anyhow::{Result, ensure};
 use grid_planner::{Cell, Obstacle, Planner, Point, Raster, Workspace};
 
 use super::city::{self, City};
-use super::once;
-use crate::bench::tables::rounded;
+use crate::bench::timing::{once, rounded};
 
 const TRIPS: usize = 20;
 

@@ -7,8 +7,8 @@ use anyhow::{Context, Result, bail, ensure};
 use grid_planner::{Cell, Field, Frame, Method, Planner, Point, WaveCosts};
 
 use super::city::{self, City};
-use super::{lee, once};
-use crate::bench::tables::rounded;
+use super::lee;
+use crate::bench::timing::{once, rounded};
 
 pub const METHODS: [&str; 4] = ["Lee", "quadtree", "wave", "shortest"];
 

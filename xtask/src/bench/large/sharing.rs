@@ -7,9 +7,7 @@ use anyhow::{Result, ensure};
 use grid_planner::{Planner, Point};
 
 use super::city::{self, City};
-use super::once;
-use crate::bench::measure::timed;
-use crate::bench::tables::rounded;
+use crate::bench::timing::{once, rounded, timed};
 
 fn pairs(places: &[Point]) -> Vec<[usize; 2]> {
     (0..places.len()).flat_map(|from| (0..from).map(move |to| [from, to])).collect()

@@ -8,8 +8,8 @@ use rand_pcg::Pcg64;
 use rand_pcg::rand_core::{Rng, SeedableRng};
 use wayfold_formats::{Map, MapOptions, Query, read_queries, read_robot};
 
-use super::tables::rounded;
 use super::{Job, Options};
+use crate::bench::timing::rounded;
 
 /// Random poses keep this far from obstacles, beyond the body's reach, so that most have a way out.
 const ELBOW_ROOM: f64 = 0.2;

@@ -1,6 +1,7 @@
 //! The figures as Markdown.
 
 use super::measure::Figures;
+use crate::bench::timing::rounded;
 
 pub fn markdown(figures: &[Figures]) -> String {
     let table = |title: &str, heads: &str, cells: fn(&Figures) -> Option<Vec<String>>| {
@@ -54,10 +55,4 @@ fn waves(map: &Figures) -> Option<Vec<String>> {
         .iter()
         .flat_map(|wave| [rounded(wave.query * 1e6), percent(wave.mean_excess), percent(wave.worst_excess)]);
     Some(cells.collect())
-}
-
-/// Two digits are as many as repeat from run to run.
-pub fn rounded(value: f64) -> String {
-    let decimals = (1.0 - value.log10().floor()).clamp(0.0, 3.0) as usize;
-    format!("{value:.decimals$}")
 }

@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow, bail};
 use grid_planner::{Bounds, Chassis, Field, Pose, Robot};
 use rust_robotics_planning::hybrid_a_star::{HybridAStarConfig, HybridAStarPlanner, VehicleFootprint};
 
-use super::drive::Attempt;
+use super::drivable::Attempt;
 
 pub struct Setting {
     pub name: &'static str,

@@ -1,7 +1,6 @@
 //! The figures of one map. Times are in seconds.
 
 use std::hint::black_box;
-use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use grid_planner::{Field, Method, Planner, WaveCosts};
@@ -9,12 +8,7 @@ use wayfold_formats::{Map, MapOptions};
 
 use super::trips::{self, Trip};
 use super::{Job, Options};
-
-/// Each time is the least of this many, since other work on the machine can only add to it.
-const LAPS: usize = 3;
-
-/// Work that takes more seconds than this evens out by itself, and is done once.
-const LONG_LAP: f64 = 0.5;
+use crate::bench::timing::timed;
 
 /// How many of the trips are also planned on a fresh planner.
 const FIRST_ROUTES: usize = 20;
@@ -118,17 +112,6 @@ impl Run {
     pub fn excesses_over(&self, other: &Self) -> impl Iterator<Item = f64> {
         self.lengths.iter().zip(&other.lengths).map(|(length, other)| length / other - 1.0)
     }
-}
-
-/// What the work gives, and how long it takes.
-pub fn timed<T>(work: impl Fn() -> Result<T>) -> Result<(T, f64)> {
-    let lap = || {
-        let start = Instant::now();
-        work().map(|result| (black_box(result), start.elapsed().as_secs_f64()))
-    };
-    let first = lap()?;
-    let laps = if first.1 > LONG_LAP { 1 } else { LAPS };
-    (1..laps).try_fold(first, |(result, least), _| Ok((result, least.min(lap()?.1))))
 }
 
 fn prepared(field: &Field, radius: f64, method: Method) -> Result<Planner<'_>> {

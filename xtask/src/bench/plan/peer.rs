@@ -7,8 +7,9 @@ use grid_planner::{Field, Point};
 use polyanya::{Coords, Layer, Mesh, Polygon, Vertex};
 use spade::{ConstrainedDelaunayTriangulation, Point2, Triangulation};
 
-use super::measure::{Peer, Run, timed};
+use super::measure::{Peer, Run};
 use super::trips::Trip;
+use crate::bench::timing::timed;
 
 /// The crate computes in `f32`.
 const ROUNDING: f64 = 1e-4;
