@@ -1,4 +1,4 @@
-//! Each stage of planning, on a generated town. `cargo xtask bench` measures map files.
+//! Each stage of planning, on a generated town. `cargo xtask bench plan` measures map files.
 
 use std::hint::black_box;
 
