@@ -10,7 +10,7 @@ use arm_planner::{Arm, ArmSpec, Command, Controller, Joints, Link, PaperPlanner,
 use cpu_time::ThreadTime;
 use field::PotentialField;
 use wayfold_sim::Status;
-use wayfold_sim::arm::worlds::{self, Kind};
+use wayfold_sim::arm::worlds::{self, Clutter};
 use wayfold_sim::arm::{ArmScene, Episode};
 
 /// Scenes of each kind.
@@ -45,27 +45,27 @@ pub fn run(files: &[PathBuf]) -> Result<()> {
 }
 
 fn print_seeded() -> Result<()> {
-    let (slow, fast, wanderers) = (Kind::Shuttles(0.8), Kind::Shuttles(10.0), Kind::Wanderers(1.0));
+    let (slow, fast, wanderers) = (Clutter::Shuttles(0.8), Clutter::Shuttles(10.0), Clutter::Wanderers(1.0));
     let plain = |links| arm(links, 0.0, None);
     let (noisy, heavy) = (arm(2, 0.002, None), arm(2, 0.0, Some(125.0)));
-    for (name, arm, kind, planners) in [
-        ("Discs", plain(2), Kind::Discs, &[PAPER, FIELD, FULL, GOVERNED][..]),
-        ("Polygons", plain(2), Kind::Polygons, &[PAPER, FIELD, FULL]),
+    for (name, arm, clutter, planners) in [
+        ("Discs", plain(2), Clutter::Discs, &[PAPER, FIELD, FULL, GOVERNED][..]),
+        ("Polygons", plain(2), Clutter::Polygons, &[PAPER, FIELD, FULL]),
         ("Shuttles, 0.8 m/s", plain(2), slow, &[PAPER, FIELD, FULL]),
         ("Shuttles, 10 m/s", plain(2), fast, &[PAPER, FIELD, FULL]),
         ("Wanderers, 1 m/s", plain(2), wanderers, &[PAPER, FIELD, FULL]),
-        ("Wanderers, 3 m/s", plain(2), Kind::Wanderers(3.0), &[PAPER, FIELD, FULL]),
-        ("3 links, discs", plain(3), Kind::Discs, &[FIELD, FULL]),
-        ("4 links, discs", plain(4), Kind::Discs, &[FIELD, FULL]),
-        ("6 links, discs", plain(6), Kind::Discs, &[FIELD, FULL]),
+        ("Wanderers, 3 m/s", plain(2), Clutter::Wanderers(3.0), &[PAPER, FIELD, FULL]),
+        ("3 links, discs", plain(3), Clutter::Discs, &[FIELD, FULL]),
+        ("4 links, discs", plain(4), Clutter::Discs, &[FIELD, FULL]),
+        ("6 links, discs", plain(6), Clutter::Discs, &[FIELD, FULL]),
         ("4 links, wanderers, 1 m/s", plain(4), wanderers, &[FULL]),
         ("4 links, shuttles, 10 m/s", plain(4), fast, &[FULL]),
-        ("2 mm of noise, polygons", noisy, Kind::Polygons, &[FULL]),
+        ("2 mm of noise, polygons", noisy, Clutter::Polygons, &[FULL]),
         ("2 mm of noise, shuttles, 10 m/s", noisy, fast, &[FULL]),
-        ("125 rad/s², discs", heavy, Kind::Discs, &[FULL]),
+        ("125 rad/s², discs", heavy, Clutter::Discs, &[FULL]),
         ("125 rad/s², wanderers, 1 m/s", heavy, wanderers, &[FULL]),
     ] {
-        let scenes: Vec<_> = (0..COUNT).map(|seed| worlds::scene(&arm, kind, seed)).collect();
+        let scenes: Vec<_> = (0..COUNT).map(|seed| worlds::scene(&arm, clutter, seed)).collect();
         print_rows(name, &scenes, planners)?;
     }
     Ok(())

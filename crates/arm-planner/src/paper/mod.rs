@@ -10,7 +10,7 @@ mod weights;
 
 pub use blocks::{final_step, trial_step};
 use fuzzy_core::Engine;
-pub use table::{Motion, Situation, decode};
+pub use table::{JointMove, Situation, decode};
 
 use crate::{Arm, Command, Controller, Joints, Reason, Scan, SetupError};
 

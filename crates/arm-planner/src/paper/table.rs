@@ -6,7 +6,7 @@ use super::weights::NETWORK;
 
 /// How a joint is to move: the paper's Dθ. Left is counter-clockwise.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Motion {
+pub enum JointMove {
     /// On to the left.
     Left,
     /// On to the right.
@@ -21,7 +21,7 @@ pub enum Motion {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Situation {
     /// Of each joint.
-    pub motions: [Motion; 2],
+    pub moves: [JointMove; 2],
     /// For each link, whether something is sensed on its left and on its right.
     pub present: [[bool; 2]; 2],
 }
@@ -33,26 +33,27 @@ impl Situation {
     /// The coder, from what each joint has left to turn.
     pub(super) fn new(errors: [f64; 2], max_steps: [f64; 2], sides: &Sides) -> Self {
         let motion = |joint: usize| match (errors[joint].abs() <= max_steps[joint], errors[joint] >= 0.0) {
-            (false, true) => Motion::Left,
-            (false, false) => Motion::Right,
-            (true, true) => Motion::StepLeft,
-            (true, false) => Motion::StepRight,
+            (false, true) => JointMove::Left,
+            (false, false) => JointMove::Right,
+            (true, true) => JointMove::StepLeft,
+            (true, false) => JointMove::StepRight,
         };
-        Self { motions: [0, 1].map(motion), present: sides.map(|link| link.map(|gap| gap.is_some())) }
+        Self { moves: [0, 1].map(motion), present: sides.map(|link| link.map(|gap| gap.is_some())) }
     }
 
     /// The row whose bits are, from the highest, the paper's Dθ1, Dθ2, D1R, D1L, D2R and D2L.
     pub fn row(number: u8) -> Self {
-        const MOTIONS: [Motion; 4] = [Motion::Left, Motion::Right, Motion::StepLeft, Motion::StepRight];
+        const MOVES: [JointMove; 4] =
+            [JointMove::Left, JointMove::Right, JointMove::StepLeft, JointMove::StepRight];
         Self {
-            motions: [6, 4].map(|shift| MOTIONS[usize::from(number >> shift & 3)]),
+            moves: [6, 4].map(|shift| MOVES[usize::from(number >> shift & 3)]),
             present: [[2, 3], [0, 1]].map(|link| link.map(|shift| number >> shift & 1 == 1)),
         }
     }
 
     /// The network's inputs: the paper's six columns, each scaled to run from -1 to 1.
     pub fn inputs(&self) -> [f32; 6] {
-        let [first, second] = self.motions.map(|motion| f32::from(motion as u8) / 1.5 - 1.0);
+        let [first, second] = self.moves.map(|motion| f32::from(motion as u8) / 1.5 - 1.0);
         let [[left1, right1], [left2, right2]] =
             self.present.map(|link| link.map(|is_present| if is_present { 1.0 } else { -1.0 }));
         [first, second, right1, left1, right2, left2]
@@ -69,11 +70,11 @@ impl Situation {
                 let [first, second] = self.present.map(|link| i8::from(link[side]));
                 1 + if joint == 0 { first + 2 * second } else { second }
             };
-            match self.motions[joint] {
-                Motion::Left => ahead(0),
-                Motion::Right => -ahead(1),
-                Motion::StepLeft => one_step,
-                Motion::StepRight => -one_step,
+            match self.moves[joint] {
+                JointMove::Left => ahead(0),
+                JointMove::Right => -ahead(1),
+                JointMove::StepLeft => one_step,
+                JointMove::StepRight => -one_step,
             }
         };
         [code(0, 5), code(1, 3)]

@@ -1,7 +1,7 @@
 use arm_planner::{Arm, ArmSpec, Command, Controller, Goal, Link, Planner, Point, Reason, Scan, SetupError};
 use wayfold_map::Obstacle;
 use wayfold_sim::Status;
-use wayfold_sim::arm::worlds::{self, Kind};
+use wayfold_sim::arm::worlds::{self, Clutter};
 use wayfold_sim::arm::{World, run};
 
 use crate::{arm, degrees, disc, end, planner, play, scene};
@@ -112,13 +112,13 @@ fn noise_and_limits_of_acceleration_are_borne() {
         let links: Vec<_> =
             worlds::links(count).into_iter().map(|link| Link { max_accel: Some(100.0), ..link }).collect();
         let arm = Arm::new(ArmSpec { links: &links, noise: 0.002, ..ArmSpec::PAPER }).unwrap();
-        assert_eq!(play(&worlds::scene(&arm, Kind::Polygons, seed)).status, Status::Reached);
+        assert_eq!(play(&worlds::scene(&arm, Clutter::Polygons, seed)).status, Status::Reached);
     }
 }
 
 #[test]
 fn a_way_that_doubles_back_is_followed() {
-    assert_eq!(play(&worlds::scene(&arm(3), Kind::Discs, 16366211186649160734)).status, Status::Reached);
+    assert_eq!(play(&worlds::scene(&arm(3), Clutter::Discs, 16366211186649160734)).status, Status::Reached);
 }
 
 #[test]
@@ -143,13 +143,13 @@ fn an_arm_that_has_braked_against_the_margin_backs_off() {
     let links: Vec<_> =
         worlds::links(2).into_iter().map(|link| Link { max_accel: Some(125.0), ..link }).collect();
     let arm = Arm::new(ArmSpec { links: &links, ..ArmSpec::PAPER }).unwrap();
-    let episode = play(&worlds::scene(&arm, Kind::Discs, 73));
+    let episode = play(&worlds::scene(&arm, Clutter::Discs, 73));
     assert!(episode.status == Status::Reached && episode.steps.iter().any(|step| step.clearance < 0.0015));
 }
 
 #[test]
 fn a_corner_between_two_cells_is_got_round() {
-    assert_eq!(play(&worlds::scene(&arm(2), Kind::Polygons, 1910251037126194350)).status, Status::Reached);
+    assert_eq!(play(&worlds::scene(&arm(2), Clutter::Polygons, 1910251037126194350)).status, Status::Reached);
 }
 
 #[test]
@@ -166,7 +166,7 @@ fn a_slow_arm_finds_its_way() {
 
 #[test]
 fn the_governor_slows_the_arm() {
-    let scene = worlds::scene(&arm(2), Kind::Discs, 1);
+    let scene = worlds::scene(&arm(2), Clutter::Discs, 1);
     let governed = run(&scene, &mut planner(&scene).governed().unwrap(), |_| {});
     assert!(
         governed.status == Status::Reached && governed.iterations() > play(&scene).iterations() * 11 / 10

@@ -2,7 +2,7 @@ use arm_planner::{Controller, Point, Reason, Scan};
 use wayfold_map::Mover;
 use wayfold_sim::Status;
 use wayfold_sim::arm::run;
-use wayfold_sim::arm::worlds::{self, Kind};
+use wayfold_sim::arm::worlds::{self, Clutter};
 
 use crate::{arm, end, planner, play, scene};
 
@@ -58,7 +58,7 @@ fn an_arm_at_its_goal_gives_way_and_comes_back() {
 
 #[test]
 fn a_clone_replays_exactly() {
-    let scene = worlds::scene(&arm(2), Kind::Wanderers(1.0), 3);
+    let scene = worlds::scene(&arm(2), Clutter::Wanderers(1.0), 3);
     let mut first = planner(&scene);
     let [a, b] = [&mut first.clone(), &mut first].map(|planner| run(&scene, planner, |_| {}));
     assert!(a.steps == b.steps && a.steps.iter().any(|step| step.reason == Some(Reason::Yielding)));

@@ -3,7 +3,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use wayfold_map::Obstacle;
 use wayfold_sim::Status;
-use wayfold_sim::arm::worlds::{self, Kind};
+use wayfold_sim::arm::worlds::{self, Clutter};
 use wayfold_sim::arm::{ArmScene, World};
 
 use crate::{arm, disc, end, play};
@@ -98,7 +98,7 @@ proptest! {
 
     #[test]
     fn a_way_round_still_things_is_found(links in 2..=6usize, has_corners: bool, seed: u64) {
-        let scene = worlds::scene(&arm(links), if has_corners { Kind::Polygons } else { Kind::Discs }, seed);
+        let scene = worlds::scene(&arm(links), if has_corners { Clutter::Polygons } else { Clutter::Discs }, seed);
         prop_assert_eq!(play(&scene).status, Status::Reached);
     }
 }

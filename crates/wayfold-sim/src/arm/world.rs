@@ -1,4 +1,4 @@
-//! The true world round an arm, and contact with it. It shares no logic with the planner's limiter.
+//! The true world round an arm, and contact with it. It shares no logic with the planner's guard.
 
 use wayfold_control::arm::Joints;
 use wayfold_geom::{Edge, Point};

@@ -16,7 +16,7 @@ const ROOM: f64 = 0.025;
 /// What is in a scene.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub enum Kind {
+pub enum Clutter {
     /// Three to six fixed discs.
     Discs,
     /// Three to six fixed triangles and boxes.
@@ -33,17 +33,17 @@ pub fn links(count: usize) -> Vec<Link> {
 }
 
 /// A scene for an arm with the paper's reach, such as one made of [`links`].
-pub fn scene(arm: &Arm, kind: Kind, seed: u64) -> ArmScene {
+pub fn scene(arm: &Arm, clutter: Clutter, seed: u64) -> ArmScene {
     let mut random = Stream::World.of(seed);
     loop {
-        if let Some(mut scene) = attempt(arm, kind, &mut random) {
+        if let Some(mut scene) = attempt(arm, clutter, &mut random) {
             scene.seed = seed;
             return scene;
         }
     }
 }
 
-fn attempt(arm: &Arm, kind: Kind, random: &mut Random) -> Option<ArmScene> {
+fn attempt(arm: &Arm, clutter: Clutter, random: &mut Random) -> Option<ArmScene> {
     const TRIES: usize = 60;
     let mut posture = |[low, high]: [f64; 2], bend: f64| {
         arm.each(|joint, _| if joint == 0 { random.between(low, high) } else { random.between(-bend, bend) })
@@ -53,17 +53,22 @@ fn attempt(arm: &Arm, kind: Kind, random: &mut Random) -> Option<ArmScene> {
     let corners = [start, posture([-1.3, 1.5], 1.1 * bend), posture([0.4, 4.2], 1.1 * bend), goal];
     let (way, straight) = (rows(arm, &corners), rows(arm, &[start, goal]));
     let empty = ArmScene::new(*arm, start, Goal::Angles(goal));
-    let (mut scene, has_movers) = (empty.clone(), matches!(kind, Kind::Shuttles(_) | Kind::Wanderers(_)));
+    let (mut scene, has_movers) =
+        (empty.clone(), matches!(clutter, Clutter::Shuttles(_) | Clutter::Wanderers(_)));
     let count = if has_movers { 4 } else { random.between(3.0, 7.0) as usize };
     if comes_within(&empty, &way, ROOM) {
         return None;
     }
     for _ in 0..TRIES {
         let mut one = empty.clone();
-        match kind {
-            Kind::Shuttles(speed) if scene.obstacles.len() == 2 => one.movers.push(shuttle(speed, random)?),
-            Kind::Wanderers(speed) if scene.obstacles.len() == 2 => one.movers.push(wanderer(speed, random)?),
-            _ => one.obstacles.push(fixed(kind, random)),
+        match clutter {
+            Clutter::Shuttles(speed) if scene.obstacles.len() == 2 => {
+                one.movers.push(shuttle(speed, random)?)
+            }
+            Clutter::Wanderers(speed) if scene.obstacles.len() == 2 => {
+                one.movers.push(wanderer(speed, random)?)
+            }
+            _ => one.obstacles.push(fixed(clutter, random)),
         }
         if !comes_within(&one, &way, ROOM) {
             scene.obstacles.extend(one.obstacles);
@@ -94,9 +99,9 @@ fn place(random: &mut Random) -> Point {
     Point::origin() + direction(random.between(0.0, TAU)) * random.between(0.35, 0.95)
 }
 
-fn fixed(kind: Kind, random: &mut Random) -> Obstacle {
+fn fixed(clutter: Clutter, random: &mut Random) -> Obstacle {
     let (center, radius) = (place(random), random.between(0.04, 0.12));
-    if kind != Kind::Polygons {
+    if clutter != Clutter::Polygons {
         return Obstacle::Disc { center, radius };
     }
     let (first, spread) = (random.between(0.0, TAU), random.between(0.3, PI / 2.0));

@@ -45,7 +45,7 @@ const CHECKED: &str = "the task was checked when it was made";
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 #[non_exhaustive]
 pub enum Method {
-    /// Memory, search, prediction of movers and a step limiter
+    /// Memory, search, prediction of movers and a guard
     #[default]
     Full,
     /// Raheem's network and fuzzy blocks as published, for two links. It often collides or stalls

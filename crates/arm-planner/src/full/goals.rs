@@ -1,0 +1,98 @@
+//! The postures that meet the goal, and which of them memory rules out.
+
+use std::f64::consts::TAU;
+
+use wayfold_geom::heading;
+
+use crate::full::perception::Memory;
+use crate::full::scales::Scales;
+use crate::{Arm, Joints, Point};
+
+/// A proof must stand for this many seconds, in which what was taken for still can show that it moves.
+const PROBATION: f64 = 1.0;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Goals {
+    /// The one in hand is first, and those that are ruled out are last.
+    postures: Vec<Joints>,
+    /// How many are not ruled out.
+    open: usize,
+    /// The edition of memory that ruled the others out.
+    edition: u64,
+    /// The seconds for which none has been open.
+    shut_for: f64,
+    /// Whether something has been seen to move, and so may have left points behind in memory.
+    has_seen_movers: bool,
+    has_looked_again: bool,
+}
+
+impl Goals {
+    pub fn new(postures: Vec<Joints>) -> Self {
+        Self {
+            open: postures.len(),
+            postures,
+            edition: 0,
+            shut_for: 0.0,
+            has_seen_movers: false,
+            has_looked_again: false,
+        }
+    }
+
+    /// The one in hand, or if all are ruled out, the last that was.
+    pub fn current(&self) -> Joints {
+        self.postures[0]
+    }
+
+    pub fn is_unreachable(&self) -> bool {
+        self.shut_for >= PROBATION
+    }
+
+    /// Call this once a period. If movers were about, a proof counts only when it is made again from nothing.
+    pub fn review(&mut self, arm: &Arm, memory: &mut Memory, sees_movers: bool) {
+        self.has_seen_movers |= sees_movers;
+        self.shut_for = if self.open == 0 { self.shut_for + arm.period() } else { 0.0 };
+        if self.is_unreachable()
+            && self.has_seen_movers
+            && !std::mem::replace(&mut self.has_looked_again, true)
+        {
+            memory.forget(|_| true);
+        }
+        if std::mem::replace(&mut self.edition, memory.edition()) != memory.edition() {
+            (self.open, self.shut_for) = (self.postures.len(), 0.0);
+        }
+    }
+
+    /// Gives the next one its turn.
+    pub fn put_off(&mut self) {
+        self.postures[..self.open.max(1)].rotate_left(1);
+    }
+
+    pub fn rule_out(&mut self) {
+        self.put_off();
+        self.open = self.open.saturating_sub(1);
+    }
+
+    pub fn rule_out_barred(&mut self, arm: &Arm, angles: &Joints, points: &[Point]) {
+        while self.open > 0 && is_barred(arm, angles, &self.current(), points) {
+            self.rule_out();
+        }
+    }
+
+    pub fn is_any_open(&self) -> bool {
+        self.open > 0
+    }
+}
+
+/// Whether one of the points is inside the arm at the goal, or in the way of the first link, which cannot dodge.
+fn is_barred(arm: &Arm, angles: &Joints, goal: &Joints, points: &[Point]) -> bool {
+    let (doubt, at_goal) = (Scales::new(arm).doubt, arm.posture(goal));
+    let (low, high) = (angles[0].min(goal[0]), angles[0].max(goal[0]));
+    let first_reach = arm.links()[0].length + arm.link_radius() - doubt;
+    let is_swept = |point: &Point| {
+        let spare = doubt / point.coords.norm();
+        low + spare + (heading(point.coords) - low - spare).rem_euclid(TAU) < high - spare
+    };
+    points
+        .iter()
+        .any(|point| at_goal.gap(*point) < -doubt || point.coords.norm() < first_reach && is_swept(point))
+}

@@ -1,0 +1,89 @@
+//! The guard, which runs last and on raw readings: no link moves into what has been sensed.
+
+use wayfold_geom::{Edge, cross};
+
+use crate::full::scales::Scales;
+use crate::full::steps::{brake, periods, step_towards, turn_to_rest};
+use crate::{Arm, Joints, Point, Posture, Scan};
+
+/// The step nearest to `wanted`, on the way to braking from `last`, after which the arm can still stop clear.
+pub(crate) fn limit(arm: &Arm, scan: &Scan, wanted: &Joints, last: &Joints) -> Joints {
+    if is_safe(arm, scan, wanted) {
+        return *wanted;
+    }
+    let braking = brake(arm, last);
+    let blends =
+        |step: Joints| (1..=6).map(move |halvings| braking + (step - braking) / f64::from(1 << halvings));
+    let backings = backing_off(arm, scan, last).into_iter().flat_map(blends);
+    backings.chain(blends(*wanted)).find(|step| is_safe(arm, scan, step)).unwrap_or(braking)
+}
+
+/// A step straight away from the nearest echo, if the arm is pressed against the margin. From there, nearly every
+/// way that a guide knows would begin by coming a little nearer.
+fn backing_off(arm: &Arm, scan: &Scan, last: &Joints) -> Option<Joints> {
+    let echoes = (0..arm.links().len()).flat_map(|link| scan.echoes(link).map(move |(_, echo)| (link, echo)));
+    let (link, echo) = echoes.min_by(|a, b| a.1.gap.total_cmp(&b.1.gap))?;
+    let (posture, at) = (scan.posture(), scan.posture().axis(link).nearest(echo.point));
+    let torque = |joint: usize| cross(at - posture.joints()[joint], at - echo.point);
+    let away = arm.each(|joint, _| if joint <= link { torque(joint) } else { 0.0 });
+    let is_pressed = echo.gap < 1.5 * Scales::new(arm).margin && away != Joints::zeros();
+    is_pressed.then(|| step_towards(arm, &(away / periods(arm, &away)), last))
+}
+
+/// Whether all of the motion to rest keeps the margin, or where that is lost already, comes no nearer.
+fn is_safe(arm: &Arm, scan: &Scan, step: &Joints) -> bool {
+    let margin = Scales::new(arm).margin;
+    let turn = turn_to_rest(arm, step);
+    let (rest, sweep) = (scan.angles() + turn, arm.sweep(&turn));
+    // Half of the range is left for what may be coming the other way.
+    if sweep > arm.sensor_range() / 2.0 || (arm.within_limits(&rest) - rest).amax() > 1e-12 {
+        return false;
+    }
+    let hazards = Hazard::within(sweep + margin, margin, arm, scan);
+    let self_gap = scan.posture().self_gap();
+    if hazards.is_empty() && self_gap > 2.0 * sweep + margin {
+        return true;
+    }
+    // Between postures that are this close, a gap dips by at most a quarter of itself.
+    let least = hazards.iter().map(|it| it.gap).fold(margin.min(self_gap), f64::min).max(margin / 100.0);
+    let count = (sweep / (2.0 * least * (least + arm.link_radius())).sqrt()).ceil().max(1.0);
+    (1..=count as u32).all(|index| {
+        let posture = arm.posture(&(scan.angles() + turn * (f64::from(index) / count)));
+        posture.self_gap() >= margin.min(self_gap) && hazards.iter().all(|it| it.is_kept_by(&posture, arm))
+    })
+}
+
+/// An echo that is near enough to matter.
+struct Hazard {
+    point: Point,
+    link: usize,
+    /// The whole width of its patch at its depth: more may be hidden there.
+    front: Edge,
+    /// The gap to keep.
+    gap: f64,
+}
+
+impl Hazard {
+    fn within(distance: f64, margin: f64, arm: &Arm, scan: &Scan) -> Vec<Self> {
+        let mut hazards = Vec::new();
+        for link in 0..arm.links().len() {
+            for (patch, echo) in scan.echoes(link).filter(|(_, echo)| echo.gap < distance) {
+                let [from, to] = [patch, patch + 1].map(|border| {
+                    let (root, outwards) = scan.border(link, border);
+                    root + outwards * (echo.gap + arm.link_radius())
+                });
+                let (point, front) = (echo.point, Edge::new(from, to));
+                let to_front =
+                    front.distance_squared(scan.posture().axis(link).to).sqrt() - arm.link_radius();
+                let gap = margin.min(scan.posture().gap(point)).min(to_front) - 1e-12;
+                hazards.push(Self { point, link, front, gap });
+            }
+        }
+        hazards
+    }
+
+    fn is_kept_by(&self, posture: &Posture, arm: &Arm) -> bool {
+        posture.gap(self.point) >= self.gap
+            && !posture.axis(self.link).is_within(&self.front, self.gap + arm.link_radius())
+    }
+}

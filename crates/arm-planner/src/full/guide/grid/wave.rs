@@ -1,0 +1,119 @@
+//! The wave from the goal over joint space, spread a part in each period. What is not known counts as free.
+
+use std::ops::Range;
+
+use grid_planner::search::{Front, Graph, Progress, Search};
+
+use super::cells::Cells;
+use super::tolls::Tolls;
+use crate::full::lattice::{Node, TURN_COST};
+
+/// Expansions in a period.
+const BUDGET: usize = 4000;
+/// The wave goes on past the arm by this cost, so that the arm can give way and still be in it.
+const OVERRUN: f64 = 80.0;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Wave {
+    search: Search,
+    is_spreading: bool,
+    /// The value at which to stop, once the wave has got to the arm.
+    limit: Option<f64>,
+    /// Of the last wave that was finished, which is in use while the next one spreads.
+    values: Vec<f32>,
+    farthest: f32,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Ended {
+    AtArm,
+    /// Solid cells part the arm from the goal.
+    Walled,
+}
+
+impl Wave {
+    pub fn is_spreading(&self) -> bool {
+        self.is_spreading
+    }
+
+    pub fn is_ready(&self) -> bool {
+        !self.values.is_empty()
+    }
+
+    pub fn begin(&mut self, cells: &Cells) {
+        self.search.clear();
+        self.search.seed(cells.index(cells.goal) as u32, 0.0, 0.0);
+        (self.is_spreading, self.limit) = (true, None);
+    }
+
+    pub fn spread(&mut self, cells: &Cells, tolls: &Tolls, arm: [Range<usize>; 2]) -> Option<Ended> {
+        let mut graph = Spread { cells, tolls, arm, limit: self.limit, latest: 0.0 };
+        let progress = self.search.run(&mut graph, BUDGET);
+        self.limit = graph.limit;
+        if progress == Progress::Paused {
+            return None;
+        }
+        self.is_spreading = false;
+        self.values.clear();
+        let Some(limit) = self.limit else { return Some(Ended::Walled) };
+        self.values.extend(
+            (0..cells.count() as u32).map(|it| self.search.value(it).unwrap_or(f64::INFINITY) as f32),
+        );
+        self.farthest = limit as f32;
+        Some(Ended::AtArm)
+    }
+
+    /// The cost from a cell to the goal, its own toll included. It is infinite beyond the wave.
+    #[inline]
+    pub fn value(&self, cell: usize) -> f32 {
+        self.values[cell]
+    }
+
+    /// No cell beyond the wave costs less.
+    pub fn farthest(&self) -> f32 {
+        self.farthest
+    }
+}
+
+#[inline]
+pub(super) fn move_cost(from: Node, to: Node) -> f32 {
+    1.0 + TURN_COST * f32::from(u8::from(from[0] != to[0]) + u8::from(from[1] != to[1]))
+}
+
+struct Spread<'a> {
+    cells: &'a Cells,
+    tolls: &'a Tolls,
+    /// The columns and the rows round the arm.
+    arm: [Range<usize>; 2],
+    limit: Option<f64>,
+    latest: f64,
+}
+
+impl Graph for Spread<'_> {
+    fn expand(&mut self, index: u32, front: &mut Front) {
+        let [columns, rows] = self.cells.size;
+        let (column, row) = (index as usize / rows, index as usize % rows);
+        self.latest = front.value();
+        if self.arm[0].contains(&column) && self.arm[1].contains(&row) {
+            self.limit.get_or_insert(self.latest + OVERRUN);
+        }
+        for next_column in column.saturating_sub(1)..columns.min(column + 2) {
+            for next_row in row.saturating_sub(1)..rows.min(row + 2) {
+                let cell = next_column * rows + next_row;
+                if !front.is_final(cell as u32)
+                    && let Some(toll) = self.tolls.whole(cell)
+                {
+                    front.offer(
+                        cell as u32,
+                        f64::from(move_cost([column, row], [next_column, next_row]) + toll),
+                        || 0.0,
+                    );
+                }
+            }
+        }
+    }
+
+    fn is_goal(&mut self, _: u32) -> bool {
+        self.limit.is_some_and(|limit| self.latest > limit)
+    }
+}

@@ -1,0 +1,44 @@
+//! What finds the way round still things: a wave over a grid for two links, and RRT-Connect for more.
+
+mod grid;
+mod rrt;
+
+pub(crate) use grid::GridGuide;
+pub(crate) use rrt::RrtGuide;
+
+use crate::Joints;
+use crate::full::lattice::Lattice;
+use crate::full::perception::{Memory, Tracker};
+
+/// What is known in this period.
+pub(crate) struct Outlook<'a> {
+    pub angles: &'a Joints,
+    /// Where the arm would come to rest if it braked now.
+    pub rest: Joints,
+    pub memory: &'a Memory,
+    pub tracker: &'a Tracker,
+    /// The share of the remaining cost that each tick is charged. It grows while the arm gains nothing.
+    pub hurry: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum WayStatus {
+    Known,
+    /// The search goes on.
+    Sought,
+    /// It has gone on for so long that another goal should have its turn.
+    Doubted,
+    /// Memory proves that there is none.
+    Disproved,
+}
+
+pub(crate) trait Guide: Lattice {
+    /// Does one period's share of the search.
+    fn update(&mut self, outlook: &Outlook<'_>) -> WayStatus;
+
+    /// Where to head for in a straight line, while the way is known. The arm takes `lead` periods to stop.
+    fn target(&mut self, angles: &Joints, lead: f64) -> Joints;
+
+    /// The arm is getting nowhere. This says whether there was anything left to try.
+    fn unstick(&mut self) -> bool;
+}

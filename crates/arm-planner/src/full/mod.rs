@@ -1,0 +1,151 @@
+//! The full planner. In each period [`perception`] takes in the scan, a [`guide`] finds a way round still things,
+//! [`timing`] and [`dodge`] fit the motion to the movers, [`steps`] makes one step of it, and the [`guard`] checks that.
+//!
+//! Time is counted in control *periods*, and a *step* is what the joints turn in one. A *gap* is a distance from the
+//! arm's surface. Searches run over a [`lattice`] of postures, whose neighbours are a *tick* of a few periods apart.
+//! A tick costs 1, and a *toll* on top near obstacles.
+
+mod dodge;
+mod goals;
+mod guard;
+mod guide;
+mod lattice;
+mod perception;
+mod pilot;
+mod random;
+mod scales;
+mod steps;
+mod timing;
+mod tip;
+mod traffic;
+
+use goals::Goals;
+use guard::limit;
+use guide::{GridGuide, RrtGuide, WayStatus};
+use pilot::Pilot;
+use steps::{brake, periods, periods_to_change, step_towards, within_sight};
+pub use tip::postures;
+
+use crate::{Arm, Command, Controller, Goal, Joints, PaperPlanner, Reason, Scan, SetupError};
+
+/// Takes an arm of 2 to 6 links exactly to its goal, among obstacles that it knows only from its scans.
+#[derive(Clone, Debug)]
+pub struct Planner {
+    arm: Arm,
+    goals: Goals,
+    guide: AnyGuide,
+    pilot: Pilot,
+    governor: Option<PaperPlanner>,
+    /// The last command's angles, and the step to them.
+    angles: Joints,
+    step: Joints,
+}
+
+#[derive(Clone, Debug)]
+enum AnyGuide {
+    Grid(Box<GridGuide>),
+    Rrt(Box<RrtGuide>),
+}
+
+impl AnyGuide {
+    fn new(arm: &Arm, start: &Joints, goal: &Joints) -> Self {
+        match arm.links().len() {
+            2 => Self::Grid(GridGuide::new(arm, goal).into()),
+            _ => Self::Rrt(RrtGuide::new(arm, start, goal).into()),
+        }
+    }
+}
+
+impl Planner {
+    /// A planner for an arm that is at rest at `start`.
+    pub fn new(arm: &Arm, start: &Joints, goal: &Goal) -> Result<Self, SetupError> {
+        let arm = &within_sight(arm);
+        let goals = Goals::new(postures(arm, start, goal)?);
+        let (guide, pilot) = (AnyGuide::new(arm, start, &goals.current()), Pilot::default());
+        Ok(Self { arm: *arm, goals, guide, pilot, governor: None, angles: *start, step: Joints::zeros() })
+    }
+
+    /// Lets the paper's network and fuzzy blocks set the speed among still things, so that the arm slows down near
+    /// them. That takes longer and is no safer. It is for two links.
+    pub fn governed(mut self) -> Result<Self, SetupError> {
+        self.governor = Some(PaperPlanner::new(&self.arm, &self.goals.current())?);
+        Ok(self)
+    }
+
+    /// The points of still surfaces that it remembers.
+    pub fn surfaces(&self) -> &[crate::Point] {
+        self.pilot.memory.points()
+    }
+
+    /// Where to head for, if anywhere, and why.
+    fn aim(&mut self, scan: &Scan) -> (Option<Joints>, Reason) {
+        let Self { arm, goals, pilot, step, .. } = self;
+        let (angles, goal, known) = (scan.angles(), goals.current(), pilot.memory.points().len());
+        pilot.sense(arm, scan);
+        let (sees_movers, was_open) = (pilot.sees_movers(), goals.is_any_open());
+        goals.review(arm, &mut pilot.memory, sees_movers);
+        let (way, target) = match &mut self.guide {
+            AnyGuide::Grid(grid) => pilot.aim(&mut **grid, arm, angles, step),
+            AnyGuide::Rrt(rrt) => pilot.aim(&mut **rrt, arm, angles, step),
+        };
+        match way {
+            WayStatus::Disproved => goals.rule_out(),
+            WayStatus::Doubted => goals.put_off(),
+            WayStatus::Known | WayStatus::Sought => {}
+        }
+        if !was_open || goals.current() != goal || pilot.memory.points().len() != known {
+            goals.rule_out_barred(arm, angles, pilot.memory.points());
+        }
+        if goals.current() != goal {
+            self.guide = AnyGuide::new(arm, angles, &goals.current());
+        }
+        if goals.is_unreachable() {
+            (target.filter(|_| sees_movers), Reason::Unreachable)
+        } else if way != WayStatus::Known || !goals.is_any_open() {
+            (target.filter(|_| sees_movers), Reason::Searching)
+        } else if sees_movers {
+            (target, Reason::Yielding)
+        } else {
+            (target.map(|target| self.govern(scan, target)), Reason::Moving)
+        }
+    }
+
+    /// The target, brought nearer if the paper's stages would go to it at less than full speed.
+    fn govern(&mut self, scan: &Scan, target: Joints) -> Joints {
+        const CRAWL: f64 = 0.2;
+        let away = target - scan.angles();
+        let Some(paper) = self.governor.as_mut().filter(|_| periods(&self.arm, &away) > 0.0) else {
+            return target;
+        };
+        let full = away / periods(&self.arm, &away);
+        // The first block slows down within ten steps of its goal.
+        let step = paper.towards(&(scan.angles() + full * 20.0), scan) - scan.angles();
+        let share = (step.dot(&full) / full.norm_squared()).clamp(CRAWL, 1.0);
+        if share >= periods(&self.arm, &away) { target } else { scan.angles() + full * share }
+    }
+}
+
+impl Controller for Planner {
+    fn step(&mut self, scan: &Scan) -> Command {
+        let from = if scan.is_valid() { *scan.angles() } else { self.angles };
+        let (target, mut reason) = if scan.is_valid() { self.aim(scan) } else { (None, Reason::BadReading) };
+        let step = target.map_or(brake(&self.arm, &self.step), |target| {
+            let wanted = step_towards(&self.arm, &(target - from), &self.step);
+            let step = limit(&self.arm, scan, &wanted, &self.step);
+            self.pilot.note(&wanted, &step);
+            if step != wanted {
+                reason = Reason::Limited;
+            }
+            step
+        });
+        // Adding the step could miss the target by a rounding.
+        self.angles =
+            target.filter(|target| step == target - from).unwrap_or(self.arm.within_limits(&(from + step)));
+        self.step = step;
+        let can_stop = periods_to_change(&self.arm, &step) <= 1.0 + 1e-9;
+        if scan.is_valid() && can_stop && self.angles == self.goals.current() {
+            (reason, self.pilot.has_arrived) = (Reason::Arrived, true);
+        }
+        Command { angles: self.angles, reason }
+    }
+}

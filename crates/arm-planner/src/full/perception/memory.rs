@@ -1,0 +1,99 @@
+//! The still surface points that have been sensed. A point stays until its place is seen to be clear.
+
+use rustc_hash::FxHashSet;
+use wayfold_control::arm::PATCHES;
+
+use super::Tracker;
+use crate::full::scales::Scales;
+use crate::{Arm, Echo, Point, Scan};
+
+/// Of the sensors' range. A mover that has come this near has been seen for long enough to be known as one.
+const TRUSTED_RANGE: f64 = 0.75;
+/// How many points are looked at again in a period.
+const REVIEWS: usize = 24;
+
+/// A square that holds at most one point, and whether it is of the finer kind.
+type Square = (i32, i32, bool);
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Memory {
+    points: Vec<Point>,
+    squares: Vec<Square>,
+    taken: FxHashSet<Square>,
+    /// Sensed in the last period. They are kept if they are still there in this one.
+    candidates: Vec<(Square, Point)>,
+    previous: Option<Box<Scan>>,
+    next_review: usize,
+    edition: u64,
+}
+
+impl Memory {
+    /// Within an edition, points are only added at the end.
+    pub fn points(&self) -> &[Point] {
+        &self.points
+    }
+
+    /// Changes whenever a point is forgotten.
+    pub fn edition(&self) -> u64 {
+        self.edition
+    }
+
+    pub fn update(&mut self, arm: &Arm, scan: &Scan, tracker: &Tracker) {
+        let scales = Scales::new(arm);
+        self.review(scan, scales.slack);
+        for (square, point) in std::mem::take(&mut self.candidates) {
+            if !scan.is_clear(point, scales.slack) && !tracker.explains(point) && self.taken.insert(square) {
+                self.points.push(point);
+                self.squares.push(square);
+            }
+        }
+        let echoes = (0..arm.links().len()).flat_map(|link| scan.echoes(link));
+        // At a link's root only the edge of a thing may show, which does not tell whether it moves.
+        let is_trusted = |&(patch, echo): &(usize, Echo)| match patch == 0 || patch == PATCHES - 1 {
+            true => echo.gap < scales.margin + 3.0 * scales.unit,
+            false => echo.gap < TRUSTED_RANGE * arm.sensor_range(),
+        };
+        let farthest = arm.reach() + arm.link_radius() + scales.margin + 5.0 * scales.unit;
+        for (_, echo) in echoes.filter(is_trusted).filter(|(_, echo)| echo.point.coords.norm() < farthest) {
+            // What the arm brushes past, such as a corner, must be known more finely.
+            let is_fine = echo.gap < scales.unit;
+            let side = (scales.unit / if is_fine { 4.0 } else { 1.0 }).max(scales.doubt);
+            let square =
+                ((echo.point.x / side).floor() as i32, (echo.point.y / side).floor() as i32, is_fine);
+            let was_clear = |previous: &Scan| previous.is_clear(echo.point, scales.slack);
+            if !self.taken.contains(&square)
+                && !tracker.explains(echo.point)
+                && !self.previous.as_deref().is_some_and(was_clear)
+            {
+                self.candidates.push((square, echo.point));
+            }
+        }
+        match &mut self.previous {
+            Some(previous) => (**previous).clone_from(scan),
+            None => self.previous = Some(Box::new(scan.clone())),
+        }
+    }
+
+    pub fn forget(&mut self, is_gone: impl Fn(Point) -> bool) {
+        for index in (0..self.points.len()).rev() {
+            if is_gone(self.points[index]) {
+                self.remove(index);
+            }
+        }
+    }
+
+    fn review(&mut self, scan: &Scan, slack: f64) {
+        for _ in 0..REVIEWS.min(self.points.len()) {
+            self.next_review = (self.next_review + 1) % self.points.len();
+            if scan.is_clear(self.points[self.next_review], slack) {
+                self.remove(self.next_review);
+            }
+        }
+    }
+
+    fn remove(&mut self, index: usize) {
+        self.points.swap_remove(index);
+        self.taken.remove(&self.squares.swap_remove(index));
+        self.edition += 1;
+    }
+}

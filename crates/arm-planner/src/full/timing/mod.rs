@@ -1,0 +1,111 @@
+//! The search through space and time: the cheapest motion over the next ticks, among movers as they are foretold.
+//!
+//! It is dynamic programming over every node that the arm can get to within the horizon, so its work is the same
+//! however hard the scene. Contact is costly rather than forbidden: there is always a least bad plan.
+
+mod costs;
+mod window;
+
+use costs::Forecast;
+use window::Window;
+
+use crate::full::guide::Outlook;
+use crate::full::lattice::{Lattice, Node, TURN_COST};
+use crate::{Arm, Joints};
+
+/// A plan is made anew after this many periods, if nothing calls for that sooner.
+const SHELF_LIFE: f64 = 8.0;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Timing {
+    /// The angles at the end of each tick.
+    plan: Vec<Joints>,
+    made_at: f64,
+    tick: usize,
+    /// For each tick and each node of the window, the cost from there on.
+    values: Vec<f32>,
+}
+
+impl Timing {
+    pub fn discard(&mut self) {
+        self.plan.clear();
+    }
+
+    /// Makes a new plan if one is called for. With `ends_at_goal`, what happens after arrival does not count.
+    pub fn update(&mut self, lattice: &impl Lattice, arm: &Arm, outlook: &Outlook<'_>, ends_at_goal: bool) {
+        let &Outlook { angles, tracker, .. } = outlook;
+        let age = tracker.now() - self.made_at;
+        let is_old = age >= SHELF_LIFE && (age as usize).is_multiple_of(lattice.tick());
+        if self.plan.is_empty() || tracker.has_news() || is_old {
+            let window = Window::new(lattice, angles);
+            self.evaluate(lattice, &window, arm, outlook, ends_at_goal);
+            self.plan = self.trace(lattice, &window, angles, ends_at_goal);
+            (self.made_at, self.tick) = (tracker.now(), lattice.tick());
+        }
+    }
+
+    /// The angles to head for at a time, which the plan has at the end of that tick.
+    pub fn target(&self, time: f64) -> Joints {
+        self.plan[((time - self.made_at) as usize / self.tick).min(self.plan.len() - 1)]
+    }
+
+    fn evaluate(
+        &mut self,
+        lattice: &impl Lattice,
+        window: &Window,
+        arm: &Arm,
+        outlook: &Outlook<'_>,
+        ends: bool,
+    ) {
+        let (area, horizon, tracker, goal) =
+            (window.area(), lattice.horizon(), outlook.tracker, lattice.goal());
+        let standing = costs::standing(lattice, window, arm, tracker, outlook.hurry);
+        let mut gaps = vec![0.0; window.all[1].len()];
+        self.values.resize(area * horizon, 0.0);
+        for tick in (0..horizon).rev() {
+            let (layer, later) = self.values[tick * area..].split_at_mut(area);
+            let forecast = |mover| Forecast::new(mover, arm, tracker.now(), tick, lattice.tick());
+            let ([columns, rows], forecasts) =
+                (window.at(tick), tracker.movers().map(forecast).collect::<Vec<_>>());
+            for column in columns {
+                let span = window.span(column, &rows);
+                let values = &mut layer[span.clone()];
+                if tick + 1 == horizon {
+                    values
+                        .iter_mut()
+                        .zip(rows.clone())
+                        .for_each(|(it, row)| *it = lattice.remaining([column, row]));
+                } else {
+                    window.best_next(&later[..area], column, &rows, values);
+                }
+                values.iter_mut().zip(&standing[span]).for_each(|(value, cost)| *value += cost);
+                if column == goal[0] && rows.contains(&goal[1]) {
+                    let value = &mut values[goal[1] - rows.start];
+                    *value = if ends { 0.0 } else { *value - 1.0 };
+                }
+                forecasts.iter().for_each(|it| it.charge(lattice, column, rows.start, values, &mut gaps));
+            }
+        }
+    }
+
+    fn trace(&self, lattice: &impl Lattice, window: &Window, angles: &Joints, ends: bool) -> Vec<Joints> {
+        let (mut plan, mut choices, mut from) = (Vec::new(), window.at(0), *angles);
+        for layer in self.values.chunks(window.area()).take(lattice.horizon()) {
+            let nodes =
+                choices[0].clone().flat_map(|column| choices[1].clone().map(move |row| [column, row]));
+            let cost = |&node: &Node| {
+                let turns =
+                    (lattice.angles(node) - from).iter().take(2).filter(|turn| turn.abs() > 1e-9).count();
+                layer[window.index(node)] + TURN_COST * turns as f32
+            };
+            let node = nodes.min_by(|a, b| cost(a).total_cmp(&cost(b))).expect("a node is within each tick");
+            from = lattice.angles(node);
+            plan.push(from);
+            if ends && node == lattice.goal() {
+                break;
+            }
+            choices = window.beside(node);
+        }
+        plan
+    }
+}
