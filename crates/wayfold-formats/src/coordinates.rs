@@ -3,7 +3,7 @@
 use wayfold_geom::{Bounds, Point, Vector, cross, direction, heading, wrap};
 
 use crate::crs::Crs;
-use crate::error::Fault;
+use crate::error::Flaw;
 use crate::tangent::{EQUATOR_RADIUS, REACH, TangentPlane, wrapped};
 
 /// What the numbers in a GeoJSON file mean.
@@ -72,12 +72,17 @@ impl Coordinates {
         places: impl Iterator<Item = Point>,
         system: System,
         crs: Option<Crs>,
-    ) -> Result<Self, Fault> {
+    ) -> Result<Self, Flaw> {
         let plane = match system {
             System::Flat(_) => None,
             _ => Some(TangentPlane::at(middle(places, system)?)),
         };
         Ok(Self { system, plane, crs })
+    }
+
+    /// Longitude and latitude, on the plane that touches the Earth at `origin`.
+    pub(crate) fn degrees_at(origin: Point) -> Self {
+        Self { system: System::Degrees, plane: Some(TangentPlane::at(origin)), crs: None }
     }
 
     /// A place of the map as a point of its field. There is none for a place that is not on Earth, or is
@@ -148,9 +153,9 @@ impl Coordinates {
     }
 
     /// Moves a place that a file names onto the plane.
-    pub(crate) fn project(&self, place: &mut Point) -> Result<(), Fault> {
+    pub(crate) fn project(&self, place: &mut Point) -> Result<(), Flaw> {
         *place = self.to_plane(*place).ok_or_else(|| {
-            Fault::unclear_unit(format!(
+            Flaw::unclear_unit(format!(
                 "read as {}, ({}, {}) is over {} km from the middle of the map: too wide a site for one \
                  tangent plane",
                 if self.is_degrees() { "longitude and latitude" } else { "Web Mercator" },
@@ -164,18 +169,18 @@ impl Coordinates {
 }
 
 /// The longitude and latitude of the middle of the box round some places, which may span the antimeridian.
-fn middle(places: impl Iterator<Item = Point>, system: System) -> Result<Point, Fault> {
+fn middle(places: impl Iterator<Item = Point>, system: System) -> Result<Point, Flaw> {
     let (mut bounds, mut meridian) = (Bounds::EMPTY, None);
     for place in places {
         let degrees = system.to_degrees(place).ok_or_else(|| {
-            Fault::new(format!("({}, {}) is not on Earth; longitude comes before latitude", place.x, place.y))
+            Flaw::new(format!("({}, {}) is not on Earth; longitude comes before latitude", place.x, place.y))
         })?;
         let meridian = *meridian.get_or_insert(degrees.x);
         bounds =
             bounds.union(&Bounds::around([Point::new(meridian + wrapped(degrees.x - meridian), degrees.y)]));
     }
     if bounds.is_empty() {
-        return Err(Fault::unclear_unit("there is no geometry to tell where on Earth the site is"));
+        return Err(Flaw::unclear_unit("there is no geometry to tell where on Earth the site is"));
     }
     let center = bounds.center();
     Ok(Point::new(wrapped(center.x), center.y).map(|degrees| (degrees * 1e5).round() / 1e5))

@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use crate::Unit;
 use crate::coordinates::System;
-use crate::error::{Fault, quoted};
+use crate::error::{Flaw, quoted};
 
 /// EPSG's two codes for Web Mercator, Esri's two, and OpenLayers' one.
 const WEB_MERCATOR: [u32; 5] = [3857, 3785, 102_100, 102_113, 900_913];
@@ -35,8 +35,8 @@ impl Crs {
                 && self.system() == other.system()
     }
 
-    pub fn system(&self) -> Result<System, Fault> {
-        let refuse = |why: &str| Fault::unclear_unit(format!("the crs {} {why}", quoted(&self.name())));
+    pub fn system(&self) -> Result<System, Flaw> {
+        let refuse = |why: &str| Flaw::unclear_unit(format!("the crs {} {why}", quoted(&self.name())));
         let unknown = || refuse("is not known, so the coordinates may be metres, feet or degrees");
         let code = self.code().ok_or_else(unknown)?;
         if WEB_MERCATOR.contains(&code) {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ReadError {
     file: PathBuf,
-    fault: Fault,
+    flaw: Flaw,
 }
 
 impl ReadError {
@@ -18,13 +18,13 @@ impl ReadError {
 
     /// Whether naming the map's [unit](crate::MapOptions::unit) may be the cure.
     pub fn wants_unit(&self) -> bool {
-        self.fault.wants_unit
+        self.flaw.wants_unit
     }
 }
 
 impl Display for ReadError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", self.file.display(), self.fault.message)
+        write!(f, "{}: {}", self.file.display(), self.flaw.message)
     }
 }
 
@@ -62,12 +62,12 @@ pub enum WriteError {
 
 /// A place and a cause, not yet tied to a file.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Fault {
+pub(crate) struct Flaw {
     message: String,
     wants_unit: bool,
 }
 
-impl Fault {
+impl Flaw {
     pub fn new(cause: impl Display) -> Self {
         Self { message: cause.to_string(), wants_unit: false }
     }
@@ -90,11 +90,11 @@ impl Fault {
     }
 
     pub fn in_file(self, file: &Path) -> ReadError {
-        ReadError { file: file.to_owned(), fault: self }
+        ReadError { file: file.to_owned(), flaw: self }
     }
 }
 
-impl<E: std::error::Error> From<E> for Fault {
+impl<E: std::error::Error> From<E> for Flaw {
     fn from(error: E) -> Self {
         Self::new(error)
     }

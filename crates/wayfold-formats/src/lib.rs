@@ -43,6 +43,6 @@ pub use read::route::{SavedRoute, read_routes};
 pub use write::answer::{Answer, Cause, Failure, Status};
 pub use write::matrix::{MatrixRow, as_text};
 pub use write::order::{OrderHeader, OrderVersion, write_order};
-pub use write::timeline::{State, Timeline};
+pub use write::timeline::{RobotState, Timeline};
 pub use write::{CHORD_TOLERANCE, Encoder, Format};
 pub use zones::{SpeedMask, SpeedUnit};

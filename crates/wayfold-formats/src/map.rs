@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use wayfold_map::{Field, FieldBuilder, LiveField, SpeedZone};
 
-use crate::error::Fault;
+use crate::error::Flaw;
 use crate::read::{extension, mask, movingai, ros, scene, site};
 use crate::{Coordinates, ReadError, SpeedMask, Unit};
 
@@ -56,7 +56,7 @@ impl Map {
     pub fn read(path: impl AsRef<Path>, options: &MapOptions) -> Result<Self, ReadError> {
         let path = path.as_ref();
         let Draft { parts, keepout, speed_zones, coordinates, is_grid, files } = Draft::whole(path, options)?;
-        let build = |parts: FieldBuilder| parts.build().map_err(|error| Fault::new(error).in_file(path));
+        let build = |parts: FieldBuilder| parts.build().map_err(|error| Flaw::new(error).in_file(path));
         let (field, keepout) = (build(parts)?, keepout.map(build).transpose()?);
         Ok(Self { field, keepout, speed_zones, coordinates, is_grid, files })
     }
@@ -91,7 +91,7 @@ impl Draft {
 
     /// Takes its parts.
     pub fn live(&mut self, path: &Path) -> Result<LiveField, ReadError> {
-        LiveField::new(std::mem::take(&mut self.parts)).map_err(|error| Fault::new(error).in_file(path))
+        LiveField::new(std::mem::take(&mut self.parts)).map_err(|error| Flaw::new(error).in_file(path))
     }
 
     /// With all that the options add.
@@ -115,18 +115,18 @@ impl Draft {
         let draft = match extension(path).as_str() {
             "geojson" | "json" => site::read(path, options.unit, boundary),
             "map" | "yaml" | "yml" if options.unit.is_some() => {
-                Err(Fault::new("only a GeoJSON map can be given a unit"))
+                Err(Flaw::new("only a GeoJSON map can be given a unit"))
             }
             "map" => movingai::read(path),
             "yaml" | "yml" => ros::read(path, options.unknown),
             "pgm" | "png" | "bmp" => {
-                Err(Fault::new("an image has no scale; name the .yaml that goes with it"))
+                Err(Flaw::new("an image has no scale; name the .yaml that goes with it"))
             }
-            _ => Err(Fault::new(
+            _ => Err(Flaw::new(
                 "a map's name must end in .map (Moving AI), .yaml (ROS), .geojson or .toml (a scene)",
             )),
         };
-        let mut draft = draft.map_err(|fault| fault.in_file(path))?;
+        let mut draft = draft.map_err(|flaw| flaw.in_file(path))?;
         draft.files.push(path.to_owned());
         Ok(draft)
     }

@@ -42,13 +42,13 @@ impl SpeedMask {
 
 /// Where a zone is.
 #[derive(Clone)]
-pub(crate) enum Area {
+pub(crate) enum ZoneArea {
     Shape(Obstacle),
     /// The blocked cells.
     Cells(Raster, Frame),
 }
 
-impl Area {
+impl ZoneArea {
     fn add_to(self, parts: FieldBuilder) -> FieldBuilder {
         match self {
             Self::Shape(shape) => parts.obstacle(shape),
@@ -58,13 +58,13 @@ impl Area {
 }
 
 impl Draft {
-    pub fn keep_out(&mut self, area: Area) {
+    pub fn keep_out(&mut self, area: ZoneArea) {
         self.keepout = Some(area.clone().add_to(self.keepout.take().unwrap_or_default()));
         self.parts = area.add_to(std::mem::take(&mut self.parts));
     }
 
     /// A limit that allows no speed makes a keep-out.
-    pub fn limit_speed(&mut self, area: Area, limit: SpeedLimit) -> Result<(), MapError> {
+    pub fn limit_speed(&mut self, area: ZoneArea, limit: SpeedLimit) -> Result<(), MapError> {
         if limit.speed(1.0) <= 0.0 {
             self.keep_out(area);
         } else {

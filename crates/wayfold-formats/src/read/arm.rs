@@ -6,10 +6,9 @@ use wayfold_control::arm::{Arm, ArmError, ArmSpec, Goal, Joints, Link};
 use wayfold_scene::ArmScene;
 
 use super::document::read_scenes;
-use super::drive::whole;
 use super::keys::Keys;
 use super::obstacles::Obstacles;
-use crate::error::Fault;
+use crate::error::Flaw;
 use crate::{Coordinates, ReadError};
 
 const KEYS: &[&str] = &[
@@ -49,8 +48,8 @@ fn scene(keys: &Keys<'_>) -> Result<ArmScene, ReadError> {
     };
     let mut scene = ArmScene::new(arm, angles(keys, "start_deg", &arm)?, goal);
     Obstacles { fixed: scene.obstacles, movers: scene.movers } = Obstacles::read(keys, &Coordinates::PLAIN)?;
-    scene.seed = whole(keys, "seed")?.unwrap_or_default();
-    match whole(keys, "max_iterations")? {
+    scene.seed = keys.whole("seed")?.unwrap_or_default();
+    match keys.whole("max_iterations")? {
         Some(count @ 1..=MOST_ITERATIONS) => scene.max_iterations = count as usize,
         Some(count) => {
             return Err(
@@ -95,11 +94,11 @@ fn arm(keys: &Keys<'_>) -> Result<Arm, ReadError> {
             ArmError::Range { name, .. } => name,
             _ => "joint_limits_deg",
         };
-        keys.at(key, Fault::new(error.to_string()))
+        keys.at(key, Flaw::new(error.to_string()))
     })
 }
 
 fn angles(keys: &Keys<'_>, key: &str, arm: &Arm) -> Result<Joints, ReadError> {
     let angles: Vec<_> = keys.needed(key, Keys::numbers)?.into_iter().map(f64::to_radians).collect();
-    arm.angles(&angles).map_err(|error| keys.at(key, Fault::new(format!("`{key}`: {error}"))))
+    arm.angles(&angles).map_err(|error| keys.at(key, Flaw::new(format!("`{key}`: {error}"))))
 }

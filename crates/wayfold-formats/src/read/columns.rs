@@ -7,7 +7,7 @@ use csv::StringRecord;
 use super::read_text;
 use super::table::{Column, MOST_TITLE_ROWS, SEPARATORS, Table, column_name, rows};
 use crate::ReadError;
-use crate::error::{Fault, quoted};
+use crate::error::{Flaw, quoted};
 
 const MOST_MEGABYTES: u64 = 1024;
 
@@ -29,11 +29,11 @@ impl Columns {
 /// and a name that is asked for twice takes two columns in their order.
 pub fn read_columns(path: impl AsRef<Path>, names: &[&str]) -> Result<Columns, ReadError> {
     let path = path.as_ref();
-    read_text(path, MOST_MEGABYTES).and_then(|text| parse(&text, names)).map_err(|fault| fault.in_file(path))
+    read_text(path, MOST_MEGABYTES).and_then(|text| parse(&text, names)).map_err(|flaw| flaw.in_file(path))
 }
 
-fn parse(text: &str, names: &[&str]) -> Result<Columns, Fault> {
-    let in_row = |line: usize| move |cause: String| Fault::new(cause).at(format_args!("row {line}"));
+fn parse(text: &str, names: &[&str]) -> Result<Columns, Flaw> {
+    let in_row = |line: usize| move |cause: String| Flaw::new(cause).at(format_args!("row {line}"));
     let (separator, above) = find_header(text, names)?;
     let mut rows = rows(text, separator).skip(above);
     let (line, header) = rows.next().unwrap_or_default();
@@ -51,11 +51,11 @@ fn parse(text: &str, names: &[&str]) -> Result<Columns, Fault> {
         }
         table.lines.push(line);
     }
-    if table.lines.is_empty() { Err(Fault::new("there are no rows under the header")) } else { Ok(table) }
+    if table.lines.is_empty() { Err(Flaw::new("there are no rows under the header")) } else { Ok(table) }
 }
 
 /// The first row that has the most of the names: its separator, and how many rows are above it.
-fn find_header(text: &str, names: &[&str]) -> Result<(u8, usize), Fault> {
+fn find_header(text: &str, names: &[&str]) -> Result<(u8, usize), Flaw> {
     let (wanted, mut best, mut most): (Vec<_>, _, _) =
         (names.iter().map(|name| loose(name)).collect(), None, 0);
     for separator in SEPARATORS {
@@ -68,12 +68,11 @@ fn find_header(text: &str, names: &[&str]) -> Result<(u8, usize), Fault> {
         }
     }
     let names = || names.iter().map(|name| quoted(name)).collect::<Vec<_>>().join(", ");
-    best.ok_or_else(|| Fault::new(format!("no row is a header with the columns {}", names())))
+    best.ok_or_else(|| Flaw::new(format!("no row is a header with the columns {}", names())))
 }
 
 fn column(header: &StringRecord, names: &[&str], number: usize) -> Result<usize, String> {
     let name = names[number];
-
     // A column that is another name's to the letter must not serve this one too.
     let is_taken =
         |cell: &str| exact(cell) != exact(name) && names.iter().any(|other| exact(other) == exact(cell));

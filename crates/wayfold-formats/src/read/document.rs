@@ -8,7 +8,7 @@ use super::keys::Keys;
 use super::node::Node;
 use super::{BARE_CARRIAGE_RETURNS, extension, read_text_file};
 use crate::ReadError;
-use crate::error::Fault;
+use crate::error::Flaw;
 
 pub(super) const MOST_SCENE_MEGABYTES: u64 = 64;
 const MOST_BATCH_MEGABYTES: u64 = 1024;
@@ -23,7 +23,7 @@ pub(super) fn read_toml<T>(
     let line_ends: Vec<_> = text.match_indices('\n').map(|(offset, _)| offset).collect();
     let line_of = |offset| 1 + line_ends.partition_point(|&end| end < offset);
     let table = DeTable::parse(&text).map_err(|error| {
-        Fault::on_line(line_of(error.span().unwrap_or_default().start), error.message()).in_file(path)
+        Flaw::on_line(line_of(error.span().unwrap_or_default().start), error.message()).in_file(path)
     })?;
     let entries = Node::toml_table(table.get_ref(), &line_of);
     drop(table);
@@ -41,15 +41,15 @@ pub(super) fn read_scenes<T>(
             let text = read_text_file(path, MOST_BATCH_MEGABYTES)?;
             let lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
             let scene = |(number, line)| {
-                let at_line = |fault: Fault| fault.at(format_args!("line {number}")).in_file(path);
+                let at_line = |flaw: Flaw| flaw.at(format_args!("line {number}")).in_file(path);
                 let node = json_line(line, number).map_err(at_line)?;
-                let entries = node.table().ok_or_else(|| at_line(Fault::new(ONE_OBJECT)))?;
+                let entries = node.table().ok_or_else(|| at_line(Flaw::new(ONE_OBJECT)))?;
                 read(&Keys { path, entries, line: Some(number) })
             };
             lines.map(scene).collect()
         }
         _ => {
-            Err(Fault::new("a scene's name must end in .toml, or in .jsonl for one scene a line")
+            Err(Flaw::new("a scene's name must end in .toml, or in .jsonl for one scene a line")
                 .in_file(path))
         }
     }
@@ -57,10 +57,10 @@ pub(super) fn read_scenes<T>(
 
 const ONE_OBJECT: &str = "each line must be one whole JSON object";
 
-fn json_line(line: &str, number: usize) -> Result<Node, Fault> {
+fn json_line(line: &str, number: usize) -> Result<Node, Flaw> {
     serde_json::from_str(line).map(|json| Node::json(json, number)).map_err(|error| {
         let cause = error.to_string().replace("at line 1 column", "at column");
-        Fault::new(if line.contains("}\r{") {
+        Flaw::new(if line.contains("}\r{") {
             BARE_CARRIAGE_RETURNS.to_owned()
         } else {
             format!("{cause}; {ONE_OBJECT}")

@@ -1,13 +1,14 @@
-//! The values of a table by their keys, with faults that name the key and its line.
+//! The values of a table by their keys, with errors that name the key and its line.
 
 use std::fmt::Display;
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use wayfold_geom::Point;
 
 use super::node::Node;
 use crate::ReadError;
-use crate::error::{Fault, quoted};
+use crate::error::{Flaw, quoted};
 
 /// Of scenes and robot files.
 const VERSION: f64 = 1.0;
@@ -67,6 +68,31 @@ impl<'a> Keys<'a> {
         self.needed(key, Self::number)
     }
 
+    pub fn bounded(&self, key: &str, range: RangeInclusive<f64>) -> Result<Option<f64>, ReadError> {
+        match self.number(key)? {
+            Some(value) if !range.contains(&value) => {
+                Err(self
+                    .refuse(key, format!("is {value}; it must be from {} to {}", range.start(), range.end())))
+            }
+            value => Ok(value),
+        }
+    }
+
+    pub fn needed_bounded(&self, key: &str, range: RangeInclusive<f64>) -> Result<f64, ReadError> {
+        self.needed(key, |keys, key| keys.bounded(key, range))
+    }
+
+    pub fn whole(&self, key: &str) -> Result<Option<u64>, ReadError> {
+        /// Past this, an `f64` skips whole numbers.
+        const LARGEST: f64 = (1u64 << 53) as f64;
+        match self.bounded(key, 0.0..=LARGEST)? {
+            Some(value) if value.fract() != 0.0 => {
+                Err(self.refuse(key, format!("is {value}; it must be whole")))
+            }
+            value => Ok(value.map(|value| value as u64)),
+        }
+    }
+
     pub fn switch(&self, key: &str) -> Result<Option<bool>, ReadError> {
         self.value(key, "true or false, without quotes", Node::switch)
     }
@@ -114,19 +140,19 @@ impl<'a> Keys<'a> {
     }
 
     pub fn refuse(&self, key: &str, problem: impl Display) -> ReadError {
-        self.at(key, Fault::new(format!("`{key}` {problem}")))
+        self.at(key, Flaw::new(format!("`{key}` {problem}")))
     }
 
-    /// A fault on the line of a key, or of the table if it lacks the key.
-    pub fn at(&self, key: &str, fault: Fault) -> ReadError {
-        Self { line: self.get(key).map(|node| node.line).or(self.line), ..*self }.here(fault)
+    /// A flaw on the line of a key, or of the table if it lacks the key.
+    pub fn at(&self, key: &str, flaw: Flaw) -> ReadError {
+        Self { line: self.get(key).map(|node| node.line).or(self.line), ..*self }.here(flaw)
     }
 
-    /// A fault of the table as a whole.
-    pub fn here(&self, fault: Fault) -> ReadError {
+    /// A flaw of the table as a whole.
+    pub fn here(&self, flaw: Flaw) -> ReadError {
         match self.line {
-            Some(line) => fault.without_hint().at(format_args!("line {line}")).in_file(self.path),
-            None => fault.without_hint().in_file(self.path),
+            Some(line) => flaw.without_hint().at(format_args!("line {line}")).in_file(self.path),
+            None => flaw.without_hint().in_file(self.path),
         }
     }
 
@@ -146,7 +172,7 @@ impl<'a> Keys<'a> {
             Some(Err(row)) => format!("must be {form}, but has {} numbers", row.len()),
             None => format!("must be {form}, without quotes"),
         };
-        Err(Fault::on_line(node.line, format!("{name} {problem}")).in_file(self.path))
+        Err(Flaw::on_line(node.line, format!("{name} {problem}")).in_file(self.path))
     }
 
     fn value<T>(
@@ -160,7 +186,7 @@ impl<'a> Keys<'a> {
     }
 }
 
-pub(super) fn unknown_key(key: &str, known: &[&str], owner: &str) -> Fault {
+pub(super) fn unknown_key(key: &str, known: &[&str], owner: &str) -> Flaw {
     const ALIKE: f64 = 0.8;
     let typed: String = key.chars().take(64).flat_map(char::to_lowercase).collect();
     let likeness = known.iter().map(|name| (strsim::jaro_winkler(&typed, name), name));
@@ -168,5 +194,5 @@ pub(super) fn unknown_key(key: &str, known: &[&str], owner: &str) -> Fault {
         Some((likeness, name)) if likeness > ALIKE => format!("did you mean `{name}`? The"),
         _ => "the".to_owned(),
     };
-    Fault::new(format!("{} is not a key of {owner}; {hint} keys are {}", quoted(key), known.join(", ")))
+    Flaw::new(format!("{} is not a key of {owner}; {hint} keys are {}", quoted(key), known.join(", ")))
 }

@@ -7,13 +7,13 @@ use wayfold_map::{Frame, Raster};
 use super::occupancy::{OCCUPIED, Values};
 use super::{extension, ros};
 use crate::coordinates::System;
-use crate::error::Fault;
+use crate::error::Flaw;
 use crate::map::Draft;
-use crate::zones::Area;
+use crate::zones::ZoneArea;
 use crate::{ReadError, SpeedMask};
 
 pub(crate) fn add_keepout(draft: &mut Draft, path: &Path) -> Result<(), ReadError> {
-    let mask = Mask::read(draft, path).map_err(|fault| fault.in_file(path))?;
+    let mask = Mask::read(draft, path).map_err(|flaw| flaw.in_file(path))?;
     draft.keep_out(mask.area(OCCUPIED));
     Ok(())
 }
@@ -21,7 +21,7 @@ pub(crate) fn add_keepout(draft: &mut Draft, path: &Path) -> Result<(), ReadErro
 pub(crate) fn add_speeds(draft: &mut Draft, speeds: &SpeedMask) -> Result<(), ReadError> {
     let mut add = || {
         if !(speeds.base.is_finite() && speeds.multiplier.is_finite()) {
-            return Err(Fault::new("the base and the multiplier of a speed mask must be finite"));
+            return Err(Flaw::new("the base and the multiplier of a speed mask must be finite"));
         }
         let mask = Mask::read(draft, &speeds.path)?;
         for value in (1..=OCCUPIED).filter(|value| mask.values.cells.contains(value)) {
@@ -29,7 +29,7 @@ pub(crate) fn add_speeds(draft: &mut Draft, speeds: &SpeedMask) -> Result<(), Re
         }
         Ok(())
     };
-    add().map_err(|fault| fault.in_file(&speeds.path))
+    add().map_err(|flaw| flaw.in_file(&speeds.path))
 }
 
 struct Mask {
@@ -38,23 +38,23 @@ struct Mask {
 }
 
 impl Mask {
-    fn read(draft: &mut Draft, path: &Path) -> Result<Self, Fault> {
+    fn read(draft: &mut Draft, path: &Path) -> Result<Self, Flaw> {
         if !matches!(extension(path).as_str(), "yaml" | "yml") {
-            return Err(Fault::new("a mask is named by its .yaml; zones of polygons go in a scene"));
+            return Err(Flaw::new("a mask is named by its .yaml; zones of polygons go in a scene"));
         }
         if draft.coordinates.system() != System::Flat(1.0) {
-            return Err(Fault::new("a mask lies in metres, and this map does not; put the zones in a scene"));
+            return Err(Flaw::new("a mask lies in metres, and this map does not; put the zones in a scene"));
         }
         let (values, frame, image) = ros::read_with(path, Values::read)?;
         draft.files.extend([path.to_owned(), image]);
         Ok(Self { values, frame })
     }
 
-    fn area(&self, value: u8) -> Area {
+    fn area(&self, value: u8) -> ZoneArea {
         let mut raster: Raster = self.values.blank.clone();
         for (row, cells) in self.values.cells.chunks_exact(raster.width()).enumerate() {
             raster.set_row(row, cells, |&cell| cell == value);
         }
-        Area::Cells(raster, self.frame)
+        ZoneArea::Cells(raster, self.frame)
     }
 }

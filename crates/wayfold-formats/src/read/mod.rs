@@ -28,12 +28,15 @@ use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use crate::error::{Fault, ReadError};
+use crate::error::{Flaw, ReadError};
 
 /// Split at line feeds, such a file would seem to be one line.
 const BARE_CARRIAGE_RETURNS: &str = "lines end in a bare CR; save the file with LF or CRLF line ends";
 
 const EMPTY: &str = "the file is empty";
+
+/// The limit of a coordinate, in metres. Beyond it, neighbouring `f64` values are too far apart for a robot's step.
+const FARTHEST: f64 = 1e9;
 
 pub(crate) fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
@@ -46,25 +49,25 @@ fn decoded(bytes: impl Read) -> impl Read {
 
 /// Reads a text file that is neither empty nor larger than `most_megabytes`, as the other readers do.
 pub fn read_text_file(path: &Path, most_megabytes: u64) -> Result<String, ReadError> {
-    read_text(path, most_megabytes).map_err(|fault| fault.in_file(path))
+    read_text(path, most_megabytes).map_err(|flaw| flaw.in_file(path))
 }
 
 /// The whole text of a file that is neither empty nor larger than `most_megabytes`.
-fn read_text(path: &Path, most_megabytes: u64) -> Result<String, Fault> {
+fn read_text(path: &Path, most_megabytes: u64) -> Result<String, Flaw> {
     let mut text = String::new();
     read_within(path, most_megabytes, |source| Ok(source.read_to_string(&mut text)?))?;
-    if text.trim_start().is_empty() { Err(Fault::new(EMPTY)) } else { Ok(text) }
+    if text.trim_start().is_empty() { Err(Flaw::new(EMPTY)) } else { Ok(text) }
 }
 
 /// Hands `read` the text of a file, which must not be larger than `most_megabytes`.
 fn read_within<T>(
     path: &Path,
     most_megabytes: u64,
-    read: impl FnOnce(&mut dyn Read) -> Result<T, Fault>,
-) -> Result<T, Fault> {
+    read: impl FnOnce(&mut dyn Read) -> Result<T, Flaw>,
+) -> Result<T, Flaw> {
     let (file, most_bytes) = (File::open(path)?, most_megabytes << 20);
     let too_large =
-        |size: &str| Fault::new(format!("the file{size} is larger than the limit of {most_megabytes} MB"));
+        |size: &str| Flaw::new(format!("the file{size} is larger than the limit of {most_megabytes} MB"));
     let size = file.metadata()?.len();
     if size > most_bytes {
         return Err(too_large(&format!(", of {} MB,", size.div_ceil(1 << 20))));

@@ -5,7 +5,7 @@ use wayfold_map::{Mover, Obstacle};
 
 use super::keys::Keys;
 use super::site::project;
-use crate::error::Fault;
+use crate::error::Flaw;
 use crate::{Coordinates, ReadError};
 
 const KEYS: &[&str] = &["center", "radius", "polygon", "to", "speed", "track"];
@@ -29,7 +29,7 @@ impl Obstacles {
                 (["center", "radius", "to", "speed"], _) => all.movers.push(shuttle(&entry, coordinates)?),
                 (["radius", "track"], _) => all.movers.push(track(&entry, coordinates)?),
                 _ => {
-                    return Err(entry.here(Fault::new(
+                    return Err(entry.here(Flaw::new(
                         "an obstacle is a `polygon` of three corners or more, a `center` and a `radius` (with \
                          `to` and `speed` if it shuttles), or a `track` and a `radius`",
                     )));
@@ -50,7 +50,7 @@ pub(super) fn shape(keys: &Keys<'_>, coordinates: &Coordinates) -> Result<Option
         (None, None, Some(corners)) if corners.len() >= 3 => Obstacle::polygon(corners),
         _ => return Ok(None),
     };
-    project(&mut shape, coordinates).map_err(|fault| keys.here(fault))?;
+    project(&mut shape, coordinates).map_err(|flaw| keys.here(flaw))?;
     Ok(Some(shape))
 }
 
@@ -61,7 +61,7 @@ pub(super) fn on_plane(
     mut place: Point,
     coordinates: &Coordinates,
 ) -> Result<Point, ReadError> {
-    coordinates.project(&mut place).map_err(|fault| keys.at(key, fault))?;
+    coordinates.project(&mut place).map_err(|flaw| keys.at(key, flaw))?;
     Ok(place)
 }
 

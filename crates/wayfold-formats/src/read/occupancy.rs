@@ -6,7 +6,7 @@ use wayfold_map::Raster;
 
 use super::pixels::{Pixels, check_memory};
 use crate::Unknown;
-use crate::error::Fault;
+use crate::error::Flaw;
 
 /// The map saver writes this for unknown, and for years wrote a `free_thresh` under which it reads as free.
 const SAVER_UNKNOWN_GREY: f64 = 205.0;
@@ -50,7 +50,7 @@ impl Shading {
     }
 }
 
-pub(super) fn read_raster(path: &Path, shading: &Shading, unknown: Unknown) -> Result<Raster, Fault> {
+pub(super) fn read_raster(path: &Path, shading: &Shading, unknown: Unknown) -> Result<Raster, Flaw> {
     let (image, mut raster) = Pixels::open(path)?;
     let is_blocked = |value: Option<f64>| value.map_or(unknown == Unknown::Blocked, |value| value > 0.0);
     shade(image, shading, is_blocked, &mut raster)?;
@@ -66,7 +66,7 @@ pub(super) struct Values {
 }
 
 impl Values {
-    pub fn read(path: &Path, shading: &Shading) -> Result<Self, Fault> {
+    pub fn read(path: &Path, shading: &Shading) -> Result<Self, Flaw> {
         let (image, blank) = Pixels::open(path)?;
         check_memory(image.width as u64 * image.height as u64)?;
         let mut cells = vec![0; image.width * image.height];
@@ -97,7 +97,7 @@ fn shade<Cell: Copy>(
     shading: &Shading,
     cell: impl Fn(Option<f64>) -> Cell,
     rows: &mut impl Rows<Cell>,
-) -> Result<(), Fault> {
+) -> Result<(), Flaw> {
     let unknown = cell(None);
     let by_sum: [Cell; 3 * 255 + 1] = std::array::from_fn(|sum| cell(shading.value(sum as f64 / 3.0)));
     let colour = |[r, g, b]: [u8; 3]| by_sum[usize::from(r) + usize::from(g) + usize::from(b)];
@@ -115,7 +115,7 @@ fn fill<Cell, const CHANNELS: usize>(
     rows: &mut impl Rows<Cell>,
     mut image: Pixels,
     cell: impl Fn([u8; CHANNELS]) -> Cell,
-) -> Result<(), Fault> {
+) -> Result<(), Flaw> {
     let mut pixels = vec![[0; CHANNELS]; image.width];
     for row in (0..image.height).rev() {
         image.read_row(pixels.as_flattened_mut())?;

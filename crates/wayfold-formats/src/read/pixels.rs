@@ -9,30 +9,30 @@ use image::codecs::pnm::{PnmDecoder, PnmSubtype, SampleEncoding};
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
 use wayfold_map::{MAX_RASTER_SIDE, Raster};
 
-use crate::error::Fault;
+use crate::error::Flaw;
 
 pub(super) struct Pixels {
     pub width: usize,
     pub height: usize,
     /// Bytes in a pixel: grey, grey and alpha, colour, or colour and alpha.
     pub channels: usize,
-    source: Source,
+    stream: PixelStream,
 }
 
-enum Source {
+enum PixelStream {
     Bytes(Box<dyn Read>),
     Png(Box<png::Reader<BufReader<File>>>),
 }
 
 impl Pixels {
     /// The pixels, and a raster of their size.
-    pub fn open(path: &Path) -> Result<(Self, Raster), Fault> {
+    pub fn open(path: &Path) -> Result<(Self, Raster), Flaw> {
         let reader = ImageReader::open(path)?.with_guessed_format()?;
         let format = reader.format();
         // Unlike `decode`, going through the decoder does not hold the pixels to the library's 512 MB.
         let decoder = reader.into_decoder().map_err(|error| match error {
             ImageError::Limits(_) => {
-                Fault::new(format!("its header claims too much; each side may have {MAX_RASTER_SIDE} cells"))
+                Flaw::new(format!("its header claims too much; each side may have {MAX_RASTER_SIDE} cells"))
             }
             _ => undecodable(error),
         })?;
@@ -44,36 +44,36 @@ impl Pixels {
             Some(ImageFormat::Png) => png_rows(path)?,
             _ => None,
         };
-        let source = streamed.map_or_else(|| whole(decoder, channels), Ok)?;
-        Ok((Self { width, height, channels, source }, raster))
+        let stream = streamed.map_or_else(|| whole(decoder, channels), Ok)?;
+        Ok((Self { width, height, channels, stream }, raster))
     }
 
     /// Fills `row` with the next one, from the top down.
-    pub fn read_row(&mut self, row: &mut [u8]) -> Result<(), Fault> {
-        match &mut self.source {
-            Source::Bytes(bytes) => bytes.read_exact(row).map_err(undecodable),
-            Source::Png(reader) => reader.read_row(row).map(drop).map_err(undecodable),
+    pub fn read_row(&mut self, row: &mut [u8]) -> Result<(), Flaw> {
+        match &mut self.stream {
+            PixelStream::Bytes(bytes) => bytes.read_exact(row).map_err(undecodable),
+            PixelStream::Png(reader) => reader.read_row(row).map(drop).map_err(undecodable),
         }
     }
 }
 
-fn binary_greys(path: &Path) -> Result<Option<Source>, Fault> {
+fn binary_greys(path: &Path) -> Result<Option<PixelStream>, Flaw> {
     let (bytes, header) =
         PnmDecoder::new(BufReader::new(File::open(path)?)).map_err(undecodable)?.into_inner();
     let is_plain =
         header.subtype() == PnmSubtype::Graymap(SampleEncoding::Binary) && header.maximal_sample() == 255;
-    Ok(is_plain.then(|| Source::Bytes(Box::new(bytes))))
+    Ok(is_plain.then(|| PixelStream::Bytes(Box::new(bytes))))
 }
 
-fn png_rows(path: &Path) -> Result<Option<Source>, Fault> {
+fn png_rows(path: &Path) -> Result<Option<PixelStream>, Flaw> {
     let mut decoder = png::Decoder::new(BufReader::new(File::open(path)?));
     decoder.set_transformations(png::Transformations::EXPAND);
     let reader = decoder.read_info().map_err(undecodable)?;
     let is_plain = !reader.info().interlaced && reader.output_color_type().1 == png::BitDepth::Eight;
-    Ok(is_plain.then(|| Source::Png(Box::new(reader))))
+    Ok(is_plain.then(|| PixelStream::Png(Box::new(reader))))
 }
 
-fn whole(decoder: impl ImageDecoder, channels: usize) -> Result<Source, Fault> {
+fn whole(decoder: impl ImageDecoder, channels: usize) -> Result<PixelStream, Flaw> {
     check_memory(decoder.total_bytes())?;
     let image = DynamicImage::from_decoder(decoder).map_err(undecodable)?;
     let bytes = match channels {
@@ -82,16 +82,16 @@ fn whole(decoder: impl ImageDecoder, channels: usize) -> Result<Source, Fault> {
         3 => image.into_rgb8().into_raw(),
         _ => image.into_rgba8().into_raw(),
     };
-    Ok(Source::Bytes(Box::new(std::io::Cursor::new(bytes))))
+    Ok(PixelStream::Bytes(Box::new(std::io::Cursor::new(bytes))))
 }
 
 /// The process would abort if so much could not be allocated.
-pub(super) fn check_memory(bytes: u64) -> Result<(), Fault> {
+pub(super) fn check_memory(bytes: u64) -> Result<(), Flaw> {
     black_box(&mut Vec::<u8>::new())
         .try_reserve_exact(usize::try_from(bytes).unwrap_or(usize::MAX))
-        .map_err(|_| Fault::new(format!("its pixels need {} MB, which this computer lacks", bytes >> 20)))
+        .map_err(|_| Flaw::new(format!("its pixels need {} MB, which this computer lacks", bytes >> 20)))
 }
 
-fn undecodable(error: impl std::fmt::Display) -> Fault {
-    Fault::new(format!("it is cut off, damaged, or not a PGM, PNG or BMP ({error})"))
+fn undecodable(error: impl std::fmt::Display) -> Flaw {
+    Flaw::new(format!("it is cut off, damaged, or not a PGM, PNG or BMP ({error})"))
 }

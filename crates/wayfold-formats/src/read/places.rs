@@ -8,7 +8,7 @@ use wayfold_geom::Point;
 use super::read_text;
 use super::table::Table;
 use crate::ReadError;
-use crate::error::{Fault, quoted};
+use crate::error::{Flaw, quoted};
 use crate::write::matrix::{FIRST_COLUMN, as_text};
 
 const MOST_MEGABYTES: u64 = 16;
@@ -30,34 +30,31 @@ pub struct Place {
 /// Reads a CSV headed `x,y` and perhaps `name`. Names must differ, and hold no control characters.
 pub fn read_places(path: impl AsRef<Path>) -> Result<Vec<Place>, ReadError> {
     let path = path.as_ref();
-    read_text(path, MOST_MEGABYTES).and_then(|text| parse(&text)).map_err(|fault| fault.in_file(path))
+    read_text(path, MOST_MEGABYTES).and_then(|text| parse(&text)).map_err(|flaw| flaw.in_file(path))
 }
 
-fn parse(text: &str) -> Result<Vec<Place>, Fault> {
+fn parse(text: &str) -> Result<Vec<Place>, Flaw> {
     let (mut table, rows) = Table::find(text, |name| name == "x")
-        .ok_or_else(|| Fault::new("there is no header row with the columns x,y"))?;
-    let column = |wanted: &str| table.column(|name| name == wanted);
-    let [x, y] = ["x", "y"]
-        .map(|name| column(name)?.ok_or_else(|| table.in_header(format!("the header has no column {name}"))));
-    let (x, y, names) = (x?, y?, column("name")?);
+        .ok_or_else(|| Flaw::new("there is no header row with the columns x,y"))?;
+    let (x, y, names) = (table.needed("x")?, table.needed("y")?, table.named("name")?);
     let place = |(number, (line, row)): (usize, _)| {
         let at = table
             .check_width(&row)
             .and_then(|()| Ok(Point::new(table.number(&x, &row)?, table.number(&y, &row)?)));
         let name = names.as_ref().map(|names| names.cell(&row)).filter(|name| !name.is_empty());
         let name = name.map_or_else(|| number.to_string(), str::to_owned);
-        Ok(Place { name, at: at.map_err(|cause| Fault::on_line(line, cause))?, line })
+        Ok(Place { name, at: at.map_err(|cause| Flaw::on_line(line, cause))?, line })
     };
-    let places: Vec<_> = (1..).zip(rows).map(place).collect::<Result<_, Fault>>()?;
+    let places: Vec<_> = (1..).zip(rows).map(place).collect::<Result<_, Flaw>>()?;
     match places.len() {
-        0 => Err(Fault::new("the file holds no places")),
+        0 => Err(Flaw::new("the file holds no places")),
         1..=MOST_PLACES => check_names(&places).map(|()| places),
-        count => Err(Fault::new(format!("the file holds {count} places; the limit is {MOST_PLACES}"))),
+        count => Err(Flaw::new(format!("the file holds {count} places; the limit is {MOST_PLACES}"))),
     }
 }
 
 /// Each name heads a column, and may be shown on a terminal.
-fn check_names(places: &[Place]) -> Result<(), Fault> {
+fn check_names(places: &[Place]) -> Result<(), Flaw> {
     let mut lines = HashMap::new();
     for Place { name, line, .. } in places {
         let cause = if name.contains(char::is_control) {
@@ -71,7 +68,7 @@ fn check_names(places: &[Place]) -> Result<(), Fault> {
         } else {
             continue;
         };
-        return Err(Fault::on_line(*line, format!("the name {} {cause}", quoted(name))));
+        return Err(Flaw::on_line(*line, format!("the name {} {cause}", quoted(name))));
     }
     Ok(())
 }

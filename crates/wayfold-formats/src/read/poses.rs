@@ -5,10 +5,11 @@ use std::f64::consts::{PI, TAU};
 use csv::StringRecord;
 use wayfold_geom::Point;
 
-use super::route::{FARTHEST, SavedRoute};
+use super::FARTHEST;
+use super::route::SavedRoute;
 use super::table::{Column, Table};
 use crate::Coordinates;
-use crate::error::{Fault, quoted};
+use crate::error::{Flaw, quoted};
 
 const MOST_ROWS: usize = 2_000_000;
 
@@ -61,7 +62,7 @@ impl Quantity {
     }
 
     /// A column in a unit that is not known is refused, lest a limit go unjudged without a word.
-    fn find(&self, table: &Table) -> Result<Option<(Column, f64)>, Fault> {
+    fn find(&self, table: &Table) -> Result<Option<(Column, f64)>, Flaw> {
         let found = table.column(|name| self.factor(name).is_some())?;
         if let (None, Some(column)) = (&found, table.column(|name| self.unit(name).is_some())?) {
             let units: Vec<_> = self.units.iter().map(|unit| unit.0).collect();
@@ -72,21 +73,21 @@ impl Quantity {
     }
 }
 
-pub(super) fn parse(text: &str, coordinates: &Coordinates) -> Result<Vec<(usize, SavedRoute)>, Fault> {
+pub(super) fn parse(text: &str, coordinates: &Coordinates) -> Result<Vec<(usize, SavedRoute)>, Flaw> {
     let (table, rows) = Table::find(text, |name| X.unit(name).is_some())
-        .ok_or_else(|| Fault::new("there is no header row with the columns x,y"))?;
+        .ok_or_else(|| Flaw::new("there is no header row with the columns x,y"))?;
     let mut reader = Reader::new(table, coordinates)?;
     let mut paths: Vec<(usize, Vec<PoseRow>)> = Vec::new();
     for (count, (line, row)) in rows.enumerate() {
         if count == MOST_ROWS {
-            return Err(Fault::on_line(line, format!("the table has over the limit of {MOST_ROWS} rows")));
+            return Err(Flaw::on_line(line, format!("the table has over the limit of {MOST_ROWS} rows")));
         }
-        let Some((query, pose)) = reader.row(line, &row).map_err(|cause| Fault::on_line(line, cause))? else {
+        let Some((query, pose)) = reader.row(line, &row).map_err(|cause| Flaw::on_line(line, cause))? else {
             continue;
         };
         match paths.last_mut().filter(|path| path.0 == query) {
             Some((_, path)) if path.last().is_some_and(|last| pose.time < last.time) => {
-                return Err(Fault::on_line(line, "the time is earlier than in the row before"));
+                return Err(Flaw::on_line(line, "the time is earlier than in the row before"));
             }
             Some((_, path)) => path.push(pose),
             None => paths.push((query, vec![pose])),
@@ -106,7 +107,7 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    fn new(table: Table, coordinates: &'a Coordinates) -> Result<Self, Fault> {
+    fn new(table: Table, coordinates: &'a Coordinates) -> Result<Self, Flaw> {
         let needed = |quantity: Quantity| {
             let missing = || table.in_header(format!("the header has no column {}", quantity.names[0]));
             quantity.find(&table)?.map(|found| found.0).ok_or_else(missing)
@@ -114,8 +115,8 @@ impl<'a> Reader<'a> {
         Ok(Self {
             place: [needed(X)?, needed(Y)?],
             optional: [HEADING.find(&table)?, TIME.find(&table)?, SPEED.find(&table)?],
-            query: table.column(|name| name == "query")?,
-            status: table.column(|name| name == "status")?,
+            query: table.named("query")?,
+            status: table.named("status")?,
             table,
             coordinates,
         })

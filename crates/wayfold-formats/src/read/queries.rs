@@ -7,7 +7,7 @@ use wayfold_geom::Point;
 
 use super::table::{Column, Table};
 use super::{BARE_CARRIAGE_RETURNS, extension, read_text};
-use crate::error::{Fault, quoted};
+use crate::error::{Flaw, quoted};
 use crate::{Map, ReadError};
 
 const MOST_MEGABYTES: u64 = 1024;
@@ -34,23 +34,22 @@ pub fn read_queries(path: impl AsRef<Path>, map: &Map) -> Result<Vec<Query>, Rea
         let text = read_text(path, MOST_MEGABYTES)?;
         let queries = match extension(path).as_str() {
             "scen" if map.is_grid => parse_scenario(&text)?,
-            "scen" => return Err(Fault::new("a .scen names cells, so it needs a Moving AI map")),
+            "scen" => return Err(Flaw::new("a .scen names cells, so it needs a Moving AI map")),
             _ => parse_table(&text)?,
         };
-        if queries.is_empty() { Err(Fault::new("the file holds no queries")) } else { Ok(queries) }
+        if queries.is_empty() { Err(Flaw::new("the file holds no queries")) } else { Ok(queries) }
     };
-    read().map_err(|fault| fault.in_file(path))
+    read().map_err(|flaw| flaw.in_file(path))
 }
 
-fn parse_table(text: &str) -> Result<Vec<Query>, Fault> {
+fn parse_table(text: &str) -> Result<Vec<Query>, Flaw> {
     let (mut table, rows) = Table::find(text, |name| name == ENDS[0])
-        .ok_or_else(|| Fault::new(format!("there is no header row with the columns {}", ENDS.join(","))))?;
-    let column = |wanted: &str| table.column(|name| name == wanted);
-    let [from_x, from_y, to_x, to_y] = ENDS
-        .map(|name| column(name)?.ok_or_else(|| table.in_header(format!("the header has no column {name}"))));
-    let (ends, headings) = ([from_x?, from_y?, to_x?, to_y?], [column("from_deg")?, column("to_deg")?]);
+        .ok_or_else(|| Flaw::new(format!("there is no header row with the columns {}", ENDS.join(","))))?;
+    let [from_x, from_y, to_x, to_y] = ENDS.map(|name| table.needed(name));
+    let ends = [from_x?, from_y?, to_x?, to_y?];
+    let headings = [table.named("from_deg")?, table.named("to_deg")?];
     let query = |(line, row)| {
-        table_row(&mut table, &ends, &headings, line, &row).map_err(|cause| Fault::on_line(line, cause))
+        table_row(&mut table, &ends, &headings, line, &row).map_err(|cause| Flaw::on_line(line, cause))
     };
     rows.map(query).collect()
 }
@@ -72,13 +71,13 @@ fn table_row(
     Ok(Query { from, to, headings: [first?, last?], line })
 }
 
-fn parse_scenario(text: &str) -> Result<Vec<Query>, Fault> {
+fn parse_scenario(text: &str) -> Result<Vec<Query>, Flaw> {
     if let Some(index) = text.lines().position(|row| row.trim().contains('\r')) {
-        return Err(Fault::on_line(index + 1, BARE_CARRIAGE_RETURNS));
+        return Err(Flaw::on_line(index + 1, BARE_CARRIAGE_RETURNS));
     }
     let is_version = |row: &str| row.get(..7).is_some_and(|word| word.eq_ignore_ascii_case("version"));
     let rows = (1..).zip(text.lines().map(str::trim)).filter(|(_, row)| !row.is_empty() && !is_version(row));
-    rows.map(|(line, row)| scenario_row(line, row).map_err(|cause| Fault::on_line(line, cause))).collect()
+    rows.map(|(line, row)| scenario_row(line, row).map_err(|cause| Flaw::on_line(line, cause))).collect()
 }
 
 fn scenario_row(line: usize, row: &str) -> Result<Query, String> {

@@ -1,6 +1,6 @@
 //! Robot files, and the same table within a scene.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use wayfold_control::{Car, Chassis, Differential, Robot, RobotSpec};
 use wayfold_geom::Footprint;
@@ -16,14 +16,14 @@ const DEFAULT_MARGIN: f64 = 0.03;
 
 const SHARED_KEYS: &[&str] = &["version", "kind", "footprint", "radius", "margin", "max_speed", "max_accel"];
 
-struct Kind {
+struct RobotKind {
     name: &'static str,
     keys: &'static [&'static str],
     chassis: fn(&Keys<'_>) -> Result<Chassis, ReadError>,
 }
 
-const KINDS: [Kind; 2] = [
-    Kind {
+const KINDS: [RobotKind; 2] = [
+    RobotKind {
         name: "car",
         keys: &[
             "wheelbase",
@@ -35,7 +35,7 @@ const KINDS: [Kind; 2] = [
         ],
         chassis: car,
     },
-    Kind {
+    RobotKind {
         name: "differential",
         keys: &["max_turn_rate_deg", "max_turn_accel_deg", "max_jerk", "delay"],
         chassis: differential,
@@ -56,11 +56,16 @@ pub fn read_scene_robot(map: impl AsRef<Path>) -> Result<Option<Robot>, ReadErro
 }
 
 pub(super) fn robot_of_scene(scene: &Keys<'_>) -> Result<Option<Robot>, ReadError> {
-    match (scene.word("robot"), scene.table("robot")) {
-        (Ok(name), _) => name.map(|name| read_robot(scene.beside(name))).transpose(),
-        (_, Ok(table)) => table.as_ref().map(robot).transpose(),
-        _ => Err(scene.refuse("robot", "must be the name of a robot's file, or its table")),
+    match (robot_file(scene), scene.table("robot")) {
+        (Some(file), _) => read_robot(file).map(Some),
+        (None, Ok(table)) => table.as_ref().map(robot).transpose(),
+        (None, Err(_)) => Err(scene.refuse("robot", "must be the name of a robot's file, or its table")),
     }
+}
+
+/// The file that a scene's `robot` names, if it names one.
+pub(super) fn robot_file(scene: &Keys<'_>) -> Option<PathBuf> {
+    scene.get("robot")?.word().filter(|name| !name.trim().is_empty()).map(|name| scene.beside(name))
 }
 
 fn robot(keys: &Keys<'_>) -> Result<Robot, ReadError> {
@@ -80,7 +85,7 @@ fn robot(keys: &Keys<'_>) -> Result<Robot, ReadError> {
 }
 
 /// The robot's kind, once every key is shown to belong to it.
-fn kind(keys: &Keys<'_>) -> Result<&'static Kind, ReadError> {
+fn kind(keys: &Keys<'_>) -> Result<&'static RobotKind, ReadError> {
     let named = keys.word("kind")?;
     let kind =
         KINDS.iter().find(|kind| named.is_some_and(|name| name.trim().eq_ignore_ascii_case(kind.name)));
@@ -99,7 +104,7 @@ fn kind(keys: &Keys<'_>) -> Result<&'static Kind, ReadError> {
     kind.ok_or_else(|| keys.refuse("kind", format!("is {found}; it must be \"car\" or \"differential\"")))
 }
 
-fn known_keys(kind: Option<&Kind>) -> Vec<&'static str> {
+fn known_keys(kind: Option<&RobotKind>) -> Vec<&'static str> {
     let kinds = KINDS.iter().filter(|other| kind.is_none_or(|kind| kind.name == other.name));
     SHARED_KEYS.iter().chain(kinds.flat_map(|kind| kind.keys)).copied().collect()
 }

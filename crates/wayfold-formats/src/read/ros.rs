@@ -9,7 +9,7 @@ use wayfold_map::{Field, Frame};
 use super::occupancy::{Mode, Shading, read_raster};
 use super::read_text;
 use crate::Unknown;
-use crate::error::{Fault, quoted};
+use crate::error::{Flaw, quoted};
 use crate::map::Draft;
 
 const MOST_MEGABYTES: u64 = 1;
@@ -33,7 +33,7 @@ enum Switch {
     Number(f64),
 }
 
-pub(crate) fn read(path: &Path, unknown: Unknown) -> Result<Draft, Fault> {
+pub(crate) fn read(path: &Path, unknown: Unknown) -> Result<Draft, Flaw> {
     let (raster, frame, image) = read_with(path, |image, shading| read_raster(image, shading, unknown))?;
     Ok(Draft { files: vec![image], ..Draft::new(Field::builder().raster(raster, frame)) })
 }
@@ -41,32 +41,32 @@ pub(crate) fn read(path: &Path, unknown: Unknown) -> Result<Draft, Fault> {
 /// The cells as `read_image` makes them, where they lie, and the image's file.
 pub(super) fn read_with<Cells>(
     path: &Path,
-    read_image: impl FnOnce(&Path, &Shading) -> Result<Cells, Fault>,
-) -> Result<(Cells, Frame, PathBuf), Fault> {
+    read_image: impl FnOnce(&Path, &Shading) -> Result<Cells, Flaw>,
+) -> Result<(Cells, Frame, PathBuf), Flaw> {
     let text = read_text(path, MOST_MEGABYTES)?;
     let description: Description =
-        serde_saphyr::from_str(&text).map_err(|error| Fault::new(error.without_snippet()))?;
+        serde_saphyr::from_str(&text).map_err(|error| Flaw::new(error.without_snippet()))?;
     let (frame, shading) = (description.frame()?, description.shading()?);
     let image = find_image(path, &description.image);
     let cells =
-        read_image(&image, &shading).map_err(|fault| fault.at(format_args!("image {}", image.display())))?;
+        read_image(&image, &shading).map_err(|flaw| flaw.at(format_args!("image {}", image.display())))?;
     Ok((cells, frame, image))
 }
 
 impl Description {
-    fn frame(&self) -> Result<Frame, Fault> {
+    fn frame(&self) -> Result<Frame, Flaw> {
         match self.origin[..] {
             [x, y, yaw] | [x, y, yaw, _] => Ok(Frame::new(Point::new(x, y), yaw, self.resolution)?),
             _ => {
-                Err(Fault::new(format!("`origin` has {} numbers; it must be [x, y, yaw]", self.origin.len())))
+                Err(Flaw::new(format!("`origin` has {} numbers; it must be [x, y, yaw]", self.origin.len())))
             }
         }
     }
 
-    fn shading(&self) -> Result<Shading, Fault> {
+    fn shading(&self) -> Result<Shading, Flaw> {
         let (free, occupied) = (self.free_thresh, self.occupied_thresh);
         if !(0.0 <= free && free <= occupied && occupied <= 1.0) {
-            return Err(Fault::new(format!(
+            return Err(Flaw::new(format!(
                 "`free_thresh` is {free} and `occupied_thresh` is {occupied}; both must be from 0 to 1, \
                  and the first no greater than the second"
             )));
@@ -75,7 +75,7 @@ impl Description {
             Switch::Boolean(negate) => negate,
             Switch::Number(number) if number == 0.0 || number == 1.0 => number == 1.0,
             Switch::Number(number) => {
-                return Err(Fault::new(format!("`negate` is {number}; it must be 0 or 1")));
+                return Err(Flaw::new(format!("`negate` is {number}; it must be 0 or 1")));
             }
         };
         let mode = match self.mode.as_deref().map(str::to_ascii_lowercase).as_deref() {
@@ -83,7 +83,7 @@ impl Description {
             Some("scale") => Mode::Scale,
             Some("raw") => Mode::Raw,
             Some(other) => {
-                return Err(Fault::new(format!(
+                return Err(Flaw::new(format!(
                     "`mode` is {}; it must be trinary, scale or raw",
                     quoted(other)
                 )));

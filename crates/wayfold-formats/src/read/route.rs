@@ -7,15 +7,12 @@ use wayfold_control::{Chassis, Robot};
 use wayfold_geom::{Bend, Point, ProfileRow, Route, Segment};
 
 use super::poses::{self, PoseRow};
-use super::{extension, read_text};
-use crate::error::Fault;
+use super::{FARTHEST, extension, read_text};
+use crate::error::Flaw;
 use crate::write::json::VERSION;
 use crate::{Coordinates, ReadError};
 
 const MOST_MEGABYTES: u64 = 256;
-
-/// In metres: what a field's coordinates may be.
-pub(super) const FARTHEST: f64 = 1e9;
 
 /// In radians, about ten circles. It bounds the work of sweeping one segment.
 const MOST_TURN: f64 = 64.0;
@@ -42,13 +39,13 @@ pub fn read_routes(
         let routes = match extension(path).as_str() {
             "json" | "jsonl" => parse(&text, coordinates, robot)?,
             "geojson" => {
-                return Err(Fault::new("a route to judge is a .json of segments or a .csv of poses"));
+                return Err(Flaw::new("a route to judge is a .json of segments or a .csv of poses"));
             }
             _ => poses::parse(&text, coordinates)?,
         };
-        if routes.is_empty() { Err(Fault::new("the file holds no route")) } else { Ok(routes) }
+        if routes.is_empty() { Err(Flaw::new("the file holds no route")) } else { Ok(routes) }
     };
-    read().map_err(|fault| fault.in_file(path))
+    read().map_err(|flaw| flaw.in_file(path))
 }
 
 #[derive(Deserialize)]
@@ -77,35 +74,35 @@ struct SegmentRecord {
     duration: Option<f64>,
 }
 
-fn parse(text: &str, map: &Coordinates, robot: &Robot) -> Result<Vec<(usize, SavedRoute)>, Fault> {
+fn parse(text: &str, map: &Coordinates, robot: &Robot) -> Result<Vec<(usize, SavedRoute)>, Flaw> {
     let wheelbase = if let Chassis::Car(car) = robot.chassis { car.wheelbase } else { 1.0 };
     let mut routes = Vec::new();
     for (query, record) in (1..).zip(serde_json::Deserializer::from_str(text).into_iter::<Record>()) {
-        let route = record?.route(map, wheelbase).map_err(|fault| fault.at(format_args!("route {query}")))?;
+        let route = record?.route(map, wheelbase).map_err(|flaw| flaw.at(format_args!("route {query}")))?;
         routes.extend(route.map(|route| (query, SavedRoute::Segments(route))));
     }
     Ok(routes)
 }
 
 impl Record {
-    fn route(self, map: &Coordinates, wheelbase: f64) -> Result<Option<Route>, Fault> {
+    fn route(self, map: &Coordinates, wheelbase: f64) -> Result<Option<Route>, Flaw> {
         if let Some(version) =
             self.version.as_ref().filter(|version| version.as_f64() != Some(VERSION.into()))
         {
             let version = crate::error::quoted(&version.to_string().replace('"', ""));
-            return Err(Fault::new(format!(
+            return Err(Flaw::new(format!(
                 "`version` is {version}; this program reads routes of version {VERSION}"
             )));
         }
         if self.segments.is_none() && self.status.as_ref().is_some_and(|status| status != "found") {
             return Ok(None);
         }
-        let records = self.segments.as_ref().ok_or_else(|| Fault::new("it has no `segments`"))?;
+        let records = self.segments.as_ref().ok_or_else(|| Flaw::new("it has no `segments`"))?;
         let own_plane = self.own_plane(map)?;
         let segment = |(number, record): (usize, &SegmentRecord)| {
             let segment = record.segment(wheelbase);
             let moved = |segment| own_plane.as_ref().map_or(Ok(segment), |own| moved(segment, own, map));
-            segment.and_then(moved).map_err(|cause| Fault::new(cause).at(format_args!("segment {number}")))
+            segment.and_then(moved).map_err(|cause| Flaw::new(cause).at(format_args!("segment {number}")))
         };
         let mut route = Route::new((1..).zip(records).map(segment).collect::<Result<_, _>>()?, Vec::new());
         let row = |&[distance, speed, left, right]: &[f64; 4]| ProfileRow { distance, speed, left, right };
@@ -114,18 +111,18 @@ impl Record {
     }
 
     /// The route's plane, if it is not the map's: editing a map in degrees moves its origin.
-    fn own_plane(&self, map: &Coordinates) -> Result<Option<Coordinates>, Fault> {
+    fn own_plane(&self, map: &Coordinates) -> Result<Option<Coordinates>, Flaw> {
         let (ours, theirs) = (self.metres_per_unit.unwrap_or(1.0), map.metres_per_unit());
         if (ours / theirs - 1.0).abs() > 1e-12 {
-            return Err(Fault::new(format!("`metres_per_unit` is {ours}, but the map's is {theirs}")));
+            return Err(Flaw::new(format!("`metres_per_unit` is {ours}, but the map's is {theirs}")));
         }
         match (self.origin.map(Point::from), map.origin()) {
             (ours, theirs) if ours == theirs => Ok(None),
             (Some(origin), Some(_)) => Ok(Some(map.with_origin(origin))),
             (Some(_), None) => {
-                Err(Fault::new("it has an `origin`, but the map is not in longitude and latitude"))
+                Err(Flaw::new("it has an `origin`, but the map is not in longitude and latitude"))
             }
-            (None, _) => Err(Fault::new("it has no `origin`, which a route needs on a map of the Earth")),
+            (None, _) => Err(Flaw::new("it has no `origin`, which a route needs on a map of the Earth")),
         }
     }
 }

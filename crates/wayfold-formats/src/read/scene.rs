@@ -7,12 +7,12 @@ use wayfold_map::{Field, SpeedLimit};
 use super::document::{MOST_SCENE_MEGABYTES, read_toml};
 use super::extension;
 use super::keys::Keys;
-use super::node::Node;
 use super::obstacles::{Obstacles, shape};
+use super::robot::robot_file;
 use crate::ReadError;
-use crate::error::Fault;
+use crate::error::Flaw;
 use crate::map::Draft;
-use crate::zones::Area;
+use crate::zones::ZoneArea;
 
 /// A planner and a drive each read some of these.
 const KEYS: &[&str] = &[
@@ -48,7 +48,7 @@ pub(crate) fn read(
         draft.parts = draft.parts.obstacles(Obstacles::read(scene, &draft.coordinates)?.fixed);
         scene.tables("keepout")?.iter().try_for_each(|zone| keep_out(zone, &mut draft))?;
         scene.tables("speed_zones")?.iter().try_for_each(|zone| limit_speed(zone, &mut draft))?;
-        draft.files.extend(scene.get("robot").and_then(Node::word).map(|name| scene.beside(name)));
+        draft.files.extend(robot_file(scene));
         draft.files.push(path.to_owned());
         Ok(draft)
     })
@@ -70,9 +70,7 @@ pub(super) fn map_file(scene: &Keys<'_>) -> Result<Option<PathBuf>, ReadError> {
 
 fn keep_out(zone: &Keys<'_>, draft: &mut Draft) -> Result<(), ReadError> {
     if zone.has("max_speed") || zone.has("percent") {
-        return Err(
-            zone.here(Fault::new("a keep-out has no speed limit; list this zone under `speed_zones`"))
-        );
+        return Err(zone.here(Flaw::new("a keep-out has no speed limit; list this zone under `speed_zones`")));
     }
     draft.keep_out(area(zone, draft)?);
     Ok(())
@@ -83,14 +81,14 @@ fn limit_speed(zone: &Keys<'_>, draft: &mut Draft) -> Result<(), ReadError> {
     let limit = match (zone.number("max_speed")?, zone.number("percent")?) {
         (Some(speed), None) if speed.is_finite() => SpeedLimit::MetresASecond(speed),
         (None, Some(percent)) if percent.is_finite() => SpeedLimit::Percent(percent),
-        _ => return Err(zone.here(Fault::new("a speed zone has one finite limit: `max_speed` or `percent`"))),
+        _ => return Err(zone.here(Flaw::new("a speed zone has one finite limit: `max_speed` or `percent`"))),
     };
     draft.limit_speed(area, limit).map_err(|error| zone.here(error.into()))
 }
 
-fn area(zone: &Keys<'_>, draft: &Draft) -> Result<Area, ReadError> {
+fn area(zone: &Keys<'_>, draft: &Draft) -> Result<ZoneArea, ReadError> {
     zone.only(ZONE_KEYS, "a zone")?;
-    shape(zone, &draft.coordinates)?.map(Area::Shape).ok_or_else(|| {
-        zone.here(Fault::new("a zone is a `polygon` of three corners or more, or a `center` and a `radius`"))
+    shape(zone, &draft.coordinates)?.map(ZoneArea::Shape).ok_or_else(|| {
+        zone.here(Flaw::new("a zone is a `polygon` of three corners or more, or a `center` and a `radius`"))
     })
 }

@@ -7,11 +7,11 @@ use wayfold_map::{Field, Obstacle, Polygon};
 
 use super::geojson::Shapes;
 use crate::coordinates::System;
-use crate::error::{Fault, quoted};
+use crate::error::{Flaw, quoted};
 use crate::map::Draft;
 use crate::{Coordinates, ReadError, Unit};
 
-pub(crate) fn read(path: &Path, unit: Option<Unit>, boundary: Option<&Boundary>) -> Result<Draft, Fault> {
+pub(crate) fn read(path: &Path, unit: Option<Unit>, boundary: Option<&Boundary>) -> Result<Draft, Flaw> {
     let mut shapes = Shapes::read(path)?;
     // A site without obstacles lies where its boundary does.
     let located = boundary.filter(|_| shapes.places().next().is_none()).map_or(&shapes, |b| &b.shapes);
@@ -20,16 +20,16 @@ pub(crate) fn read(path: &Path, unit: Option<Unit>, boundary: Option<&Boundary>)
     Ok(Draft { coordinates, ..Draft::new(Field::builder().obstacles(shapes.obstacles)) })
 }
 
-fn system(shapes: &Shapes, unit: Option<Unit>) -> Result<System, Fault> {
+fn system(shapes: &Shapes, unit: Option<Unit>) -> Result<System, Flaw> {
     match (&shapes.crs, unit.map(System::from)) {
         (Some(crs), Some(named)) if crs.system().is_ok_and(|system| system != named) => {
-            Err(Fault::new(format!("the unit that was given is not that of the crs {}", quoted(&crs.name()))))
+            Err(Flaw::new(format!("the unit that was given is not that of the crs {}", quoted(&crs.name()))))
         }
         (_, Some(named)) => Ok(named),
         (Some(crs), None) => crs.system(),
         (None, None) => match shapes.places().find(|&place| !could_be_degrees(place)) {
             None => Ok(System::Degrees),
-            Some(place) => Err(Fault::unclear_unit(format!(
+            Some(place) => Err(Flaw::unclear_unit(format!(
                 "({}, {}) cannot be a longitude and a latitude, and the file has no `crs`, so its unit is \
                  ambiguous",
                 place.x, place.y
@@ -43,7 +43,7 @@ fn could_be_degrees(place: Point) -> bool {
 }
 
 /// Moves an obstacle from a map's coordinates onto its plane. A disc's radius is in metres already.
-pub(super) fn project(obstacle: &mut Obstacle, coordinates: &Coordinates) -> Result<(), Fault> {
+pub(super) fn project(obstacle: &mut Obstacle, coordinates: &Coordinates) -> Result<(), Flaw> {
     let project = |place| coordinates.project(place);
     match obstacle {
         Obstacle::Polygon(Polygon { outline, holes }) => {
@@ -62,10 +62,10 @@ pub(crate) struct Boundary {
 
 impl Boundary {
     pub fn read(path: &Path) -> Result<Self, ReadError> {
-        let mut shapes = Shapes::read(path).map_err(|fault| fault.in_file(path))?;
+        let mut shapes = Shapes::read(path).map_err(|flaw| flaw.in_file(path))?;
         shapes.obstacles = shapes.obstacles.into_iter().filter_map(as_area).map(Obstacle::Polygon).collect();
         if shapes.places().next().is_none() {
-            return Err(Fault::new("a boundary needs a polygon or a closed line").in_file(path));
+            return Err(Flaw::new("a boundary needs a polygon or a closed line").in_file(path));
         }
         Ok(Self { path: path.to_owned(), shapes })
     }
@@ -73,11 +73,11 @@ impl Boundary {
     pub fn polygons(mut self, map: &Coordinates) -> Result<Vec<Polygon>, ReadError> {
         self.check_system(map)
             .and_then(|()| self.shapes.obstacles.iter_mut().try_for_each(|area| project(area, map)))
-            .map_err(|fault| fault.without_hint().in_file(&self.path))?;
+            .map_err(|flaw| flaw.without_hint().in_file(&self.path))?;
         Ok(self.shapes.obstacles.into_iter().filter_map(as_area).collect())
     }
 
-    fn check_system(&self, map: &Coordinates) -> Result<(), Fault> {
+    fn check_system(&self, map: &Coordinates) -> Result<(), Flaw> {
         let agrees = match (&self.shapes.crs, &map.crs) {
             (Some(ours), Some(theirs)) => ours.agrees_with(theirs),
             (Some(ours), None) => ours.system().ok().is_none_or(|system| system == map.system()),
@@ -88,7 +88,7 @@ impl Boundary {
         let name = self.shapes.crs.as_ref().map_or("degrees".to_owned(), |crs| quoted(&crs.name()));
         let cause =
             || format!("the boundary is in {name} and the map is not; save it in the map's coordinates");
-        agrees.then_some(()).ok_or_else(|| Fault::new(cause()))
+        agrees.then_some(()).ok_or_else(|| Flaw::new(cause()))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use csv::{ReaderBuilder, StringRecord};
 
-use crate::error::{Fault, quoted};
+use crate::error::{Flaw, quoted};
 
 pub(super) const SEPARATORS: [u8; 4] = *b",;\t|";
 
@@ -87,7 +87,7 @@ impl Table {
     }
 
     /// The one column with such a name, if there is any.
-    pub fn column(&self, is_wanted: impl Fn(&str) -> bool) -> Result<Option<Column>, Fault> {
+    pub fn column(&self, is_wanted: impl Fn(&str) -> bool) -> Result<Option<Column>, Flaw> {
         let mut found = self.names.iter().enumerate().filter(|(_, name)| is_wanted(name));
         match (found.next(), found.next()) {
             (Some((_, name)), Some((_, other))) if name == other => {
@@ -100,8 +100,16 @@ impl Table {
         }
     }
 
-    pub fn in_header(&self, cause: String) -> Fault {
-        Fault::on_line(self.line, cause)
+    pub fn named(&self, name: &str) -> Result<Option<Column>, Flaw> {
+        self.column(|own| own == name)
+    }
+
+    pub fn needed(&self, name: &str) -> Result<Column, Flaw> {
+        self.named(name)?.ok_or_else(|| self.in_header(format!("the header has no column {name}")))
+    }
+
+    pub fn in_header(&self, cause: String) -> Flaw {
+        Flaw::on_line(self.line, cause)
     }
 
     pub fn check_width(&self, row: &StringRecord) -> Result<(), String> {

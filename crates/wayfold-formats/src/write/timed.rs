@@ -4,7 +4,7 @@ use wayfold_control::{Chassis, Robot};
 use wayfold_geom::{Pose, direction, left_of};
 use wayfold_map::Field;
 
-use super::timeline::{State, Timeline};
+use super::timeline::{RobotState, Timeline};
 use super::waypoints::rounded;
 use crate::{Answer, Coordinates, WriteError};
 
@@ -53,8 +53,8 @@ impl Timing<'_> {
         (0.0..MOST_ROWS).contains(&periods).then_some(periods as u32).ok_or_else(too_many)
     }
 
-    fn cells(&self, state: &State, coordinates: &Coordinates) -> [Option<f64>; 9] {
-        let State { pose: Pose { position, heading }, speed, curvature, turn_rate } = *state;
+    fn cells(&self, state: &RobotState, coordinates: &Coordinates) -> [Option<f64>; 9] {
+        let RobotState { pose: Pose { position, heading }, speed, curvature, turn_rate } = *state;
         let [x, y] =
             coordinates.to_map(position).map(|value| rounded(value, coordinates.decimals() + 3)).into();
         let steer = match self.robot.chassis {

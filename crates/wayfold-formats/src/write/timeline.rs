@@ -6,7 +6,7 @@ use wayfold_geom::{Bend, Pose, ProfileRow, Route, Segment};
 /// The robot at one moment.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
-pub struct State {
+pub struct RobotState {
     /// Of the reference point.
     pub pose: Pose,
     /// Negative in reverse.
@@ -121,17 +121,17 @@ impl<'a> Timeline<'a> {
     }
 
     /// After the end, the robot rests at the goal.
-    pub fn at(&self, time: f64) -> State {
+    pub fn at(&self, time: f64) -> RobotState {
         match self.phases[..self.phases.partition_point(|phase| phase.start <= time)].last() {
             Some(phase) => phase.at(((time - phase.start) / phase.duration).min(1.0)),
-            None => State { pose: self.resting, speed: 0.0, curvature: 0.0, turn_rate: 0.0 },
+            None => RobotState { pose: self.resting, speed: 0.0, curvature: 0.0, turn_rate: 0.0 },
         }
     }
 }
 
 impl Phase<'_> {
     /// After a `share` of its time.
-    fn at(&self, share: f64) -> State {
+    fn at(&self, share: f64) -> RobotState {
         let segment = self.segment;
         match self.action {
             Action::Drive(Span { part: [from, to], speeds: [first, last] }) => {
@@ -139,11 +139,11 @@ impl Phase<'_> {
                 let fraction = from + (to - from) * share * (first + speed) / (first + last);
                 let (speed, curvature) =
                     (if segment.reverse { -speed } else { speed }, segment.curvature_at(fraction));
-                State { pose: segment.pose_at(fraction), speed, curvature, turn_rate: speed * curvature }
+                RobotState { pose: segment.pose_at(fraction), speed, curvature, turn_rate: speed * curvature }
             }
             Action::Spin { turn, ramp } => {
                 let (done, pace) = trapezoid(share, ramp);
-                State {
+                RobotState {
                     pose: segment.pose_at(done),
                     speed: 0.0,
                     curvature: 0.0,
@@ -152,7 +152,7 @@ impl Phase<'_> {
             }
             Action::Steer { from, wheelbase } => {
                 let steer = from + (libm::atan(segment.curvature()[0] * wheelbase) - from) * share;
-                State {
+                RobotState {
                     pose: segment.start_pose(),
                     speed: 0.0,
                     curvature: libm::tan(steer) / wheelbase,

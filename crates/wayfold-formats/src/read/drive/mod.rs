@@ -1,11 +1,10 @@
 //! Scenes for a drive.
 
-mod places;
+mod plane;
 mod script;
 mod sensor;
 
 use std::collections::HashMap;
-use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -13,14 +12,15 @@ use wayfold_control::{Goal, Rig};
 use wayfold_map::{LiveField, Obstacle, Polygon};
 use wayfold_scene::{Fixes, Odometry, PERIOD, Scene};
 
-use self::places::{FARTHEST, Places};
+use self::plane::ScenePlane;
+use super::FARTHEST;
 use super::document::read_scenes;
 use super::keys::Keys;
-use super::node::Node;
+
 use super::obstacles::Obstacles;
-use super::robot::robot_of_scene;
+use super::robot::{robot_file, robot_of_scene};
 use super::scene::{check_keys, map_file};
-use crate::error::Fault;
+use crate::error::Flaw;
 use crate::map::Draft;
 use crate::{Coordinates, MapOptions, ReadError};
 
@@ -68,11 +68,11 @@ fn drive_scene(keys: &Keys<'_>, map: Option<&SharedMap>) -> Result<DriveScene, R
             keys.refuse(zones, "is for planning, and no navigator would obey it; leave it out of a drive")
         );
     }
-    let places = Places::of(keys, map.map(|map| &map.coordinates))?;
-    let mut scene = Scene::new(rig(keys)?, places.start(keys)?, None);
-    let tolerance = bounded(keys, "goal_tolerance", 0.001..=1000.0)?.unwrap_or(Scene::GOAL_TOLERANCE);
-    scene.goal = places.goal(keys)?.map(|at| Goal { at, tolerance });
-    scene.waypoints = places.waypoints(keys)?.into_iter().map(|at| Goal { at, tolerance }).collect();
+    let plane = ScenePlane::of(keys, map.map(|map| &map.coordinates))?;
+    let mut scene = Scene::new(rig(keys)?, plane.start(keys)?, None);
+    let tolerance = keys.bounded("goal_tolerance", 0.001..=1000.0)?.unwrap_or(Scene::GOAL_TOLERANCE);
+    scene.goal = plane.goal(keys)?.map(|at| Goal { at, tolerance });
+    scene.waypoints = plane.waypoints(keys)?.into_iter().map(|at| Goal { at, tolerance }).collect();
     scene.joystick = script::joystick(keys)?;
     if scene.goal.is_none() && (scene.joystick.is_empty() || !scene.waypoints.is_empty()) {
         return Err(
@@ -80,19 +80,19 @@ fn drive_scene(keys: &Keys<'_>, map: Option<&SharedMap>) -> Result<DriveScene, R
         );
     }
     scene.map = map.map(|map| map.field.clone());
-    Obstacles { fixed: scene.obstacles, movers: scene.movers } = Obstacles::read(keys, &places.typed)?;
+    Obstacles { fixed: scene.obstacles, movers: scene.movers } = Obstacles::read(keys, &plane.typed)?;
     if scene.obstacles.iter().any(is_too_far) {
         return Err(keys.refuse("obstacles", "must all be within 1e9 metres of 0"));
     }
-    scene.time_limit = bounded(keys, "time_limit", PERIOD..=LONGEST_TIME)?.unwrap_or(scene.time_limit);
-    scene.seed = whole(keys, "seed")?.unwrap_or_default();
-    scene.miss_rate = bounded(&keys.needed("sensor", Keys::table)?, "miss_rate", 0.0..=1.0)?.unwrap_or(0.0);
+    scene.time_limit = keys.bounded("time_limit", PERIOD..=LONGEST_TIME)?.unwrap_or(scene.time_limit);
+    scene.seed = keys.whole("seed")?.unwrap_or_default();
+    scene.miss_rate = keys.needed("sensor", Keys::table)?.bounded("miss_rate", 0.0..=1.0)?.unwrap_or(0.0);
     scene.odometry = keys.table("odometry")?.as_ref().map(odometry).transpose()?.unwrap_or_default();
     scene.fixes = keys.table("fixes")?.as_ref().map(fixes).transpose()?;
     scene.outages = script::outages(keys)?;
-    let robot_file = keys.get("robot").and_then(Node::word).map(|name| keys.beside(name));
-    let files = map.into_iter().flat_map(|map| map.files.clone()).chain(robot_file).collect();
-    Ok(DriveScene { scene, coordinates: places.into_coordinates(), line: keys.line, files })
+
+    let files = map.into_iter().flat_map(|map| map.files.clone()).chain(robot_file(keys)).collect();
+    Ok(DriveScene { scene, coordinates: plane.into_coordinates(), line: keys.line, files })
 }
 
 fn is_too_far(obstacle: &Obstacle) -> bool {
@@ -107,12 +107,12 @@ fn is_too_far(obstacle: &Obstacle) -> bool {
 fn rig(keys: &Keys<'_>) -> Result<Rig, ReadError> {
     let robot = keys.needed("robot", |keys, _| robot_of_scene(keys))?;
     Rig::new(robot, sensor::read(&keys.needed("sensor", Keys::table)?)?, PERIOD)
-        .map_err(|error| keys.at("robot", Fault::new(format!("this `robot` cannot be driven: {error}"))))
+        .map_err(|error| keys.at("robot", Flaw::new(format!("this `robot` cannot be driven: {error}"))))
 }
 
 fn odometry(keys: &Keys<'_>) -> Result<Odometry, ReadError> {
     keys.only(&["distance_error", "turn_error", "drift_deg", "noise_deg"], "`odometry`")?;
-    let error = |key, range| bounded(keys, key, range).map(Option::unwrap_or_default);
+    let error = |key, range| keys.bounded(key, range).map(Option::unwrap_or_default);
     Ok(Odometry {
         distance_error: error("distance_error", -0.5..=0.5)?,
         turn_error: error("turn_error", -0.5..=0.5)?,
@@ -124,25 +124,7 @@ fn odometry(keys: &Keys<'_>) -> Result<Odometry, ReadError> {
 fn fixes(keys: &Keys<'_>) -> Result<Fixes, ReadError> {
     keys.only(&["rate", "noise"], "`fixes`")?;
     Ok(Fixes {
-        rate: keys.needed("rate", |keys, key| bounded(keys, key, 0.001..=1.0 / PERIOD))?,
-        noise: keys.needed("noise", |keys, key| bounded(keys, key, 0.0..=100.0))?,
+        rate: keys.needed_bounded("rate", 0.001..=1.0 / PERIOD)?,
+        noise: keys.needed_bounded("noise", 0.0..=100.0)?,
     })
-}
-
-fn bounded(keys: &Keys<'_>, key: &str, range: RangeInclusive<f64>) -> Result<Option<f64>, ReadError> {
-    match keys.number(key)? {
-        Some(value) if !range.contains(&value) => {
-            Err(keys.refuse(key, format!("is {value}; it must be from {} to {}", range.start(), range.end())))
-        }
-        value => Ok(value),
-    }
-}
-
-pub(super) fn whole(keys: &Keys<'_>, key: &str) -> Result<Option<u64>, ReadError> {
-    /// Past this, an `f64` skips whole numbers.
-    const LARGEST: f64 = (1u64 << 53) as f64;
-    match bounded(keys, key, 0.0..=LARGEST)? {
-        Some(value) if value.fract() != 0.0 => Err(keys.refuse(key, format!("is {value}; it must be whole"))),
-        value => Ok(value.map(|value| value as u64)),
-    }
 }

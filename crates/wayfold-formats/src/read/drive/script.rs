@@ -2,7 +2,6 @@
 
 use wayfold_scene::{Failure, Outage, Push};
 
-use super::bounded;
 use crate::ReadError;
 use crate::error::quoted;
 use crate::read::keys::Keys;
@@ -42,6 +41,6 @@ fn outage(keys: &Keys<'_>) -> Result<Outage, ReadError> {
         let names = FAILURES.map(|(name, _)| name).join(", ");
         return Err(keys.refuse("kind", format!("is {}; it must be one of {names}", quoted(kind))));
     };
-    let from = keys.needed("from", |keys, key| bounded(keys, key, 0.0..=f64::INFINITY))?;
-    Ok(Outage { failure, from, to: bounded(keys, "to", from..=f64::INFINITY)?.unwrap_or(f64::INFINITY) })
+    let from = keys.needed_bounded("from", 0.0..=f64::INFINITY)?;
+    Ok(Outage { failure, from, to: keys.bounded("to", from..=f64::INFINITY)?.unwrap_or(f64::INFINITY) })
 }

@@ -3,7 +3,6 @@
 use wayfold_control::{RobotError, Sensor};
 use wayfold_geom::Pose;
 
-use super::whole;
 use crate::ReadError;
 use crate::error::quoted;
 use crate::read::keys::Keys;
@@ -31,7 +30,7 @@ pub(super) fn read(keys: &Keys<'_>) -> Result<Sensor, ReadError> {
 }
 
 fn lidar(keys: &Keys<'_>) -> Result<Sensor, ReadError> {
-    let beams = usize::try_from(keys.needed("beams", whole)?).unwrap_or(usize::MAX);
+    let beams = usize::try_from(keys.needed("beams", Keys::whole)?).unwrap_or(usize::MAX);
     let field = keys.needed_number("field_deg")?.to_radians();
     Sensor::lidar(mount(keys)?, beams, field, keys.needed_number("range")?)
         .map_err(|error| refusal(keys, error))

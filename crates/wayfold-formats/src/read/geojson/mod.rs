@@ -14,7 +14,7 @@ use wayfold_map::Obstacle;
 
 use super::{EMPTY, read_within};
 use crate::crs::Crs;
-use crate::error::{Fault, quoted};
+use crate::error::{Flaw, quoted};
 use objects::{Found, Part, Reader};
 
 const MOST_MEGABYTES: u64 = 2048;
@@ -36,10 +36,10 @@ struct Document {
 }
 
 impl Shapes {
-    pub fn read(path: &Path) -> Result<Self, Fault> {
+    pub fn read(path: &Path) -> Result<Self, Flaw> {
         let Document { r#type, crs, features } = parse(path, PhantomData::<Document>)?;
         let found = if r#type == "FeatureCollection" {
-            features.ok_or(Fault::new("the collection has no `features`"))?
+            features.ok_or(Flaw::new("the collection has no `features`"))?
         } else {
             drop(features);
             let mut found = Found::default();
@@ -52,7 +52,7 @@ impl Shapes {
         let mut shapes = Self { obstacles: found.shapes.obstacles, crs };
         shapes
             .name_system(found.shapes.crs)
-            .map_err(|cause| Fault::new(cause).at(format_args!("feature {}", found.first_with_crs)))?;
+            .map_err(|cause| Flaw::new(cause).at(format_args!("feature {}", found.first_with_crs)))?;
         Ok(shapes)
     }
 
@@ -83,7 +83,7 @@ impl Shapes {
     }
 }
 
-fn parse<T, Seed: for<'de> DeserializeSeed<'de, Value = T>>(path: &Path, seed: Seed) -> Result<T, Fault> {
+fn parse<T, Seed: for<'de> DeserializeSeed<'de, Value = T>>(path: &Path, seed: Seed) -> Result<T, Flaw> {
     const BUFFER_BYTES: usize = 1 << 16;
     read_within(path, MOST_MEGABYTES, |source| {
         let mut text = Text { source, is_blank: true };
@@ -91,9 +91,9 @@ fn parse<T, Seed: for<'de> DeserializeSeed<'de, Value = T>>(path: &Path, seed: S
             serde_json::Deserializer::from_reader(BufReader::with_capacity(BUFFER_BYTES, &mut text));
         let parsed = seed.deserialize(&mut json).and_then(|value| json.end().map(|()| value));
         parsed.map_err(|error| match error.is_eof() {
-            true if text.is_blank => Fault::new(EMPTY),
-            true => Fault::new(format!("the file is cut off: {error}")),
-            false => Fault::new(error),
+            true if text.is_blank => Flaw::new(EMPTY),
+            true => Flaw::new(format!("the file is cut off: {error}")),
+            false => Flaw::new(error),
         })
     })
 }

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
 use super::Shapes;
-use super::positions::{Count, Item, Kind, Positions};
+use super::positions::{Count, GeometryType, Item, Positions};
 use crate::crs::Crs;
 
 /// All that has been read of a file.
@@ -51,7 +51,7 @@ impl Found {
     }
 
     fn geometry<'de, A: MapAccess<'de>>(&mut self, mut members: A) -> Result<(), A::Error> {
-        let (mut kind, mut coordinates, mut has_parts) = (None::<Kind>, None, None);
+        let (mut kind, mut coordinates, mut has_parts) = (None::<GeometryType>, None, None);
         let mut positions = Positions::default();
         while let Some(key) = members.next_key()? {
             match key {
@@ -72,7 +72,7 @@ impl Found {
             }
         }
         let kind = kind.ok_or_else(|| de::Error::missing_field("type"))?;
-        match (kind == Kind::GeometryCollection, has_parts == Some(true)) {
+        match (kind == GeometryType::GeometryCollection, has_parts == Some(true)) {
             (true, false) => Err(de::Error::missing_field("geometries")),
             (false, true) => Err(self.error("only a GeometryCollection has `geometries`".to_owned())),
             (false, false) if matches!(coordinates, None | Some(Item::Null)) => {

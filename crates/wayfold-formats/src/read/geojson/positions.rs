@@ -39,7 +39,7 @@ impl Count {
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
-pub(super) enum Kind {
+pub(super) enum GeometryType {
     Point,
     MultiPoint,
     LineString,
@@ -68,31 +68,36 @@ impl Positions {
         Nested { kept: self, count, depth: 0 }
     }
 
-    pub fn add_to(self, obstacles: &mut Vec<Obstacle>, kind: Kind, count: &mut Count) -> Result<(), String> {
-        if matches!(kind, Kind::Point | Kind::MultiPoint) {
+    pub fn add_to(
+        self,
+        obstacles: &mut Vec<Obstacle>,
+        kind: GeometryType,
+        count: &mut Count,
+    ) -> Result<(), String> {
+        if matches!(kind, GeometryType::Point | GeometryType::MultiPoint) {
             count.shapes += self.points.len().saturating_sub(self.lists.len());
         }
         count.check()?;
         let mut rest = Unread { points: &self.points, lists: &self.lists };
         let post = |&point: &Point| Obstacle::Line(vec![point]);
         match kind {
-            Kind::Point if self.lists.is_empty() => obstacles.extend(self.points.iter().map(post)),
-            Kind::Point if self.points.is_empty() => return Err(SHORT_POSITION.to_owned()),
-            Kind::Point => return Err(WRONG_NESTING.to_owned()),
-            Kind::MultiPoint => obstacles.extend(rest.line()?.iter().map(post)),
-            Kind::LineString => obstacles.push(Obstacle::Line(rest.line()?.to_vec())),
-            Kind::MultiLineString => {
+            GeometryType::Point if self.lists.is_empty() => obstacles.extend(self.points.iter().map(post)),
+            GeometryType::Point if self.points.is_empty() => return Err(SHORT_POSITION.to_owned()),
+            GeometryType::Point => return Err(WRONG_NESTING.to_owned()),
+            GeometryType::MultiPoint => obstacles.extend(rest.line()?.iter().map(post)),
+            GeometryType::LineString => obstacles.push(Obstacle::Line(rest.line()?.to_vec())),
+            GeometryType::MultiLineString => {
                 for _ in 0..rest.list(false)? {
                     obstacles.push(Obstacle::Line(rest.line()?.to_vec()));
                 }
             }
-            Kind::Polygon => obstacles.push(rest.polygon()?),
-            Kind::MultiPolygon => {
+            GeometryType::Polygon => obstacles.push(rest.polygon()?),
+            GeometryType::MultiPolygon => {
                 for _ in 0..rest.list(false)? {
                     obstacles.push(rest.polygon()?);
                 }
             }
-            Kind::GeometryCollection => {}
+            GeometryType::GeometryCollection => {}
         }
         Ok(())
     }

@@ -5,10 +5,10 @@
 //! how far the whole body can be shifted sideways, anywhere along the edge.
 
 use wayfold_control::Robot;
-use wayfold_geom::{Edge as Line, Footprint, Point, Vector};
+use wayfold_geom::{Edge, Footprint, Point, Vector};
 use wayfold_map::Field;
 
-use super::edges::Edge;
+use super::edges::OrderEdge;
 use crate::Map;
 use crate::write::timed::WIDEST_CORRIDOR;
 
@@ -16,7 +16,7 @@ use crate::write::timed::WIDEST_CORRIDOR;
 const STEPS_IN_A_METRE: f64 = 1e3;
 
 /// To the left and to the right of the direction of travel, unless there is no room on either side.
-pub(super) fn widths(map: &Map, robot: &Robot, edge: &Edge) -> Option<[f64; 2]> {
+pub(super) fn widths(map: &Map, robot: &Robot, edge: &OrderEdge) -> Option<[f64; 2]> {
     let way = &edge.way;
     // A route may use all its room down to the margin, so half of that is what is left to stray in.
     let margin = map.field.body_clearance(&robot.footprint, way.start_pose(), robot.margin) / 2.0;
@@ -43,7 +43,7 @@ pub(super) fn widths(map: &Map, robot: &Robot, edge: &Edge) -> Option<[f64; 2]> 
 
 /// What one side of the body passes over as it is shifted to the left. One that runs across the body passes over
 /// nothing that its neighbours do not, and a disc's centre passes along a line.
-fn swept_sideways(side: Line, shift: f64) -> Option<Footprint> {
+fn swept_sideways(side: Edge, shift: f64) -> Option<Footprint> {
     const HAIR: Vector = Vector::new(1e-6, 0.0);
     let [from, to]: [Point; 2] =
         if side.from == side.to { [side.from - HAIR, side.to + HAIR] } else { [side.from, side.to] };

@@ -11,17 +11,17 @@ const SPEED_SPREAD: f64 = 1.25;
 /// In metres. No vehicle tells the two nodes of a shorter edge apart.
 const SHORTEST: f64 = 1e-4;
 
-pub(super) struct Edge {
+pub(super) struct OrderEdge {
     pub way: Segment,
     pub speed_limit: f64,
 }
 
-pub(super) fn edges(route: &Route, robot: &Robot) -> Vec<Edge> {
+pub(super) fn edges(route: &Route, robot: &Robot) -> Vec<OrderEdge> {
     let mut edges = Vec::new();
     for (segment, spans) in spans(route) {
         for Stretch { part: [from, to], slowest, .. } in stretches(&spans) {
             let way = segment.part(from, to);
-            edges.push(Edge { way, speed_limit: slowest.min(steady_limit(robot, &way)) });
+            edges.push(OrderEdge { way, speed_limit: slowest.min(steady_limit(robot, &way)) });
         }
     }
     edges.retain(|edge| edge.way.length >= SHORTEST);

@@ -12,7 +12,7 @@ use wayfold_control::Robot;
 use wayfold_geom::{Bend, Pose, Segment, wrap};
 
 use crate::{Answer, Map, WriteError};
-use edges::Edge;
+use edges::OrderEdge;
 use nurbs::Nurbs;
 
 /// A version of VDA 5050.
@@ -123,7 +123,12 @@ impl OrderHeader {
         })
     }
 
-    fn edge(&self, number: usize, Edge { way, speed_limit }: &Edge, corridor: Option<[f64; 2]>) -> Value {
+    fn edge(
+        &self,
+        number: usize,
+        OrderEdge { way, speed_limit }: &OrderEdge,
+        corridor: Option<[f64; 2]>,
+    ) -> Value {
         let mut edge = json!({
             "edgeId": self.id('e', number),
             "sequenceId": 2 * number + 1,

@@ -2,24 +2,21 @@
 
 use wayfold_geom::{Point, Pose};
 
-use super::bounded;
-use crate::coordinates::System;
-use crate::error::Fault;
+use crate::error::Flaw;
+use crate::read::FARTHEST;
 use crate::read::keys::Keys;
 use crate::read::obstacles::on_plane;
 use crate::{Coordinates, ReadError};
 
-/// Beyond this, neighbouring `f64` values are too far apart for a step of the robot.
-pub(super) const FARTHEST: f64 = 1e9;
-
-pub(super) struct Places {
+/// How a scene's places get onto the plane that it is driven on.
+pub(super) struct ScenePlane {
     /// Of places that are typed as `[x, y]`.
     pub typed: Coordinates,
     /// Of those that are typed as `{ lat, lon }`, if the plane is known to lie on the Earth.
     earth: Option<Coordinates>,
 }
 
-impl Places {
+impl ScenePlane {
     /// The plane is the map's. Without a map, it touches the Earth at the start if that has a latitude.
     pub fn of(scene: &Keys<'_>, map: Option<&Coordinates>) -> Result<Self, ReadError> {
         let origin = match (map, scene.table("start")) {
@@ -27,9 +24,7 @@ impl Places {
             (None, Ok(Some(start))) => Some(degrees(&start, START_KEYS)?),
             (None, _) => None,
         };
-        let earth = origin.map(|origin| Coordinates::around([origin].into_iter(), System::Degrees, None));
-        let earth = earth.transpose().map_err(|fault| scene.at("start", fault))?;
-        let earth = earth.zip(origin).map(|(earth, origin)| earth.with_origin(origin));
+        let earth = origin.map(Coordinates::degrees_at);
         Ok(Self { typed: map.cloned().unwrap_or(Coordinates::PLAIN), earth })
     }
 
@@ -39,7 +34,7 @@ impl Places {
 
     pub fn start(&self, scene: &Keys<'_>) -> Result<Pose, ReadError> {
         let (position, heading) = if let Ok(Some(start)) = scene.table("start") {
-            let heading = start.needed("heading_deg", |keys, key| bounded(keys, key, -360.0..=360.0))?;
+            let heading = start.needed_bounded("heading_deg", -360.0..=360.0)?;
             (self.on_earth(&start, START_KEYS)?, heading)
         } else {
             let [x, y, heading] = scene.needed("start", |keys, key| keys.row(key, "[x, y, degrees]"))?;
@@ -75,10 +70,9 @@ impl Places {
         const NO_PLANE: &str =
             "a latitude and longitude need a `map` in degrees, or no map and a `start` with them too";
         let degrees = degrees(place, known)?;
-        let earth = self.earth.as_ref().ok_or_else(|| place.here(Fault::new(NO_PLANE)))?;
-        let too_far = || {
-            Fault::new("this place is over 100 km from the start or the map; are `lat` and `lon` swapped?")
-        };
+        let earth = self.earth.as_ref().ok_or_else(|| place.here(Flaw::new(NO_PLANE)))?;
+        let too_far =
+            || Flaw::new("this place is over 100 km from the start or the map; are `lat` and `lon` swapped?");
         earth.to_plane(degrees).ok_or_else(|| place.here(too_far()))
     }
 }
@@ -89,6 +83,6 @@ const START_KEYS: &[&str] = &["lat", "lon", "heading_deg"];
 /// Longitude first, as on a map.
 fn degrees(place: &Keys<'_>, known: &[&str]) -> Result<Point, ReadError> {
     place.only(known, "this place")?;
-    let angle = |key, most: f64| place.needed(key, |keys, key| bounded(keys, key, -most..=most));
+    let angle = |key, most: f64| place.needed_bounded(key, -most..=most);
     Ok(Point::new(angle("lon", 180.0)?, angle("lat", 90.0)?))
 }
