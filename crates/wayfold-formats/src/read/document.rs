@@ -6,7 +6,7 @@ use toml::de::DeTable;
 
 use super::keys::Keys;
 use super::node::Node;
-use super::{BARE_CARRIAGE_RETURNS, extension, read_text_file};
+use super::{BARE_CARRIAGE_RETURNS, extension, read_text_file, with_space_hint};
 use crate::ReadError;
 use crate::error::Flaw;
 
@@ -23,7 +23,9 @@ pub(super) fn read_toml<T>(
     let line_ends: Vec<_> = text.match_indices('\n').map(|(offset, _)| offset).collect();
     let line_of = |offset| 1 + line_ends.partition_point(|&end| end < offset);
     let table = DeTable::parse(&text).map_err(|error| {
-        Flaw::on_line(line_of(error.span().unwrap_or_default().start), error.message()).in_file(path)
+        let line = line_of(error.span().unwrap_or_default().start);
+        let cause = with_space_hint(error.message(), text.lines().nth(line - 1).unwrap_or_default());
+        Flaw::on_line(line, cause).in_file(path)
     })?;
     let entries = Node::toml_table(table.get_ref(), &line_of);
     drop(table);
@@ -58,12 +60,12 @@ pub(super) fn read_scenes<T>(
 const ONE_OBJECT: &str = "each line must be one whole JSON object";
 
 fn json_line(line: &str, number: usize) -> Result<Node, Flaw> {
-    serde_json::from_str(line).map(|json| Node::json(json, number)).map_err(|error| {
+    Node::json(line, number).map_err(|error| {
         let cause = error.to_string().replace("at line 1 column", "at column");
-        Flaw::new(if line.contains("}\r{") {
-            BARE_CARRIAGE_RETURNS.to_owned()
-        } else {
-            format!("{cause}; {ONE_OBJECT}")
-        })
+        match error.is_data() {
+            true => Flaw::new(cause),
+            false if line.contains("}\r{") => Flaw::new(BARE_CARRIAGE_RETURNS),
+            false => Flaw::new(format!("{cause}; {ONE_OBJECT}")),
+        }
     })
 }

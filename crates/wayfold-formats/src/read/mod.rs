@@ -22,11 +22,13 @@ pub(crate) mod scene;
 pub(crate) mod site;
 mod table;
 
+use std::fmt::Display;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use serde_json::error::Category;
 
 use crate::error::{Flaw, ReadError};
 
@@ -40,6 +42,20 @@ const FARTHEST: f64 = 1e9;
 
 pub(crate) fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
+}
+
+/// A parser's message about some text. What is pasted from a web page may hold spaces that only look like spaces.
+fn with_space_hint(cause: impl Display, text: &str) -> String {
+    let hint = if text.contains('\u{a0}') { "; replace its no-break spaces with plain ones" } else { "" };
+    format!("{cause}{hint}")
+}
+
+fn json_flaw(error: serde_json::Error) -> Flaw {
+    match error.classify() {
+        Category::Eof => Flaw::new(format!("the file is cut off: {error}")),
+        Category::Syntax => Flaw::new(format!("it is not valid JSON: {error}")),
+        Category::Data | Category::Io => Flaw::new(error),
+    }
 }
 
 /// A file's text as UTF-8, whatever byte-order mark it has.

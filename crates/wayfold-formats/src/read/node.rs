@@ -1,8 +1,13 @@
 //! The values of a TOML file or of a line of JSON as one kind of tree, so that one reader serves both.
 
-use serde_json::Value as Json;
+use std::collections::HashSet;
+use std::fmt;
+
+use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
+
+use crate::error::quoted;
 
 /// A value and its line.
 pub(super) struct Node {
@@ -47,20 +52,11 @@ impl Node {
         Self { line: line_of(spanned.span().start), value }
     }
 
-    /// A key whose value is null counts as left out.
-    pub fn json(json: Json, line: usize) -> Self {
-        let value = match json {
-            Json::Number(number) => number.as_f64().map_or(Value::Other, Value::Number),
-            Json::Bool(switch) => Value::Switch(switch),
-            Json::String(word) => Value::Word(word),
-            Json::Array(items) => Value::List(items.into_iter().map(|item| Self::json(item, line)).collect()),
-            Json::Object(entries) => {
-                let given = entries.into_iter().filter(|(_, value)| !value.is_null());
-                Value::Table(given.map(|(key, value)| (key, Self::json(value, line))).collect())
-            }
-            Json::Null => Value::Other,
-        };
-        Self { line, value }
+    /// One line of JSON. A key whose value is null counts as left out.
+    pub fn json(text: &str, line: usize) -> serde_json::Result<Self> {
+        let mut json = serde_json::Deserializer::from_str(text);
+        let node = JsonLine(line).deserialize(&mut json)?;
+        json.end().map(|()| node)
     }
 
     pub fn number(&self) -> Option<f64> {
@@ -85,5 +81,67 @@ impl Node {
 
     pub fn numbers(&self) -> Option<Vec<f64>> {
         self.list()?.iter().map(Self::number).collect()
+    }
+}
+
+/// Reads the values on the line with this number. serde_json's own tree would keep the last of two equal keys.
+#[derive(Clone, Copy)]
+struct JsonLine(usize);
+
+impl<'de> DeserializeSeed<'de> for JsonLine {
+    type Value = Node;
+
+    fn deserialize<D: Deserializer<'de>>(self, json: D) -> Result<Node, D::Error> {
+        json.deserialize_any(self).map(|value| Node { line: self.0, value })
+    }
+}
+
+impl<'de> Visitor<'de> for JsonLine {
+    type Value = Value;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("a value")
+    }
+
+    fn visit_unit<E>(self) -> Result<Value, E> {
+        Ok(Value::Other)
+    }
+
+    fn visit_bool<E>(self, switch: bool) -> Result<Value, E> {
+        Ok(Value::Switch(switch))
+    }
+
+    fn visit_i64<E>(self, number: i64) -> Result<Value, E> {
+        Ok(Value::Number(number as f64))
+    }
+
+    fn visit_u64<E>(self, number: u64) -> Result<Value, E> {
+        Ok(Value::Number(number as f64))
+    }
+
+    fn visit_f64<E>(self, number: f64) -> Result<Value, E> {
+        Ok(Value::Number(number))
+    }
+
+    fn visit_str<E>(self, word: &str) -> Result<Value, E> {
+        Ok(Value::Word(word.to_owned()))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Value, A::Error> {
+        std::iter::from_fn(|| items.next_element_seed(self).transpose())
+            .collect::<Result<_, _>>()
+            .map(Value::List)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<Value, A::Error> {
+        let (mut entries, mut keys) = (Vec::new(), HashSet::new());
+        while let Some(key) = members.next_key::<String>()? {
+            if !keys.insert(key.clone()) {
+                return Err(de::Error::custom(format_args!("the key {} is given twice", quoted(&key))));
+            }
+            entries.push((key, members.next_value_seed(self)?));
+        }
+        entries.retain(|(_, node)| !matches!(node.value, Value::Other));
+        Ok(Value::Table(entries))
     }
 }

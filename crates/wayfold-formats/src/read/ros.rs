@@ -7,7 +7,7 @@ use wayfold_geom::Point;
 use wayfold_map::{Field, Frame};
 
 use super::occupancy::{Mode, Shading, read_raster};
-use super::read_text;
+use super::{read_text, with_space_hint};
 use crate::Unknown;
 use crate::error::{Flaw, quoted};
 use crate::map::Draft;
@@ -44,8 +44,8 @@ pub(super) fn read_with<Cells>(
     read_image: impl FnOnce(&Path, &Shading) -> Result<Cells, Flaw>,
 ) -> Result<(Cells, Frame, PathBuf), Flaw> {
     let text = read_text(path, MOST_MEGABYTES)?;
-    let description: Description =
-        serde_saphyr::from_str(&text).map_err(|error| Flaw::new(error.without_snippet()))?;
+    let description: Description = serde_saphyr::from_str(&text)
+        .map_err(|error| Flaw::new(with_space_hint(error.without_snippet(), &text)))?;
     let (frame, shading) = (description.frame()?, description.shading()?);
     let image = find_image(path, &description.image);
     let cells =

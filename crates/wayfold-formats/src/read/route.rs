@@ -7,7 +7,7 @@ use wayfold_control::{Chassis, Robot};
 use wayfold_geom::{Bend, Point, ProfileRow, Route, Segment};
 
 use super::poses::{self, PoseRow};
-use super::{FARTHEST, extension, read_text};
+use super::{FARTHEST, extension, json_flaw, read_text};
 use crate::error::Flaw;
 use crate::write::json::VERSION;
 use crate::{Coordinates, ReadError};
@@ -78,7 +78,10 @@ fn parse(text: &str, map: &Coordinates, robot: &Robot) -> Result<Vec<(usize, Sav
     let wheelbase = if let Chassis::Car(car) = robot.chassis { car.wheelbase } else { 1.0 };
     let mut routes = Vec::new();
     for (query, record) in (1..).zip(serde_json::Deserializer::from_str(text).into_iter::<Record>()) {
-        let route = record?.route(map, wheelbase).map_err(|flaw| flaw.at(format_args!("route {query}")))?;
+        let route = record
+            .map_err(json_flaw)?
+            .route(map, wheelbase)
+            .map_err(|flaw| flaw.at(format_args!("route {query}")))?;
         routes.extend(route.map(|route| (query, SavedRoute::Segments(route))));
     }
     Ok(routes)

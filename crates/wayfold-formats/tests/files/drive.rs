@@ -71,6 +71,7 @@ fn a_bad_scene_is_refused_with_its_line_and_cause() {
         (json!({"faults": [{"kind": "fire", "from": 0}]}), "must be one of stale_scan"),
         (json!({"obstacles": [{"track": [[1, 0, 0], [1, 1, 1]], "radius": 1}]}), "row 2"),
         (json!({"obstacles": [{"center": [1e300, 0], "radius": 1}]}), "within 1e9"),
+        (json!({"robot": ""}), "`robot` must be the name"),
         (json!({"keepout": []}), "no navigator would obey it"),
         (sonar("cone", json!(3)), "did you mean `cone_deg`?"),
         (sonar("cone_deg", json!(300)), "`cone_deg` is 300"),
@@ -82,4 +83,12 @@ fn a_bad_scene_is_refused_with_its_line_and_cause() {
         read_drive_scenes(Folder::new().write("a.jsonl", "{\n}")),
         &["line 1", "one whole JSON object"],
     );
+}
+
+#[test]
+fn a_key_that_is_given_twice_is_refused() {
+    for line in [r#"{"seed": 1, "seed": null}"#, r#"{"obstacles": [{"seed": 1, "seed": 1}]}"#] {
+        let result = read_drive_scenes(Folder::new().write("a.jsonl", line));
+        assert_refused(result, &["line 1", r#"the key "seed" is given twice"#]);
+    }
 }

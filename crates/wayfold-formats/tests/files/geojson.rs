@@ -131,7 +131,10 @@ fn a_damaged_file_is_refused_with_its_place() {
     let text = collection(&[json!({"type": "Point", "coordinates": [1, 2]})]).to_string();
     for (damaged, cause) in [
         (text[..text.len() - 9].to_owned(), "cut off"),
-        (text.replace("[1,2]", "[NaN,2]"), "column"),
+        (text.replace("[1,2]", "[NaN,2]"), "not valid JSON"),
+        (text.replace("[1,2]", r#"[1,2],"coordinates":[3,4]"#), "duplicate field `coordinates`"),
+        (text.replace(r#""geometry""#, r#""geometry":null,"geometry""#), "duplicate field `geometry`"),
+        (text.replace(r#""features""#, r#""features":[],"features""#), "duplicate field `features`"),
         (text.replace("[1,2]", "[1e999,2]"), "out of range"),
         (text.replace("[1,2]", "[1]"), "position"),
         (text.replace("[1,2]", &"[".repeat(100_000)), "not nested"),

@@ -46,6 +46,7 @@ fn a_bad_scene_is_refused_with_its_line() {
         ("obstacles = [{ polygon = [[0, 0], [1, 1]] }]", "three corners"),
         ("obstacles = [{ center = [0,", "unclosed"),
         (&format!("start = {}", "[".repeat(100_000)), "recurs"),
+        ("time_limit\u{a0}= 9", "no-break spaces"),
         ("map = ''", "must name a .map"),
         ("version = 2", "reads version 1"),
         ("map = 'scene.toml'", "not a scene"),

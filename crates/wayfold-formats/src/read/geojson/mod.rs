@@ -12,7 +12,7 @@ use serde::de::DeserializeSeed;
 use wayfold_geom::Point;
 use wayfold_map::Obstacle;
 
-use super::{EMPTY, read_within};
+use super::{EMPTY, json_flaw, read_within};
 use crate::crs::Crs;
 use crate::error::{Flaw, quoted};
 use objects::{Found, Part, Reader};
@@ -90,11 +90,9 @@ fn parse<T, Seed: for<'de> DeserializeSeed<'de, Value = T>>(path: &Path, seed: S
         let mut json =
             serde_json::Deserializer::from_reader(BufReader::with_capacity(BUFFER_BYTES, &mut text));
         let parsed = seed.deserialize(&mut json).and_then(|value| json.end().map(|()| value));
-        parsed.map_err(|error| match error.is_eof() {
-            true if text.is_blank => Flaw::new(EMPTY),
-            true => Flaw::new(format!("the file is cut off: {error}")),
-            false => Flaw::new(error),
-        })
+        parsed.map_err(
+            |error| if error.is_eof() && text.is_blank { Flaw::new(EMPTY) } else { json_flaw(error) },
+        )
     })
 }
 
