@@ -15,7 +15,7 @@ pub(crate) const MOST_NESTING: usize = 32;
 
 /// A part of a design. All numbers are from 0; the inputs are numbered first, then the outputs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Place {
+pub enum Part {
     /// The whole.
     Engine,
     /// A variable.
@@ -30,18 +30,18 @@ pub enum Place {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Flaw {
     /// Where it is.
-    pub place: Place,
+    pub part: Part,
     /// What is wrong there.
     pub cause: &'static str,
 }
 
 impl fmt::Display for Flaw {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.place {
-            Place::Engine => Ok(()),
-            Place::Variable(variable) => write!(f, "variable {variable}: "),
-            Place::Term(variable, term) => write!(f, "variable {variable}, term {term}: "),
-            Place::Rule(block, rule) => write!(f, "block {block}, rule {rule}: "),
+        match self.part {
+            Part::Engine => Ok(()),
+            Part::Variable(variable) => write!(f, "variable {variable}: "),
+            Part::Term(variable, term) => write!(f, "variable {variable}, term {term}: "),
+            Part::Rule(block, rule) => write!(f, "block {block}, rule {rule}: "),
         }?;
         f.write_str(self.cause)
     }
@@ -71,9 +71,9 @@ macro_rules! stop_at {
     };
 }
 
-const fn flaw(place: Place, cause: Option<&'static str>) -> Option<Flaw> {
+const fn flaw(part: Part, cause: Option<&'static str>) -> Option<Flaw> {
     match cause {
-        Some(cause) => Some(Flaw { place, cause }),
+        Some(cause) => Some(Flaw { part, cause }),
         None => None,
     }
 }
@@ -84,15 +84,15 @@ const fn unless(holds: bool, cause: &'static str) -> Option<&'static str> {
 
 impl Design<'_> {
     pub(crate) const fn flaw(&self) -> Option<Flaw> {
-        stop_at!(flaw(Place::Engine, self.size_fault()));
+        stop_at!(flaw(Part::Engine, self.size_fault()));
         each!(number, input in self.inputs => { stop_at!(self.variable_flaw(number, input, None)) });
         each!(number, output in self.outputs => {
             let variable = self.inputs.len() + number;
             stop_at!(self.variable_flaw(variable, &output.variable, Some(output.defuzzifier)));
-            stop_at!(flaw(Place::Variable(variable), output_fault(output)));
+            stop_at!(flaw(Part::Variable(variable), output_fault(output)));
         });
         each!(number, block in self.blocks => {
-            each!(row, rule in block.rules => { stop_at!(flaw(Place::Rule(number, row), self.rule_fault(rule))) });
+            each!(row, rule in block.rules => { stop_at!(flaw(Part::Rule(number, row), self.rule_fault(rule))) });
         });
         None
     }
@@ -115,14 +115,14 @@ impl Design<'_> {
         variable: &Variable<'_>,
         role: Option<Defuzzifier>,
     ) -> Option<Flaw> {
-        let ([min, max], place) = (variable.range, Place::Variable(number));
+        let ([min, max], part) = (variable.range, Part::Variable(number));
         let is_range = min <= max && min < f64::INFINITY && max > f64::NEG_INFINITY;
-        stop_at!(flaw(place, unless(is_range, "its range must go from the least value to the greatest")));
-        stop_at!(flaw(place, unless(variable.terms.len() <= MOST_TERMS, "it has more than 20000 terms")));
+        stop_at!(flaw(part, unless(is_range, "its range must go from the least value to the greatest")));
+        stop_at!(flaw(part, unless(variable.terms.len() <= MOST_TERMS, "it has more than 20000 terms")));
         let known = if role.is_some() { number } else { self.inputs.len() };
         each!(row, term in variable.terms => {
-            stop_at!(flaw(Place::Term(number, row), term.shape.fault(self.inputs.len(), known)));
-            stop_at!(flaw(Place::Term(number, row), role_fault(term, role)));
+            stop_at!(flaw(Part::Term(number, row), term.shape.fault(self.inputs.len(), known)));
+            stop_at!(flaw(Part::Term(number, row), role_fault(term, role)));
         });
         None
     }

@@ -39,7 +39,7 @@ impl Engine<'_> {
         let rules: Vec<_> =
             rules.filter(|(rule, _)| rule.conclusions.iter().any(|it| it.output == output)).collect();
         let scratch = vec![Slot::EMPTY; self.scratch_len()];
-        let mut search = Search {
+        let mut search = GapSearch {
             engine: self,
             output,
             effort,
@@ -82,7 +82,7 @@ struct Axis {
 }
 
 /// Its methods give nothing once the effort is spent.
-struct Search<'a> {
+struct GapSearch<'a> {
     engine: &'a Engine<'a>,
     output: usize,
     effort: u64,
@@ -94,7 +94,7 @@ struct Search<'a> {
     is_sure: bool,
 }
 
-impl Search<'_> {
+impl GapSearch<'_> {
     fn run(&mut self, rules: &[Candidate<'_>]) -> Option<Option<Vec<f64>>> {
         for input in self.engine.design().inputs {
             let axis = self.axis(input)?;

@@ -5,7 +5,7 @@
 //! is 0. So evaluation finds the live rules without looking at any other.
 
 use crate::check::each;
-use crate::{Block, Condition, Flaw, Hedge, Output, Place, Variable};
+use crate::{Block, Condition, Flaw, Hedge, Output, Part, Variable};
 
 pub(crate) const RULES_A_WORD: usize = u64::BITS as usize;
 
@@ -35,7 +35,7 @@ impl<'a> Engine<'a> {
         if let Some(flaw) = design.flaw() {
             return Err(flaw);
         } else if index.len() < design.index_len() {
-            return Err(Flaw { place: Place::Engine, cause: "there is too little room for the index" });
+            return Err(Flaw { part: Part::Engine, cause: "there is too little room for the index" });
         }
         design.write_starts(index);
         design.write_needs(index);

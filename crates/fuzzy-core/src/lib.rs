@@ -59,7 +59,7 @@ mod slot;
 mod variable;
 
 pub use answer::{Answer, Gap, InputError};
-pub use check::{Flaw, Place};
+pub use check::{Flaw, Part};
 #[cfg(feature = "alloc")]
 pub use coverage::Coverage;
 pub use engine::{Design, Engine};

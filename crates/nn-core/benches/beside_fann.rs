@@ -12,7 +12,7 @@ use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use nn_core::ndarray::{Array2, Axis, concatenate};
-use nn_core::{Optimizer, Stop, Training};
+use nn_core::{Optimizer, StopReason, Training};
 
 /// A tenth of a code, as a root mean square: rounding then gives the table.
 const TARGET: f64 = 0.01;
@@ -119,7 +119,7 @@ fn ours(training: &Training, inputs: &Array2<f32>, targets: &Array2<f32>) -> Res
         }
         inference_ns = inference_ns.min(start.elapsed().as_nanos() as f64 / inputs.nrows() as f64);
     }
-    Ok((report.stop == Stop::TargetReached).then_some(Run {
+    Ok((report.stop == StopReason::TargetReached).then_some(Run {
         seconds,
         epochs: report.epochs as f64,
         inference_ns,

@@ -43,7 +43,7 @@ pub use model::{Model, Origin};
 pub use ndarray;
 pub use network::{Layer, Network, RunError, ShapeError};
 #[cfg(feature = "train")]
-pub use train::{Loss, Optimizer, Progress, Report, Stop, TrainError, Training, Validation};
+pub use train::{Loss, Optimizer, Progress, Report, StopReason, TrainError, Training, Validation};
 
 #[cfg(all(doctest, feature = "serde", feature = "train"))]
 #[doc = include_str!("../README.md")]

@@ -52,7 +52,7 @@ impl Set<'_> {
     }
 
     fn mass(&mut self) -> Option<Mass> {
-        self.chain_mass().or_else(|| self.swept_mass())
+        self.mass_of_trapezoids().or_else(|| self.swept_mass())
     }
 
     fn swept_mass(&mut self) -> Option<Mass> {

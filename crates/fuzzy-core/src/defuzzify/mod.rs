@@ -1,7 +1,11 @@
 //! From an output's firings to its value.
+//!
+//! A *firing* is a conclusion about the output with the strength that its rule had. The output's *set* is the aggregate
+//! of its firings. A *sweep* goes over it from left to right, in pieces that are straight or smooth; each term is such
+//! on a *span*, which runs from one of its *knots* to the next.
 
 mod area;
-mod chain;
+
 mod firing;
 mod mass;
 mod maxima;
@@ -9,6 +13,7 @@ mod quadrature;
 mod root;
 mod sampled;
 mod set;
+mod trapezoids;
 mod weighted;
 
 use self::sampled::Samples;

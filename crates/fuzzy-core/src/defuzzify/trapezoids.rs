@@ -22,7 +22,7 @@ struct Trapezoid {
 
 impl Set<'_> {
     /// Nothing if the set is not of this kind.
-    pub fn chain_mass(&mut self) -> Option<Mass> {
+    pub fn mass_of_trapezoids(&mut self) -> Option<Mass> {
         if self.output.aggregation != SNorm::Maximum && self.firings.len() > 1 {
             return None;
         }

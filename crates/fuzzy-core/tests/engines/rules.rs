@@ -5,7 +5,7 @@ use fuzzy_core::files::rule_texts;
 use fuzzy_core::{
     Block, Conclusion, Condition, Defuzzifier, Design, Engine, Gap, Hedge, Operators, Options, Output,
 };
-use fuzzy_core::{Place, Rule, Slot, Term, Variable, engine};
+use fuzzy_core::{Part, Rule, Slot, Term, Variable, engine};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -129,6 +129,6 @@ fn a_design_that_points_nowhere_is_refused() {
             outputs: &[COUNT],
             blocks: &[Block::new(Operators::MIN_MAX, &rules)],
         };
-        assert_eq!(Engine::new(design, &mut [0; 20]).unwrap_err().place, Place::Rule(0, 1));
+        assert_eq!(Engine::new(design, &mut [0; 20]).unwrap_err().part, Part::Rule(0, 1));
     }
 }

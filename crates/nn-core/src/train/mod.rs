@@ -25,7 +25,7 @@ use crate::{Activation, Layer, Model, Network, Origin};
 ///
 /// ```
 /// use nn_core::ndarray::array;
-/// use nn_core::{Activation, Layer, Stop, Training};
+/// use nn_core::{Activation, Layer, StopReason, Training};
 ///
 /// let inputs = array![[0.0, 0.0], [0.0, 1.0], [1.0, 0.0], [1.0, 1.0]];
 /// let targets = array![[0.0], [1.0], [1.0], [0.0]];
@@ -33,7 +33,7 @@ use crate::{Activation, Layer, Model, Network, Origin};
 /// let training = Training { target_loss: Some(1e-4), ..Training::default() };
 ///
 /// let (model, report) = training.fit(&layers, inputs.view(), targets.view())?;
-/// assert_eq!(report.stop, Stop::TargetReached);
+/// assert_eq!(report.stop, StopReason::TargetReached);
 /// let mut scratch = vec![0.0; model.network().scratch_len()];
 /// assert!((model.network().run(&[1.0, 0.0], &mut scratch)?[0] - 1.0).abs() < 0.02);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
@@ -88,7 +88,7 @@ pub struct Progress<'a> {
 
 /// Why training ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stop {
+pub enum StopReason {
     /// The loss came down to the target.
     TargetReached,
     /// The validation loss stopped falling.
@@ -103,7 +103,7 @@ pub enum Stop {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Report {
     /// Why it ended.
-    pub stop: Stop,
+    pub stop: StopReason,
     /// How many epochs were run.
     pub epochs: usize,
     /// On the training rows.

@@ -9,7 +9,7 @@ use super::backprop::Backprop;
 use super::data::Data;
 use super::optimizer::Descent;
 use super::random::Random;
-use super::{Progress, Report, Stop, TrainError, Training};
+use super::{Progress, Report, StopReason, TrainError, Training};
 use crate::{Model, Network};
 
 pub(super) struct Session<'a> {
@@ -68,13 +68,15 @@ impl<'a> Session<'a> {
             let network = Network { parameters: &self.parameters, ..self.network };
             let flow = watch(&Progress { epoch, loss, validation_loss, network });
             stop = if flow.is_break() {
-                Some(Stop::Callback)
+                Some(StopReason::Callback)
             } else {
                 self.stop(loss, best.as_ref().map(|best| epoch - best.epoch))
             };
         }
-        let stop = stop.unwrap_or(Stop::OutOfEpochs);
-        if let Some(best) = best.filter(|_| matches!(stop, Stop::NoImprovement | Stop::OutOfEpochs)) {
+        let stop = stop.unwrap_or(StopReason::OutOfEpochs);
+        if let Some(best) =
+            best.filter(|_| matches!(stop, StopReason::NoImprovement | StopReason::OutOfEpochs))
+        {
             self.parameters = best.parameters;
         }
         let report = Report {
@@ -104,16 +106,16 @@ impl<'a> Session<'a> {
             .then_some(total / rows.len() as f64)
     }
 
-    fn stop(&mut self, running_loss: f64, idle_epochs: Option<usize>) -> Option<Stop> {
+    fn stop(&mut self, running_loss: f64, idle_epochs: Option<usize>) -> Option<StopReason> {
         // The running loss is free, but it belongs to no one set of weights.
         if self
             .training
             .target_loss
             .is_some_and(|target| running_loss <= target && self.training_loss() <= target)
         {
-            return Some(Stop::TargetReached);
+            return Some(StopReason::TargetReached);
         }
-        (idle_epochs? >= self.training.validation?.patience).then_some(Stop::NoImprovement)
+        (idle_epochs? >= self.training.validation?.patience).then_some(StopReason::NoImprovement)
     }
 
     fn training_loss(&mut self) -> f64 {

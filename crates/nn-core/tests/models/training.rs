@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use nn_core::Activation::{Linear, Relu, Sigmoid, Softmax, Tanh};
 use nn_core::ndarray::{Array2, ShapeBuilder, array};
-use nn_core::{Layer, Loss, Model, Optimizer, Stop, TrainError, Training, Validation};
+use nn_core::{Layer, Loss, Model, Optimizer, StopReason, TrainError, Training, Validation};
 
 use crate::{rings, run};
 
@@ -40,7 +40,7 @@ fn the_reported_loss_is_that_of_inference() {
     let outputs = points.rows().into_iter().flat_map(|point| run(model.network(), &point.to_vec()));
     let loss =
         outputs.zip(&classes).map(|(y, &t)| (f64::from(y) - f64::from(t)).powi(2)).sum::<f64>() / 675.0;
-    assert_eq!(report.stop, Stop::TargetReached);
+    assert_eq!(report.stop, StopReason::TargetReached);
     assert!(loss <= 0.1 && (loss - report.loss).abs() < 1e-14, "{loss}, {report:?}");
 }
 
@@ -65,7 +65,7 @@ fn early_stopping_keeps_the_weights_that_did_best() {
         (report.unwrap(), seen.iter().min_by(|a, b| a.0.total_cmp(&b.0)).unwrap());
     assert_eq!(
         (report.stop, report.epochs, report.validation_loss),
-        (Stop::NoImprovement, epoch + 10, Some(*loss))
+        (StopReason::NoImprovement, epoch + 10, Some(*loss))
     );
     assert_eq!(model.network().parameters(), parameters);
 }
@@ -86,7 +86,7 @@ fn the_callback_can_stop_it() {
         if it.epoch == 3 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     };
     let report = Training::default().train(&mut model, points.view(), classes.view(), until_third).unwrap();
-    assert_eq!((report.stop, report.epochs), (Stop::Callback, 3));
+    assert_eq!((report.stop, report.epochs), (StopReason::Callback, 3));
 }
 
 #[test]

@@ -11,7 +11,7 @@ use super::tokens::Tokens;
 use super::{ReadError, formula, on_line, quoted, rule, whole};
 use crate::check::{MOST_BLOCKS, MOST_RULES, MOST_TERMS, MOST_VARIABLES};
 use crate::{
-    Block, Defuzzifier, Design, Engine, Flaw, Operators, Output, Place, Rule, SNorm, Shape, Term, Variable,
+    Block, Defuzzifier, Design, Engine, Flaw, Operators, Output, Part, Rule, SNorm, Shape, Term, Variable,
 };
 
 /// The text lives for `'t`, and the arena for `'a`.
@@ -192,19 +192,19 @@ impl<'t, 'a> Draft<'t, 'a> {
         Ok(output)
     }
 
-    fn locate(&self, Flaw { place, cause }: Flaw) -> ReadError {
+    fn locate(&self, Flaw { part, cause }: Flaw) -> ReadError {
         let variables: Vec<_> = self.variables().collect();
-        match place {
-            Place::Engine => whole(cause),
-            Place::Variable(number) => on_line(
+        match part {
+            Part::Engine => whole(cause),
+            Part::Variable(number) => on_line(
                 variables[number].line,
                 format!("variable {}: {cause}", quoted(variables[number].name)),
             ),
-            Place::Term(variable, term) => {
+            Part::Term(variable, term) => {
                 let term = &variables[variable].terms[term];
                 on_line(term.line, format!("term {}: {cause}", quoted(term.name)))
             }
-            Place::Rule(block, rule) => on_line(self.blocks[block].rules[rule].0, format!("rule: {cause}")),
+            Part::Rule(block, rule) => on_line(self.blocks[block].rules[rule].0, format!("rule: {cause}")),
         }
     }
 }

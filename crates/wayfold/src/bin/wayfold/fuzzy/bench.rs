@@ -9,7 +9,7 @@ use clap::Args;
 use fuzzy_core::Slot;
 use serde_json::json;
 
-use super::{Source, print, read_inputs};
+use super::{EngineArg, print, read_inputs};
 
 const DURATION: Duration = Duration::from_millis(300);
 /// The fewest evaluations between two looks at the clock, which itself takes as long as a small engine.
@@ -18,7 +18,7 @@ const LEAST_BATCH: usize = 100;
 #[derive(Args)]
 pub struct Bench {
     #[command(flatten)]
-    source: Source,
+    source: EngineArg,
     /// A CSV whose header names each input
     #[arg(long, value_name = "TABLE")]
     inputs: PathBuf,

@@ -7,7 +7,7 @@ use clap::Args;
 use fuzzy_core::{Coverage, Design};
 use serde_json::{Value, json};
 
-use super::{Source, print, values};
+use super::{EngineArg, print, values};
 
 /// Some seconds at most.
 const EFFORT: u64 = 500_000_000;
@@ -15,7 +15,7 @@ const EFFORT: u64 = 500_000_000;
 #[derive(Args)]
 pub struct Check {
     #[command(flatten)]
-    source: Source,
+    source: EngineArg,
     /// Print one JSON object for each output
     #[arg(long)]
     json: bool,

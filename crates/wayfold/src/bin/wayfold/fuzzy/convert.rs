@@ -8,12 +8,12 @@ use fuzzy_core::files::{self, Format, Written};
 use fuzzy_core::{Design, Engine, Output};
 use wayfold::fuzzy::format_of;
 
-use super::{Source, commit, has_extension};
+use super::{EngineArg, commit, has_extension};
 
 #[derive(Args)]
 pub struct Convert {
     #[command(flatten)]
-    source: Source,
+    source: EngineArg,
     /// A file to write: .fll, .fis, .fcl, or .rs for a no_std build. Repeat it for several
     #[arg(short, long = "output", value_name = "FILE", required = true)]
     outputs: Vec<PathBuf>,

@@ -10,13 +10,13 @@ use fuzzy_core::{Design, Gap, Options, Output, Sampling, Slot};
 use wayfold::fuzzy::brief;
 use wayfold_formats::Columns;
 
-use super::{Source, print, read_inputs, sampling};
+use super::{EngineArg, print, read_inputs, sampling};
 use crate::note;
 
 #[derive(Args)]
 pub struct Eval {
     #[command(flatten)]
-    source: Source,
+    source: EngineArg,
     /// A CSV whose header names each input; other columns are ignored
     #[arg(long, value_name = "TABLE")]
     inputs: PathBuf,

@@ -10,12 +10,12 @@ use serde_json::{Value, json};
 use wayfold::fuzzy::brief;
 
 use super::values::{self, Setting};
-use super::{Source, print, sampling};
+use super::{EngineArg, print, sampling};
 
 #[derive(Args)]
 pub struct Explain {
     #[command(flatten)]
-    source: Source,
+    source: EngineArg,
     /// The value of each input, as in --at service=3,food=8
     #[arg(long, value_name = "NAME=VALUE", value_parser = values::setting, value_delimiter = ',', required = true)]
     at: Vec<Setting>,

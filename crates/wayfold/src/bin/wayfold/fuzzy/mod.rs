@@ -10,7 +10,6 @@ mod values;
 
 use std::collections::HashSet;
 use std::fmt::Display;
-
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -61,12 +60,12 @@ impl Command {
 }
 
 #[derive(Args)]
-struct Source {
+struct EngineArg {
     /// A fuzzylite .fll, a MATLAB .fis or an IEC 61131-7 .fcl
     engine: PathBuf,
 }
 
-impl Source {
+impl EngineArg {
     /// Reads the engine, and warns of names that may not mean what they seem to.
     fn read(&self) -> Result<EngineFile> {
         let file = read_engine(&self.engine)?;

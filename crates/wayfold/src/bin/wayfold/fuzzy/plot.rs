@@ -7,12 +7,12 @@ use clap::Args;
 use fuzzy_core::Design;
 
 use super::values::{self, Setting};
-use super::{Source, commit, has_extension};
+use super::{EngineArg, commit, has_extension};
 
 #[derive(Args)]
 pub struct Plot {
     #[command(flatten)]
-    source: Source,
+    source: EngineArg,
     /// A picture to write: .svg or .png. Repeat it for several
     #[arg(short, long = "output", value_name = "FILE", required = true)]
     outputs: Vec<PathBuf>,
@@ -24,14 +24,14 @@ pub struct Plot {
     at: Vec<Setting>,
 }
 
-enum Kind {
+enum Image {
     Svg,
     Png,
 }
 
 impl Plot {
     pub fn run(&self) -> Result<()> {
-        let mut files = self.source.create_all(&self.outputs, Kind::of)?;
+        let mut files = self.source.create_all(&self.outputs, Image::of)?;
         let source = self.source.load()?;
         let (engine, design) = (source.engine(), source.engine().design());
         let given = values::assign(design, &self.at)?;
@@ -45,8 +45,8 @@ impl Plot {
         let plot = wayfold::fuzzy::Plot { title, engine, varied: &self.varied(design, &given)?, held: &held };
         let drawing = plot.drawing().with_context(|| self.source.engine.display().to_string())?;
         files.iter_mut().try_for_each(|file| match file.kind {
-            Kind::Svg => file.write(drawing.svg().as_bytes()),
-            Kind::Png => file.write(&drawing.png()),
+            Image::Svg => file.write(drawing.svg().as_bytes()),
+            Image::Png => file.write(&drawing.png()),
         })?;
         commit(files)
     }
@@ -70,7 +70,7 @@ impl Plot {
     }
 }
 
-impl Kind {
+impl Image {
     fn of(path: &Path) -> Result<Self> {
         let (svg, png) = (
             has_extension(path, "svg").then_some(Self::Svg),
