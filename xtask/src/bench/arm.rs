@@ -96,7 +96,7 @@ fn print_rows(name: &str, scenes: &[ArmScene], planners: &[(&str, Maker)]) -> Re
 
 fn play(scene: &ArmScene, make: Maker) -> Result<Episode> {
     let mut timed = Timed { planner: make(scene)?, times: Vec::new() };
-    let mut episode = wayfold_sim::arm::run(scene, &mut timed, |_| {});
+    let mut episode = wayfold_sim::arm::run(scene, &mut timed, |_, _| {});
     episode.times = timed.times;
     Ok(episode)
 }

@@ -21,7 +21,7 @@ fn the_motion_between_clear_postures_is_what_is_checked() {
     let links = worlds::links(2).into_iter().map(|link| Link { max_step: 0.2, ..link }).collect::<Vec<_>>();
     let arm = Arm::new(ArmSpec { links: &links, ..ArmSpec::PAPER }).unwrap();
     let scene = scene(arm, &[-5.0, 0.0], &[5.0, 0.0], [disc(0.8, 0.0, 0.002)]);
-    let blind = run(&scene, &mut Blind(scene.goal), |_| {});
+    let blind = run(&scene, &mut Blind(scene.goal), |_, _| {});
     assert!(blind.iterations() == 1 && blind.steps.iter().all(|step| step.clearance > 0.04));
     assert_eq!((blind.status, play(&scene).status), (Status::Collided, Status::Reached));
 }
@@ -167,7 +167,7 @@ fn a_slow_arm_finds_its_way() {
 #[test]
 fn the_governor_slows_the_arm() {
     let scene = worlds::scene(&arm(2), Clutter::Discs, 1);
-    let governed = run(&scene, &mut planner(&scene).governed().unwrap(), |_| {});
+    let governed = run(&scene, &mut planner(&scene).governed().unwrap(), |_, _| {});
     assert!(
         governed.status == Status::Reached && governed.iterations() > play(&scene).iterations() * 11 / 10
     );

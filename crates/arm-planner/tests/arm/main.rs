@@ -33,7 +33,7 @@ fn planner(scene: &ArmScene) -> Planner {
 
 /// No command may be beyond what the joints can do.
 fn play(scene: &ArmScene) -> Episode {
-    let episode = run(scene, &mut planner(scene), |_| {});
+    let episode = run(scene, &mut planner(scene), |_, _| {});
     assert_eq!(episode.refusals, 0, "{scene:?}");
     episode
 }

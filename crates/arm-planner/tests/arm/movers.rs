@@ -51,7 +51,7 @@ fn an_arm_at_its_goal_gives_way_and_comes_back() {
     let mut scene = scene(arm(2), &[90.0, 0.0], &[-90.0, 0.0], []);
     (scene.movers, scene.max_iterations) = (vec![track(&[[0.0, 0.5, 0.75], [1.5, -0.7, 0.75]])], 900);
     let mut stays = Stays(planner(&home), Vec::new());
-    let episode = run(&scene, &mut stays, |_| {});
+    let episode = run(&scene, &mut stays, |_, _| {});
     assert_eq!((episode.status, end(&episode)), (Status::Stuck, home.start));
     assert!(stays.1.contains(&Reason::Yielding));
 }
@@ -60,6 +60,6 @@ fn an_arm_at_its_goal_gives_way_and_comes_back() {
 fn a_clone_replays_exactly() {
     let scene = worlds::scene(&arm(2), Clutter::Wanderers(1.0), 3);
     let mut first = planner(&scene);
-    let [a, b] = [&mut first.clone(), &mut first].map(|planner| run(&scene, planner, |_| {}));
+    let [a, b] = [&mut first.clone(), &mut first].map(|planner| run(&scene, planner, |_, _| {}));
     assert!(a.steps == b.steps && a.steps.iter().any(|step| step.reason == Some(Reason::Yielding)));
 }

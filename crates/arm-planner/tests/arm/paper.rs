@@ -37,7 +37,7 @@ fn it_backs_from_what_is_ahead_and_is_blind_behind_and_beyond() {
 fn it_arrives_exactly() {
     let scene = scene(arm(2), &[0.0, 35.0], &[190.0, -60.0], []);
     let Goal::Angles(goal) = scene.goal else { unreachable!() };
-    let episode = run(&scene, &mut PaperPlanner::new(&scene.arm, &goal).unwrap(), |_| {});
+    let episode = run(&scene, &mut PaperPlanner::new(&scene.arm, &goal).unwrap(), |_, _| {});
     assert_eq!((end(&episode), episode.refusals), (goal, 0));
 }
 

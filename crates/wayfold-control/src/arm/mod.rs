@@ -39,7 +39,7 @@ pub enum Reason {
     Moving,
     /// It is timing its way round something that moves, which can mean waiting or backing off.
     Yielding,
-    /// The step that it wanted would have come too near to something.
+    /// The guard shortened the step, which came too near to something or could not have been stopped within sight.
     Limited,
     /// It has no way yet.
     Searching,

@@ -6,7 +6,7 @@ pub mod worlds;
 
 use std::time::{Duration, Instant};
 
-use wayfold_control::arm::{Arm, Controller, Goal, Joints, Reason};
+use wayfold_control::arm::{Arm, Controller, Goal, Joints, Reason, Scan};
 pub use wayfold_scene::ArmScene;
 pub use world::World;
 
@@ -49,8 +49,12 @@ impl Episode {
     }
 }
 
-/// Plays a scene to its end, and shows `watch` the planner after each of its steps.
-pub fn run<C: Controller + ?Sized>(scene: &ArmScene, planner: &mut C, mut watch: impl FnMut(&C)) -> Episode {
+/// Plays a scene to its end, and shows `watch` the planner after each of its steps, and the scan that it was given.
+pub fn run<C: Controller + ?Sized>(
+    scene: &ArmScene,
+    planner: &mut C,
+    mut watch: impl FnMut(&C, &Scan),
+) -> Episode {
     let (arm, world, mut random) = (&scene.arm, World::new(scene), Stream::Ranges.of(scene.seed));
     let mut now = Step { angles: scene.start, clearance: world.gap(&scene.start, 0.0), reason: None };
     let (mut steps, mut times, mut refusals) = (Vec::<Step>::new(), Vec::new(), 0);
@@ -71,7 +75,7 @@ pub fn run<C: Controller + ?Sized>(scene: &ArmScene, planner: &mut C, mut watch:
         let (scan, began) = (sense::scan(&world, &now.angles, time, &mut random), Instant::now());
         let command = planner.step(&scan);
         times.push(began.elapsed());
-        watch(planner);
+        watch(planner, &scan);
         let angles = follow(arm, &now.angles, &last_step, &command.angles);
         refusals += usize::from(angles != command.angles);
         let clearance = world.gap(&angles, time + arm.period());

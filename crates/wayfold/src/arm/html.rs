@@ -1,6 +1,6 @@
 //! An arm's episode as a web page.
 
-use arm_planner::{Command, Controller, PaperPlanner, Planner, Scan};
+use arm_planner::{Controller, PaperPlanner, Planner, Reason, Scan};
 use wayfold_control::arm::PATCHES;
 use wayfold_geom::Bounds;
 use wayfold_render::{Drawing, Moment, Shape, Viewer, YAxis};
@@ -57,6 +57,8 @@ impl Reach<'_> {
                 let planner = Planner::new(&scene.arm, &scene.start, &scene.goal).expect(CHECKED);
                 self.watch(planner, schedule, |moment, planner, scan| {
                     keep_scan(moment, scan);
+                    let reason = self.episode.steps[schedule.steps[moment]].reason;
+                    notes.push(Vec::from_iter(reason.map(|reason| (in_words(reason).to_owned(), None))));
                     if moment.is_multiple_of(schedule.memory_stride) {
                         surfaces.note(moment, planner.surfaces().iter().copied(), |point| point);
                     }
@@ -77,12 +79,15 @@ impl Reach<'_> {
     }
 
     /// Plays the scene, and shows `look` the planner and its scan at each moment but the last.
-    fn watch<C: Controller>(&self, planner: C, schedule: &Schedule, mut look: impl FnMut(usize, &C, &Scan)) {
+    fn watch<C: Controller>(
+        &self,
+        mut planner: C,
+        schedule: &Schedule,
+        mut look: impl FnMut(usize, &C, &Scan),
+    ) {
         let mut iterations = 0..;
-        run(&self.task.scene, &mut KeepingScan(planner, None), |KeepingScan(planner, scan)| {
-            if let Some((moment, scan)) =
-                iterations.next().and_then(|it| schedule.moment(it)).zip(scan.as_ref())
-            {
+        run(&self.task.scene, &mut planner, |planner, scan| {
+            if let Some(moment) = iterations.next().and_then(|it| schedule.moment(it)) {
                 look(moment, planner, scan);
             }
         });
@@ -99,12 +104,16 @@ impl Reach<'_> {
     }
 }
 
-/// A planner, and the last scan that it was given.
-struct KeepingScan<C>(C, Option<Scan>);
-
-impl<C: Controller> Controller for KeepingScan<C> {
-    fn step(&mut self, scan: &Scan) -> Command {
-        self.1 = Some(scan.clone());
-        self.0.step(scan)
+fn in_words(reason: Reason) -> &'static str {
+    match reason {
+        Reason::Moving => "It follows its way, with nothing moving in sight",
+        Reason::Yielding => {
+            "It times its way round something that moves, which can mean waiting or backing off"
+        }
+        Reason::Limited => "The guard shortened the step, so that the arm can still stop clear",
+        Reason::Searching => "It has no way yet, and moves only to keep clear of movers",
+        Reason::BadReading => "It brakes, since a reading is not finite",
+        Reason::Arrived => "The step ends at the goal",
+        Reason::Unreachable => "What it has sensed shuts the goal off",
     }
 }

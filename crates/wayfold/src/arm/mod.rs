@@ -119,12 +119,14 @@ impl Task {
     pub fn run(&self) -> Reach<'_> {
         let (scene, mut signals) = (&self.scene, Vec::new());
         let episode = match self.method {
-            Method::Full => {
-                run(scene, &mut Planner::new(&scene.arm, &scene.start, &scene.goal).expect(CHECKED), |_| {})
-            }
+            Method::Full => run(
+                scene,
+                &mut Planner::new(&scene.arm, &scene.start, &scene.goal).expect(CHECKED),
+                |_, _| {},
+            ),
             Method::Paper => {
                 let mut planner = PaperPlanner::new(&scene.arm, &self.goal).expect(CHECKED);
-                run(scene, &mut planner, |planner| signals.push(*planner.signals()))
+                run(scene, &mut planner, |planner, _| signals.push(*planner.signals()))
             }
         };
         Reach { task: self, episode, signals }

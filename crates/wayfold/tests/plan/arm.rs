@@ -19,7 +19,7 @@ const LINE: &str = r#"{"links": [0.3, 0.3, 0.3], "link_radius": 0.02, "joint_lim
 fn the_trace_runs_from_the_start_to_exactly_the_goal() {
     let desk = Desk::new();
     desk.write("arm.toml", ARM);
-    let run = desk.run("arm arm.toml --json -o run.csv -o run.svg");
+    let run = desk.run("arm arm.toml --json -o run.csv -o run.svg -o run.html");
     let answer: Value = serde_json::from_str(&run.stdout).expect(&run.stderr);
     let trace: Vec<Vec<_>> =
         list(&answer["trace"]).iter().map(|row| list(row).iter().map(number).collect()).collect();
@@ -28,6 +28,9 @@ fn the_trace_runs_from_the_start_to_exactly_the_goal() {
     assert_eq!(trace[number(&answer["iterations"]) as usize..], [[100f64.to_radians(), 20f64.to_radians()]]);
     assert_eq!(desk.column("run.csv", "angle_2"), trace.iter().map(|row| row[1]).collect::<Vec<_>>());
     assert_says(&desk.read("run.svg"), "Reached the goal, at 100°, 20°");
+    for words in ["Iteration 0: searching", "It has no way yet", "It follows its way"] {
+        assert_says(&desk.read("run.html"), words);
+    }
 }
 
 #[test]
