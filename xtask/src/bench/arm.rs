@@ -64,6 +64,8 @@ fn print_seeded() -> Result<()> {
         ("2 mm of noise, shuttles, 10 m/s", noisy, fast, &[FULL]),
         ("125 rad/s², discs", heavy, Clutter::Discs, &[FULL]),
         ("125 rad/s², wanderers, 1 m/s", heavy, wanderers, &[FULL]),
+        ("125 rad/s², shuttles, 0.8 m/s", heavy, slow, &[FULL]),
+        ("125 rad/s², shuttles, 10 m/s", heavy, fast, &[FULL]),
     ] {
         let scenes: Vec<_> = (0..COUNT).map(|seed| worlds::scene(&arm, clutter, seed)).collect();
         print_rows(name, &scenes, planners)?;

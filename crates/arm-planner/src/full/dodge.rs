@@ -6,7 +6,7 @@
 use crate::full::guide::Outlook;
 use crate::full::lattice::nearness;
 use crate::full::scales::Scales;
-use crate::full::steps::step_towards;
+use crate::full::steps::{braking_distance, step_towards};
 use crate::{Arm, Joints, Point};
 
 /// Motion is foreseen at this many moments, over the time to stop and this many periods more.
@@ -85,11 +85,12 @@ impl Dodge<'_> {
 
     fn risk(&self, motion: &Trajectory) -> f32 {
         let (tracker, scales, stride) = (self.outlook.tracker, Scales::new(self.arm), self.stride() as f64);
+        let berth = 5.0 * scales.unit + scales.doubt + braking_distance(self.arm) / 3.0;
         let (mut risk, mut trust) = (0.0, 1.0);
         for (look, angles) in (1..).zip(motion) {
             let (posture, time) = (self.arm.posture(angles), tracker.now() + f64::from(look) * stride);
             for mover in tracker.movers() {
-                let near = 5.0 * scales.unit + scales.doubt + mover.speed() * stride / 2.0;
+                let near = berth + mover.speed() * stride / 2.0;
                 let nearness = nearness((posture.gap(mover.at(time)) - mover.radius()) as f32, near as f32);
                 risk += trust * nearness * nearness;
             }

@@ -34,11 +34,14 @@ fn backing_off(arm: &Arm, scan: &Scan, last: &Joints) -> Option<Joints> {
 fn is_safe(arm: &Arm, scan: &Scan, step: &Joints) -> bool {
     let margin = Scales::new(arm).margin;
     let turn = turn_to_rest(arm, step);
-    let (rest, sweep) = (scan.angles() + turn, arm.sweep(&turn));
+    let rest = scan.angles() + turn;
     // Half of the range is left for what may be coming the other way.
-    if sweep > arm.sensor_range() / 2.0 || (arm.within_limits(&rest) - rest).amax() > 1e-12 {
+    if arm.sweep(&turn) > arm.sensor_range() / 2.0 || (arm.within_limits(&rest) - rest).amax() > 1e-12 {
         return false;
     }
+    // Braking is given twice its room, so that an arm does not rush up to a thing that may then begin to move.
+    let turn = turn + (turn - step);
+    let sweep = arm.sweep(&turn);
     let hazards = Hazard::within(sweep + margin, margin, arm, scan);
     let self_gap = scan.posture().self_gap();
     if hazards.is_empty() && self_gap > 2.0 * sweep + margin {

@@ -40,6 +40,12 @@ pub(crate) fn turn_to_rest(arm: &Arm, step: &Joints) -> Joints {
     step * (1.0 + whole - whole * (whole + 1.0) / (2.0 * periods))
 }
 
+/// How far the arm may move while it brakes from the fastest that the guard allows. It is 0 if it stops at once.
+pub(crate) fn braking_distance(arm: &Arm) -> f64 {
+    let fastest = arm.each(|_, link| link.max_step);
+    arm.sweep(&(turn_to_rest(arm, &fastest) - fastest)).min(arm.sensor_range() / 2.0)
+}
+
 /// The largest v for which v, v - change, v - 2 change and so on add up to 1.
 fn stoppable(change: f64) -> f64 {
     if change >= 1.0 {

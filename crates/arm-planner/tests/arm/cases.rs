@@ -4,7 +4,7 @@ use wayfold_sim::Status;
 use wayfold_sim::arm::worlds::{self, Clutter};
 use wayfold_sim::arm::{World, run};
 
-use crate::{arm, degrees, disc, end, planner, play, scene};
+use crate::{arm, degrees, disc, end, heavy_arm, planner, play, scene};
 
 #[test]
 fn the_motion_between_clear_postures_is_what_is_checked() {
@@ -139,11 +139,8 @@ fn encoders_need_not_be_exact() {
 }
 
 #[test]
-fn an_arm_that_has_braked_against_the_margin_backs_off() {
-    let links: Vec<_> =
-        worlds::links(2).into_iter().map(|link| Link { max_accel: Some(125.0), ..link }).collect();
-    let arm = Arm::new(ArmSpec { links: &links, ..ArmSpec::PAPER }).unwrap();
-    let episode = play(&worlds::scene(&arm, Clutter::Discs, 73));
+fn an_arm_that_has_braked_against_the_margin_gets_away() {
+    let episode = play(&worlds::scene(&heavy_arm(), Clutter::Polygons, 64));
     assert!(episode.status == Status::Reached && episode.steps.iter().any(|step| step.clearance < 0.0015));
 }
 

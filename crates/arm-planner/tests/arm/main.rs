@@ -5,12 +5,19 @@ mod movers;
 mod paper;
 mod properties;
 
-use arm_planner::{Arm, ArmSpec, Goal, Joints, Planner, Point};
+use arm_planner::{Arm, ArmSpec, Goal, Joints, Link, Planner, Point};
 use wayfold_map::Obstacle;
 use wayfold_sim::arm::{ArmScene, Episode, run, worlds};
 
 fn arm(links: usize) -> Arm {
     Arm::new(ArmSpec { links: &worlds::links(links), ..ArmSpec::PAPER }).unwrap()
+}
+
+/// Of two links, whose acceleration is limited.
+fn heavy_arm() -> Arm {
+    let links: Vec<_> =
+        worlds::links(2).into_iter().map(|link| Link { max_accel: Some(125.0), ..link }).collect();
+    Arm::new(ArmSpec { links: &links, ..ArmSpec::PAPER }).unwrap()
 }
 
 fn degrees(arm: &Arm, angles: &[f64]) -> Joints {

@@ -4,7 +4,7 @@ use wayfold_sim::Status;
 use wayfold_sim::arm::run;
 use wayfold_sim::arm::worlds::{self, Clutter};
 
-use crate::{arm, end, planner, play, scene};
+use crate::{arm, end, heavy_arm, planner, play, scene};
 
 fn track(rows: &[[f64; 3]]) -> Mover {
     Mover::track(rows.iter().map(|&[time, x, y]| (time, Point::new(x, y))), 0.06).unwrap()
@@ -54,6 +54,16 @@ fn an_arm_at_its_goal_gives_way_and_comes_back() {
     let episode = run(&scene, &mut stays, |_, _| {});
     assert_eq!((episode.status, end(&episode)), (Status::Stuck, home.start));
     assert!(stays.1.contains(&Reason::Yielding));
+}
+
+#[test]
+fn an_arm_that_is_slow_to_stop_does_not_rush_up_to_a_mover_that_rests() {
+    for (speed, seed) in [(1.0, 174), (2.0, 1167)] {
+        assert_eq!(
+            play(&worlds::scene(&heavy_arm(), Clutter::Wanderers(speed), seed)).status,
+            Status::Reached
+        );
+    }
 }
 
 #[test]

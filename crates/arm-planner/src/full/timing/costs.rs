@@ -5,6 +5,7 @@ use crate::Arm;
 use crate::full::lattice::{Disc, Lattice, TIGHT, nearness};
 use crate::full::perception::{Track, Tracker};
 use crate::full::scales::Scales;
+use crate::full::steps::braking_distance;
 use crate::full::traffic::{Traffic, charge};
 
 /// The cost of a tick in contact with a mover. It is so high that no hurry outweighs it.
@@ -63,10 +64,12 @@ impl Forecast {
         let overshoot = if chord < 1.99 * half_stride { chord / 2.0 } else { 0.0 };
         let radius = libm::hypot(mover.radius() + arm.link_radius(), half_stride) - arm.link_radius();
         let spread = (mover.speed() * later / 4.0).min(3.0 * scales.unit);
+        // An arm that is slow to stop follows its plan loosely, so it gives a wider berth.
+        let braking = braking_distance(arm);
         Self {
             disc: Disc { center: mover.at(now + later), radius: radius + overshoot },
-            near: (7.0 * scales.unit + scales.doubt + spread) as f32,
-            graze: (1.2 * scales.unit + scales.margin) as f32,
+            near: (7.0 * scales.unit + scales.doubt + spread + braking / 2.0) as f32,
+            graze: (1.2 * scales.unit + scales.margin + braking / 5.0) as f32,
             trust: libm::powf(TRUST[usize::from(mover.is_punctual())], tick as f32),
         }
     }
