@@ -1,5 +1,5 @@
 //! The full planner. In each period [`perception`] takes in the scan, a [`guide`] finds a way round still things,
-//! [`timing`] and [`dodge`] fit the motion to the movers, [`steps`] makes one step of it, and the [`guard`] checks that.
+//! [`timing`] and [`dodge`] fit the motion to the movers, [`steps`] makes a step of it, and the [`guard`] checks that.
 //!
 //! Time is counted in control *periods*, and a *step* is what the joints turn in one. A *gap* is a distance from the
 //! arm's surface. Searches run over a [`lattice`] of postures, whose neighbours are a *tick* of a few periods apart.

@@ -118,7 +118,12 @@ impl OrderHeader {
             "nodeId": self.id('n', number),
             "sequenceId": 2 * number,
             "released": true,
-            "nodePosition": { "x": position.x, "y": position.y, "theta": wrap(heading).clamp(-PI, PI), "mapId": self.map_id },
+            "nodePosition": {
+                "x": position.x,
+                "y": position.y,
+                "theta": wrap(heading).clamp(-PI, PI),
+                "mapId": self.map_id,
+            },
             "actions": [],
         })
     }
