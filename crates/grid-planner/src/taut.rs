@@ -9,7 +9,7 @@ use crate::grown::TOUCH;
 const STRAIGHT: f64 = 1e-10;
 
 /// An arc of fewer radians than this is not drawn, since rounding may have turned it round.
-const SLIGHT: f64 = 1e-6;
+pub(crate) const SLIGHT: f64 = 1e-6;
 
 /// A corner that a route touches.
 #[derive(Clone, Copy, Debug)]
@@ -92,6 +92,8 @@ impl Pen<'_> {
         let sine = cross(before, after);
         if sine.abs() > STRAIGHT * before.dot(&after).abs() {
             self.line_to(place, 2.0 * TOUCH);
+            // The next line must leave from the corner even if this one was left out, or it would cut into a thin wall.
+            self.at = place;
             self.pass(corner, sine);
         }
     }
@@ -104,8 +106,10 @@ impl Pen<'_> {
             // Only a long line would cut the corner if it went straight on.
             return self.line_to(center + contact.leave * radius, TOUCH / 4.0 / angle.abs());
         }
-        // Among routes whose lengths differ by rounding, one may step back along an arc by a hair.
-        if (start - self.at).dot(&direction) < -2.0 * TOUCH {
+        // Among routes whose lengths differ by rounding, one may step back along an arc by a hair. Leaving out a longer
+        // arc would draw a line that nothing has checked.
+        let is_hair = angle.abs() < 0.01 || angle.abs() * radius < 1e-4;
+        if is_hair && (start - self.at).dot(&direction) < -2.0 * TOUCH {
             return;
         }
         self.line_to(start, 2.0 * TOUCH);

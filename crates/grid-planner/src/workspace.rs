@@ -86,7 +86,7 @@ impl Workspace {
         // Only a field that is too large is found out so late that the walls have been built afresh.
         let splices = match &result {
             Ok(splices) => splices.as_deref(),
-            Err(MapError::Corners(_) | MapError::Span(_)) => None,
+            Err(MapError::Corners(_) | MapError::Memory(_) | MapError::Span(_)) => None,
             Err(_) => Some(&[][..]),
         };
         let (field, memories) =

@@ -202,15 +202,26 @@ fn trace(
     Ok(outlines.iter().map(|ring| ring.map(|point| convert(placed, frame, point + first.coords))).collect())
 }
 
-/// The gaps from each corner to the walls, other than its own two, that it touches or nearly touches.
+/// The gaps from each corner to the walls, other than its own, that it touches or nearly touches.
 fn seams(walls: &Walls) -> Vec<Edge> {
     const ROUNDING: f64 = 1e-9;
     let at_corner = |corner: u32| {
-        let (point, before) = (walls.corner(corner), walls.previous(corner));
+        let point = walls.corner(corner);
         let others = walls.in_box(Bounds::around([point]).grown(SEAM)).filter(move |&(wall, edge)| {
-            wall != corner && wall != before && edge.side(point) > -ROUNDING * edge.length()
+            edge.side(point) > -ROUNDING * edge.length() && !is_own(walls, corner, wall)
         });
         others.map(move |(_, edge)| Edge::new(point, edge.nearest(point))).filter(|gap| gap.length() < SEAM)
     };
     walls.corners().flat_map(at_corner).collect()
+}
+
+/// Whether the outline leads from a corner to a wall without going a seam away. A gap between the two then leads
+/// nowhere, and closing it would only fray the outline, as it would at every joint of a line.
+fn is_own(walls: &Walls, corner: u32, wall: u32) -> bool {
+    let leads_to = |end: u32, step: fn(&Walls, u32) -> u32| {
+        let is_near =
+            |&next: &u32| next != corner && (walls.corner(next) - walls.corner(corner)).norm() < SEAM;
+        std::iter::successors(Some(corner), |&at| Some(step(walls, at)).filter(is_near)).any(|at| at == end)
+    };
+    leads_to(wall, Walls::next) || leads_to(walls.next(wall), Walls::previous)
 }

@@ -95,8 +95,10 @@ impl Area {
     }
 
     fn combine(&self, other: &Self, rule: OverlayRule) -> Self {
-        let shapes = Overlay::from_subj_and_clip(&self.0, &other.0).overlay(rule, FillRule::NonZero);
-        Self(shapes.into_iter().flatten().collect())
+        let mut overlay = Overlay::from_subj_and_clip(&self.0, &other.0);
+        // A sliver that touches a ring is then a ring of its own, and can be dropped.
+        overlay.options.ogc = true;
+        Self(overlay.overlay(rule, FillRule::NonZero).into_iter().flatten().collect())
     }
 
     pub fn is_empty(&self) -> bool {

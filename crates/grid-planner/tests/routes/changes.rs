@@ -7,8 +7,8 @@ use grid_planner::{
 use proptest::prelude::*;
 use proptest::sample::Index;
 
-use crate::properties::{is_as_good, seeded};
-use crate::world::{Shapes, World, blocks, continuous, large, lattice, star};
+use crate::properties::{any_world, is_as_good, seeded};
+use crate::world::{Shapes, World, blocks, large, obstacle, star};
 
 #[derive(Clone, Debug)]
 enum Edit {
@@ -36,11 +36,9 @@ impl Parts {
                 let cells = rows.iter().map(|row| row.bytes().map(|cell| cell == b'#').collect());
                 Self { cells: Some(cells.collect()), obstacles: Vec::new(), side: None }
             }
-            Shapes::Rings(rings, side) => Self {
-                cells: None,
-                obstacles: rings.iter().cloned().map(Obstacle::polygon).collect(),
-                side: *side,
-            },
+            Shapes::Rings(rings, side) => {
+                Self { cells: None, obstacles: rings.iter().cloned().map(obstacle).collect(), side: *side }
+            }
         }
     }
 
@@ -181,7 +179,7 @@ proptest! {
     #![proptest_config(seeded(200))]
 
     #[test]
-    fn any_run_of_changes_answers_as_a_fresh_build(world in prop_oneof![lattice(), continuous()], edits in edits(1), is_prepared: bool) {
+    fn any_run_of_changes_answers_as_a_fresh_build(world in any_world(), edits in edits(1), is_prepared: bool) {
         answers_as_a_fresh_field(&world, &edits, is_prepared)?;
     }
 }

@@ -10,8 +10,8 @@ use grid_planner::{
 use proptest::prelude::*;
 
 use crate::oracle::Oracle;
-use crate::properties::{free_places, is_as_good, seeded};
-use crate::world::{Motion, World, continuous, large, lattice};
+use crate::properties::{any_world, free_places, is_as_good, seeded};
+use crate::world::{Motion, World, large};
 
 fn table_and_tolerance_agree_with_routes(world: &World) -> Result<(), TestCaseError> {
     let (oracle, field) = (Oracle::new(&world.shapes, world.radius), world.shapes.field(Motion::NONE));
@@ -40,7 +40,7 @@ proptest! {
     #![proptest_config(seeded(100))]
 
     #[test]
-    fn tables_are_exact_and_tolerances_are_kept(world in prop_oneof![10 => lattice(), 10 => continuous(), 1 => large()]) {
+    fn tables_are_exact_and_tolerances_are_kept(world in prop_oneof![20 => any_world(), 1 => large()]) {
         table_and_tolerance_agree_with_routes(&world)?;
     }
 }

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use crate::oracle::Oracle;
-use crate::world::{Motion, World, continuous, large, lattice};
+use crate::world::{Motion, World, continuous, fenced, large, lattice};
 
 /// Lengths agree to this. It allows for the seams that polygons are closed with.
 const SAME_LENGTH: f64 = 2e-4;
@@ -162,8 +162,8 @@ pub fn is_as_good(shortest: Result<f64, PlanError>, found: Result<f64, PlanError
     }
 }
 
-fn any_world() -> impl Strategy<Value = World> {
-    prop_oneof![lattice(), continuous()]
+pub fn any_world() -> impl Strategy<Value = World> {
+    prop_oneof![lattice(), continuous(), fenced()]
 }
 
 fn motion() -> impl Strategy<Value = Motion> {
@@ -185,6 +185,15 @@ proptest! {
     #[test]
     fn all_methods_agree_on_large_worlds(world in large()) {
         methods_agree(&world)?;
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(80))]
+
+    #[test]
+    fn routes_among_thin_walls_are_clear_and_shortest(world in fenced()) {
+        agrees_with_the_oracle(&world)?;
     }
 }
 

@@ -1,6 +1,6 @@
 //! Worlds that the property tests once failed on, shrunk.
 
-use grid_planner::{Field, Obstacle, PlanError, Planner, Point};
+use grid_planner::{Field, Obstacle, PlanError, Planner, Point, Replan};
 
 use crate::properties::{agrees_with_the_oracle, names_the_nearest_free_place, survives};
 use crate::world::{Motion, Shapes, World};
@@ -87,4 +87,60 @@ fn jagged_fences_shut_a_point_in() {
             "{seed}"
         );
     }
+}
+
+/// Thin walls through the posts of each line.
+fn walls(lines: &[&[[f64; 2]]]) -> Vec<Vec<Point>> {
+    lines.iter().flat_map(|line| line.windows(2).map(points)).collect()
+}
+
+fn fences(lines: &[&[[f64; 2]]]) -> Shapes {
+    Shapes::Rings(walls(lines), None)
+}
+
+#[test]
+fn a_point_gets_round_a_sharp_joint() {
+    let shapes =
+        fences(&[&[[11.29, 10.39], [13.1, 10.39], [8.53, 11.91]], &[[2.64, 14.09], [10.815, 11.15]]]);
+    agrees_with_the_oracle(&World { shapes, radius: 0.0, places: points(&[[3.0, 2.5], [9.5, 13.5]]) })
+        .unwrap();
+}
+
+#[test]
+fn a_prepared_disc_goes_on_from_a_corner_that_hides_the_next() {
+    let shapes = fences(&[
+        &[[3.0, 6.0], [-1.0, 6.0]],
+        &[[13.0, 12.0], [13.0, 10.0]],
+        &[[10.0, 14.0], [8.0, 14.0], [5.0, 12.0], [2.0, 12.0]],
+        &[[9.0, 14.0], [9.0, 12.0], [14.0, 16.0], [11.0, 16.0], [11.0, 12.0], [10.0, 8.0], [12.0, 5.0]],
+        &[[12.0, 10.0], [12.0, 6.0]],
+    ]);
+    agrees_with_the_oracle(&World { shapes, radius: 0.5, places: points(&[[12.5, 9.5], [8.5, 13.0]]) })
+        .unwrap();
+}
+
+#[test]
+fn a_prepared_disc_does_not_cut_through_a_joint_of_three_walls() {
+    let mut rings = walls(&[
+        &[[3.0, 13.0], [1.0, 17.0], [-1.0, 21.0], [3.0, 21.0]],
+        &[[1.0, 5.0], [-4.0, 5.0], [-7.0, 3.0], [-6.0, 5.0]],
+        &[[3.0, 18.0], [10.0, 9.0]],
+        &[[-2.0, 5.0], [2.0, 1.0], [1.0, -3.0], [1.0, -4.0], [-3.0, -2.0], [-3.0, 0.0]],
+        &[[-3.0, -1.5], [-1.0, 0.0], [-3.0, -2.0]],
+    ]);
+    rings.extend([3.0, 12.0].map(|y| points(&[[0.0, y], [4.0, y], [4.0, y + 4.0], [0.0, y + 4.0]])));
+    let field = Shapes::Rings(rings, None).field(Motion::NONE);
+    let mut planner = Planner::new(&field, 0.01).unwrap();
+    planner.prepare();
+    let length = planner.route(Point::new(3.5, 0.5), Point::new(0.0, 2.0)).unwrap().length();
+    assert!((length - 15.2617).abs() < 1e-4, "{length}");
+}
+
+#[test]
+fn a_point_keeps_a_route_that_runs_along_a_thin_wall() {
+    let field =
+        fences(&[&[[6.0, 15.0], [3.0, 10.0], [7.0, 14.0], [9.0, 10.0], [7.0, 5.0]]]).field(Motion::NONE);
+    let planner = Planner::new(&field, 0.0).unwrap();
+    let route = planner.route(Point::new(6.0, 11.0), Point::new(13.5, 16.0)).unwrap();
+    assert_eq!(planner.replan(&route, 5.0, 1e9), Ok(Replan::Keep));
 }

@@ -9,7 +9,7 @@ use proptest::prelude::*;
 pub enum Shapes {
     /// Rows of `#` and `.`, with a wall round them.
     Cells(Vec<String>),
-    /// Rings that may overlap, and the side of the square that bounds them, if one does.
+    /// Rings that may overlap, and the side of the square that bounds them, if one does. Two points are a thin wall.
     Rings(Vec<Vec<Point>>, Option<f64>),
 }
 
@@ -40,6 +40,10 @@ fn square(x: f64, y: f64, width: f64, height: f64) -> Vec<Point> {
     [(x, y), (x + width, y), (x + width, y + height), (x, y + height)].map(|(x, y)| Point::new(x, y)).to_vec()
 }
 
+pub fn obstacle(ring: Vec<Point>) -> Obstacle {
+    if ring.len() > 2 { Obstacle::polygon(ring) } else { Obstacle::Line(ring) }
+}
+
 fn is_blocked(rows: &[String], x: i64, y: i64) -> bool {
     rows.get(y as usize).and_then(|row| row.as_bytes().get(x as usize)) != Some(&b'.')
 }
@@ -55,12 +59,10 @@ impl Shapes {
                     .unwrap()
             }
             Self::Rings(rings, side) => {
-                let moved = |ring: &Vec<Point>| Polygon::new(ring.iter().map(|&point| motion.apply(point)));
-                let builder =
-                    Field::builder().obstacles(rings.iter().map(|ring| Obstacle::Polygon(moved(ring))));
-                let builder =
-                    side.iter().fold(builder, |b, &side| b.boundary([moved(&square(0.0, 0.0, side, side))]));
-                builder.build().unwrap()
+                let moved = |ring: &[Point]| Vec::from_iter(ring.iter().map(|&point| motion.apply(point)));
+                let builder = Field::builder().obstacles(rings.iter().map(|ring| obstacle(moved(ring))));
+                let site = side.map(|side| Polygon::new(moved(&square(0.0, 0.0, side, side))));
+                site.into_iter().fold(builder, |builder, site| builder.boundary([site])).build().unwrap()
             }
         }
     }
@@ -159,12 +161,44 @@ fn rings(ring: impl Strategy<Value = Vec<Point>>) -> impl Strategy<Value = Shape
         .prop_map(|(rings, side)| Shapes::Rings(rings, side))
 }
 
+/// Lines of thin walls, some closed, among a few solids. A line may begin part of the way along the one before it, so
+/// there are joints of every kind. Corners are multiples of `step`, unless they begin a line.
+fn fences(step: f64) -> impl Strategy<Value = Shapes> {
+    let on_step = move |point: Point| point.map(|value| (value / step).round() * step);
+    let stride = (-5.0..5.0, -5.0..5.0, 0..6).prop_map(|(x, y, kind)| match kind {
+        0 => Point::new(x, 0.0),
+        1 => Point::new(0.0, y),
+        _ => Point::new(x, y),
+    });
+    let branch = prop::option::weighted(0.4, prop::sample::select(vec![0.0, 0.25, 1.0 / 3.0, 0.5, 1.0]));
+    let strides = prop::collection::vec(stride, 1..7);
+    let line = (0.0..SIDE, 0.0..SIDE, branch, strides, prop::bool::weighted(0.3));
+    let parts = (prop::collection::vec(line, 1..7), prop::collection::vec(blocks(), 0..3));
+    (parts, prop::option::of(Just(SIDE))).prop_map(move |((lines, mut rings), side)| {
+        for (x, y, branch, strides, is_closed) in lines {
+            let joint = branch.zip(rings.last()).map(|(share, last)| last[0] + (last[1] - last[0]) * share);
+            let mut posts = vec![joint.unwrap_or(on_step(Point::new(x, y)))];
+            strides.iter().for_each(|stride| posts.push(on_step(posts[posts.len() - 1] + stride.coords)));
+            posts.extend(is_closed.then_some(posts[0]));
+            rings.extend(posts.windows(2).map(<[_]>::to_vec));
+        }
+        Shapes::Rings(rings, side)
+    })
+}
+
 /// Shapes, ends and radii that are multiples of a half, so that exact ties and exact fits are common.
 pub fn lattice() -> impl Strategy<Value = World> {
     let place = (0..=32, 0..=32).prop_map(|(x, y)| Point::new(f64::from(x) / 2.0, f64::from(y) / 2.0));
     let radius = prop::sample::select(vec![0.0, 0.0, 0.25, 0.5, 0.5, 1.0, 1.5]);
     (prop_oneof![speckles(), staircases(), rings(blocks())], radius, prop::collection::vec(place, 8))
         .prop_map(|(shapes, radius, places)| World { shapes, radius, places })
+}
+
+/// Thin walls on the lattice and off it, mostly for a point, which has the least to stop it at a joint.
+pub fn fenced() -> impl Strategy<Value = World> {
+    let radius = prop::sample::select(vec![0.0, 0.0, 0.0, 0.25, 0.5]);
+    (prop_oneof![fences(1.0), fences(0.01)], radius, lattice())
+        .prop_map(|(shapes, radius, World { places, .. })| World { shapes, radius, places })
 }
 
 pub fn continuous() -> impl Strategy<Value = World> {
@@ -182,7 +216,13 @@ pub fn continuous() -> impl Strategy<Value = World> {
 pub fn large() -> impl Strategy<Value = World> {
     const TILES: usize = 5;
     let tiles = |tile: BoxedStrategy<Shapes>| prop::collection::vec(tile, TILES * TILES);
-    let kinds = [speckles().boxed(), staircases().boxed(), rings(blocks()).boxed(), rings(star(3.5)).boxed()];
+    let kinds = [
+        speckles().boxed(),
+        staircases().boxed(),
+        rings(blocks()).boxed(),
+        rings(star(3.5)).boxed(),
+        fences(1.0).boxed(),
+    ];
     let shapes = prop::strategy::Union::new(kinds.map(tiles)).prop_map(|tiles| {
         let (mut rows, mut all_rings) = (vec![String::new(); TILES * SIDE as usize], Vec::new());
         for (i, tile) in tiles.into_iter().enumerate() {

@@ -11,7 +11,7 @@ use super::sight::Sight;
 use super::survey::{Line, Touch};
 use crate::shortest::explore::Arrival;
 use crate::shortest::table::Table;
-use crate::taut::turn;
+use crate::taut::{SLIGHT, turn};
 
 /// Tangents that touch within this angle of each other touch at one place.
 const SAME_NORMAL: f64 = 1e-11;
@@ -128,7 +128,9 @@ impl Roadmap {
             return (!nodes.is_empty()).then_some((nodes.start, 0.0));
         }
         let (here, sign, round) = (arrival.normal(), arrival.side.sign(), self.nodes.row(arrival.corner));
-        let to_the_right = round.iter().filter(|node| cross(here, node.normal) < -sign * SAME_NORMAL).count();
+        // Rounding can hide the corner just after this one, so a node that is barely behind still counts as ahead.
+        let to_the_right =
+            round.iter().filter(|node| cross(here, node.normal) < -sign * SLIGHT / 2.0).count();
         let next = if arrival.side == Side::Left { to_the_right } else { to_the_right.checked_sub(1)? };
         let Node { normal: there, is_divided, .. } = *round.get(next)?;
         let is_joined =
