@@ -24,7 +24,9 @@ impl Arc {
 
     /// The normals at the middle one of three points along an outline, with [`slack`] at both ends.
     pub fn between([before, at, after]: [Point; 3], radius: f64) -> Self {
-        if cross(at - before, after - at) > 0.0 {
+        // A corner that is hollow by so little counts as straight: rounding can let it hide the next one, and a route
+        // must then be able to go on from it.
+        if cross(at - before, after - at) > slack(0.0) * (at - before).dot(&(after - at)).max(0.0) {
             return Self::EMPTY;
         }
         let (first, last) = (left_of(after - at).normalize(), left_of(at - before).normalize());

@@ -144,3 +144,18 @@ fn a_point_keeps_a_route_that_runs_along_a_thin_wall() {
     let route = planner.route(Point::new(6.0, 11.0), Point::new(13.5, 16.0)).unwrap();
     assert_eq!(planner.replan(&route, 5.0, 1e9), Ok(Replan::Keep));
 }
+
+#[test]
+fn a_disc_gets_past_a_corner_that_is_hollow_only_by_rounding() {
+    let mut rings = walls(&[
+        &[[9.0, 2.0], [13.0, 0.0], [9.0, 0.0], [9.0, 2.0]],
+        &[[14.0, 3.0], [9.0, 8.0], [6.0, 9.0], [7.0, 8.0]],
+        &[[11.0, 0.0], [7.0, 1.0], [7.0, 0.0], [11.0, 5.0]],
+        &[[10.0, 6.0], [11.0, 6.0]],
+        &[[10.0 + 1.0 / 3.0, 6.0], [10.0, 2.0]],
+    ]);
+    rings.push(points(&[[9.0, 1.0], [9.0, 3.0], [5.0, 3.0]]));
+    let field = Shapes::Rings(rings, None).field(Motion::NONE);
+    let route = Planner::new(&field, 0.01).unwrap().route(Point::new(13.0, 1.5), Point::new(2.0, 2.0));
+    assert!((route.unwrap().length() - 12.9047).abs() < 1e-4);
+}
