@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod cache;
 pub mod check;
 mod distances;
 mod drive;
@@ -7,14 +8,13 @@ mod effort;
 mod failure;
 mod groups;
 mod grown;
-mod memory;
+mod lazy_vec;
 mod options;
 mod planner;
 pub mod poses;
 mod quadtree;
 mod replan;
 pub mod search;
-mod shelf;
 mod shortest;
 mod taut;
 mod wave;

@@ -7,9 +7,9 @@ use std::sync::Arc;
 use wayfold_geom::{Point, Route};
 use wayfold_map::Field;
 
+use crate::cache::{Cache, Methods};
 use crate::effort::{Effort, Meter, Stopped};
 use crate::grown::Grown;
-use crate::memory::{Memory, Methods};
 use crate::shortest::{Atlas, End, Meshed};
 use crate::zones::Grid;
 use crate::{
@@ -32,7 +32,7 @@ pub struct Planner<'a> {
 }
 
 /// A place where the robot fits, in the field's coordinates.
-struct Stop {
+struct CheckedStop {
     at: Point,
     end: End,
 }
@@ -40,10 +40,10 @@ struct Stop {
 impl<'a> Planner<'a> {
     /// A planner for a disc of this radius, or for a point if it is 0. Nothing is built until it is needed.
     pub fn new(field: &'a Field, radius: f64) -> Result<Self, RadiusError> {
-        Ok(Self::remembering(field, Memory::new(field, radius)?))
+        Ok(Self::with_cache(field, Cache::new(field, radius)?))
     }
 
-    pub(crate) fn remembering(field: &'a Field, Memory { growth, methods }: Memory) -> Self {
+    pub(crate) fn with_cache(field: &'a Field, Cache { growth, methods }: Cache) -> Self {
         Self {
             grown: Grown::new(field, growth),
             methods,
@@ -165,25 +165,31 @@ impl<'a> Planner<'a> {
         wave::overview(&self.grown, costs, from.end.at, to.end.at)
     }
 
-    fn stops(&self, places: &[Point]) -> Result<Vec<Stop>, PlanError> {
+    fn stops(&self, places: &[Point]) -> Result<Vec<CheckedStop>, PlanError> {
         places.iter().enumerate().map(|(i, &at)| self.stop(i, at)).collect()
     }
 
-    fn stop(&self, stop: usize, place: Point) -> Result<Stop, PlanError> {
+    fn stop(&self, stop: usize, place: Point) -> Result<CheckedStop, PlanError> {
         let at = self.grown.field.frame().to_field(place);
         if let Some(end) = self.meshed().and_then(|meshed| meshed.in_the_open(&self.grown, at)) {
-            return Ok(Stop { at, end });
+            return Ok(CheckedStop { at, end });
         }
         if !self.grown.field.covers(place) {
             return Err(PlanError::OutsideMap { stop, at: place });
         }
         match self.grown.footing(at) {
-            Ok(footing) => Ok(Stop { at, end: End::at(footing) }),
+            Ok(footing) => Ok(CheckedStop { at, end: End::at(footing) }),
             Err(obstruction) => Err(PlanError::Blocked { stop, at: place, obstruction }),
         }
     }
 
-    fn leg(&self, stop: usize, from: &Stop, to: &Stop, meter: &mut Meter) -> Result<Route, PlanError> {
+    fn leg(
+        &self,
+        stop: usize,
+        from: &CheckedStop,
+        to: &CheckedStop,
+        meter: &mut Meter,
+    ) -> Result<Route, PlanError> {
         let (grown, ends) = (&self.grown, [from.end.at, to.end.at]);
         let draw = |contacts: &[_]| taut::route(grown.field, grown.radius, from.at, contacts, to.at);
         let contacts = match (self.method, self.meshed()) {

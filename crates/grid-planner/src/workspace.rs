@@ -4,7 +4,7 @@ use std::sync::{Mutex, PoisonError};
 
 use wayfold_map::{Cell, Change, Field, FieldBuilder, LiveField, MapError, Obstacle, ObstacleId, Raster};
 
-use crate::memory::Memory;
+use crate::cache::Cache;
 use crate::{Planner, RadiusError};
 
 /// A field that changes, for robots of any number of sizes. A change redoes only what it touches, and every planner
@@ -25,7 +25,7 @@ use crate::{Planner, RadiusError};
 pub struct Workspace {
     live: LiveField,
     /// By radius.
-    memories: Mutex<Vec<(f64, Memory)>>,
+    caches: Mutex<Vec<(f64, Cache)>>,
 }
 
 impl Workspace {
@@ -47,17 +47,17 @@ impl Workspace {
     /// A planner for a disc of this radius. It costs nothing to make: what it works out or prepares is kept here, for
     /// the next one of the same radius.
     pub fn planner(&self, radius: f64) -> Result<Planner<'_>, RadiusError> {
-        let mut memories = self.memories.lock().unwrap_or_else(PoisonError::into_inner);
-        let memory = match memories.iter().find(|(known, _)| *known == radius) {
-            Some((_, memory)) => memory.clone(),
-            None => memories.push_mut((radius, Memory::new(self.field(), radius)?)).1.clone(),
+        let mut caches = self.caches.lock().unwrap_or_else(PoisonError::into_inner);
+        let cache = match caches.iter().find(|(known, _)| *known == radius) {
+            Some((_, cache)) => cache.clone(),
+            None => caches.push_mut((radius, Cache::new(self.field(), radius)?)).1.clone(),
         };
-        Ok(Planner::remembering(self.field(), memory))
+        Ok(Planner::with_cache(self.field(), cache))
     }
 
     /// Frees what is kept for one radius.
     pub fn forget(&mut self, radius: f64) {
-        self.memories.get_mut().unwrap_or_else(PoisonError::into_inner).retain(|(known, _)| *known != radius);
+        self.caches.get_mut().unwrap_or_else(PoisonError::into_inner).retain(|(known, _)| *known != radius);
     }
 
     /// Adds an obstacle.
@@ -89,10 +89,10 @@ impl Workspace {
             Err(MapError::Corners(_) | MapError::Memory(_) | MapError::Span(_)) => None,
             Err(_) => Some(&[][..]),
         };
-        let (field, memories) =
-            (self.live.field(), self.memories.get_mut().unwrap_or_else(PoisonError::into_inner));
-        memories.retain_mut(|(_, memory)| {
-            splices.is_some_and(|splices| splices.is_empty() || memory.update(field, splices).is_some())
+        let (field, caches) =
+            (self.live.field(), self.caches.get_mut().unwrap_or_else(PoisonError::into_inner));
+        caches.retain_mut(|(_, cache)| {
+            splices.is_some_and(|splices| splices.is_empty() || cache.update(field, splices).is_some())
         });
         result.map(drop)
     }
@@ -100,7 +100,7 @@ impl Workspace {
 
 impl From<LiveField> for Workspace {
     fn from(live: LiveField) -> Self {
-        Self { live, memories: Mutex::default() }
+        Self { live, caches: Mutex::default() }
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::{Bounds, Edge, Point};
 
 /// The most corners that a footprint may have.
-pub const MAX_FOOTPRINT_CORNERS: usize = 64;
+const MAX_FOOTPRINT_CORNERS: usize = 64;
 
 /// Why points make no footprint.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]

@@ -26,7 +26,7 @@ mod segment;
 
 pub use bounds::Bounds;
 pub use edge::Edge;
-pub use footprint::{Footprint, FootprintError, MAX_FOOTPRINT_CORNERS};
+pub use footprint::{Footprint, FootprintError};
 pub use plane::{Point, Vector, cross, direction, heading, is_finite, left_of};
 pub use pose::{Axes, Pose, wrap};
 #[cfg(feature = "std")]

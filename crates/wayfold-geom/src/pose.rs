@@ -2,7 +2,7 @@
 
 use core::f64::consts::TAU;
 
-use crate::{Point, Vector, direction};
+use crate::{Point, Vector, cross, direction};
 
 /// The place of a body's reference point, and the heading of its x axis.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -59,6 +59,19 @@ pub struct Axes {
 }
 
 impl Axes {
+    /// The unit vector along the heading.
+    #[inline]
+    pub fn ahead(&self) -> Vector {
+        self.ahead
+    }
+
+    /// As [`Pose::step_to`].
+    #[inline]
+    pub fn step_to(&self, other: &Self) -> Self {
+        let ahead = Vector::new(self.ahead.dot(&other.ahead), cross(self.ahead, other.ahead));
+        Self { origin: self.to_body(other.origin), ahead }
+    }
+
     /// As [`Pose::to_world`].
     #[inline]
     pub fn to_world(&self, point: Point) -> Point {

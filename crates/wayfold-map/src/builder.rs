@@ -85,13 +85,13 @@ impl FieldBuilder {
         within: Option<Bounds>,
     ) -> Result<Walls, MapError> {
         if let Some(cells) = self.bare_raster(obstacles.is_empty()).filter(|(_, placed)| placed == frame) {
-            return Walls::new(trace(cells, Cells::Free, frame, within)?);
+            return Walls::new(trace(cells, CellKind::Free, frame, within)?);
         }
         let (mut loners, rest) = loners::partition(obstacles, frame);
         let mut blocked = Area::default();
         rest.into_iter().for_each(|obstacle| blocked.add_obstacle(obstacle, frame));
         for mask in &self.masks {
-            trace(mask, Cells::Blocked, frame, within)?.iter().for_each(|ring| blocked.add_ring(ring));
+            trace(mask, CellKind::Blocked, frame, within)?.iter().for_each(|ring| blocked.add_ring(ring));
         }
         let floor = self.floor(frame, within)?;
         let outlines_round = |blocked: &Area| {
@@ -154,7 +154,8 @@ impl FieldBuilder {
 
     /// The part of the site that the raster leaves free.
     fn floor(&self, frame: &Frame, within: Option<Bounds>) -> Result<Option<Area>, MapError> {
-        let free = self.raster.as_ref().map(|cells| trace(cells, Cells::Free, frame, within)).transpose()?;
+        let free =
+            self.raster.as_ref().map(|cells| trace(cells, CellKind::Free, frame, within)).transpose()?;
         Ok(self.within_boundary(free.map(|free| Area::of_rings(free.iter())), frame))
     }
 
@@ -178,7 +179,7 @@ fn corners((raster, placed): &(Raster, Frame)) -> [Point; 4] {
 }
 
 #[derive(PartialEq)]
-enum Cells {
+enum CellKind {
     Free,
     Blocked,
 }
@@ -186,7 +187,7 @@ enum Cells {
 /// The outlines of a raster's free or blocked cells in a field's coordinates: of all, or of those round an area.
 fn trace(
     (raster, placed): &(Raster, Frame),
-    cells: Cells,
+    kind: CellKind,
     frame: &Frame,
     within: Option<Bounds>,
 ) -> Result<Outlines, MapError> {
@@ -198,7 +199,7 @@ fn trace(
     let (raster, first) =
         window.as_ref().map_or((raster, Point::origin()), |(part, first)| (part, first.corner()));
     let outlines =
-        if cells == Cells::Free { contour::trace(raster)? } else { contour::trace(&raster.inverted())? };
+        if kind == CellKind::Free { contour::trace(raster)? } else { contour::trace(&raster.inverted())? };
     Ok(outlines.iter().map(|ring| ring.map(|point| convert(placed, frame, point + first.coords))).collect())
 }
 

@@ -19,7 +19,7 @@ const RUN_LENGTH: u32 = 8;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Chain {
-    /// None once the chain has been replaced.
+    /// Empty once the chain has been replaced.
     pub corners: Range<u32>,
     /// The corners that come before its first and after its last.
     pub before: u32,

@@ -1,5 +1,6 @@
 //! Obstacle fields. Rasters and polygons both become a [`Field`]: the outlines of the free space, with
-//! an index for distance and sweep queries.
+//! an index for distance and sweep queries. An outline is a ring of *corners* with a *wall* from each to the next, and
+//! is stored in short *chains*.
 //!
 //! ```
 //! use wayfold_geom::Point;
@@ -51,7 +52,7 @@ pub use walls::{Nearest, Walls};
 pub const MAX_RASTER_SIDE: usize = 32_768;
 
 /// The most corners that a field's outlines may have.
-pub const MAX_CORNERS: usize = 50_000_000;
+const MAX_CORNERS: usize = 50_000_000;
 
 /// The widest that a field of polygons may be, in metres.
 pub const MAX_SPAN: f64 = 1e6;

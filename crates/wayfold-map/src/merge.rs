@@ -27,6 +27,7 @@ impl Area {
     pub fn of_rings(rings: impl IntoIterator<Item = impl IntoIterator<Item = Point>>) -> Self {
         Self(rings.into_iter().map(snap).collect())
     }
+
     /// Adds a ring, in field coordinates, that already has the area on its left.
     pub fn add_ring(&mut self, ring: impl IntoIterator<Item = Point>) {
         self.0.push(snap(ring));

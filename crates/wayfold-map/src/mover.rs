@@ -26,11 +26,11 @@ pub enum MoverError {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Mover {
     radius: f64,
-    way: Way,
+    course: Course,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-enum Way {
+enum Course {
     Shuttle { lane: Edge, speed: f64 },
     Track(Vec<(f64, Point)>),
 }
@@ -39,8 +39,8 @@ impl Mover {
     /// One that is at `from` at time 0, and goes to `to` and back for ever.
     pub fn shuttle(from: Point, to: Point, speed: f64, radius: f64) -> Result<Self, MoverError> {
         check_numbers([from.x, from.y, to.x, to.y])?;
-        let way = Way::Shuttle { lane: Edge::new(from, to), speed: size("speed", speed)? };
-        Ok(Self { radius: size("radius", radius)?, way })
+        let course = Course::Shuttle { lane: Edge::new(from, to), speed: size("speed", speed)? };
+        Ok(Self { radius: size("radius", radius)?, course })
     }
 
     /// One that goes straight from each time and place to the next, and is absent before and after them.
@@ -52,7 +52,7 @@ impl Mover {
         }
         match rows.windows(2).position(|pair| pair[1].0 <= pair[0].0) {
             Some(row) => Err(MoverError::Order(row + 2)),
-            None => Ok(Self { radius: size("radius", radius)?, way: Way::Track(rows) }),
+            None => Ok(Self { radius: size("radius", radius)?, course: Course::Track(rows) }),
         }
     }
 
@@ -63,34 +63,34 @@ impl Mover {
 
     /// Where its middle is, unless it is absent then.
     pub fn center_at(&self, time: f64) -> Option<Point> {
-        match &self.way {
-            Way::Shuttle { lane, .. } if lane.length() == 0.0 => Some(lane.from),
-            Way::Shuttle { lane, speed } => {
+        match &self.course {
+            Course::Shuttle { lane, .. } if lane.length() == 0.0 => Some(lane.from),
+            Course::Shuttle { lane, speed } => {
                 let phase = (time * speed / lane.length()).rem_euclid(2.0);
                 Some(lane.at(1.0 - (1.0 - phase).abs()))
             }
-            Way::Track(rows) if rows[0].0 <= time && time <= rows[rows.len() - 1].0 => {
+            Course::Track(rows) if rows[0].0 <= time && time <= rows[rows.len() - 1].0 => {
                 let next = rows.partition_point(|row| row.0 < time).max(1);
                 let ((before, from), (after, to)) = (rows[next - 1], rows[next]);
                 Some(Edge::new(from, to).at((time - before) / (after - before)))
             }
-            Way::Track(_) => None,
+            Course::Track(_) => None,
         }
     }
 
     /// When a track begins. A shuttle is always there.
     pub fn appears(&self) -> Option<f64> {
-        match &self.way {
-            Way::Shuttle { .. } => None,
-            Way::Track(rows) => Some(rows[0].0),
+        match &self.course {
+            Course::Shuttle { .. } => None,
+            Course::Track(rows) => Some(rows[0].0),
         }
     }
 
     /// The corners of the line that its middle follows.
     pub fn path(&self) -> Vec<Point> {
-        match &self.way {
-            Way::Shuttle { lane, .. } => vec![lane.from, lane.to],
-            Way::Track(rows) => rows.iter().map(|row| row.1).collect(),
+        match &self.course {
+            Course::Shuttle { lane, .. } => vec![lane.from, lane.to],
+            Course::Track(rows) => rows.iter().map(|row| row.1).collect(),
         }
     }
 

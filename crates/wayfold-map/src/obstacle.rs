@@ -52,6 +52,7 @@ pub enum Obstacle {
 impl Obstacle {
     /// Holds the place of one that was removed.
     pub(crate) const NOTHING: Self = Self::Line(Vec::new());
+
     /// A polygon without holes.
     pub fn polygon(outline: impl IntoIterator<Item = Point>) -> Self {
         Self::Polygon(Polygon::new(outline))

@@ -67,13 +67,13 @@ enum Corner {
 const NO_MEMORY: &str = "there is memory for a change";
 
 /// Corners in order, and unless they are a whole ring the old ones before and after them.
-struct Stretch(Vec<Point>, Option<[u32; 2]>);
+struct OutlinePart(Vec<Point>, Option<[u32; 2]>);
 
 impl Walls {
     /// Takes the walls within `area` from `new`. `None`, with nothing changed, unless the two clearly agree on its border.
     pub(crate) fn splice(&mut self, area: Bounds, new: &Self) -> Option<Splice> {
         let chains: BTreeSet<_> = self.in_box(area).map(|(wall, _)| self.chain_of(wall)).collect();
-        let stretches = self.stretches(area, &chains, new)?;
+        let parts = self.parts(area, &chains, new)?;
         let removed: Vec<_> = chains.iter().map(|&chain| (chain, self.chain_bounds(chain))).collect();
         let mut outlines = BTreeSet::new();
         for &(chain, bounds) in &removed {
@@ -84,7 +84,7 @@ impl Walls {
             self.chain_index.remove(bounds, chain..chain + 1);
         }
         let first = self.chain_numbers();
-        stretches.into_iter().for_each(|stretch| self.add_stretch(stretch));
+        parts.into_iter().for_each(|part| self.add_part(part));
         let added = first..self.chain_numbers();
         self.index_chains(added.clone()).expect(NO_MEMORY);
         self.number_outlines(added.clone(), outlines);
@@ -92,7 +92,7 @@ impl Walls {
     }
 
     /// What is left of these chains outside `area`, joined up with the new corners inside it.
-    fn stretches(&self, area: Bounds, chains: &BTreeSet<u32>, new: &Self) -> Option<Vec<Stretch>> {
+    fn parts(&self, area: Bounds, chains: &BTreeSet<u32>, new: &Self) -> Option<Vec<OutlinePart>> {
         let (old_cut, new_cut) = (Cut::new(self, area)?, Cut::new(new, area)?);
         let (entries, exits) = (old_cut.paired_with(&new_cut, 0)?, new_cut.paired_with(&old_cut, 1)?);
         let end_of_new = |wall: u32| {
@@ -115,7 +115,7 @@ impl Walls {
 
         let firsts = chains.iter().map(|&chain| self.chain(chain).start);
         let mut loose_ends = firsts.filter(|&first| !chains.contains(&self.chain_of(self.previous(first))));
-        let mut stretches = Vec::new();
+        let mut parts = Vec::new();
         while let Some(&any) = waiting.first() {
             let loose_end = loose_ends.next();
             let (mut corner, mut places) = (loose_end.map_or(any, Corner::Old), Vec::new());
@@ -129,12 +129,12 @@ impl Walls {
                 (None, _) if corner == any => None,
                 _ => return None,
             };
-            stretches.push(Stretch(places, neighbours));
+            parts.push(OutlinePart(places, neighbours));
         }
-        Some(stretches)
+        Some(parts)
     }
 
-    fn add_stretch(&mut self, Stretch(places, neighbours): Stretch) {
+    fn add_part(&mut self, OutlinePart(places, neighbours): OutlinePart) {
         let first = self.places.len();
         self.places.others.extend(places);
         let last = self.places.len() - 1;

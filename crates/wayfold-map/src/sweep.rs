@@ -4,9 +4,7 @@
 //! nears one of its edges. Each such corner follows a curve that strays from its chord by a bounded amount. Where the
 //! bound leaves doubt the motion is halved, so nothing is sampled, and no obstacle is too small to be seen.
 
-use wayfold_geom::{
-    Bend, Bounds, Edge, Footprint, Point, Pose, Segment, Vector, cross, direction, left_of, wrap,
-};
+use wayfold_geom::{Axes, Bend, Bounds, Edge, Footprint, Pose, Segment, Vector, cross, wrap};
 
 use crate::Field;
 
@@ -55,33 +53,10 @@ impl Motion for [Pose; 2] {
     }
 }
 
-/// A pose with its axes worked out.
-#[derive(Clone, Copy)]
-struct Axes {
-    origin: Point,
-    ahead: Vector,
-}
-
-impl Axes {
-    fn new(pose: Pose) -> Self {
-        Self { origin: pose.position, ahead: direction(pose.heading) }
-    }
-
-    #[inline]
-    fn to_world(self, point: Point) -> Point {
-        self.origin + self.ahead * point.x + left_of(self.ahead) * point.y
-    }
-
-    #[inline]
-    fn to_body(self, point: Point) -> Point {
-        Point::new(self.ahead.dot(&(point - self.origin)), cross(self.ahead, point - self.origin))
-    }
-}
-
 impl Field {
     /// The distance from a body to the nearest obstacle, up to `limit`; 0 if they touch or overlap.
     pub fn body_clearance(&self, body: &Footprint, pose: Pose, limit: f64) -> f64 {
-        let (axes, mut least) = (Axes::new(pose), limit + body.radius());
+        let (axes, mut least) = (pose.axes(), limit + body.radius());
         for wall in self.walls_beside(axes, Bounds::around(body.corners().iter().copied()).grown(least)) {
             least = least.min(body.radius() - body.depth(wall.from));
             for edge in body.edges() {
@@ -130,7 +105,7 @@ impl Field {
         let frame = self.frame();
         let (center, half) =
             (frame.to_field(axes.to_world(area.center())), area.size() / (2.0 * frame.scale()));
-        let ahead = frame.turn_to_field(axes.ahead);
+        let ahead = frame.turn_to_field(axes.ahead());
         let (cos, sin) = (ahead.x.abs(), ahead.y.abs());
         let reach = Vector::new(cos * half.x + sin * half.y, sin * half.x + cos * half.y);
         let overlaps = move |bounds: &Bounds| {
@@ -174,20 +149,17 @@ impl<'a, M: Motion> Sweep<'a, M> {
         /// In radians. Over more, a part's box would hold many walls that the body never nears.
         const MOST_TURN: f64 = 0.5;
         let parts = (self.turn * (to - from) / MOST_TURN).ceil().clamp(1.0, 1e6);
-        let mut start = (from, Axes::new(self.motion.pose(from)));
+        let mut start = (from, self.motion.pose(from).axes());
         (1..=parts as u32).all(|part| {
             let fraction = from + (to - from) * f64::from(part) / parts;
-            let end = (fraction, Axes::new(self.motion.pose(fraction)));
+            let end = (fraction, self.motion.pose(fraction).axes());
             self.is_part_clear(std::mem::replace(&mut start, end), end)
         })
     }
 
     fn is_part_clear(&self, (from, start): (f64, Axes), (to, end): (f64, Axes)) -> bool {
         let stray = self.stray * (to - from) * (to - from);
-        let end_seen = Axes {
-            origin: start.to_body(end.origin),
-            ahead: Vector::new(start.ahead.dot(&end.ahead), cross(start.ahead, end.ahead)),
-        };
+        let end_seen = start.step_to(&end);
         let chords =
             || self.body.corners().iter().map(|&corner| Edge::new(corner, end_seen.to_world(corner)));
         let area = Bounds::around(chords().flat_map(|chord| [chord.from, chord.to]));
@@ -213,7 +185,7 @@ impl<'a, M: Motion> Sweep<'a, M> {
             is_in_doubt = true;
         }
         !is_in_doubt || {
-            let middle = ((from + to) / 2.0, Axes::new(self.motion.pose((from + to) / 2.0)));
+            let middle = ((from + to) / 2.0, self.motion.pose((from + to) / 2.0).axes());
             self.is_part_clear((from, start), middle) && self.is_part_clear(middle, (to, end))
         }
     }

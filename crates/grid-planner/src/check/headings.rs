@@ -6,7 +6,7 @@ use wayfold_control::{Chassis, Robot};
 use wayfold_geom::{Edge, Point, Pose, heading, wrap};
 
 use super::Sample;
-use super::step::{Node, Slack};
+use super::interval::{Node, Slack};
 
 const GIVEN: Slack = Slack { is_derived: false, turn: 2e-3, margin: 5e-3 };
 const DERIVED: Slack = Slack { is_derived: true, turn: 0.03, margin: 0.01 };

@@ -19,10 +19,10 @@
 
 mod clearance;
 mod headings;
-mod leg;
+mod interval;
 mod profile;
+mod section;
 mod segments;
-mod step;
 mod strides;
 mod violation;
 
@@ -39,11 +39,11 @@ pub use violation::{Rule, Violation};
 pub fn route(field: &Field, robot: &Robot, zones: &[SpeedZone], route: &Route) -> Result<(), Violation> {
     /// In metres. The sweep's own tolerance is a fifth of this.
     const MARGIN_SLACK: f64 = 1e-4;
-    let legs = segments::legs(&route.segments)?;
+    let sections = segments::sections(&route.segments)?;
     earliest([
-        segments::judge(robot, &legs),
-        clearance::judge(field, robot, &legs, MARGIN_SLACK),
-        profile::judge(robot, zones, &legs, &route.profile),
+        segments::judge(robot, &sections),
+        clearance::judge(field, robot, &sections, MARGIN_SLACK),
+        profile::judge(robot, zones, &sections, &route.profile),
     ])
 }
 
@@ -68,15 +68,15 @@ pub fn samples(
     zones: &[SpeedZone],
     samples: &[Sample],
 ) -> Result<(), Violation> {
-    step::check_numbers(samples)?;
+    interval::check_numbers(samples)?;
     let (nodes, slack) = headings::nodes(robot, samples);
-    let fine = step::legs(nodes.iter(), slack);
-    let coarse = step::legs(nodes.iter().filter(|node| !node.is_inserted), slack);
+    let fine = interval::sections(nodes.iter(), slack);
+    let coarse = interval::sections(nodes.iter().filter(|node| !node.is_inserted), slack);
     earliest([
         strides::judge_shape(robot, &fine, slack),
         clearance::judge(field, robot, &fine, slack.margin),
         strides::judge_pace(robot, &coarse, slack),
-        step::judge_speeds(robot, zones, &coarse),
+        interval::judge_speeds(robot, zones, &coarse),
     ])
 }
 

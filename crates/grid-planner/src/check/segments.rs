@@ -3,7 +3,7 @@
 use wayfold_control::{Car, Chassis, Differential, Robot};
 use wayfold_geom::{Bend, Segment, is_finite, wrap};
 
-use super::leg::{Leg, OVER};
+use super::section::{OVER, Section};
 use super::{Rule, Violation};
 
 /// In metres and radians.
@@ -12,10 +12,10 @@ const JOINT_SLACK: f64 = 1e-3;
 /// Of a steering angle or a curvature.
 pub(super) const STEER_SLACK: f64 = 1e-6;
 
-pub(super) fn legs(segments: &[Segment]) -> Result<Vec<Leg<Segment>>, Violation> {
+pub(super) fn sections(segments: &[Segment]) -> Result<Vec<Section<Segment>>, Violation> {
     let mut distance = 0.0;
-    let leg = |(index, &motion): (usize, &Segment)| {
-        let leg = Leg { motion, index, distance, length: motion.length };
+    let section = |(index, &motion): (usize, &Segment)| {
+        let section = Section { motion, index, distance, length: motion.length };
         if !is_usable(&motion) {
             return Err(Violation {
                 rule: Rule::Numbers,
@@ -25,10 +25,10 @@ pub(super) fn legs(segments: &[Segment]) -> Result<Vec<Leg<Segment>>, Violation>
                 excess: None,
             });
         }
-        distance = leg.end();
-        Ok(leg)
+        distance = section.end();
+        Ok(section)
     };
-    segments.iter().enumerate().map(leg).collect()
+    segments.iter().enumerate().map(section).collect()
 }
 
 fn is_usable(segment: &Segment) -> bool {
@@ -41,55 +41,55 @@ fn is_usable(segment: &Segment) -> bool {
     is_finite(segment.start) && numbers.iter().all(|number| number.is_finite()) && segment.length >= 0.0
 }
 
-pub(super) fn judge(robot: &Robot, legs: &[Leg<Segment>]) -> Result<(), Violation> {
-    for (i, leg) in legs.iter().enumerate() {
-        let before = i.checked_sub(1).map(|i| &legs[i].motion);
+pub(super) fn judge(robot: &Robot, sections: &[Section<Segment>]) -> Result<(), Violation> {
+    for (i, section) in sections.iter().enumerate() {
+        let before = i.checked_sub(1).map(|i| &sections[i].motion);
         if let Some(end) = before.map(Segment::end_pose) {
-            leg.none(0.0, Rule::Gap, (leg.motion.start - end.position).norm(), JOINT_SLACK)?;
-            leg.none(0.0, Rule::HeadingJump, wrap(leg.motion.heading - end.heading), JOINT_SLACK)?;
+            section.none(0.0, Rule::Gap, (section.motion.start - end.position).norm(), JOINT_SLACK)?;
+            section.none(0.0, Rule::HeadingJump, wrap(section.motion.heading - end.heading), JOINT_SLACK)?;
         }
         match &robot.chassis {
-            Chassis::Car(car) => judge_steering(car, leg, before)?,
-            Chassis::Differential(limits) => judge_spin(limits, leg)?,
+            Chassis::Car(car) => judge_steering(car, section, before)?,
+            Chassis::Differential(limits) => judge_spin(limits, section)?,
         }
     }
     Ok(())
 }
 
-fn judge_steering(car: &Car, leg: &Leg<Segment>, before: Option<&Segment>) -> Result<(), Violation> {
-    let segment = &leg.motion;
+fn judge_steering(car: &Car, section: &Section<Segment>, before: Option<&Segment>) -> Result<(), Violation> {
+    let segment = &section.motion;
     let steer =
         |segment: &Segment| segment.curvature().map(|curvature| libm::atan(curvature * car.wheelbase));
     let [first, last] = steer(segment);
     if let Bend::Spin { turn, .. } = segment.bend {
-        leg.none(0.0, Rule::HeadingJump, turn, JOINT_SLACK)?;
+        section.none(0.0, Rule::HeadingJump, turn, JOINT_SLACK)?;
     }
     if segment.reverse && !car.reverse {
-        return Err(leg.violation(0.0, Rule::Reverse));
+        return Err(section.violation(0.0, Rule::Reverse));
     }
     let at_a_notch = |fraction, angle: f64| {
-        leg.at_most(fraction, Rule::Lock, angle, car.max_steer)?;
-        leg.none(fraction, Rule::Series, libm::remainder(angle, car.steer_step), STEER_SLACK)
+        section.at_most(fraction, Rule::Lock, angle, car.max_steer)?;
+        section.none(fraction, Rule::Series, libm::remainder(angle, car.steer_step), STEER_SLACK)
     };
     at_a_notch(0.0, first)?;
     if let Some(before) = before.filter(|before| before.reverse == segment.reverse) {
-        leg.none(0.0, Rule::SteeringJump, first - steer(before)[1], STEER_SLACK)?;
+        section.none(0.0, Rule::SteeringJump, first - steer(before)[1], STEER_SLACK)?;
     }
     if segment.length == 0.0 {
-        leg.none(0.0, Rule::SteeringJump, last - first, STEER_SLACK)?;
+        section.none(0.0, Rule::SteeringJump, last - first, STEER_SLACK)?;
     }
     at_a_notch(1.0, last)
 }
 
-fn judge_spin(limits: &Differential, leg: &Leg<Segment>) -> Result<(), Violation> {
-    let Bend::Spin { turn, duration } = leg.motion.bend else { return Ok(()) };
+fn judge_spin(limits: &Differential, section: &Section<Segment>) -> Result<(), Violation> {
+    let Bend::Spin { turn, duration } = section.motion.bend else { return Ok(()) };
     if duration * OVER >= limits.spin_duration(turn) {
         return Ok(());
     }
     let (turn, rate) = (turn.abs(), limits.max_turn_rate);
     if turn >= rate * duration {
-        return Err(leg.excess(0.0, Rule::TurnRate, turn / duration, rate));
+        return Err(section.excess(0.0, Rule::TurnRate, turn / duration, rate));
     }
     let peak = (2.0 * turn / duration).min(rate);
-    Err(leg.excess(0.0, Rule::TurnAccel, peak * peak / (peak * duration - turn), limits.max_turn_accel))
+    Err(section.excess(0.0, Rule::TurnAccel, peak * peak / (peak * duration - turn), limits.max_turn_accel))
 }

@@ -1,21 +1,21 @@
 //! The limits that a path of samples shows only through differences.
 //!
-//! Rounding swamps the differences between close samples, and a long stride hides a kink. So the steps are gathered
+//! Rounding swamps the differences between close samples, and a long stride hides a kink. So the intervals are gathered
 //! into strides of several sizes, and each stride is blamed only for what it must have done whatever the rounding.
 
 use wayfold_control::{Car, Chassis, Robot};
 
-use super::leg::Leg;
-use super::step::{POSITION_SLACK, Slack, Step, TIME_SLACK};
+use super::interval::{Interval, POSITION_SLACK, Slack, TIME_SLACK};
+use super::section::Section;
 use super::{Rule, Violation, earliest};
 
 /// A stride ends once it has gone this many metres or radians, or taken this many seconds.
 const SIZES: [(f64, f64); 4] = [(0.0, 0.0), (0.25, 0.25), (0.25, f64::INFINITY), (1.0, 1.0)];
 
-/// Steps in succession, in one gear.
+/// Intervals in succession, in one gear.
 struct Stride<'a> {
-    first: &'a Leg<Step>,
-    last: &'a Leg<Step>,
+    first: &'a Section<Interval>,
+    last: &'a Section<Interval>,
     length: f64,
     travel: f64,
     slip: f64,
@@ -25,17 +25,21 @@ struct Stride<'a> {
     duration: f64,
 }
 
-fn strides<'a>(robot: &Robot, legs: &'a [Leg<Step>], (size, seconds): (f64, f64)) -> Vec<Stride<'a>> {
+fn strides<'a>(
+    robot: &Robot,
+    sections: &'a [Section<Interval>],
+    (size, seconds): (f64, f64),
+) -> Vec<Stride<'a>> {
     let mut strides: Vec<Stride> = Vec::new();
-    for leg in legs {
-        let Step { travel, slip, turn, duration, .. } = leg.motion;
+    for section in sections {
+        let Interval { travel, slip, turn, duration, .. } = section.motion;
         let goes_on = |last: &Stride| {
             last.length.max(last.turn.abs()) < size && last.duration < seconds && last.travel * travel >= 0.0
         };
         if !strides.last().is_some_and(goes_on) {
             strides.push(Stride {
-                first: leg,
-                last: leg,
+                first: section,
+                last: section,
                 length: 0.0,
                 travel: 0.0,
                 slip: 0.0,
@@ -46,37 +50,45 @@ fn strides<'a>(robot: &Robot, legs: &'a [Leg<Step>], (size, seconds): (f64, f64)
         }
         let (last, duration) = (strides.len() - 1, duration.unwrap_or_default());
         let stride = &mut strides[last];
-        stride.last = leg;
-        stride.length += leg.length;
+        stride.last = section;
+        stride.length += section.length;
         stride.travel += travel;
         stride.slip += slip;
         stride.turn += turn;
-        stride.unseen = stride.unseen.max(unseen(robot, leg));
+        stride.unseen = stride.unseen.max(unseen(robot, section));
         stride.duration += duration;
     }
     strides
 }
 
-fn unseen(robot: &Robot, leg: &Leg<Step>) -> f64 {
+fn unseen(robot: &Robot, section: &Section<Interval>) -> f64 {
     /// In seconds. A longer pause is no licence to shuffle about.
     const LONGEST_PERIOD: f64 = 0.25;
-    let period = leg.motion.duration.unwrap_or_default().min(LONGEST_PERIOD);
+    let period = section.motion.duration.unwrap_or_default().min(LONGEST_PERIOD);
     let from_rest = robot.max_accel * period * period / 2.0;
-    if leg.length < from_rest { from_rest / 2.0 } else { 0.0 }
+    if section.length < from_rest { from_rest / 2.0 } else { 0.0 }
 }
 
-pub(super) fn judge_shape(robot: &Robot, legs: &[Leg<Step>], slack: Slack) -> Result<(), Violation> {
+pub(super) fn judge_shape(
+    robot: &Robot,
+    sections: &[Section<Interval>],
+    slack: Slack,
+) -> Result<(), Violation> {
     earliest(SIZES.map(|size| {
-        strides(robot, legs, size).iter().try_for_each(|stride| stride.judge_shape(robot, slack))
+        strides(robot, sections, size).iter().try_for_each(|stride| stride.judge_shape(robot, slack))
     }))
 }
 
-pub(super) fn judge_pace(robot: &Robot, legs: &[Leg<Step>], slack: Slack) -> Result<(), Violation> {
-    if legs.iter().any(|leg| leg.motion.duration.is_none()) {
+pub(super) fn judge_pace(
+    robot: &Robot,
+    sections: &[Section<Interval>],
+    slack: Slack,
+) -> Result<(), Violation> {
+    if sections.iter().any(|section| section.motion.duration.is_none()) {
         return Ok(());
     }
     earliest(SIZES.into_iter().flat_map(|size| {
-        let strides = strides(robot, legs, size);
+        let strides = strides(robot, sections, size);
         [
             strides.iter().try_for_each(|stride| stride.judge_rates(robot, slack)),
             strides
@@ -88,9 +100,9 @@ pub(super) fn judge_pace(robot: &Robot, legs: &[Leg<Step>], slack: Slack) -> Res
 
 /// The least and the most that a quotient may be.
 #[derive(Clone, Copy)]
-struct Range(f64, f64);
+struct Bracket(f64, f64);
 
-impl Range {
+impl Bracket {
     fn of(over: f64, over_slack: f64, under: f64, under_slack: f64) -> Self {
         let (short, long) = ((under - under_slack).max(f64::MIN_POSITIVE), under + under_slack);
         let (low, high) = (over - over_slack, over + over_slack);
@@ -111,20 +123,20 @@ impl Stride<'_> {
     fn judge_shape(&self, robot: &Robot, slack: Slack) -> Result<(), Violation> {
         /// Of the length. Many planners give the heading of the next move, which is off by half the turn.
         const DRIFT: [f64; 2] = [0.05, 0.2];
-        // Blaming the last step lets a single step that is at fault be named before the stride that holds it.
-        let leg = self.last;
+        // Blaming the last interval lets a single interval that is at fault be named before the stride that holds it.
+        let section = self.last;
         if !slack.is_derived {
             let drift = (DRIFT[0] + self.turn.abs() / 2.0).min(DRIFT[1]);
-            leg.none(0.0, Rule::Slip, self.slip, POSITION_SLACK + drift * self.length)?;
+            section.none(0.0, Rule::Slip, self.slip, POSITION_SLACK + drift * self.length)?;
         }
         if self.travel < -POSITION_SLACK && !robot.may_reverse() {
-            return Err(leg.violation(0.0, Rule::Reverse));
+            return Err(section.violation(0.0, Rule::Reverse));
         }
         let Chassis::Car(car) = robot.chassis else { return Ok(()) };
         match self.steering(&car, slack).least() {
             steer if steer <= car.max_steer => Ok(()),
-            _ if self.length < POSITION_SLACK => Err(leg.excess(0.0, Rule::HeadingJump, self.turn, 0.0)),
-            _ => Err(leg.excess(
+            _ if self.length < POSITION_SLACK => Err(section.excess(0.0, Rule::HeadingJump, self.turn, 0.0)),
+            _ => Err(section.excess(
                 0.0,
                 Rule::Lock,
                 libm::atan(car.wheelbase * self.turn / self.length),
@@ -134,52 +146,52 @@ impl Stride<'_> {
     }
 
     fn judge_rates(&self, robot: &Robot, slack: Slack) -> Result<(), Violation> {
-        let (leg, speed, turn_rate) = (self.first, self.speed().least(), self.turn_rate(slack).least());
-        leg.at_most(0.0, Rule::Speed, speed, robot.max_speed)?;
+        let (section, speed, turn_rate) = (self.first, self.speed().least(), self.turn_rate(slack).least());
+        section.at_most(0.0, Rule::Speed, speed, robot.max_speed)?;
         match robot.chassis {
             Chassis::Car(car) => {
                 let slowest = (speed - robot.max_accel * self.duration / 2.0).max(0.0);
-                leg.at_most(0.0, Rule::LateralAccel, slowest * turn_rate, car.max_lateral_accel)
+                section.at_most(0.0, Rule::LateralAccel, slowest * turn_rate, car.max_lateral_accel)
             }
             // The time that a derived turn on the spot takes is not known.
             Chassis::Differential(_) if slack.is_derived => Ok(()),
             Chassis::Differential(limits) => {
-                leg.at_most(0.0, Rule::TurnRate, turn_rate, limits.max_turn_rate)
+                section.at_most(0.0, Rule::TurnRate, turn_rate, limits.max_turn_rate)
             }
         }
     }
 
     fn judge_changes(&self, before: &Self, robot: &Robot, slack: Slack) -> Result<(), Violation> {
-        let (leg, apart) = (self.first, (before.duration + self.duration) / 2.0 + TIME_SLACK);
-        leg.at_most(0.0, Rule::Accel, self.speed().gap(before.speed()) / apart, robot.max_accel)?;
+        let (section, apart) = (self.first, (before.duration + self.duration) / 2.0 + TIME_SLACK);
+        section.at_most(0.0, Rule::Accel, self.speed().gap(before.speed()) / apart, robot.max_accel)?;
         match robot.chassis {
             Chassis::Car(car) if before.travel * self.travel > 0.0 => {
                 let apart = apart + before.lopsidedness(robot) + self.lopsidedness(robot);
                 let change = self.steering(&car, slack).gap(before.steering(&car, slack));
-                leg.at_most(0.0, Rule::SteerRate, change / apart, car.steer_rate)
+                section.at_most(0.0, Rule::SteerRate, change / apart, car.steer_rate)
             }
             Chassis::Differential(limits) if !slack.is_derived => {
                 let change = self.turn_rate(slack).gap(before.turn_rate(slack));
-                leg.at_most(0.0, Rule::TurnAccel, change / apart, limits.max_turn_accel)
+                section.at_most(0.0, Rule::TurnAccel, change / apart, limits.max_turn_accel)
             }
             _ => Ok(()),
         }
     }
 
-    fn speed(&self) -> Range {
+    fn speed(&self) -> Bracket {
         // An arc is not quite the way that was driven.
         let slack = POSITION_SLACK + self.length * self.turn * self.turn / 24.0;
-        Range::of(self.travel, slack, self.duration, TIME_SLACK)
+        Bracket::of(self.travel, slack, self.duration, TIME_SLACK)
     }
 
-    fn turn_rate(&self, slack: Slack) -> Range {
-        Range::of(self.turn, slack.turn, self.duration, TIME_SLACK)
+    fn turn_rate(&self, slack: Slack) -> Bracket {
+        Bracket::of(self.turn, slack.turn, self.duration, TIME_SLACK)
     }
 
-    fn steering(&self, car: &Car, slack: Slack) -> Range {
+    fn steering(&self, car: &Car, slack: Slack) -> Bracket {
         let turn_slack = slack.turn + self.unseen * libm::tan(car.max_steer) / car.wheelbase;
-        let Range(low, high) = Range::of(self.turn, turn_slack, self.length, POSITION_SLACK);
-        Range(libm::atan(low * car.wheelbase), libm::atan(high * car.wheelbase))
+        let Bracket(low, high) = Bracket::of(self.turn, turn_slack, self.length, POSITION_SLACK);
+        Bracket(libm::atan(low * car.wheelbase), libm::atan(high * car.wheelbase))
     }
 
     /// Steering is averaged over distance, so a change of speed moves its moment this far from the middle at most.

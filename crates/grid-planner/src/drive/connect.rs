@@ -14,7 +14,7 @@ use crate::taut::Tangent;
 
 /// How much is tried.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-pub(super) enum Effort {
+pub(super) enum Repertoire {
     /// Brisk turns, forwards.
     Cruise,
     /// Also in reverse.
@@ -47,10 +47,10 @@ impl Driver<'_> {
         from: Pose,
         to: Pose,
         is_at_rest: [bool; 2],
-        effort: Effort,
+        repertoire: Repertoire,
     ) -> Vec<Connection> {
-        let goal = Pose { position: from.to_body(to.position), heading: wrap(to.heading - from.heading) };
-        let may_reverse = effort > Effort::Cruise && self.vehicle.robot.may_reverse();
+        let goal = from.step_to(&to);
+        let may_reverse = repertoire > Repertoire::Cruise && self.vehicle.robot.may_reverse();
         let mut found = Vec::with_capacity(8);
         let mut offer = |form: Form| {
             let (cost, reverses) = self.cost_of(&form);
@@ -58,7 +58,7 @@ impl Driver<'_> {
         };
         if goal.position.y.abs() < ON_LINE && goal.heading.abs() < NO_TURN {
             offer(Form::Turns([goal.position.x, 0.0], [None; 2]));
-            if goal.position.x >= 0.0 && effort == Effort::Cruise {
+            if goal.position.x >= 0.0 && repertoire == Repertoire::Cruise {
                 return found;
             }
         }
@@ -69,7 +69,7 @@ impl Driver<'_> {
         {
             self.double_turns(goal, self.turns.tight, ramps, may_reverse, &mut offer);
         }
-        if effort == Effort::Squeeze {
+        if repertoire == Repertoire::Squeeze {
             self.double_turns(goal, self.turns.tightest, [Ramps::Both; 2], may_reverse, &mut offer);
         }
         if self.vehicle.can_spin() {
@@ -77,7 +77,7 @@ impl Driver<'_> {
         }
         found.sort_unstable_by(|a, b| a.cost.total_cmp(&b.cost));
         // Turning on the spot needs the least room, so it stays in however dear it is.
-        let (kept, mut rank) = (if effort == Effort::Cruise { 3 } else { 8 }, 0);
+        let (kept, mut rank) = (if repertoire == Repertoire::Cruise { 3 } else { 8 }, 0);
         found.retain(|connection| {
             rank += 1;
             rank <= kept || matches!(connection.form, Form::Spins(_))

@@ -4,7 +4,7 @@ use wayfold_control::Robot;
 use wayfold_geom::Pose;
 use wayfold_map::Field;
 
-use super::connect::Effort;
+use super::connect::Repertoire;
 use super::lead::Lead;
 use super::path::{Path, Piece};
 use super::turns::Turns;
@@ -42,9 +42,9 @@ impl<'a> Driver<'a> {
     }
 
     /// The cheapest connection that is clear and costs less than `limit`, with its cost.
-    pub fn join(&self, from: Pose, to: Pose, effort: Effort, limit: f64) -> Option<(f64, Path)> {
+    pub fn join(&self, from: Pose, to: Pose, repertoire: Repertoire, limit: f64) -> Option<(f64, Path)> {
         let cheap = self
-            .connections(from, to, [false; 2], effort)
+            .connections(from, to, [false; 2], repertoire)
             .into_iter()
             .take_while(|connection| connection.cost < limit);
         cheap
@@ -71,7 +71,7 @@ impl<'a> Driver<'a> {
             let between = |end: usize| &pieces[joints[at].0..joints[end].0];
             let shortcut = (at + 1..joints.len().min(at + REACH)).rev().find_map(|end| {
                 let old = self.vehicle.cost(between(end));
-                let (_, new) = self.join(joints[at].1, joints[end].1, Effort::Manoeuvre, old)?;
+                let (_, new) = self.join(joints[at].1, joints[end].1, Repertoire::Manoeuvre, old)?;
                 // With nothing in its place, two of the thesis' transitions would meet with no line between.
                 (!new.pieces().is_empty() && self.vehicle.cost(new.pieces()) < old).then_some((end, new))
             });

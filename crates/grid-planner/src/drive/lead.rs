@@ -7,8 +7,8 @@ use wayfold_geom::{Pose, Side};
 
 use super::driver::Driver;
 use super::path::{Path, Piece};
+use super::stops::Terminal;
 use super::turns::{Ramps, Turn};
-use super::two_way::Terminal;
 
 /// The angles turned forwards, and then in reverse with the wheels the other way, in radians.
 const FORWARDS: [f64; 3] = [0.0, 0.45, 0.9];

@@ -2,12 +2,13 @@
 
 use wayfold_geom::{Bend, Pass, Pose, Route, Segment, heading, wrap};
 
-use super::chain::{Chain, Drive};
 use super::discs::{Disc, Discs};
 use super::driver::Driver;
-use super::guide::Detail;
 use super::path::Piece;
-use super::two_way::{FINENESSES, Terminal, TwoWaySearch};
+use super::sequence::{Drive, Sequence};
+use super::stops::Terminal;
+use super::two_way::{FINENESSES, meet};
+use super::waypoints::Detail;
 
 /// The expansions that the search over the whole field may take, at each fineness.
 const FIELD_BUDGET: usize = 30_000;
@@ -68,8 +69,8 @@ impl Leg<'_, '_> {
 
     fn follow(&self, disc: &Disc, guide: &Route) -> Option<Drive> {
         let (driver, scale) = (self.driver, self.driver.turns.scale());
-        let chain = |detail| {
-            Chain::new(
+        let sequence = |detail| {
+            Sequence::new(
                 driver,
                 &self.starts,
                 &driver.waypoints(guide, disc.radius, detail),
@@ -79,12 +80,12 @@ impl Leg<'_, '_> {
         };
         // Turning about at both ends and slowing for the bends cost about this much at most.
         let fair = 1.2 * guide.length() + 6.0 * scale + 2.0 * driver.vehicle.stop_cost();
-        match chain(Detail::Sparse).connect() {
+        match sequence(Detail::Sparse).connect() {
             Some(drive) if drive.cost < fair => Some(drive),
             Some(drive) => {
-                chain(Detail::Dense).connect().filter(|dense| dense.cost < drive.cost).or(Some(drive))
+                sequence(Detail::Dense).connect().filter(|dense| dense.cost < drive.cost).or(Some(drive))
             }
-            None => chain(Detail::Dense).mend(),
+            None => sequence(Detail::Dense).mend(),
         }
     }
 
@@ -132,13 +133,7 @@ impl Leg<'_, '_> {
     pub fn searched(&self) -> Option<Driven> {
         let distance = |from, to| self.discs.distance(self.driver, from, to);
         let meeting = FINENESSES.into_iter().find_map(|fineness| {
-            TwoWaySearch::new(
-                self.driver,
-                [self.starts.clone(), self.goals.clone()],
-                fineness,
-                Some(&distance),
-            )
-            .meet_within(FIELD_BUDGET)
+            meet(self.driver, [&self.starts, &self.goals], fineness, Some(&distance), FIELD_BUDGET)
         })?;
         let start = self.starts[meeting.seed].pose;
         let drive = Drive { start, path: self.driver.straighten(start, &meeting.path), cost: 0.0 };

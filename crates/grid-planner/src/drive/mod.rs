@@ -2,25 +2,30 @@
 //!
 //! The taut route of a disc shows the way. Turns of the vehicle's series are fitted between its lines, and each is
 //! checked as a swept body. Where none fits, a search over poses takes over. Corridor and speeds come last.
+//!
+//! - The steering has *notches* up to its *lock*, whose radii are the *series*. A *ramp* goes from one to another.
+//! - A *path* is steering and distance alone, in *pieces*. Placed at a pose, those become segments.
+//! - A *guide* is a disc's taut route, and *waypoints* are poses along it.
+//! - A *connection* joins two poses exactly, by at most two turns, and a *lead* is a short manoeuvre at an end.
 
-mod chain;
 mod connect;
 mod discs;
 mod driver;
 mod escape;
-mod guide;
 mod lead;
 mod leg;
+mod moves;
 mod path;
-
 mod profile;
-
+mod sequence;
+mod shape;
 mod station;
 mod stops;
 mod thesis;
 mod turns;
 mod two_way;
 mod vehicle;
+mod waypoints;
 
 use wayfold_control::Robot;
 use wayfold_geom::{Edge, Pass, Point, Pose, Route, Segment, Side, heading, wrap};
@@ -31,7 +36,7 @@ use discs::Discs;
 use driver::Driver;
 use leg::{Driven, Leg};
 use path::Path;
-use two_way::Terminal;
+use stops::Terminal;
 
 pub use stops::Stop;
 pub use thesis::outline_stray;

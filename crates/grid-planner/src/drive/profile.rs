@@ -48,8 +48,7 @@ impl Driver<'_> {
         zones: &[SpeedZone],
         creep: f64,
     ) -> Vec<ProfileRow> {
-        let (footprint, top) = (&self.vehicle.robot.footprint, self.vehicle.robot.max_speed);
-        let body = Bounds::around(footprint.corners().iter().copied()).grown(footprint.radius());
+        let (body, top) = (self.vehicle.robot.footprint.bounds(), self.vehicle.robot.max_speed);
         let mut profiler = Profiler { driver: self, zones, body, rows: Vec::new(), spans: Vec::new() };
         profiler.rows.push(ProfileRow { speed: 0.0, ..profiler.row(start, 0.0) });
         for (i, segment) in segments.iter().enumerate().filter(|(_, segment)| segment.length > 0.0) {

@@ -1,4 +1,4 @@
-//! A pose that a chain of connections may begin at, pass or end at.
+//! A place in a sequence of connections: a terminal, or where a lead meets the rest of the route.
 
 use std::cell::OnceCell;
 
@@ -7,11 +7,10 @@ use wayfold_geom::{Pose, Vector, direction};
 use super::driver::Driver;
 use super::lead::Lead;
 use super::path::Path;
-use super::two_way::Terminal;
+use super::stops::Terminal;
 
 pub(super) struct Station<'a> {
     pub terminal: Terminal,
-
     /// If this is where a manoeuvre meets the rest of the route: that manoeuvre.
     pub lead: Option<&'a Lead>,
     /// The pose at the manoeuvre's other end, or else this one.

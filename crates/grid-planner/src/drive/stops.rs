@@ -28,6 +28,16 @@ impl From<Point> for Stop {
     }
 }
 
+/// A pose that a way may begin at, pass or end at, where the body fits.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Terminal {
+    pub pose: Pose,
+    /// Of getting here from the start, or on from here to the goal.
+    pub cost: f64,
+    /// Whether the robot stands here, so that the steering may be at any notch.
+    pub is_at_rest: bool,
+}
+
 /// A free heading is tried at this many evenly spaced values, and if none fits at more.
 const HEADINGS: u32 = 12;
 const FINER_HEADINGS: [u32; 2] = [360, 7200];

@@ -3,12 +3,11 @@
 //! A turn is symmetric, so like a fillet it fits into the corner of two lines. Its hold may have any length, which is
 //! why a route can meet its goal exactly although the radii come from a series.
 
-use wayfold_geom::{Pose, Side};
+use wayfold_geom::Side;
 
 use super::path::{Path, Piece};
-use super::thesis;
+use super::shape::Shape;
 use super::vehicle::Vehicle;
-use crate::Smoothing;
 
 /// The notches that turns hold, at most. A fine series is thinned out.
 const MOST_NOTCHES: i32 = 8;
@@ -16,72 +15,11 @@ const MOST_NOTCHES: i32 = 8;
 /// Ramps come in these shares of the length that lets the robot keep the speed of the hold.
 const RAMP_SHARES: [f64; 3] = [1.0, 0.55, 0.25];
 
-/// A ramp turns the body by no more than this, however slow the steering.
-const MOST_RAMP_ANGLE: f64 = 0.5;
-
 /// Beyond this a turn's two lines meet too far away, or never.
 const SHARPEST_CORNER: f64 = 2.7;
 
 /// A smaller turn than this is left out.
 pub(super) const NO_TURN: f64 = 1e-7;
-
-/// A notch and a ramp to it.
-#[derive(Clone, Debug)]
-pub(super) struct Shape {
-    notch: i32,
-    /// Of the smooth curve that the ramp follows.
-    ramp_length: f64,
-    ramp: Vec<Piece>,
-    ramp_angle: f64,
-    pub radius: f64,
-    /// The hold's center is this far ahead of the turn's start, and this far to the side.
-    pub ahead: f64,
-    pub aside: f64,
-    /// For the whole turn.
-    speed: f64,
-}
-
-impl Shape {
-    fn new(vehicle: &Vehicle, notch: i32, ramp_length: f64) -> Self {
-        let ramp = match vehicle.smoothing {
-            Smoothing::Swept => vehicle.steer([0, notch], ramp_length),
-            Smoothing::Thesis => thesis::ramp(vehicle, notch, ramp_length),
-        };
-        let (end, radius) = (vehicle.end_of(Pose::default(), &ramp), vehicle.radius(notch));
-        let center = end.to_world([0.0, radius].into());
-        let speed = ramp.iter().map(|&piece| vehicle.speed_on(piece)).fold(f64::MAX, f64::min);
-        Self {
-            notch,
-            ramp_length,
-            ramp,
-            ramp_angle: end.heading,
-            radius,
-            ahead: center.x,
-            aside: center.y,
-            speed,
-        }
-    }
-
-    /// The shortest ramp that does not slow the turn down.
-    fn at_full_speed(vehicle: &Vehicle, notch: i32) -> Self {
-        let hold = vehicle.speed_on(Piece::Roll { notches: [notch; 2], length: 1.0, reverse: false });
-        let (mut short, mut long) = (0.0, 2.0 * MOST_RAMP_ANGLE * vehicle.radius(notch));
-        let share = if vehicle.smoothing == Smoothing::Thesis { thesis::STEERING_SHARE } else { 1.0 };
-        for _ in 0..30 {
-            let length = (short + long) / 2.0;
-            let speed =
-                vehicle.speed_on(Piece::Roll { notches: [0, notch], length: share * length, reverse: false });
-            *(if speed < hold { &mut short } else { &mut long }) = length;
-        }
-        Self::new(vehicle, notch, long)
-    }
-
-    /// From the corner to either end of the turn. `slope` is the tangent of half the turn's angle.
-    #[inline]
-    pub fn room(&self, slope: f64) -> f64 {
-        self.ahead + self.aside * slope
-    }
-}
 
 /// Which ramps a turn has. Where the robot is at rest its wheels can be turned without one.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -281,25 +219,6 @@ impl Turns {
             spin => spin,
         }));
         path.go_straight(gear * spare);
-    }
-}
-
-impl Shape {
-    /// A turn too small for the whole ramps has shorter ones, and must be taken more slowly.
-    #[inline]
-    fn length_and_speed(&self, angle: f64) -> (f64, f64) {
-        let share = (angle / (2.0 * self.ramp_angle)).min(1.0);
-        (
-            2.0 * share * self.ramp_length + (angle - 2.0 * self.ramp_angle).max(0.0) * self.radius,
-            share * self.speed,
-        )
-    }
-
-    /// With ramps that turn the body by no more than `angle` together.
-    fn shortened(&self, vehicle: &Vehicle, angle: f64) -> Self {
-        // A swept ramp's angle is in proportion to its length. The thesis' is only nearly so, and leaves a hold.
-        let safety = if vehicle.smoothing == Smoothing::Thesis { 0.98 } else { 1.0 };
-        Self::new(vehicle, self.notch, safety * self.ramp_length * angle / (2.0 * self.ramp_angle))
     }
 }
 

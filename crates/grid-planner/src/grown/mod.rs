@@ -14,7 +14,7 @@ use std::sync;
 use wayfold_geom::{Bounds, Edge, Point};
 use wayfold_map::{Field, SEAM, Walls};
 
-use crate::shelf::Shelf;
+use crate::lazy_vec::LazyVec;
 pub(crate) use arc::{Arc, slack};
 pub(crate) use rim::Rim;
 pub(crate) use spans::blocked_span;
@@ -44,14 +44,14 @@ pub(crate) struct Growth {
     pub radius: f64,
     grain: f64,
     /// For a disc, one for each corner.
-    rims: sync::Arc<Shelf<Box<Rim>>>,
+    rims: sync::Arc<LazyVec<Box<Rim>>>,
 }
 
 impl Growth {
     pub fn new(field: &Field, radius_in_world: f64) -> Self {
         let (walls, radius) = (field.walls(), radius_in_world / field.frame().scale());
         let (radius, rims) = if radius > SPECK + TOUCH { (radius, walls.numbers()) } else { (0.0, 0) };
-        Self { radius, grain: grain(walls), rims: Shelf::new(rims).into() }
+        Self { radius, grain: grain(walls), rims: LazyVec::new(rims).into() }
     }
 
     /// Forgets what depends on the walls in these areas. `None` if a planner still holds it.

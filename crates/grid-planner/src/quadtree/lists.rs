@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 use wayfold_geom::Point;
 
-use super::tree::{Cell, Square, Tree};
+use super::tree::{CellIndex, Square, Tree};
 use crate::effort::{Meter, Stopped};
 use crate::search::{Front, Graph, Progress, Search};
 
@@ -12,20 +12,20 @@ const PENALTY: f64 = 1.2;
 
 pub(super) struct Lists {
     /// The node and the smallest cell at each end.
-    ends: [(u32, Cell); 2],
+    ends: [(u32, CellIndex); 2],
     used: FxHashSet<u32>,
 }
 
 impl Lists {
-    pub fn new(ends: [(u32, Cell); 2]) -> Self {
+    pub fn new(ends: [(u32, CellIndex); 2]) -> Self {
         Self { ends, used: FxHashSet::default() }
     }
 
     pub fn next(&mut self, tree: &mut Tree, meter: &mut Meter) -> Result<Option<Vec<u32>>, Stopped> {
-        const TURN: usize = 256;
+        const BATCH: usize = 256;
         let [(first, from), (last, to)] = self.ends;
-        let place = |cell: Cell| Point::from(cell.map(f64::from));
-        let mut graph = Cells {
+        let place = |cell: CellIndex| Point::from(cell.map(f64::from));
+        let mut graph = FreeNodes {
             tree,
             used: &self.used,
             last,
@@ -34,7 +34,7 @@ impl Lists {
         };
         let mut search = Search::default();
         search.seed(first, 0.0, 0.0);
-        while search.run(&mut graph, meter.allow(TURN)?) == Progress::Paused {}
+        while search.run(&mut graph, meter.allow(BATCH)?) == Progress::Paused {}
         let list: Vec<_> = search.back_trace(last).collect();
         let known = self.used.len();
         self.used.extend(&list);
@@ -42,7 +42,7 @@ impl Lists {
     }
 }
 
-struct Cells<'a, 't> {
+struct FreeNodes<'a, 't> {
     tree: &'a mut Tree<'t>,
     used: &'a FxHashSet<u32>,
     last: u32,
@@ -51,7 +51,7 @@ struct Cells<'a, 't> {
     entries: Vec<Point>,
 }
 
-impl Graph for Cells<'_, '_> {
+impl Graph for FreeNodes<'_, '_> {
     fn expand(&mut self, node: u32, front: &mut Front) {
         let (from, weight) =
             (self.entries[node as usize], if self.used.contains(&node) { PENALTY } else { 1.0 });

@@ -10,23 +10,23 @@ use crate::zones::Grid;
 const RIM: f64 = 1e-3;
 
 /// The column and row of a smallest cell.
-pub(super) type Cell = [i32; 2];
+pub(super) type CellIndex = [i32; 2];
 
 /// A node's extent, in smallest cells.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Square {
-    pub first: Cell,
+    pub first: CellIndex,
     pub side: i32,
 }
 
 impl Square {
-    fn overlaps(&self, [low, high]: [Cell; 2]) -> bool {
+    fn overlaps(&self, [low, high]: [CellIndex; 2]) -> bool {
         (0..2).all(|axis| self.first[axis] <= high[axis] && low[axis] < self.first[axis] + self.side)
     }
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum State {
+enum Occupancy {
     Unknown,
     Free,
     Blocked,
@@ -39,7 +39,7 @@ pub(super) struct Tree<'a> {
     origin: Point,
     /// The side of a smallest cell.
     unit: f64,
-    nodes: Vec<(Square, State)>,
+    nodes: Vec<(Square, Occupancy)>,
 }
 
 impl<'a> Tree<'a> {
@@ -56,7 +56,7 @@ impl<'a> Tree<'a> {
             grown,
             origin: bounds.min,
             unit,
-            nodes: vec![(Square { first: [0; 2], side }, State::Unknown)],
+            nodes: vec![(Square { first: [0; 2], side }, Occupancy::Unknown)],
         }
     }
 
@@ -64,12 +64,12 @@ impl<'a> Tree<'a> {
         self.nodes[node as usize].0
     }
 
-    pub fn center(&self, [column, row]: Cell) -> Point {
+    pub fn center(&self, [column, row]: CellIndex) -> Point {
         self.origin + Vector::new(f64::from(column) + 0.5, f64::from(row) + 0.5) * self.unit
     }
 
     /// The nearest smallest cell that is free and that the robot can go straight to from `end`, with its node.
-    pub fn free_beside(&mut self, end: Point) -> Option<(u32, Cell)> {
+    pub fn free_beside(&mut self, end: Point) -> Option<(u32, CellIndex)> {
         const REACH: i32 = 2;
         let [column, row] = [0, 1].map(|axis| ((end[axis] - self.origin[axis]) / self.unit) as i32);
         let mut found = Vec::new();
@@ -103,27 +103,27 @@ impl<'a> Tree<'a> {
     }
 
     /// The box round the middles of the cells from the first to the second.
-    fn middles(&self, cells: [Cell; 2]) -> Bounds {
+    fn middles(&self, cells: [CellIndex; 2]) -> Bounds {
         Bounds::around(cells.map(|cell| self.center(cell)))
     }
 
     /// Visits the free nodes at or under `node` that hold a cell from the first to the second.
-    fn free_in(&mut self, node: u32, cells: [Cell; 2], visit: &mut impl FnMut(u32, Square)) {
+    fn free_in(&mut self, node: u32, cells: [CellIndex; 2], visit: &mut impl FnMut(u32, Square)) {
         let square = self.square(node);
         if !square.overlaps(cells) {
             return;
         }
-        if self.nodes[node as usize].1 == State::Unknown {
+        if self.nodes[node as usize].1 == Occupancy::Unknown {
             self.nodes[node as usize].1 = self.examine(square);
         }
         match self.nodes[node as usize].1 {
-            State::Free => visit(node, square),
-            State::Split(first) => (first..first + 4).for_each(|part| self.free_in(part, cells, visit)),
+            Occupancy::Free => visit(node, square),
+            Occupancy::Split(first) => (first..first + 4).for_each(|part| self.free_in(part, cells, visit)),
             _ => {}
         }
     }
 
-    fn examine(&mut self, Square { first, side }: Square) -> State {
+    fn examine(&mut self, Square { first, side }: Square) -> Occupancy {
         let (walls, radius) = (self.grown.walls, self.grown.zone_radius());
         let inner = self.middles([first, first.map(|low| low + side - 1)]).grown(self.unit * (0.5 - RIM));
         let corners = inner.corners();
@@ -135,16 +135,19 @@ impl<'a> Tree<'a> {
             let is_free = walls
                 .nearest(inner.center())
                 .map_or(!self.grown.field.is_bounded(), |near| near.clearance > 0.0);
-            return if is_free { State::Free } else { State::Blocked };
+            return if is_free { Occupancy::Free } else { Occupancy::Blocked };
         }
         if side == 1 {
-            return State::Blocked;
+            return Occupancy::Blocked;
         }
         let (half, parts) = (side / 2, self.nodes.len() as u32);
         let part = |i: i32| {
-            (Square { first: [first[0] + i % 2 * half, first[1] + i / 2 * half], side: half }, State::Unknown)
+            (
+                Square { first: [first[0] + i % 2 * half, first[1] + i / 2 * half], side: half },
+                Occupancy::Unknown,
+            )
         };
         self.nodes.extend((0..4).map(part));
-        State::Split(parts)
+        Occupancy::Split(parts)
     }
 }

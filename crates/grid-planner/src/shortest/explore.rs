@@ -4,8 +4,8 @@
 use wayfold_geom::{Edge, Side, Vector, cross};
 
 use super::NONE;
+use super::query::EndQuery;
 use super::tangents::{Link, Source};
-use super::task::Task;
 use crate::grown::TOUCH;
 use crate::search::{Front, Graph, Progress, Search};
 use crate::taut::{Contact, Tangent, normal, turn};
@@ -43,24 +43,29 @@ pub(super) struct Ways {
 
 impl Ways {
     /// Runs the search, and returns the arrival at the goal if there is one.
-    pub fn explore<T: Task>(&mut self, task: &T, search: &mut Search, room: &mut T::Room) -> Option<u32> {
+    pub fn explore<T: EndQuery>(
+        &mut self,
+        query: &T,
+        search: &mut Search,
+        scratch: &mut T::Scratch,
+    ) -> Option<u32> {
         self.begin();
-        if task.own_lids().len() == 0 {
+        if query.own_lids().len() == 0 {
             let (source, is_checked) =
-                (Source { at: task.ends()[0], leaving: None }, task.grown().is_point());
-            task.links(None, &source, room, |link| self.add_first(link, is_checked));
+                (Source { at: query.ends()[0], leaving: None }, query.grown().is_point());
+            query.links(None, &source, scratch, |link| self.add_first(link, is_checked));
             return None;
         }
         for corner in self.ranked.drain(..) {
             self.latest[corner as usize] = 0;
         }
-        if self.latest.len() < task.grown().walls.numbers() {
+        if self.latest.len() < query.grown().walls.numbers() {
             // Fresh zeroes take no memory until they are written to.
-            self.latest = vec![0; 2 * task.grown().walls.numbers()];
+            self.latest = vec![0; 2 * query.grown().walls.numbers()];
         }
         search.clear();
         search.seed(0, 0.0, 0.0);
-        match search.run(&mut Explorer { task, ways: self, room }, usize::MAX) {
+        match search.run(&mut Explorer { query, ways: self, scratch }, usize::MAX) {
             Progress::Reached(arrival) => Some(arrival),
             _ => None,
         }
@@ -88,17 +93,17 @@ impl Ways {
     }
 
     /// Checks the last line of a way, unless that was done. The lines before it have been.
-    pub fn is_clear(&mut self, task: &impl Task, arrival: u32) -> bool {
+    pub fn is_clear(&mut self, query: &impl EndQuery, arrival: u32) -> bool {
         let this = self.arrivals[arrival as usize];
         if this.is_checked {
             return true;
         }
-        let (previous, grown) = (&self.arrivals[this.previous as usize], task.grown());
+        let (previous, grown) = (&self.arrivals[this.previous as usize], query.grown());
         let touching =
             |corner, side| grown.walls.corner(corner) + normal(this.direction, side) * grown.radius;
         let is_clear = match (previous.corner, this.corner) {
-            (NONE, corner) => task.reaches(0, corner, touching(corner, this.side)),
-            (corner, NONE) => task.reaches(1, corner, touching(corner, previous.side)),
+            (NONE, corner) => query.reaches(0, corner, touching(corner, this.side)),
+            (corner, NONE) => query.reaches(1, corner, touching(corner, previous.side)),
             (first, second) => {
                 let line = Edge::new(touching(first, previous.side), touching(second, this.side));
                 grown.walls.is_clear(line, grown.radius - TOUCH)
@@ -121,8 +126,8 @@ impl Ways {
     }
 
     /// Whether another way gets to the same place on the corner's circle at least as soon.
-    fn is_beaten(&self, task: &impl Task, arrival: &Arrival, own_number: u32) -> bool {
-        let (latest, radius) = (self.latest[arrival.corner as usize], task.grown().radius);
+    fn is_beaten(&self, query: &impl EndQuery, arrival: &Arrival, own_number: u32) -> bool {
+        let (latest, radius) = (self.latest[arrival.corner as usize], query.grown().radius);
         if radius == 0.0 {
             return latest != 0
                 && latest != own_number
@@ -136,7 +141,7 @@ impl Ways {
             let lead = arrival.length - rival.length + if is_behind { TIE } else { -TIE };
             lead >= radius * (here - there).norm()
                 && lead >= radius * turn(there, here).abs()
-                && task.arcs(arrival.corner).any(|arc| arc.contains(here) && arc.contains(there))
+                && query.arcs(arrival.corner).any(|arc| arc.contains(here) && arc.contains(there))
         })
     }
 
@@ -150,27 +155,29 @@ impl Ways {
 /// Lengths that differ by less than this are the same.
 const TIE: f64 = 1e-9;
 
-struct Explorer<'a, T: Task> {
-    task: &'a T,
+struct Explorer<'a, T: EndQuery> {
+    query: &'a T,
     ways: &'a mut Ways,
-    room: &'a mut T::Room,
+    scratch: &'a mut T::Scratch,
 }
 
 impl Ways {
     /// Where the tangents from an arrival begin, unless it is not worth going on from.
-    fn source(&mut self, task: &impl Task, number: u32) -> Option<Source> {
-        let (grown, arrival) = (task.grown(), self.arrivals[number as usize]);
+    fn source(&mut self, query: &impl EndQuery, number: u32) -> Option<Source> {
+        let (grown, arrival) = (query.grown(), self.arrivals[number as usize]);
         if number == 0 {
-            return Some(Source { at: task.ends()[0], leaving: None });
+            return Some(Source { at: query.ends()[0], leaving: None });
         }
-        if arrival.corner == NONE || self.is_beaten(task, &arrival, number) || !self.is_clear(task, number) {
+        if arrival.corner == NONE || self.is_beaten(query, &arrival, number) || !self.is_clear(query, number)
+        {
             return None;
         }
         if !grown.is_point() {
             self.rank(number);
         }
-        let arc = task.arcs(arrival.corner).find(|arc| grown.is_point() || arc.contains(arrival.normal()))?;
-        let ahead = task.until_out(
+        let arc =
+            query.arcs(arrival.corner).find(|arc| grown.is_point() || arc.contains(arrival.normal()))?;
+        let ahead = query.until_out(
             arrival.corner,
             arc.ahead(arrival.normal(), arrival.side, grown.radius),
             arrival.side,
@@ -179,9 +186,9 @@ impl Ways {
     }
 
     #[inline]
-    fn add(&mut self, task: &impl Task, previous: u32, link: Link, front: &mut Front) {
+    fn add(&mut self, query: &impl EndQuery, previous: u32, link: Link, front: &mut Front) {
         let from = &self.arrivals[previous as usize];
-        let (Link { corner, side, tangent }, radius) = (link, task.grown().radius);
+        let (Link { corner, side, tangent }, radius) = (link, query.grown().radius);
         let direction = tangent.direction;
         let rolled =
             if radius > 0.0 && previous != 0 { radius * turn(from.direction, direction).abs() } else { 0.0 };
@@ -189,10 +196,10 @@ impl Ways {
         let arrival =
             Arrival { corner, side, direction, length: from.length + cost, previous, rival: 0, is_checked };
         let number = self.arrivals.len() as u32;
-        let place = || task.grown().walls.corner(corner) + arrival.normal() * radius;
-        let goes_on = corner != NONE && task.is_within(corner, arrival.normal());
+        let place = || query.grown().walls.corner(corner) + arrival.normal() * radius;
+        let goes_on = corner != NONE && query.is_within(corner, arrival.normal());
         let is_ranked = goes_on || (corner != NONE && previous != 0);
-        if is_ranked && self.is_beaten(task, &arrival, number) {
+        if is_ranked && self.is_beaten(query, &arrival, number) {
             return;
         }
         self.arrivals.push(arrival);
@@ -202,28 +209,28 @@ impl Ways {
         if corner == NONE {
             front.offer(number, cost, || 0.0);
         } else if goes_on {
-            front.offer(number, cost, || (task.ends()[1] - place()).norm());
+            front.offer(number, cost, || (query.ends()[1] - place()).norm());
         }
     }
 }
 
-impl<T: Task> Graph for Explorer<'_, T> {
+impl<T: EndQuery> Graph for Explorer<'_, T> {
     fn expand(&mut self, number: u32, front: &mut Front) {
-        let Self { task, ways, room } = self;
-        let Some(source) = ways.source(*task, number) else { return };
+        let Self { query, ways, scratch } = self;
+        let Some(source) = ways.source(*query, number) else { return };
         let corner = (number != 0).then(|| ways.arrivals[number as usize].corner);
-        if task.seeks_goal()
+        if query.seeks_goal()
             && number != 0
-            && let Some(tangent) = source.towards(task.ends()[1], task.grown().radius)
+            && let Some(tangent) = source.towards(query.ends()[1], query.grown().radius)
         {
-            ways.add(*task, number, Link { corner: NONE, side: Side::Left, tangent }, front);
+            ways.add(*query, number, Link { corner: NONE, side: Side::Left, tangent }, front);
         }
-        task.links(corner, &source, room, |link| ways.add(*task, number, link, front));
+        query.links(corner, &source, scratch, |link| ways.add(*query, number, link, front));
     }
 
     fn is_goal(&mut self, number: u32) -> bool {
         number != 0
             && self.ways.arrivals[number as usize].corner == NONE
-            && self.ways.is_clear(self.task, number)
+            && self.ways.is_clear(self.query, number)
     }
 }

@@ -18,7 +18,7 @@ use crate::WaveCosts;
 use crate::effort::{Meter, Stopped};
 use crate::grown::{Grown, TOUCH};
 use crate::taut::Contact;
-use crate::zones::{Band, CellIndex, Grid, Level, Step, Wave};
+use crate::zones::{Band, CellIndex, Grid, Level, TracedZone, Wave};
 pub(crate) use overview::overview;
 pub use overview::{WaveCell, WaveZone};
 
@@ -49,7 +49,7 @@ pub(crate) fn contacts(
 }
 
 /// The ends of a stretch, and the cells that it may cross.
-type Part = ([Point; 2], FxHashSet<CellIndex>);
+type Stretch = ([Point; 2], FxHashSet<CellIndex>);
 
 /// A route of clear straight lines, built from the start onwards.
 struct Rough<'a> {
@@ -76,10 +76,10 @@ impl<'a> Rough<'a> {
         if size < TOUCH / 64.0 {
             return Ok(false);
         }
-        let Some(parts) = self.parts(Level::new(self.grown, size, band, ends), meter)? else {
+        let Some(stretches) = self.stretches(Level::new(self.grown, size, band, ends), meter)? else {
             return Ok(false);
         };
-        for (ends, cells) in parts {
+        for (ends, cells) in stretches {
             if !self.extend(ends, size / Level::SPLIT as f64, Band::Within(cells), meter)? {
                 return Ok(false);
             }
@@ -88,7 +88,7 @@ impl<'a> Rough<'a> {
     }
 
     /// The stretches of the way across a level, each with the cells to split for it.
-    fn parts(&self, mut level: Level, meter: &mut Meter) -> Result<Option<Vec<Part>>, Stopped> {
+    fn stretches(&self, mut level: Level, meter: &mut Meter) -> Result<Option<Vec<Stretch>>, Stopped> {
         let (ends, is_coarse) = (level.ends, level.size() > self.finest);
         let mut waves = Wave::from_both_ends(&mut level, self.costs);
         if !Wave::race(&mut waves[..1 + usize::from(is_coarse)], &mut level, meter)? {
@@ -101,13 +101,13 @@ impl<'a> Rough<'a> {
                 forth
                     .iter()
                     .enumerate()
-                    .map(|(i, step)| ([step.entry, exit(i)], FxHashSet::from_iter([step.cell])))
+                    .map(|(i, zone)| ([zone.entry, exit(i)], FxHashSet::from_iter([zone.cell])))
                     .collect(),
             ));
         }
         Ok(waves[1].finish(&mut level).map(|mut back| {
             back.reverse();
-            stretches(&forth, &back, ends)
+            cut_traces(&forth, &back, ends)
                 .into_iter()
                 .map(|(ends, cells)| (ends, widened(cells, self.costs)))
                 .collect()
@@ -117,8 +117,12 @@ impl<'a> Rough<'a> {
 
 /// Cuts the traces where they run together, at points that the route must keep. Returns the ends of each
 /// stretch, and the cells that either trace crosses between them.
-fn stretches(forth: &[Step], back: &[Step], [from, to]: [Point; 2]) -> Vec<([Point; 2], Vec<CellIndex>)> {
-    let place_in_back: FxHashMap<_, _> = back.iter().enumerate().map(|(j, step)| (step.node, j)).collect();
+fn cut_traces(
+    forth: &[TracedZone],
+    back: &[TracedZone],
+    [from, to]: [Point; 2],
+) -> Vec<([Point; 2], Vec<CellIndex>)> {
+    let place_in_back: FxHashMap<_, _> = back.iter().enumerate().map(|(j, zone)| (zone.node, j)).collect();
     let mut cuts = vec![(0, 0, from)];
     for i in STRETCH..forth.len().saturating_sub(STRETCH / 2) {
         let (last_i, last_j, _) = cuts[cuts.len() - 1];
@@ -132,7 +136,7 @@ fn stretches(forth: &[Step], back: &[Step], [from, to]: [Point; 2]) -> Vec<([Poi
     }
     cuts.push((forth.len(), back.len(), to));
     let stretch = |&[(i, j, from), (next_i, next_j, to)]: &[(usize, usize, Point); 2]| {
-        ([from, to], forth[i..next_i].iter().chain(&back[j..next_j]).map(|step| step.cell).collect())
+        ([from, to], forth[i..next_i].iter().chain(&back[j..next_j]).map(|zone| zone.cell).collect())
     };
     cuts.array_windows().map(stretch).collect()
 }

@@ -35,18 +35,18 @@ pub(crate) fn overview(grown: &Grown, costs: WaveCosts, from: Point, to: Point) 
     let mut level = Level::new(grown, grid.size, Band::Whole(&grid), [grid.entry(from), grid.entry(to)]);
     let mut waves = Wave::from_both_ends(&mut level, costs);
     let traces = waves.iter_mut().filter_map(|wave| wave.finish(&mut level));
-    let traced: HashSet<_> = traces.flatten().map(|step| step.node).collect();
+    let traced: HashSet<_> = traces.flatten().map(|zone| zone.node).collect();
 
     let unit = if costs == WaveCosts::Metric { frame.scale() } else { 1.0 };
     let mut cells = BTreeMap::<_, Vec<_>>::new();
-    for (step, value) in waves[0].values(&level) {
+    for (zone, value) in waves[0].values(&level) {
         let gates =
-            level.gates_of(step.node).map(|gate| [gate.edge.from, gate.edge.to].map(|p| frame.to_world(p)));
-        cells.entry(step.cell).or_default().push(WaveZone {
+            level.gates_of(zone.node).map(|gate| [gate.edge.from, gate.edge.to].map(|p| frame.to_world(p)));
+        cells.entry(zone.cell).or_default().push(WaveZone {
             gates: gates.collect(),
-            entry: frame.to_world(step.entry),
+            entry: frame.to_world(zone.entry),
             value: value * unit,
-            on_trace: traced.contains(&step.node),
+            on_trace: traced.contains(&zone.node),
         });
     }
     let corners = |cell| cell_bounds(cell, grid.size).corners().map(|corner| frame.to_world(corner));

@@ -22,7 +22,7 @@ struct Peg {
     arrival: Vector,
 }
 
-struct String<'a> {
+struct TautString<'a> {
     grown: &'a Grown<'a>,
     /// A little less than the rough route's clearance, so that the free end never touches a grown obstacle.
     radius: f64,
@@ -36,7 +36,7 @@ pub(crate) fn tighten(grown: &Grown, rough: &[Point]) -> Vec<Contact> {
     let &[start, second, ..] = rough else { return Vec::new() };
     let radius = (grown.radius - TOUCH).max(0.0);
     let mut string =
-        String { grown, radius, start, pegs: Vec::new(), direction: (second - start).normalize() };
+        TautString { grown, radius, start, pegs: Vec::new(), direction: (second - start).normalize() };
     for &[from, to] in rough[1..].array_windows() {
         string.lead(Edge::new(from, to));
     }
@@ -49,7 +49,7 @@ pub(crate) fn tighten(grown: &Grown, rough: &[Point]) -> Vec<Contact> {
     string.pegs.iter().zip(departures).map(contact).collect()
 }
 
-impl String<'_> {
+impl TautString<'_> {
     /// Where the last stretch turns about, and how far to the left of the stretch that is.
     fn pivot(&self) -> (Point, f64) {
         let on_peg = |peg: &Peg| (self.grown.walls.corner(peg.corner), peg.side.sign() * self.radius);

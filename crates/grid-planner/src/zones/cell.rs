@@ -29,7 +29,7 @@ pub(crate) struct Zones {
 }
 
 /// A stretch of the border.
-enum Stretch {
+enum BorderPart {
     Free(Gate),
     /// Covered by the nearby wall with this index, and by others fused with it.
     Covered(usize),
@@ -54,22 +54,22 @@ impl Zones {
                 border[first..].reverse();
             }
         }
-        if border.iter().filter(|stretch| matches!(stretch, Stretch::Covered(_))).count() > 1 {
+        if border.iter().filter(|stretch| matches!(stretch, BorderPart::Covered(_))).count() > 1 {
             fuse(grown, &walls, cell, &mut obstacles);
         }
         Self::from_border(&border, &mut obstacles)
     }
 
-    fn from_border(border: &[Stretch], obstacles: &mut Groups) -> Self {
+    fn from_border(border: &[BorderPart], obstacles: &mut Groups) -> Self {
         let (mut zones, count) = (Groups::new(border.len()), border.len());
         let mut covered = Vec::with_capacity(if count > 4 { count } else { 0 });
         for (i, stretch) in border.iter().enumerate() {
             match (stretch, &border[(i + 1) % count]) {
-                (Stretch::Free(_), Stretch::Free(_)) => zones.join(i, (i + 1) % count),
-                (&Stretch::Covered(a), &Stretch::Covered(b)) => obstacles.join(a, b),
+                (BorderPart::Free(_), BorderPart::Free(_)) => zones.join(i, (i + 1) % count),
+                (&BorderPart::Covered(a), &BorderPart::Covered(b)) => obstacles.join(a, b),
                 _ => {}
             }
-            if let &Stretch::Covered(wall) = stretch {
+            if let &BorderPart::Covered(wall) = stretch {
                 covered.push((wall, i));
             }
         }
@@ -79,7 +79,7 @@ impl Zones {
         for touches in covered.chunk_by(|a, b| a.0 == b.0) {
             for (&(_, left), &(_, met)) in touches.iter().zip(touches.iter().cycle().skip(1)) {
                 let (after, before) = ((left + 1) % count, (met + count - 1) % count);
-                if let (Stretch::Free(_), Stretch::Free(_)) = (&border[after], &border[before]) {
+                if let (BorderPart::Free(_), BorderPart::Free(_)) = (&border[after], &border[before]) {
                     zones.join(after, before);
                 }
             }
@@ -88,7 +88,7 @@ impl Zones {
         let (mut numbers, mut result) =
             (vec![None; count], Self { gates: Vec::with_capacity(count - covered.len()), count: 0 });
         for (i, stretch) in border.iter().enumerate() {
-            if let Stretch::Free(gate) = stretch {
+            if let BorderPart::Free(gate) = stretch {
                 let zone = *numbers[zones.leader(i)].get_or_insert(result.count);
                 result.count = result.count.max(zone + 1);
                 result.gates.push(Gate { zone, ..*gate });
@@ -105,7 +105,7 @@ fn cut_side(
     cell: Bounds,
     (axis, is_far): (usize, bool),
     obstacles: &mut Groups,
-    border: &mut Vec<Stretch>,
+    border: &mut Vec<BorderPart>,
 ) {
     // Measuring from the other axis, not from the cell, gives the same bits to every cell on this line.
     let mut origin = if is_far { cell.max } else { cell.min };
@@ -119,14 +119,14 @@ fn cut_side(
     spans.sort_unstable_by(|a, b| a.0[0].total_cmp(&b.0[0]));
 
     let at = |distance: f64| -> Point { origin + direction * distance };
-    let gate = |from, to| Stretch::Free(Gate { axis, is_far, edge: Edge::new(at(from), at(to)), zone: 0 });
+    let gate = |from, to| BorderPart::Free(Gate { axis, is_far, edge: Edge::new(at(from), at(to)), zone: 0 });
     let (mut reached, mut covering) = (low, None);
     for ([from, to], wall) in spans {
         match covering {
             Some(other) if from <= reached => obstacles.join(other, wall),
             _ => {
                 border.extend((from > reached).then(|| gate(reached, from)));
-                border.push(Stretch::Covered(wall));
+                border.push(BorderPart::Covered(wall));
                 covering = Some(wall);
             }
         }

@@ -21,7 +21,7 @@ pub(crate) enum Band<'a> {
 ///
 /// The thesis ties each end to the outline of its zone with a line. The cut does that job: it puts the end on a
 /// gate, even in a courtyard that reaches no border.
-struct Piece<'a> {
+struct CellPart<'a> {
     cell: CellIndex,
     bounds: Bounds,
     zones: Cow<'a, Zones>,
@@ -33,9 +33,9 @@ pub(crate) struct Level<'a> {
     size: f64,
     band: Band<'a>,
     pub ends: [Point; 2],
-    pieces_of_cell: FxHashMap<(i64, i64), Range<usize>>,
-    pieces: Vec<Piece<'a>>,
-    piece_of_node: Vec<u32>,
+    parts_of_cell: FxHashMap<(i64, i64), Range<usize>>,
+    parts: Vec<CellPart<'a>>,
+    part_of_node: Vec<u32>,
 }
 
 impl<'a> Level<'a> {
@@ -48,9 +48,9 @@ impl<'a> Level<'a> {
             size,
             band,
             ends,
-            pieces_of_cell: FxHashMap::default(),
-            pieces: Vec::new(),
-            piece_of_node: Vec::new(),
+            parts_of_cell: FxHashMap::default(),
+            parts: Vec::new(),
+            part_of_node: Vec::new(),
         }
     }
 
@@ -59,12 +59,12 @@ impl<'a> Level<'a> {
     }
 
     pub fn cell_of(&self, node: u32) -> CellIndex {
-        self.piece(node).cell
+        self.part(node).cell
     }
 
     pub fn gates_of(&self, node: u32) -> impl Iterator<Item = &Gate> {
-        let piece = self.piece(node);
-        piece.zones.gates.iter().filter(move |gate| piece.first_node + gate.zone == node)
+        let part = self.part(node);
+        part.zones.gates.iter().filter(move |gate| part.first_node + gate.zone == node)
     }
 
     /// The zones that have one of the [`Self::ends`] on a gate.
@@ -73,10 +73,10 @@ impl<'a> Level<'a> {
         let mut nodes = Vec::new();
         for cell in [[column, row], [column - 1, row], [column, row - 1], [column - 1, row - 1]] {
             if cell_bounds(cell, self.size).contains(end) {
-                let pieces = self.pieces_of(cell);
-                for piece in &self.pieces[pieces] {
-                    let gates = piece.zones.gates.iter().filter(|gate| gate.edge.bounds().contains(end));
-                    nodes.extend(gates.map(|gate| piece.first_node + gate.zone));
+                let parts = self.parts_of(cell);
+                for part in &self.parts[parts] {
+                    let gates = part.zones.gates.iter().filter(|gate| gate.edge.bounds().contains(end));
+                    nodes.extend(gates.map(|gate| part.first_node + gate.zone));
                 }
             }
         }
@@ -85,10 +85,10 @@ impl<'a> Level<'a> {
 
     /// Visits each neighbouring zone, with the stretch of border that the two share.
     pub fn neighbours(&mut self, node: u32, mut visit: impl FnMut(u32, Edge)) {
-        let own = self.piece_of_node[node as usize] as usize;
-        let Piece { cell, first_node, ref zones, .. } = self.pieces[own];
+        let own = self.part_of_node[node as usize] as usize;
+        let CellPart { cell, first_node, ref zones, .. } = self.parts[own];
         for i in 0..zones.gates.len() {
-            let gate = self.pieces[own].zones.gates[i];
+            let gate = self.parts[own].zones.gates[i];
             if first_node + gate.zone != node {
                 continue;
             }
@@ -96,34 +96,34 @@ impl<'a> Level<'a> {
             let (line, mut beyond) = (gate.edge.from[across], cell);
             let is_on_border = line == (cell[across] + i64::from(gate.is_far)) as f64 * self.size;
             beyond[across] += i64::from(is_on_border) * if gate.is_far { 1 } else { -1 };
-            let pieces = self.pieces_of(beyond);
-            for piece in &self.pieces[pieces] {
-                if line != if gate.is_far { piece.bounds.min[across] } else { piece.bounds.max[across] } {
+            let parts = self.parts_of(beyond);
+            for part in &self.parts[parts] {
+                if line != if gate.is_far { part.bounds.min[across] } else { part.bounds.max[across] } {
                     continue;
                 }
-                for other in piece.zones.gates.iter().filter(|g| g.axis == along && g.is_far != gate.is_far) {
+                for other in part.zones.gates.iter().filter(|g| g.axis == along && g.is_far != gate.is_far) {
                     let mut shared = gate.edge;
                     shared.from[along] = shared.from[along].max(other.edge.from[along]);
                     shared.to[along] = shared.to[along].min(other.edge.to[along]);
                     if shared.from[along] < shared.to[along] {
-                        visit(piece.first_node + other.zone, shared);
+                        visit(part.first_node + other.zone, shared);
                     }
                 }
             }
         }
     }
 
-    fn piece(&self, node: u32) -> &Piece<'a> {
-        &self.pieces[self.piece_of_node[node as usize] as usize]
+    fn part(&self, node: u32) -> &CellPart<'a> {
+        &self.parts[self.part_of_node[node as usize] as usize]
     }
 
     #[inline]
-    fn pieces_of(&mut self, cell: CellIndex) -> Range<usize> {
-        self.pieces_of_cell.get(&(cell[0], cell[1])).cloned().unwrap_or_else(|| {
-            let first = self.pieces.len();
+    fn parts_of(&mut self, cell: CellIndex) -> Range<usize> {
+        self.parts_of_cell.get(&(cell[0], cell[1])).cloned().unwrap_or_else(|| {
+            let first = self.parts.len();
             self.survey(cell);
-            self.pieces_of_cell.insert((cell[0], cell[1]), first..self.pieces.len());
-            first..self.pieces.len()
+            self.parts_of_cell.insert((cell[0], cell[1]), first..self.parts.len());
+            first..self.parts.len()
         })
     }
 
@@ -136,23 +136,23 @@ impl<'a> Level<'a> {
             Band::Within(larger) if larger.contains(&cell.map(|index| index.div_euclid(Self::SPLIT))) => None,
             Band::Within(_) => return,
         };
-        let (mut parts, mut count) = ([cell_bounds(cell, self.size); 3], 1);
+        let (mut boxes, mut count) = ([cell_bounds(cell, self.size); 3], 1);
         for end in self.ends {
             let is_inside =
                 |part: &Bounds| (0..2).all(|axis| part.min[axis] < end[axis] && end[axis] < part.max[axis]);
-            if let Some(cut) = parts[..count].iter().position(is_inside) {
-                parts[count] = parts[cut];
-                (parts[cut].max.x, parts[count].min.x) = (end.x, end.x);
+            if let Some(cut) = boxes[..count].iter().position(is_inside) {
+                boxes[count] = boxes[cut];
+                (boxes[cut].max.x, boxes[count].min.x) = (end.x, end.x);
                 count += 1;
             }
         }
-        for &bounds in &parts[..count] {
+        for &bounds in &boxes[..count] {
             let zones = known
                 .filter(|_| count == 1)
                 .map_or_else(|| Cow::Owned(Zones::new(self.grown, bounds)), Cow::Borrowed);
-            let first_node = self.piece_of_node.len() as u32;
-            self.piece_of_node.extend((0..zones.count).map(|_| self.pieces.len() as u32));
-            self.pieces.push(Piece { cell, bounds, zones, first_node });
+            let first_node = self.part_of_node.len() as u32;
+            self.part_of_node.extend((0..zones.count).map(|_| self.parts.len() as u32));
+            self.parts.push(CellPart { cell, bounds, zones, first_node });
         }
     }
 }

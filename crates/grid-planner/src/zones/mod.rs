@@ -15,7 +15,7 @@ use crate::effort::{Effort, Stopped, Work};
 use crate::grown::Grown;
 use cell::Zones;
 pub(crate) use level::{Band, Level};
-pub(crate) use spread::{Step, Wave};
+pub(crate) use spread::{TracedZone, Wave};
 
 /// A cell's column and row. It begins at these times the cells' size, which is a power of two, so that the
 /// borders of all sizes line up exactly.

@@ -12,7 +12,7 @@ use crate::search::{Front, Graph, Progress, Search};
 
 /// A zone on a back-trace.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Step {
+pub(crate) struct TracedZone {
     pub node: u32,
     pub cell: CellIndex,
     /// Where the wave came in.
@@ -21,15 +21,15 @@ pub(crate) struct Step {
 
 pub(crate) struct Wave {
     search: Search,
-    state: State,
+    entries: Entries,
     progress: Progress,
 }
 
-struct State {
+struct Entries {
     costs: WaveCosts,
     target: Point,
     goals: Vec<u32>,
-    entries: Vec<Point>,
+    places: Vec<Point>,
 }
 
 impl Wave {
@@ -37,22 +37,22 @@ impl Wave {
     pub fn from_both_ends(level: &mut Level, costs: WaveCosts) -> [Self; 2] {
         let [from, to] = level.ends;
         [(from, to), (to, from)].map(|(source, target)| {
-            let mut state = State { costs, target, goals: level.nodes_at(target), entries: Vec::new() };
+            let mut entries = Entries { costs, target, goals: level.nodes_at(target), places: Vec::new() };
             let mut search = Search::default();
             for node in level.nodes_at(source) {
-                search.seed(node, 0.0, state.enter(node, source));
+                search.seed(node, 0.0, entries.enter(node, source));
             }
-            Self { search, state, progress: Progress::Paused }
+            Self { search, entries, progress: Progress::Paused }
         })
     }
 
     /// Spreads the waves in turn to the other ends, so that a walled-in end is found out as soon as its room is full.
     /// Returns whether they got there.
     pub fn race(waves: &mut [Self], level: &mut Level, meter: &mut Meter) -> Result<bool, Stopped> {
-        const TURN: usize = 16;
+        const BATCH: usize = 16;
         while waves.iter().any(|wave| wave.progress == Progress::Paused) {
             for wave in waves.iter_mut().filter(|wave| wave.progress == Progress::Paused) {
-                if wave.run(level, meter.allow(TURN)?) == Progress::Exhausted {
+                if wave.run(level, meter.allow(BATCH)?) == Progress::Exhausted {
                     return Ok(false);
                 }
             }
@@ -61,40 +61,40 @@ impl Wave {
     }
 
     /// Spreads the wave to the other end, and returns the zones from its own end to there.
-    pub fn finish(&mut self, level: &mut Level) -> Option<Vec<Step>> {
+    pub fn finish(&mut self, level: &mut Level) -> Option<Vec<TracedZone>> {
         let Progress::Reached(goal) = self.run(level, usize::MAX) else { return None };
-        let mut steps: Vec<_> = self.search.back_trace(goal).map(|node| self.step(level, node)).collect();
-        steps.reverse();
-        Some(steps)
+        let mut zones: Vec<_> = self.search.back_trace(goal).map(|node| self.traced(level, node)).collect();
+        zones.reverse();
+        Some(zones)
     }
 
     /// Every zone that the wave has reached, with its value.
-    pub fn values<'a>(&'a self, level: &'a Level) -> impl Iterator<Item = (Step, f64)> {
+    pub fn values<'a>(&'a self, level: &'a Level) -> impl Iterator<Item = (TracedZone, f64)> {
         self.search
             .reached()
             .iter()
-            .filter_map(|&node| Some((self.step(level, node), self.search.value(node)?)))
+            .filter_map(|&node| Some((self.traced(level, node), self.search.value(node)?)))
     }
 
-    fn step(&self, level: &Level, node: u32) -> Step {
-        Step { node, cell: level.cell_of(node), entry: self.state.entries[node as usize] }
+    fn traced(&self, level: &Level, node: u32) -> TracedZone {
+        TracedZone { node, cell: level.cell_of(node), entry: self.entries.places[node as usize] }
     }
 
     fn run(&mut self, level: &mut Level, budget: usize) -> Progress {
         if self.progress == Progress::Paused {
-            self.progress = self.search.run(&mut Spread { level, state: &mut self.state }, budget);
+            self.progress = self.search.run(&mut Spread { level, entries: &mut self.entries }, budget);
         }
         self.progress
     }
 }
 
-impl State {
+impl Entries {
     /// Notes where the wave enters a zone, and estimates what remains.
     fn enter(&mut self, node: u32, entry: Point) -> f64 {
-        if self.entries.len() <= node as usize {
-            self.entries.resize(node as usize + 1, entry);
+        if self.places.len() <= node as usize {
+            self.places.resize(node as usize + 1, entry);
         }
-        self.entries[node as usize] = entry;
+        self.places[node as usize] = entry;
         match self.costs {
             WaveCosts::Metric => (self.target - entry).norm(),
             WaveCosts::Unit => 0.0,
@@ -104,29 +104,29 @@ impl State {
 
 struct Spread<'s, 'a> {
     level: &'s mut Level<'a>,
-    state: &'s mut State,
+    entries: &'s mut Entries,
 }
 
 impl Graph for Spread<'_, '_> {
     fn expand(&mut self, node: u32, front: &mut Front) {
-        let (from, size) = (self.state.entries[node as usize], self.level.size());
+        let (from, size) = (self.entries.places[node as usize], self.level.size());
         self.level.neighbours(node, |next, gate| {
             if front.is_final(next) {
                 return;
             }
-            let (entry, cost) = match self.state.costs {
+            let (entry, cost) = match self.entries.costs {
                 WaveCosts::Metric => {
-                    let entry = best_crossing(gate, from, self.state.target, size);
+                    let entry = best_crossing(gate, from, self.entries.target, size);
                     (entry, (entry - from).norm())
                 }
                 WaveCosts::Unit => (gate.at(0.5), 1.0),
             };
-            front.offer(next, cost, || self.state.enter(next, entry));
+            front.offer(next, cost, || self.entries.enter(next, entry));
         });
     }
 
     fn is_goal(&mut self, node: u32) -> bool {
-        self.state.goals.contains(&node)
+        self.entries.goals.contains(&node)
     }
 }
 

@@ -5,7 +5,7 @@ use wayfold_geom::{Bounds, Point};
 use wayfold_map::Splice;
 
 use super::Atlas;
-use super::shore::{Shore, Turn};
+use super::chain::{LiddedChain, Vertex};
 use super::steps::Step;
 use crate::grown::Grown;
 use crate::shortest::{NONE, lids};
@@ -15,12 +15,12 @@ impl Atlas {
     /// A prepared atlas finds them again at once.
     pub fn update(&mut self, grown: &Grown, splices: &[Splice]) {
         let (walls, reach) = (grown.walls, 2.0 * grown.radius + lids::depth(grown) + 1e-3);
-        self.shores.make_room(walls.chain_numbers() as usize);
+        self.chains.make_room(walls.chain_numbers() as usize);
         let near = splices
             .iter()
             .flat_map(|splice| walls.chains_in_box(splice.area.grown(reach)).chain(splice.added.clone()));
         let relidded: FxHashSet<_> = near.filter(|&chain| !walls.chain(chain).is_empty()).collect();
-        // A shore's first turn depends on the shore before it.
+        // A chain's first vertex depends on the chain before it.
         let following = relidded.iter().map(|&chain| walls.chain_of(walls.next(walls.chain(chain).end - 1)));
         let redone: FxHashSet<_> = following.chain(relidded.iter().copied()).collect();
 
@@ -30,8 +30,8 @@ impl Atlas {
 
         let removed = splices.iter().flat_map(|splice| splice.removed.iter().map(|&(chain, _)| chain));
         let old =
-            Vec::from_iter(removed.chain(redone.iter().copied()).filter_map(|chain| self.shores.take(chain)));
-        let (mut areas, new_posts) = self.replace_shores(grown, &old, &redone);
+            Vec::from_iter(removed.chain(redone.iter().copied()).filter_map(|chain| self.chains.take(chain)));
+        let (mut areas, new_posts) = self.replace_chains(grown, &old, &redone);
         areas.extend(splices.iter().map(|splice| splice.area));
         let mut stale = self.forget_steps(areas.into_iter().map(|area| area.grown(reach)).collect());
 
@@ -47,10 +47,10 @@ impl Atlas {
 
     /// A post that has looked only upwards does not know that a new step comes to it from below.
     fn renew_steps(&mut self, grown: &Grown, posts: &[u32]) {
-        let chart = self.of(grown);
-        let ends = posts.iter().flat_map(|&post| chart.steps(post).iter().map(move |step| (post, step)));
+        let graph = self.of(grown);
+        let ends = posts.iter().flat_map(|&post| graph.steps(post).iter().map(move |step| (post, step)));
         let is_one_way = |&(post, step): &(u32, &Step)| {
-            !chart
+            !graph
                 .steps(step.to)
                 .iter()
                 .any(|back| back.to == post && back.sides == step.reversed(post).sides)
@@ -68,40 +68,46 @@ impl Atlas {
         }
     }
 
-    /// Works out the shores of these chains, which take the place of the `old` ones. A post that is as it was keeps its
+    /// Works out the lids of these chains, which take the place of the `old` ones. A post that is as it was keeps its
     /// number and its steps. Returns the boxes round the faces that differ, and the posts that are new.
-    fn replace_shores(
+    fn replace_chains(
         &mut self,
         grown: &Grown,
-        old: &[Shore],
+        old: &[LiddedChain],
         chains: &FxHashSet<u32>,
     ) -> (Vec<Bounds>, Vec<u32>) {
-        let faces = |shore: &Shore| {
-            Vec::from_iter(shore.places.array_windows().map(|ends: &[Point; 2]| ends.map(bits)))
+        let faces = |lidded: &LiddedChain| {
+            Vec::from_iter(lidded.places.array_windows().map(|ends: &[Point; 2]| ends.map(bits)))
         };
-        let key = |at: Point, turn: &Turn| [at, turn.cone.first.into(), turn.cone.last.into()].map(bits);
+        let key =
+            |at: Point, vertex: &Vertex| [at, vertex.cone.first.into(), vertex.cone.last.into()].map(bits);
         let old_faces: FxHashSet<_> = old.iter().flat_map(faces).collect();
-        let old_turns =
-            old.iter().flat_map(|shore| shore.places.iter().zip(shore.turns.get().into_iter().flatten()));
-        let mut old_posts: FxHashMap<_, _> = old_turns
-            .filter(|(_, turn)| turn.post != NONE)
-            .map(|(&at, turn)| (key(at, turn), turn.post))
+        let old_vertices = old
+            .iter()
+            .flat_map(|lidded| lidded.places.iter().zip(lidded.vertices.get().into_iter().flatten()));
+        let mut old_posts: FxHashMap<_, _> = old_vertices
+            .filter(|(_, vertex)| vertex.post != NONE)
+            .map(|(&at, vertex)| (key(at, vertex), vertex.post))
             .collect();
 
         let (mut new_faces, mut new_posts) = (FxHashSet::default(), Vec::new());
         for &chain in chains {
             _ = self.of(grown).posts_of(chain);
-            let Some(shore) = self.shores.get_mut(chain) else { continue };
-            new_faces.extend(faces(shore));
-            let turns =
-                shore.turns.get_mut().into_iter().flatten().zip(shore.places.iter().zip(&shore.corners));
-            for (turn, (&at, &corner)) in turns.filter(|(turn, _)| turn.post != NONE) {
-                match old_posts.remove(&key(at, turn)) {
+            let Some(lidded) = self.chains.get_mut(chain) else { continue };
+            new_faces.extend(faces(lidded));
+            let vertices = lidded
+                .vertices
+                .get_mut()
+                .into_iter()
+                .flatten()
+                .zip(lidded.places.iter().zip(&lidded.corners));
+            for (vertex, (&at, &corner)) in vertices.filter(|(vertex, _)| vertex.post != NONE) {
+                match old_posts.remove(&key(at, vertex)) {
                     Some(post) => {
-                        self.posts.take(std::mem::replace(&mut turn.post, post));
+                        self.posts.take(std::mem::replace(&mut vertex.post, post));
                         self.posts.get_mut(post).into_iter().for_each(|post| post.corner = corner);
                     }
-                    None => new_posts.push(turn.post),
+                    None => new_posts.push(vertex.post),
                 }
             }
         }
@@ -124,7 +130,7 @@ impl Atlas {
         let whole = areas.iter().fold(Bounds::EMPTY, |whole, area| whole.union(area));
         let is_stale = |seen: Bounds| seen.overlaps(&whole) && areas.iter().any(|area| seen.overlaps(area));
         let mut stale: Vec<_> =
-            self.views().extract_if(.., |view| is_stale(view.seen())).map(|view| view.post).collect();
+            self.seen_boxes().extract_if(.., |seen| is_stale(seen.bounds())).map(|seen| seen.post).collect();
         stale.iter().for_each(|&post| drop(self.one_sided.take(post)));
         stale.retain(|&post| self.posts.get_mut(post).map(|post| post.steps.take()).is_some());
         stale

@@ -5,14 +5,14 @@ use std::cell::RefCell;
 use rustc_hash::{FxHashMap, FxHashSet};
 use wayfold_geom::Point;
 
-use super::Chart;
-use super::ends::{End, Ramp};
+use super::AtlasGraph;
+use super::ends::{End, Spur};
 use super::spread::{Aim, GOAL, Visits};
 use crate::effort::{Effort, Stopped, Work};
 use crate::search::{Front, Graph, Progress, Search};
 
-/// For each post, the ramps that end there with the numbers of their places, from the last place to the first.
-type Exits<'a> = FxHashMap<u32, Vec<(usize, &'a Ramp)>>;
+/// For each post, the spurs that end there with the numbers of their places, from the last place to the first.
+type Exits<'a> = FxHashMap<u32, Vec<(usize, &'a Spur)>>;
 
 impl Aim for Exits<'_> {
     fn remaining(&self, _: u32) -> f64 {
@@ -28,13 +28,13 @@ thread_local! {
     static SCRATCH: RefCell<(Visits, Search)> = RefCell::default();
 }
 
-impl Chart<'_> {
+impl AtlasGraph<'_> {
     /// For each place, the distance to each of those after it, which is infinite if there is no route.
     pub fn table(&self, places: &[Point], effort: &Effort) -> Result<Vec<Vec<f64>>, Stopped> {
         let ends = effort.share(places.len(), |_| Work::Tabulating(0.0), |i| Ok(self.end(places[i])))?;
         let mut exits = Exits::default();
         for (i, end) in ends.iter().enumerate().rev() {
-            end.ramps.iter().for_each(|ramp| exits.entry(ramp.post).or_default().push((i, ramp)));
+            end.spurs.iter().for_each(|spur| exits.entry(spur.post).or_default().push((i, spur)));
         }
         effort.share(ends.len(), Work::Tabulating, |i| {
             SCRATCH.with_borrow_mut(|(visits, search)| self.row(&ends, &exits, i, (visits, search), effort))
@@ -49,24 +49,24 @@ impl Chart<'_> {
         (visits, search): (&mut Visits, &mut Search),
         effort: &Effort,
     ) -> Result<Vec<f64>, Stopped> {
-        const TURN: usize = 256;
+        const BATCH: usize = 256;
         let later = &ends[from + 1..];
         let direct =
             later.iter().map(|to| self.between(&ends[from], to).map_or(f64::INFINITY, |(length, _)| length));
-        visits.begin(self, &ends[from].ramps, search, exits);
-        let mut row = Row { chart: self, visits, exits, from, lengths: direct.collect(), reached: 0.0 };
-        let (mut meter, mut next, mut turns) = (effort.meter(), 0, 0usize);
+        visits.begin(self, &ends[from].spurs, search, exits);
+        let mut row = RowSearch { graph: self, visits, exits, from, lengths: direct.collect(), reached: 0.0 };
+        let (mut meter, mut next, mut batches) = (effort.meter(), 0, 0usize);
         let mut is_cut_off = vec![false; later.len()];
         loop {
             next +=
                 (next..later.len()).take_while(|&i| row.lengths[i] <= row.reached || is_cut_off[i]).count();
-            if next == later.len() || search.run(&mut row, meter.allow(TURN)?) == Progress::Exhausted {
+            if next == later.len() || search.run(&mut row, meter.allow(BATCH)?) == Progress::Exhausted {
                 return Ok(row.lengths);
             }
             // A place that is walled in would have the wave fill the whole field, and its own room may be small.
-            turns += 1;
-            if turns.is_power_of_two() && turns >= 8 {
-                let mut spare = turns * TURN / 8;
+            batches += 1;
+            if batches.is_power_of_two() && batches >= 8 {
+                let mut spare = batches * BATCH / 8;
                 for i in (next..later.len()).filter(|&i| row.lengths[i].is_infinite()) {
                     is_cut_off[i] = is_cut_off[i] || self.is_cut_off(&later[i], &ends[from], &mut spare);
                 }
@@ -74,9 +74,9 @@ impl Chart<'_> {
         }
     }
 
-    /// Whether the steps from one end run out, before the `spare` ones do, without coming to a ramp of the other.
+    /// Whether the steps from one end run out, before the `spare` ones do, without coming to a spur of the other.
     fn is_cut_off(&self, end: &End, other: &End, spare: &mut usize) -> bool {
-        let mut waiting: Vec<_> = end.ramps.iter().map(|ramp| ramp.post).collect();
+        let mut waiting: Vec<_> = end.spurs.iter().map(|spur| spur.post).collect();
         let (mut seen, allowed) = (FxHashSet::default(), *spare / 2);
         while let Some(post) = waiting.pop() {
             if seen.len() >= allowed {
@@ -87,12 +87,12 @@ impl Chart<'_> {
                 waiting.extend(self.steps(post).iter().map(|step| step.to));
             }
         }
-        other.ramps.iter().all(|ramp| !seen.contains(&ramp.post))
+        other.spurs.iter().all(|spur| !seen.contains(&spur.post))
     }
 }
 
-struct Row<'a> {
-    chart: &'a Chart<'a>,
+struct RowSearch<'a> {
+    graph: &'a AtlasGraph<'a>,
     visits: &'a mut Visits,
     exits: &'a Exits<'a>,
     from: usize,
@@ -101,17 +101,17 @@ struct Row<'a> {
     reached: f64,
 }
 
-impl Graph for Row<'_> {
+impl Graph for RowSearch<'_> {
     fn expand(&mut self, node: u32, front: &mut Front) {
         let Some((number, visit)) = self.visits.standing(node) else { return };
         self.reached = visit.length;
-        for &(place, ramp) in
+        for &(place, spur) in
             self.exits.get(&visit.post).into_iter().flatten().take_while(|exit| exit.0 > self.from)
         {
             let known = &mut self.lengths[place - self.from - 1];
-            *known = known.min(self.visits.leave(&visit, ramp).unwrap_or(f64::INFINITY));
+            *known = known.min(self.visits.leave(&visit, spur).unwrap_or(f64::INFINITY));
         }
-        self.visits.go_on(self.chart, number, front, self.exits);
+        self.visits.go_on(self.graph, number, front, self.exits);
     }
 
     fn is_goal(&mut self, node: u32) -> bool {

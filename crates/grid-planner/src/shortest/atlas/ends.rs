@@ -4,28 +4,30 @@ use std::cell::RefCell;
 
 use wayfold_geom::{Bounds, Edge, Point, Side, Vector};
 
-use super::Chart;
-use super::look::{Eye, Half, Room, Sight};
-use super::shore::Pocket;
+use super::AtlasGraph;
+use super::chain::Pocket;
+use super::look::{Eye, Scratch, Visibility};
+use super::sectors::Directions;
 use crate::grown::{Arc, Grown, TOUCH};
 use crate::search::Search;
 use crate::shortest::explore::Ways;
+use crate::shortest::query::EndQuery;
 use crate::shortest::tangents::{Link, Source};
-use crate::shortest::task::Task;
 use crate::shortest::{NONE, lids};
 use crate::taut::Contact;
 
 /// A place where the robot fits, with its ways on to the posts.
 pub(super) struct End {
     pub at: Point,
-    pub ramps: Vec<Ramp>,
+    pub spurs: Vec<Spur>,
     pockets: Vec<Pocket>,
     /// The box round all that is in view from the end and from its pockets.
     seen: Bounds,
 }
 
+/// A taut way from an end to a post.
 #[derive(Clone, Debug)]
-pub(super) struct Ramp {
+pub(super) struct Spur {
     pub post: u32,
     pub side: Side,
     pub bearing: f32,
@@ -35,10 +37,10 @@ pub(super) struct Ramp {
 }
 
 thread_local! {
-    static SCRATCH: RefCell<(Ways, Search, Room)> = RefCell::default();
+    static SCRATCH: RefCell<(Ways, Search, Scratch)> = RefCell::default();
 }
 
-impl Chart<'_> {
+impl AtlasGraph<'_> {
     pub(super) fn end(&self, at: Point) -> End {
         // Lifting a lid too many does no harm.
         let (depth, radius) = (lids::depth(self.grown), self.grown.radius);
@@ -54,28 +56,31 @@ impl Chart<'_> {
         pockets.dedup_by_key(|pocket| pocket.walls.start);
         pockets.retain(|pocket| pocket.walls.len() > 1 && pocket.lid.is_near(at, reach));
 
-        let task =
-            Outset { sight: Sight { chart: *self, lifted: &pockets }, ends: [at; 2], seeks_goal: false };
-        let (ramps, seen) = SCRATCH.with_borrow_mut(|(ways, search, room)| {
-            room.seen = Bounds::around([at]);
-            ways.explore(&task, search, room);
+        let query = Query {
+            visibility: Visibility { graph: *self, lifted: &pockets },
+            ends: [at; 2],
+            seeks_goal: false,
+        };
+        let (spurs, seen) = SCRATCH.with_borrow_mut(|(ways, search, scratch)| {
+            scratch.seen = Bounds::around([at]);
+            ways.explore(&query, search, scratch);
             (
                 (1..ways.arrivals.len() as u32)
-                    .filter_map(|arrival| self.ramp(&task, ways, arrival))
+                    .filter_map(|arrival| self.spur(&query, ways, arrival))
                     .collect(),
-                room.seen,
+                scratch.seen,
             )
         });
-        End { at, ramps, pockets, seen }
+        End { at, spurs, pockets, seen }
     }
 
-    fn ramp(&self, task: &Outset, ways: &mut Ways, number: u32) -> Option<Ramp> {
+    fn spur(&self, query: &Query, ways: &mut Ways, number: u32) -> Option<Spur> {
         let arrival = ways.arrivals[number as usize];
-        let turn = self.turn(arrival.corner);
-        (turn.post != NONE && ways.is_clear(task, number)).then(|| Ramp {
-            post: turn.post,
+        let vertex = self.vertex(arrival.corner);
+        (vertex.post != NONE && ways.is_clear(query, number)).then(|| Spur {
+            post: vertex.post,
             side: arrival.side,
-            bearing: self.bearing(arrival.corner, &turn.cone, arrival.normal()),
+            bearing: self.bearing(arrival.corner, &vertex.cone, arrival.normal()),
             length: arrival.length,
             contacts: ways.contacts_back(number, arrival.normal()).collect(),
         })
@@ -95,16 +100,16 @@ impl Chart<'_> {
         }
         let is_new = |pocket: &&Pocket| from.pockets.iter().all(|own| own.walls != pocket.walls);
         let pockets: Vec<_> = from.pockets.iter().chain(to.pockets.iter().filter(is_new)).cloned().collect();
-        let task = Outset {
-            sight: Sight { chart: *self, lifted: &pockets },
+        let query = Query {
+            visibility: Visibility { graph: *self, lifted: &pockets },
             ends: [from.at, to.at],
             seeks_goal: true,
         };
-        if task.joins(Eye::in_the_open(from.at), to.at) {
+        if query.joins(Eye::in_the_open(from.at), to.at) {
             return Some(((to.at - from.at).norm(), Vec::new()));
         }
-        SCRATCH.with_borrow_mut(|(ways, search, room)| {
-            let goal = (!pockets.is_empty()).then(|| ways.explore(&task, search, room))??;
+        SCRATCH.with_borrow_mut(|(ways, search, scratch)| {
+            let goal = (!pockets.is_empty()).then(|| ways.explore(&query, search, scratch))??;
             let mut contacts: Vec<_> = ways.contacts_back(goal, Vector::zeros()).collect();
             contacts.reverse();
             Some((ways.arrivals[goal as usize].length, contacts))
@@ -113,28 +118,28 @@ impl Chart<'_> {
 }
 
 /// A search that leaves all the lifted pockets.
-struct Outset<'a> {
-    sight: Sight<'a>,
+struct Query<'a> {
+    visibility: Visibility<'a>,
     ends: [Point; 2],
     seeks_goal: bool,
 }
 
-impl Outset<'_> {
+impl Query<'_> {
     fn joins(&self, eye: Eye, to: Point) -> bool {
         let grown = self.grown();
         if grown.is_point() {
-            self.sight.sees(eye, to)
+            self.visibility.sees(eye, to)
         } else {
             grown.walls.is_clear(Edge::new(eye.at, to), grown.radius - TOUCH)
         }
     }
 }
 
-impl Task for Outset<'_> {
-    type Room = Room;
+impl EndQuery for Query<'_> {
+    type Scratch = Scratch;
 
     fn grown(&self) -> &Grown<'_> {
-        self.sight.chart.grown
+        self.visibility.graph.grown
     }
 
     fn ends(&self) -> [Point; 2] {
@@ -146,23 +151,29 @@ impl Task for Outset<'_> {
     }
 
     fn cone(&self, corner: u32) -> Arc {
-        self.sight.cone(corner)
+        self.visibility.cone(corner)
     }
 
     fn cone_of_own(&self, corner: u32) -> Option<Arc> {
-        self.sight.has(corner).then(|| self.sight.chart.turn(corner).cone)
+        self.visibility.has(corner).then(|| self.visibility.graph.vertex(corner).cone)
     }
 
     fn own_lids(&self) -> impl ExactSizeIterator<Item = Edge> {
-        self.sight.lifted.iter().map(|pocket| pocket.lid)
+        self.visibility.lifted.iter().map(|pocket| pocket.lid)
     }
 
-    fn links(&self, corner: Option<u32>, source: &Source, room: &mut Room, mut visit: impl FnMut(Link)) {
-        let eye = corner.map_or(Eye::in_the_open(source.at), |corner| self.sight.eye_at(corner));
-        self.sight.links(eye, source, Half::Both, room, |link, _| visit(link));
+    fn links(
+        &self,
+        corner: Option<u32>,
+        source: &Source,
+        scratch: &mut Scratch,
+        mut visit: impl FnMut(Link),
+    ) {
+        let eye = corner.map_or(Eye::in_the_open(source.at), |corner| self.visibility.eye_at(corner));
+        self.visibility.links(eye, source, Directions::All, scratch, |link, _| visit(link));
     }
 
     fn reaches(&self, end: usize, corner: u32, touching: Point) -> bool {
-        self.joins(Eye { at: touching, ..self.sight.eye_at(corner) }, self.ends[end])
+        self.joins(Eye { at: touching, ..self.visibility.eye_at(corner) }, self.ends[end])
     }
 }

@@ -1,17 +1,18 @@
-//! The coarse level: for each post, its distance from a few landmarks round the field.
+//! For each post, its distance from a few [landmarks](crate::shortest::landmarks) round the field.
 //!
-//! No route between two posts is shorter than the difference of their values. That holds for any values that differ
-//! by no more than the length of each step, so after a change they need only be lowered where a new step breaks it.
+//! Their bound holds for any values that differ by no more than the length of each step, so after a change they need
+//! only be lowered where a new step breaks that.
 
 use std::ops::{Index, IndexMut};
 
 use wayfold_geom::{Bounds, Edge, Point};
 
-use super::Chart;
+use super::AtlasGraph;
 use super::ends::End;
 use super::flood::Flood;
 use crate::effort::{Effort, Stopped, Work};
 use crate::groups::Groups;
+use crate::shortest::landmarks::GoalRange;
 use crate::shortest::table::Table;
 
 const LANDMARKS: usize = 32;
@@ -35,17 +36,17 @@ pub(super) struct Landmarks {
 impl Landmarks {
     /// `progress` names the share of this work that is done.
     pub fn new(
-        chart: &Chart,
+        graph: &AtlasGraph,
         effort: &Effort,
         progress: impl Fn(f64) -> Work + Sync,
     ) -> Result<Self, Stopped> {
-        let count = chart.atlas.post_numbers();
-        let steps = chart
+        let count = graph.atlas.post_numbers();
+        let steps = graph
             .atlas
             .posts()
-            .flat_map(|post| chart.steps(post).iter().map(move |step| (post, (step.to, step.length as f32))));
+            .flat_map(|post| graph.steps(post).iter().map(move |step| (post, (step.to, step.length as f32))));
         let steps = Table::new(count, steps);
-        let (landmarks, span) = (choose(chart, &steps), chart.grown.walls.bounds().span());
+        let (landmarks, span) = (choose(graph, &steps), graph.grown.walls.bounds().span());
         let mut lengths: Vec<_> =
             steps.items.iter().step_by((steps.items.len() / 256) | 1).map(|step| step.1).collect();
         lengths.sort_unstable_by(f32::total_cmp);
@@ -65,10 +66,10 @@ impl Landmarks {
     }
 
     /// Lowers values until the steps of these posts, which are new or have been found anew, are no shortcuts.
-    pub fn repair(&mut self, chart: &Chart, posts: &[u32]) {
+    pub fn repair(&mut self, graph: &AtlasGraph, posts: &[u32]) {
         let steps: Vec<_> =
-            posts.iter().flat_map(|&post| chart.steps(post).iter().map(move |step| (post, step))).collect();
-        self.rows.resize(chart.atlas.post_numbers(), Row([UNREACHED; LANDMARKS]));
+            posts.iter().flat_map(|&post| graph.steps(post).iter().map(move |step| (post, step))).collect();
+        self.rows.resize(graph.atlas.post_numbers(), Row([UNREACHED; LANDMARKS]));
         for i in 0..LANDMARKS {
             let both_ways = steps
                 .iter()
@@ -80,7 +81,7 @@ impl Landmarks {
             Flood { band: self.band, share: 1.0 - ROUNDING }.run(
                 &mut Column(&mut self.rows, i),
                 &seeds,
-                |post| chart.steps(post).iter().map(|step| (step.to, step.length as f32)),
+                |post| graph.steps(post).iter().map(|step| (step.to, step.length as f32)),
             );
         }
     }
@@ -88,23 +89,17 @@ impl Landmarks {
     /// For routes from the first end to the second, unless the landmarks do not reach both.
     pub fn bound(&self, ends: [&End; 2]) -> Option<Bound<'_>> {
         let is_reached =
-            |end: &&End| end.ramps.iter().any(|ramp| self.rows[ramp.post as usize].0[0] < UNREACHED);
-        let (mut low, mut high) = ([f32::MAX; LANDMARKS], [f32::MIN; LANDMARKS]);
-        for ramp in &ends[1].ramps {
-            for (i, &value) in self.rows[ramp.post as usize].0.iter().enumerate() {
-                low[i] = low[i].min(value + ramp.length as f32);
-                high[i] = high[i].max(value - ramp.length as f32);
-            }
-        }
-        ends.iter().all(is_reached).then_some(Bound { rows: &self.rows, low, high })
+            |end: &&End| end.spurs.iter().any(|spur| self.rows[spur.post as usize].0[0] < UNREACHED);
+        let range =
+            GoalRange::new(ends[1].spurs.iter().map(|spur| (&self.rows[spur.post as usize].0, spur.length)));
+        ends.iter().all(is_reached).then_some(Bound { rows: &self.rows, range })
     }
 }
 
-/// No route to the goal is shorter than by how much a post's value lies outside a range.
+/// The landmarks as one query uses them.
 pub(super) struct Bound<'a> {
     rows: &'a [Row],
-    low: [f32; LANDMARKS],
-    high: [f32; LANDMARKS],
+    range: GoalRange<LANDMARKS>,
 }
 
 impl Bound<'_> {
@@ -116,32 +111,26 @@ impl Bound<'_> {
 
     #[inline]
     pub fn least(&self, post: u32) -> f64 {
-        // Unlike `f32::max`, this compiles to one vector instruction.
-        let larger = |a: f32, b: f32| if a > b { a } else { b };
-        let (row, mut four) = (&self.rows[post as usize].0, [0.0; 4]);
-        for i in 0..LANDMARKS {
-            four[i % 4] = larger(four[i % 4], larger(self.low[i] - row[i], row[i] - self.high[i]));
-        }
-        larger(larger(four[0], four[1]), larger(four[2], four[3])).into()
+        self.range.least(&self.rows[post as usize].0)
     }
 }
 
 /// In the largest group of posts that steps join, those nearest to places spread evenly round its box.
-fn choose(chart: &Chart, steps: &Table<(u32, f32)>) -> Vec<u32> {
-    let count = chart.atlas.post_numbers();
+fn choose(graph: &AtlasGraph, steps: &Table<(u32, f32)>) -> Vec<u32> {
+    let count = graph.atlas.post_numbers();
     let (mut groups, mut sizes) = (Groups::new(count), vec![0u32; count]);
-    chart
+    graph
         .atlas
         .posts()
         .for_each(|post| steps.row(post).iter().for_each(|step| groups.join(post as usize, step.0 as usize)));
-    chart.atlas.posts().for_each(|post| sizes[groups.leader(post as usize)] += 1);
+    graph.atlas.posts().for_each(|post| sizes[groups.leader(post as usize)] += 1);
     // Numbers of posts depend on the order in which threads came to them; those of corners do not.
-    let rank = |&post: &u32| (sizes[groups.leader(post as usize)], chart.post(post).corner);
-    let Some(largest) = chart.atlas.posts().max_by_key(rank).map(|post| groups.leader(post as usize)) else {
+    let rank = |&post: &u32| (sizes[groups.leader(post as usize)], graph.post(post).corner);
+    let Some(largest) = graph.atlas.posts().max_by_key(rank).map(|post| groups.leader(post as usize)) else {
         return Vec::new();
     };
-    let posts = chart.atlas.posts().filter(|&post| groups.leader(post as usize) == largest);
-    let posts: Vec<_> = posts.map(|post| (chart.post(post).at, chart.post(post).corner, post)).collect();
+    let posts = graph.atlas.posts().filter(|&post| groups.leader(post as usize) == largest);
+    let posts: Vec<_> = posts.map(|post| (graph.post(post).at, graph.post(post).corner, post)).collect();
     let corners = Bounds::around(posts.iter().map(|post| post.0)).corners();
     let nearest = |place: Point| {
         posts

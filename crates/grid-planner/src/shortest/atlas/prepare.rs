@@ -7,10 +7,10 @@ use std::sync::atomic::Ordering;
 use wayfold_geom::Bounds;
 
 use super::landmarks::Landmarks;
-use super::look::Half;
+use super::sectors::Directions;
 use super::spread::{BEARING_ERROR, leeway};
 use super::steps::{BOTH_SIDES, Step};
-use super::{Chart, View};
+use super::{AtlasGraph, Seen};
 use crate::effort::{Effort, Stopped, Work};
 use crate::shortest::table::Table;
 
@@ -25,10 +25,10 @@ const FINDING: f64 = 0.8;
 #[derive(Default)]
 struct Found {
     steps: Vec<(u32, Step)>,
-    views: Vec<(u32, Bounds)>,
+    seen_boxes: Vec<(u32, Bounds)>,
 }
 
-impl Chart<'_> {
+impl AtlasGraph<'_> {
     /// Finds every step, and the landmarks' values, unless the steps would be too many.
     pub fn prepare(&self, effort: &Effort) -> Result<(), Stopped> {
         const CHAINS_IN_A_JOB: usize = 64;
@@ -58,8 +58,9 @@ impl Chart<'_> {
     fn look_up<'c>(&self, chains: impl Iterator<Item = &'c u32>) -> Found {
         let mut found = Found::default();
         for post in chains.flat_map(|&chain| self.posts_of(chain)) {
-            let seen = self.find_steps(post, &BOTH_SIDES, Half::Upper, |step| found.steps.push((post, step)));
-            found.views.push((post, seen));
+            let seen = self
+                .find_steps(post, &BOTH_SIDES, Directions::Upwards, |step| found.steps.push((post, step)));
+            found.seen_boxes.push((post, seen));
         }
         found.steps.shrink_to_fit();
         found
@@ -75,7 +76,7 @@ impl Chart<'_> {
         let by_post: Table<(u32, u32)> = Table::new(self.atlas.post_numbers(), listed);
         let furthest = furthest_departures(self.atlas.post_numbers(), &steps);
         let slack = leeway(self.grown.radius) + BEARING_ERROR;
-        for &(number, seen) in found.iter().flat_map(|found| &found.views) {
+        for &(number, seen) in found.iter().flat_map(|found| &found.seen_boxes) {
             let step = |&(job, i): &(u32, u32)| {
                 let (from, step) = steps[job as usize][i as usize];
                 let step @ Step { to, bearings: [_, bearing], sides: [_, side], .. } =
@@ -87,7 +88,7 @@ impl Chart<'_> {
             self.post(number).steps.get_or_init(|| {
                 let steps: Box<[_]> = by_post.row(number).iter().map(step).collect();
                 let reached = Bounds::around(steps.iter().map(|step| self.post(step.to).at));
-                self.atlas.views().push(View::new(number, seen.union(&reached)));
+                self.atlas.seen_boxes().push(Seen::new(number, seen.union(&reached)));
                 steps
             });
         }

@@ -7,8 +7,8 @@ use std::hint::black_box;
 
 use wayfold_geom::Side;
 
-use super::Chart;
-use super::ends::Ramp;
+use super::AtlasGraph;
+use super::ends::Spur;
 use super::steps::{ARCS_APART, Step};
 use crate::grown::slack;
 use crate::search::{Front, Search};
@@ -29,7 +29,7 @@ pub(super) struct Visit {
     pub post: u32,
     pub bearing: f32,
     pub side: Side,
-    /// The visit that this one goes on from. The first ones are the ramps, in order, and have none.
+    /// The visit that this one goes on from. The first ones are the spurs, in order, and have none.
     pub previous: u32,
     /// For a disc, the visit to the same post before this one.
     rival: u32,
@@ -40,7 +40,7 @@ pub(super) trait Aim {
     /// No route from a post to there is shorter, unless the result may be too long by the same share.
     fn remaining(&self, post: u32) -> f64;
 
-    /// False only if no ramp leads from a post to there.
+    /// False only if no spur leads from a post to there.
     fn may_end_at(&self, post: u32) -> bool;
 
     /// Reads the memory that [`Self::remaining`] will.
@@ -63,17 +63,17 @@ pub(super) struct Visits {
 }
 
 impl Visits {
-    /// Starts a wave at an end's ramps.
-    pub fn begin(&mut self, chart: &Chart, ramps: &[Ramp], search: &mut Search, aim: &impl Aim) {
+    /// Starts a wave at an end's spurs.
+    pub fn begin(&mut self, graph: &AtlasGraph, spurs: &[Spur], search: &mut Search, aim: &impl Aim) {
         self.all.drain(..).for_each(|visit| self.latest[visit.post as usize] = 0);
-        if self.latest.len() < chart.atlas.most_posts {
+        if self.latest.len() < graph.atlas.most_posts {
             // Fresh zeroes take no memory until they are written to.
-            self.latest = vec![0; 2 * chart.atlas.most_posts];
+            self.latest = vec![0; 2 * graph.atlas.most_posts];
         }
-        self.radius = chart.grown.radius;
+        self.radius = graph.grown.radius;
         self.slack = leeway(self.radius);
         search.clear();
-        for &Ramp { post, side, bearing, length, .. } in ramps {
+        for &Spur { post, side, bearing, length, .. } in spurs {
             let visit = Visit { length, post, bearing, side, previous: NONE, rival: NONE };
             if self.is_beaten(&visit, NONE) {
                 self.all.push(visit);
@@ -93,17 +93,17 @@ impl Visits {
 
     /// Offers the steps that keep the way taut.
     #[inline]
-    pub fn go_on(&mut self, chart: &Chart, number: u32, front: &mut Front, aim: &impl Aim) {
+    pub fn go_on(&mut self, graph: &AtlasGraph, number: u32, front: &mut Front, aim: &impl Aim) {
         let from = self.all[number as usize];
         self.onward.clear();
-        for step in chart.steps_on(from.post, from.side).iter().filter(|step| step.sides[0] == from.side) {
+        for step in graph.steps_on(from.post, from.side).iter().filter(|step| step.sides[0] == from.side) {
             let rolled =
                 self.roll(&from, step.bearings[0]).filter(|_| !step.is_last || aim.may_end_at(step.to));
             self.onward.extend(rolled.map(|rolled| Step { length: rolled + step.length, ..*step }));
         }
         // Touching what each step will need lets the memory fetch it all at once, which a large field gains by.
         black_box(
-            self.onward.iter().fold(0, |all, step| all ^ aim.touch(step.to) ^ chart.post(step.to).corner),
+            self.onward.iter().fold(0, |all, step| all ^ aim.touch(step.to) ^ graph.post(step.to).corner),
         );
         for i in 0..self.onward.len() {
             let Step { length: cost, to: post, bearings: [_, bearing], sides: [_, side], .. } =
@@ -116,14 +116,14 @@ impl Visits {
         }
     }
 
-    /// The length of the route that leaves a visit by another end's ramp, if it can.
+    /// The length of the route that leaves a visit by another end's spur, if it can.
     #[inline]
-    pub fn leave(&self, visit: &Visit, ramp: &Ramp) -> Option<f64> {
+    pub fn leave(&self, visit: &Visit, spur: &Spur) -> Option<f64> {
         let rolled = match self.radius {
             0.0 => 0.0,
-            _ => self.roll(visit, ramp.bearing).filter(|_| ramp.side != visit.side)?,
+            _ => self.roll(visit, spur.bearing).filter(|_| spur.side != visit.side)?,
         };
-        Some(visit.length + rolled + ramp.length)
+        Some(visit.length + rolled + spur.length)
     }
 
     /// How far the robot rolls on to a bearing, unless that is behind it or on another arc.

@@ -4,23 +4,26 @@ use std::cell::RefCell;
 
 use wayfold_geom::{Bounds, Side, Vector};
 
-use super::look::{Half, Room, Sight};
-use super::shore::Post;
-use super::{Chart, View};
+use super::chain::Post;
+use super::look::{Scratch, Visibility};
+use super::sectors::Directions;
+use super::{AtlasGraph, Seen};
 use crate::grown::{Arc, TOUCH};
 use crate::shortest::tangents::{Source, arcs};
 use crate::taut::{Tangent, normal, turn};
 
-/// Where on its way round a corner a robot is: the angle of its normal, and this much more for each arc before its own.
+/// A bearing tells where on its way round a corner a robot is: the angle of its normal, and this much more for each
+/// arc before its own.
 pub(super) const ARCS_APART: f32 = 16.0;
 
 pub(super) const BOTH_SIDES: [Side; 2] = [Side::Left, Side::Right];
 
+/// A clear tangent from one post to another.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Step {
     pub length: f64,
     pub to: u32,
-    /// Where it leaves its post and where it comes to the next, as [`Chart::bearing`] measures.
+    /// Where it leaves its post and where it comes to the next, as [`AtlasGraph::bearing`] measures.
     pub bearings: [f32; 2],
     /// The sides that the two are on.
     pub sides: [Side; 2],
@@ -43,10 +46,10 @@ impl Step {
 }
 
 thread_local! {
-    static ROOM: RefCell<Room> = RefCell::default();
+    static SCRATCH: RefCell<Scratch> = RefCell::default();
 }
 
-impl<'a> Chart<'a> {
+impl<'a> AtlasGraph<'a> {
     #[inline]
     pub(super) fn post(&self, post: u32) -> &'a Post {
         self.atlas.posts.get(post).expect("no step leads to a post that is gone")
@@ -71,8 +74,8 @@ impl<'a> Chart<'a> {
 
     fn list_steps(&self, number: u32, sides: &[Side]) -> Box<[Step]> {
         let mut steps = Vec::with_capacity(8);
-        let seen = self.find_steps(number, sides, Half::Both, |step| steps.push(step));
-        self.atlas.views().push(View::new(number, seen));
+        let seen = self.find_steps(number, sides, Directions::All, |step| steps.push(step));
+        self.atlas.seen_boxes().push(Seen::new(number, seen));
         steps.into()
     }
 
@@ -81,27 +84,30 @@ impl<'a> Chart<'a> {
         &self,
         post: u32,
         sides: &[Side],
-        half: Half,
+        directions: Directions,
         mut visit: impl FnMut(Step),
     ) -> Bounds {
-        let (grown, sight, &Post { at, corner, .. }) =
-            (self.grown, Sight { chart: *self, lifted: &[] }, self.post(post));
-        let (eye, cone) = (sight.eye_at(corner), sight.cone(corner));
-        ROOM.with_borrow_mut(|room| {
+        let (grown, visibility, &Post { at, corner, .. }) =
+            (self.grown, Visibility { graph: *self, lifted: &[] }, self.post(post));
+        let (eye, cone) = (visibility.eye_at(corner), visibility.cone(corner));
+        SCRATCH.with_borrow_mut(|scratch| {
             let mut reached = Bounds::around([at]);
-            room.seen = reached;
+            scratch.seen = reached;
             for (side, arc) in
                 arcs(grown, corner, cone).flat_map(|arc| sides.iter().map(move |&side| (side, arc)))
             {
                 let source = Source { at, leaving: Some((side, arc)) };
-                sight.links(eye, &source, half, room, |link, to| {
+                visibility.links(eye, &source, directions, scratch, |link, to| {
                     let Tangent { direction, length } = link.tangent;
                     if grown.is_point()
                         || grown.walls.is_clear(source.line(link.tangent, grown.radius), grown.radius - TOUCH)
                     {
                         let leaving = self.bearing(corner, &cone, normal(direction, side));
-                        let arriving =
-                            self.bearing(link.corner, &sight.cone(link.corner), normal(direction, link.side));
+                        let arriving = self.bearing(
+                            link.corner,
+                            &visibility.cone(link.corner),
+                            normal(direction, link.side),
+                        );
                         visit(Step {
                             length,
                             to,
@@ -113,7 +119,7 @@ impl<'a> Chart<'a> {
                     }
                 });
             }
-            room.seen.union(&reached)
+            scratch.seen.union(&reached)
         })
     }
 

@@ -2,58 +2,58 @@
 //! shortest path between them. A query then compares lists and searches nothing.
 
 use super::labelling::{Entry, Labels};
-use super::mesh::NONE;
-use super::roadmap::{Crossing, Ramp};
+use super::roadmap::{Crossing, Spur};
+use crate::shortest::NONE;
 
 /// For each hub, the best way to it from the start. A slot holds, from its top bits down: a stamp that falls with
-/// each query, so that what earlier ones left never wins; the distance; and the ramp.
+/// each query, so that what earlier ones left never wins; the distance; and the spur.
 #[derive(Default)]
 pub(super) struct Board {
     slots: Vec<u64>,
     stamp: u64,
 }
 
-const RAMP_BITS: u32 = 20;
-const STAMP_SHIFT: u32 = RAMP_BITS + 35;
-/// Two ramps and two labels of at most 2³² steps each fit in the distance's 35 bits.
-const LONGEST_RAMP: f64 = u32::MAX as f64;
+const SPUR_BITS: u32 = 20;
+const STAMP_SHIFT: u32 = SPUR_BITS + 35;
+/// Two spurs and two labels of at most 2³² steps each fit in the distance's 35 bits.
+const LONGEST_SPUR: f64 = u32::MAX as f64;
 
 impl Labels {
     /// The best crossing. Its nodes are added to `path`.
-    pub fn cross(&self, [on, off]: [&[Ramp]; 2], board: &mut Board, path: &mut Vec<u32>) -> Option<Crossing> {
-        debug_assert!(on.len() < 1 << RAMP_BITS);
+    pub fn cross(&self, [on, off]: [&[Spur]; 2], board: &mut Board, path: &mut Vec<u32>) -> Option<Crossing> {
+        debug_assert!(on.len() < 1 << SPUR_BITS);
         let stamp = board.wipe(self.entries.rows());
-        // Counting from the shortest ramp keeps an end that is far from the field within range.
+        // Counting from the shortest spur keeps an end that is far from the field within range.
         let [on_base, off_base] =
-            [on, off].map(|ramps| ramps.iter().map(|r| r.length).fold(f64::MAX, f64::min));
+            [on, off].map(|spurs| spurs.iter().map(|r| r.length).fold(f64::MAX, f64::min));
         let per_unit = 1.0 / self.step;
-        let steps = |length: f64| u64::from((length * per_unit + 0.5).min(LONGEST_RAMP) as u32) << RAMP_BITS;
+        let steps = |length: f64| u64::from((length * per_unit + 0.5).min(LONGEST_SPUR) as u32) << SPUR_BITS;
         let slots = &mut board.slots[..];
-        for (i, ramp) in on.iter().enumerate() {
-            let base = stamp | steps(ramp.length - on_base) | i as u64;
-            for entry in self.entries.row(ramp.node) {
+        for (i, spur) in on.iter().enumerate() {
+            let base = stamp | steps(spur.length - on_base) | i as u64;
+            for entry in self.entries.row(spur.node) {
                 let slot = &mut slots[entry.hub as usize];
-                *slot = (*slot).min(base + (u64::from(entry.distance) << RAMP_BITS));
+                *slot = (*slot).min(base + (u64::from(entry.distance) << SPUR_BITS));
             }
         }
-        let via = |entry: &Entry| slots[entry.hub as usize] + (u64::from(entry.distance) << RAMP_BITS);
+        let via = |entry: &Entry| slots[entry.hub as usize] + (u64::from(entry.distance) << SPUR_BITS);
         let (total, nearest, last) = (off.iter().enumerate())
-            .filter_map(|(i, ramp)| {
-                let nearest = self.entries.row(ramp.node).iter().map(via).min()?;
-                Some((nearest + steps(ramp.length - off_base), nearest, i))
+            .filter_map(|(i, spur)| {
+                let nearest = self.entries.row(spur.node).iter().map(via).min()?;
+                Some((nearest + steps(spur.length - off_base), nearest, i))
             })
             .min_by_key(|&(total, ..)| total)
             .filter(|&(total, ..)| total >> STAMP_SHIFT == board.stamp)?;
 
-        let first = (total % (1 << RAMP_BITS)) as usize;
+        let first = (total % (1 << SPUR_BITS)) as usize;
         let hub = self.entries.row(off[last].node).iter().find(|entry| via(entry) == nearest)?.hub;
         self.climb(on[first].node, hub, path);
         path.pop();
         let turning = path.len();
         self.climb(off[last].node, hub, path);
         path[turning..].reverse();
-        let length = on_base + off_base + ((total - stamp) >> RAMP_BITS) as f64 * self.step;
-        Some(Crossing { ramps: [first, last], length })
+        let length = on_base + off_base + ((total - stamp) >> SPUR_BITS) as f64 * self.step;
+        Some(Crossing { spurs: [first, last], length })
     }
 
     /// Adds the nodes from `node` to one of its hubs.

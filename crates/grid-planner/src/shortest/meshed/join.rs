@@ -5,35 +5,36 @@ use wayfold_geom::{Vector, cross};
 use super::hubs::Board;
 use super::labelling::Labels;
 use super::landmarks::Landmarks;
-use super::mesh::NONE;
-use super::roadmap::{Ramp, Roadmap};
-use super::sight::Outset;
+use super::roadmap::{Roadmap, Spur};
 use super::view::Opening;
+use super::visibility::Query;
 use super::windows::Windows;
 use crate::search::Search;
+use crate::shortest::NONE;
 use crate::shortest::explore::Ways;
+use crate::shortest::sieve::Sieve;
 use crate::taut::{Contact, turn};
 
 /// All that preparing stores.
 pub(super) struct Prepared {
     pub roadmap: Roadmap,
-    pub guide: Guide,
+    pub speedup: Speedup,
     pub windows: Option<Windows>,
 }
 
 /// What tells the shortest path over a roadmap.
-pub(super) enum Guide {
+pub(super) enum Speedup {
     Hubs(Labels),
     Landmarks(Landmarks),
 }
 
-/// Room for a query to work in. Index 0 is for the start, and 1 for the goal.
+/// Memory for a query to work in. Index 0 is for the start, and 1 for the goal.
 #[derive(Default)]
 pub(super) struct Join {
     ways: [Ways; 2],
     search: Search,
     openings: Vec<Opening>,
-    ramps: [Vec<Ramp>; 2],
+    spurs: [Vec<Spur>; 2],
     /// Pairs of arrivals that meet at a corner, with their whole length.
     meetings: Vec<(f64, [u32; 2])>,
     board: Board,
@@ -45,42 +46,42 @@ impl Join {
     /// Adds the shortest route's corners to `contacts`, if there is a route.
     pub fn run(
         &mut self,
-        Prepared { roadmap, guide, windows }: &Prepared,
-        tasks: &[Outset; 2],
+        Prepared { roadmap, speedup, windows }: &Prepared,
+        queries: &[Query; 2],
         contacts: &mut Vec<Contact>,
     ) -> Option<()> {
         let mut in_pockets = None;
-        for (end, task) in tasks.iter().enumerate() {
+        for (end, query) in queries.iter().enumerate() {
             match windows {
-                Some(windows) if task.sight.lifted.pockets.is_empty() => {
+                Some(windows) if query.visibility.lifted.pockets.is_empty() => {
                     self.ways[end].begin();
-                    windows.links(task.eyes[0], task.sight.grown.radius, |link, is_checked| {
+                    windows.links(query.eyes[0], query.visibility.grown.radius, |link, is_checked| {
                         self.ways[end].add_first(link, is_checked)
                     });
                 }
                 _ => {
                     in_pockets =
-                        in_pockets.or(self.ways[end].explore(task, &mut self.search, &mut self.openings))
+                        in_pockets.or(self.ways[end].explore(query, &mut self.search, &mut self.openings))
                 }
             }
-            self.ramps[end].clear();
-            self.ramps[end].extend(self.ways[end].arrivals.iter().zip(0..).filter_map(
+            self.spurs[end].clear();
+            self.spurs[end].extend(self.ways[end].arrivals.iter().zip(0..).filter_map(
                 |(arrival, number)| {
-                    let (node, rolled) = roadmap.ramp(&task.sight, arrival)?;
-                    Some(Ramp { node, length: arrival.length + rolled, arrival: number })
+                    let (node, rolled) = roadmap.spur(&query.visibility, arrival)?;
+                    Some(Spur { node, length: arrival.length + rolled, arrival: number })
                 },
             ));
         }
-        self.find_meetings(&tasks[0]);
+        self.find_meetings(&queries[0]);
         self.meetings.extend(in_pockets.map(|goal| (self.ways[0].arrivals[goal as usize].length, [goal, 0])));
 
         // A disc's first and last lines are checked only once they have won, since nearly all are clear.
         loop {
-            let best = self.best(roadmap, guide, &tasks[0])?;
+            let best = self.best(roadmap, speedup, &queries[0])?;
             let mut is_clear = true;
             for end in 0..2 {
-                if !self.ways[end].is_clear(&tasks[end], best[end]) {
-                    self.ramps[end].retain(|ramp| ramp.arrival != best[end]);
+                if !self.ways[end].is_clear(&queries[end], best[end]) {
+                    self.spurs[end].retain(|spur| spur.arrival != best[end]);
                     self.meetings.retain(|(_, arrivals)| arrivals[end] != best[end]);
                     is_clear = false;
                 }
@@ -93,15 +94,15 @@ impl Join {
     }
 
     /// The arrivals of the shortest route. The path between them is left in `self.path`.
-    fn best(&mut self, roadmap: &Roadmap, guide: &Guide, task: &Outset) -> Option<[u32; 2]> {
+    fn best(&mut self, roadmap: &Roadmap, speedup: &Speedup, query: &Query) -> Option<[u32; 2]> {
         self.path.clear();
-        let ramps = [&self.ramps[0][..], &self.ramps[1][..]];
-        let crossing = match guide {
-            Guide::Hubs(hubs) => hubs.cross(ramps, &mut self.board, &mut self.path),
-            Guide::Landmarks(marks) => marks.cross(
+        let spurs = [&self.spurs[0][..], &self.spurs[1][..]];
+        let crossing = match speedup {
+            Speedup::Hubs(hubs) => hubs.cross(spurs, &mut self.board, &mut self.path),
+            Speedup::Landmarks(marks) => marks.cross(
                 roadmap,
-                ramps,
-                task.eyes[1].at,
+                spurs,
+                query.eyes[1].at,
                 (&mut self.search, &mut self.onward),
                 &mut self.path,
             ),
@@ -112,32 +113,31 @@ impl Join {
                 self.path.clear();
                 Some(arrivals)
             }
-            None => crossing.map(|crossing| [0, 1].map(|end| ramps[end][crossing.ramps[end]].arrival)),
+            None => crossing.map(|crossing| [0, 1].map(|end| spurs[end][crossing.spurs[end]].arrival)),
         }
     }
 
-    fn find_meetings(&mut self, task: &Outset) {
+    fn find_meetings(&mut self, query: &Query) {
         self.meetings.clear();
-        let ([forth, back], sight) = (self.ways.each_ref().map(|ways| &ways.arrivals), &task.sight);
-        // Most corners are seen from one end only, which a bit for each shows without a search.
-        let mut bits = [0u64; 16];
-        let bit = |corner: u32| (corner as usize / 64 % 16, 1 << (corner % 64));
-        back.iter().map(|arrival| bit(arrival.corner)).for_each(|(word, mask)| bits[word] |= mask);
-        for (a, i) in forth
-            .iter()
-            .zip(0..)
-            .filter(|(a, _)| a.corner != NONE && bits[bit(a.corner).0] & bit(a.corner).1 != 0)
+        let ([forth, back], visibility) =
+            (self.ways.each_ref().map(|ways| &ways.arrivals), &query.visibility);
+        // Most corners are seen from one end only.
+        let seen_from_goal = Sieve::new(back.iter().map(|arrival| arrival.corner));
+        for (a, i) in
+            forth.iter().zip(0..).filter(|(a, _)| a.corner != NONE && seen_from_goal.may_hold(a.corner))
         {
             for (b, j) in back.iter().zip(0..).filter(|(b, _)| b.corner == a.corner) {
                 let (enter, leave) = (a.normal(), b.normal());
-                if sight.grown.is_point() {
+                if visibility.grown.is_point() {
                     self.meetings.push((a.length + b.length, [i, j]));
                 } else if a.side != b.side
                     && a.side.sign() * cross(enter, leave) > -1e-6
-                    && sight.arcs(a.corner).any(|arc| arc.contains(enter) && arc.contains(leave))
+                    && visibility.arcs(a.corner).any(|arc| arc.contains(enter) && arc.contains(leave))
                 {
-                    self.meetings
-                        .push((a.length + b.length + sight.grown.radius * turn(enter, leave).abs(), [i, j]));
+                    self.meetings.push((
+                        a.length + b.length + visibility.grown.radius * turn(enter, leave).abs(),
+                        [i, j],
+                    ));
                 }
             }
         }

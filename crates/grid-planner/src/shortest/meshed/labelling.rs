@@ -6,11 +6,10 @@
 
 use std::ops::Range;
 
-use super::landmarks::Flood;
-use super::mesh::NONE;
 use super::roadmap::Roadmap;
-use super::sample::Sample;
+use super::sample::Forest;
 use crate::search::{Front, Graph, Search};
+use crate::shortest::NONE;
 use crate::shortest::table::Table;
 
 /// Labelling takes time in proportion to the nodes times the hubs that the first sample asks for. Beyond this
@@ -42,7 +41,7 @@ pub(super) struct Entry {
 
 /// A node in a tree of shortest paths.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Visit {
+pub(super) struct TreeNode {
     pub node: u32,
     /// The place, in the same list, of the next node towards the root.
     pub parent: u32,
@@ -54,7 +53,7 @@ pub(super) struct Labels {
     /// For each entry, the node's place in `trees`.
     pub places: Table<u32>,
     /// Each hub's tree in turn.
-    pub trees: Vec<Visit>,
+    pub trees: Vec<TreeNode>,
     /// The length that distances are whole multiples of.
     pub step: f64,
 }
@@ -66,7 +65,7 @@ impl Labels {
         if count > MOST_EFFORT / 4 {
             return None;
         }
-        // Ramps of one end differ by less than a few spans, and must fit the same range.
+        // Spurs of one end differ by less than a few spans, and must fit the same range.
         let step = longest_path(roadmap, &mut search).max(2.0 * span) * 1.01 / f64::from(UNREACHED);
         let mut waves = Waves::new(roadmap, step);
         let (mut trees, mut waiting) = (Vec::new(), shuffled(count));
@@ -112,7 +111,7 @@ struct Waves<'a> {
     to_hubs: Vec<u32>,
     approaches: Vec<Approach>,
     /// What the present wave has visited, each with its distance.
-    tree: Vec<(Visit, u32)>,
+    tree: Vec<(TreeNode, u32)>,
 }
 
 impl<'a> Waves<'a> {
@@ -140,12 +139,12 @@ impl<'a> Waves<'a> {
         self.labels[root as usize].iter().for_each(|entry| self.to_hubs[entry.hub as usize] = UNREACHED);
     }
 
-    fn add_hub(&mut self, node: u32, search: &mut Search, trees: &mut Vec<Visit>) {
+    fn add_hub(&mut self, node: u32, search: &mut Search, trees: &mut Vec<TreeNode>) {
         self.spread(node, search);
         let first = trees.len() as u32;
         for &(visit, distance) in &self.tree {
             self.labels[visit.node as usize].push(Entry { hub: self.hubs, distance });
-            trees.push(Visit { parent: visit.parent.saturating_add(first), ..visit });
+            trees.push(TreeNode { parent: visit.parent.saturating_add(first), ..visit });
         }
         self.hubs += 1;
         self.is_hub[node as usize] = true;
@@ -153,7 +152,7 @@ impl<'a> Waves<'a> {
 
     /// Takes the most travelled nodes out of `waiting`.
     fn next_hubs(&mut self, waiting: &mut Vec<u32>, search: &mut Search) -> Vec<u32> {
-        let (count, mut sample, mut roots) = (self.labels.len(), Sample::default(), 0);
+        let (count, mut sample, mut roots) = (self.labels.len(), Forest::default(), 0);
         while roots < waiting.len() && (sample.len() < SAMPLE_SIZE * count || roots < SAMPLE_TREES) {
             self.spread(waiting[roots], search);
             sample.add_tree(self.tree.iter().map(|&(visit, _)| visit));
@@ -180,7 +179,7 @@ impl Graph for Waves<'_> {
             return;
         }
         let place = self.tree.len() as u32;
-        self.tree.push((Visit { node, parent }, distance));
+        self.tree.push((TreeNode { node, parent }, distance));
         for step in self.roadmap.steps.slice(onward) {
             // No step is free, so that a path never wanders among nodes at one place.
             let length = ((step.length * self.steps_per_unit + 0.5) as u32).max(1);
@@ -209,7 +208,7 @@ fn longest_path(roadmap: &Roadmap, search: &mut Search) -> f64 {
     for node in 0..roadmap.len() as u32 {
         if search.value(node).is_none() {
             search.seed(node, 0.0, 0.0);
-            search.run(&mut Flood(roadmap), usize::MAX);
+            search.run(&mut &*roadmap, usize::MAX);
         }
     }
     2.0 * search.reached().iter().filter_map(|&node| search.value(node)).fold(0.0, f64::max)

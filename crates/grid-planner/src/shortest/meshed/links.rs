@@ -2,13 +2,13 @@
 
 use wayfold_geom::{Side, Vector, cross};
 
-use super::sight::Sight;
-use super::view::{Cone, Viewer};
+use super::view::{Viewer, Wedge};
+use super::visibility::Visibility;
 use crate::grown::TOUCH;
 use crate::shortest::tangents::{Link, Source};
 
 pub(super) struct LinkSearch<'a, L, T> {
-    pub sight: &'a Sight<'a>,
+    pub visibility: &'a Visibility<'a>,
     pub source: &'a Source,
     pub on_link: L,
     pub on_triangle: T,
@@ -16,20 +16,20 @@ pub(super) struct LinkSearch<'a, L, T> {
 
 pub(super) struct ForPoint<'a, L, T>(pub LinkSearch<'a, L, T>);
 
-impl<L: FnMut(Link), T: FnMut(u32, &Cone)> Viewer for ForPoint<'_, L, T> {
+impl<L: FnMut(Link), T: FnMut(u32, &Wedge)> Viewer for ForPoint<'_, L, T> {
     #[inline(always)]
-    fn looks_through(&self, _: u32, _: &Cone) -> bool {
+    fn looks_through(&self, _: u32, _: &Wedge) -> bool {
         true
     }
 
     #[inline(always)]
-    fn cross(&mut self, triangle: u32, cone: &Cone) {
-        (self.0.on_triangle)(triangle, cone);
+    fn cross(&mut self, triangle: u32, wedge: &Wedge) {
+        (self.0.on_triangle)(triangle, wedge);
     }
 
     #[inline(always)]
-    fn see(&mut self, corner: u32, step: Vector, _: &Cone) {
-        if let Some(link) = self.0.source.point_link(corner, &self.0.sight.cone(corner), step) {
+    fn see(&mut self, corner: u32, step: Vector, _: &Wedge) {
+        if let Some(link) = self.0.source.point_link(corner, &self.0.visibility.cone(corner), step) {
             (self.0.on_link)(link);
         }
     }
@@ -37,18 +37,18 @@ impl<L: FnMut(Link), T: FnMut(u32, &Cone)> Viewer for ForPoint<'_, L, T> {
 
 pub(super) struct ForDisc<'a, L, T>(pub LinkSearch<'a, L, T>);
 
-impl<L: FnMut(Link), T: FnMut(u32, &Cone)> Viewer for ForDisc<'_, L, T> {
+impl<L: FnMut(Link), T: FnMut(u32, &Wedge)> Viewer for ForDisc<'_, L, T> {
     /// The disc stays between the first and the last tangent by which it may leave, give or take its radius.
     #[inline]
-    fn looks_through(&self, half_edge: u32, cone: &Cone) -> bool {
-        let LinkSearch { sight, source, .. } = self.0;
+    fn looks_through(&self, half_edge: u32, wedge: &Wedge) -> bool {
+        let LinkSearch { visibility, source, .. } = self.0;
         let Some((side, arc)) = source.leaving else { return true };
-        let edge = sight.mesh.sides(half_edge / 3)[half_edge as usize % 3].edge;
+        let edge = visibility.mesh.sides(half_edge / 3)[half_edge as usize % 3].edge;
         let (offset, along) = (cross(edge.from - source.at, edge.step()), edge.step());
         // Whether some of the view beyond the edge is less far along `axis` than the disc's width.
         let reaches = |axis: Vector| {
-            let limit = 2.0 * sight.grown.radius + TOUCH;
-            [cone.right, cone.left].iter().any(|ray| {
+            let limit = 2.0 * visibility.grown.radius + TOUCH;
+            [wedge.right, wedge.left].iter().any(|ray| {
                 (axis.dot(ray) * offset).abs() <= limit * cross(*ray, along).abs() || axis.dot(ray) <= 0.0
             })
         };
@@ -57,15 +57,15 @@ impl<L: FnMut(Link), T: FnMut(u32, &Cone)> Viewer for ForDisc<'_, L, T> {
     }
 
     #[inline]
-    fn cross(&mut self, triangle: u32, cone: &Cone) {
-        (self.0.on_triangle)(triangle, cone);
+    fn cross(&mut self, triangle: u32, wedge: &Wedge) {
+        (self.0.on_triangle)(triangle, wedge);
     }
 
     #[inline]
-    fn see(&mut self, corner: u32, step: Vector, seen_in: &Cone) {
-        let LinkSearch { sight, source, .. } = self.0;
-        let radius = sight.grown.radius;
-        source.disc_links(sight.grown, corner, &sight.cone(corner), step, |link| {
+    fn see(&mut self, corner: u32, step: Vector, seen_in: &Wedge) {
+        let LinkSearch { visibility, source, .. } = self.0;
+        let radius = visibility.grown.radius;
+        source.disc_links(visibility.grown, corner, &visibility.cone(corner), step, |link| {
             // The corners that bound the view are the likeliest to be in the way.
             let is_in_way =
                 |step| source.line(link.tangent, radius).is_near(source.at + step, radius - TOUCH);

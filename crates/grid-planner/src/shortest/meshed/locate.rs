@@ -2,8 +2,9 @@
 
 use wayfold_geom::{Bounds, Point, cross};
 
-use super::mesh::{Boundary, Mesh, NONE};
+use super::mesh::{Boundary, Mesh};
 use crate::grown::{Grown, TOUCH};
+use crate::shortest::NONE;
 
 /// A coarse grid of triangles to start walking from.
 pub(super) struct Locator {

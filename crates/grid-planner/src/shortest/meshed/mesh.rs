@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use wayfold_geom::{Edge, Point};
 
-pub(super) use crate::shortest::NONE;
+use crate::shortest::NONE;
 
 /// What lies beyond an edge of a triangle: a wall, a lid, or just the next triangle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

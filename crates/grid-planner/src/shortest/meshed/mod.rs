@@ -1,5 +1,8 @@
-//! A small field, prepared whole. A mesh shows what is in view, every tangent is stored as a roadmap, and labels
-//! give any distance over it at a glance.
+//! A small field, prepared whole.
+//!
+//! A mesh of triangles shows what is in view. A survey looks round from every corner through it, and stores each
+//! tangent in a roadmap, and each view as windows. A query reads its ends' spurs from the windows, and joins them over
+//! the roadmap by hub labels, or where those would be too large by A* with landmarks.
 
 mod hubs;
 mod join;
@@ -10,11 +13,11 @@ mod locate;
 mod mesh;
 mod roadmap;
 mod sample;
-mod sight;
 mod survey;
 mod sweep;
 mod triangulate;
 mod view;
+mod visibility;
 mod windows;
 
 use std::cell::RefCell;
@@ -26,15 +29,15 @@ use super::lids::Lids;
 use crate::effort::{Effort, Stopped};
 use crate::grown::Grown;
 use crate::taut::Contact;
-use join::{Guide, Join, Prepared};
+use join::{Join, Prepared, Speedup};
 use labelling::Labels;
 use landmarks::Landmarks;
 use locate::Locator;
 use mesh::Mesh;
 use roadmap::Roadmap;
-use sight::{Cones, Lifted, Outset, Sight};
 use survey::Survey;
 use view::Eye;
+use visibility::{Cones, Lifted, Query, Visibility};
 
 pub(crate) struct Meshed {
     mesh: Mesh,
@@ -76,17 +79,17 @@ impl Meshed {
         let (lids, bounds) = (Lids::new(grown), grown.walls.bounds());
         let (mesh, cones) = (triangulate::triangulate(grown, &lids), Cones::new(grown, &lids));
         drop(lids);
-        let sight = Sight { grown, mesh: &mesh, cones: &cones, lifted: &Lifted::default() };
-        let Some(Survey { lines, windows }) = Survey::new(&sight, effort)? else { return Ok(None) };
-        let roadmap = Roadmap::new(&sight, &lines);
-        let guide = match Labels::new(&roadmap, bounds.span() + 2.0 * grown.radius) {
-            Some(hubs) => Guide::Hubs(hubs),
-            None => Guide::Landmarks(Landmarks::new(grown, &roadmap)),
+        let visibility = Visibility { grown, mesh: &mesh, cones: &cones, lifted: &Lifted::default() };
+        let Some(Survey { lines, windows }) = Survey::new(&visibility, effort)? else { return Ok(None) };
+        let roadmap = Roadmap::new(&visibility, &lines);
+        let speedup = match Labels::new(&roadmap, bounds.span() + 2.0 * grown.radius) {
+            Some(hubs) => Speedup::Hubs(hubs),
+            None => Speedup::Landmarks(Landmarks::new(grown, &roadmap)),
         };
         let outside_pockets =
             mesh.pockets.first().map_or(mesh.edges.len() / 3, |p| p.triangles.start as usize);
         let locator = Locator::new(&mesh, bounds, outside_pockets);
-        Ok(Some(Self { mesh, locator, cones, prepared: Prepared { roadmap, guide, windows } }))
+        Ok(Some(Self { mesh, locator, cones, prepared: Prepared { roadmap, speedup, windows } }))
     }
 
     /// The end at `place`, if the robot is clear of all walls and lids there. That is most places, and quick to tell.
@@ -111,9 +114,9 @@ impl Meshed {
         SCRATCH.with_borrow_mut(|Scratch { join, lifted: [at_start, at_goal, at_either], contacts }| {
             let (from, to) = (self.eye(grown, from, at_start), self.eye(grown, to, at_goal));
             at_either.set_to_both(at_start, at_goal);
-            let sight = self.sight(grown, at_either);
+            let visibility = self.visibility(grown, at_either);
             contacts.clear();
-            if sight.joins(from, to) {
+            if visibility.joins(from, to) {
                 return Some(draw(contacts));
             }
             // Only the first end's search looks for the other end and its pockets, so it should be one that has
@@ -122,9 +125,9 @@ impl Meshed {
             let mut ends = [(from, &*at_start), (to, &*at_goal)];
             ends.rotate_left(usize::from(is_swapped));
             let [(from, at_start), (to, at_goal)] = ends;
-            let forth = Outset { sight, eyes: [from, to], seeks_goal: true, own: at_start };
-            let back = Outset {
-                sight: self.sight(grown, at_goal),
+            let forth = Query { visibility, eyes: [from, to], seeks_goal: true, own: at_start };
+            let back = Query {
+                visibility: self.visibility(grown, at_goal),
                 eyes: [to, from],
                 seeks_goal: false,
                 own: at_goal,
@@ -148,7 +151,7 @@ impl Meshed {
         Eye { at: end.at, triangle }
     }
 
-    fn sight<'a>(&'a self, grown: &'a Grown<'a>, lifted: &'a Lifted) -> Sight<'a> {
-        Sight { grown, mesh: &self.mesh, cones: &self.cones, lifted }
+    fn visibility<'a>(&'a self, grown: &'a Grown<'a>, lifted: &'a Lifted) -> Visibility<'a> {
+        Visibility { grown, mesh: &self.mesh, cones: &self.cones, lifted }
     }
 }

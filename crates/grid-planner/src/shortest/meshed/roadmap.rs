@@ -7,8 +7,9 @@ use std::ops::Range;
 
 use wayfold_geom::{Side, Vector, cross};
 
-use super::sight::Sight;
 use super::survey::{Line, Touch};
+use super::visibility::Visibility;
+use crate::search::{Front, Graph};
 use crate::shortest::explore::Arrival;
 use crate::shortest::table::Table;
 use crate::taut::{SLIGHT, turn};
@@ -49,17 +50,17 @@ pub(super) struct Roadmap {
 
 /// A way from an end on to the roadmap.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Ramp {
+pub(super) struct Spur {
     pub node: u32,
     /// From the end to the node.
     pub length: f64,
     pub arrival: u32,
 }
 
-/// The best way over the roadmap: which ramp it takes at each end, and its whole length.
+/// The best way over the roadmap: which spur it takes at each end, and its whole length.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Crossing {
-    pub ramps: [usize; 2],
+    pub spurs: [usize; 2],
     pub length: f64,
 }
 
@@ -73,13 +74,13 @@ struct Departure {
 }
 
 impl Roadmap {
-    pub fn new(sight: &Sight, lines: &[Line]) -> Self {
-        let (radius, mut nodes) = (sight.grown.radius, Vec::<Node>::new());
+    pub fn new(visibility: &Visibility, lines: &[Line]) -> Self {
+        let (radius, mut nodes) = (visibility.grown.radius, Vec::<Node>::new());
         let mut edges: Vec<_> = lines.iter().map(|line| ([Departure::default(); 2], line.length)).collect();
         let ends = (0..2 * lines.len() as u32)
             .map(|end| (lines[end as usize / 2].ends[end as usize % 2].corner, end));
-        let ends = Table::new(sight.grown.walls.len(), ends);
-        for corner in 0..sight.grown.walls.len() as u32 {
+        let ends = Table::new(visibility.grown.walls.len(), ends);
+        for corner in 0..visibility.grown.walls.len() as u32 {
             let touch = |end: u32| -> &Touch { &lines[end as usize / 2].ends[end as usize % 2] };
             let Some(reference) = ends.row(corner).first().map(|&end| touch(end).normal) else { continue };
             let mut round: Vec<_> =
@@ -98,7 +99,7 @@ impl Roadmap {
                         }),
                     );
                     // An end in a pocket may arrive on an arc that the lid hides from the roadmap.
-                    let is_divided = radius > 0.0 && sight.grown.rim(corner).arcs.len() > 1;
+                    let is_divided = radius > 0.0 && visibility.grown.rim(corner).arcs.len() > 1;
                     nodes.push(Node { corner, normal, is_divided });
                     before = Some((angle, arc));
                 }
@@ -108,10 +109,10 @@ impl Roadmap {
                 edges[end as usize / 2].0[end as usize % 2] = departure;
             }
         }
-        let size = sight.grown.walls.bounds().span() + 2.0 * radius;
+        let size = visibility.grown.walls.bounds().span() + 2.0 * radius;
         let steps = steps(nodes.len(), &edges, HAIR * size.max(10.0));
         Self {
-            nodes: Table::new(sight.grown.walls.len(), nodes.iter().map(|node| (node.corner, *node))),
+            nodes: Table::new(visibility.grown.walls.len(), nodes.iter().map(|node| (node.corner, *node))),
             steps,
         }
     }
@@ -122,9 +123,9 @@ impl Roadmap {
 
     /// The first node that a robot comes to if it rolls on from `arrival`, and how far it rolls.
     #[inline]
-    pub fn ramp(&self, sight: &Sight, arrival: &Arrival) -> Option<(u32, f64)> {
+    pub fn spur(&self, visibility: &Visibility, arrival: &Arrival) -> Option<(u32, f64)> {
         let nodes = self.nodes.range(arrival.corner);
-        if sight.grown.is_point() || nodes.is_empty() {
+        if visibility.grown.is_point() || nodes.is_empty() {
             return (!nodes.is_empty()).then_some((nodes.start, 0.0));
         }
         let (here, sign, round) = (arrival.normal(), arrival.side.sign(), self.nodes.row(arrival.corner));
@@ -133,9 +134,20 @@ impl Roadmap {
             round.iter().filter(|node| cross(here, node.normal) < -sign * SLIGHT / 2.0).count();
         let next = if arrival.side == Side::Left { to_the_right } else { to_the_right.checked_sub(1)? };
         let Node { normal: there, is_divided, .. } = *round.get(next)?;
-        let is_joined =
-            !is_divided || sight.arcs(arrival.corner).any(|arc| arc.contains(here) && arc.contains(there));
-        is_joined.then(|| (nodes.start + next as u32, sight.grown.radius * turn(here, there).abs()))
+        let is_joined = !is_divided
+            || visibility.arcs(arrival.corner).any(|arc| arc.contains(here) && arc.contains(there));
+        is_joined.then(|| (nodes.start + next as u32, visibility.grown.radius * turn(here, there).abs()))
+    }
+}
+
+/// A wave over every step, taut or not, with no goal.
+impl Graph for &Roadmap {
+    fn expand(&mut self, node: u32, front: &mut Front) {
+        self.steps.row(node).iter().for_each(|step| front.offer(step.to, step.length, || 0.0));
+    }
+
+    fn is_goal(&mut self, _: u32) -> bool {
+        false
     }
 }
 

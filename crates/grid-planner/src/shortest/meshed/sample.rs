@@ -1,9 +1,11 @@
 //! Which nodes the most paths run through, judged from a sample of shortest-path trees.
+//!
+//! This is a greedy cover and no search for a way: its heap ranks nodes by a score that only falls.
 
 use std::collections::BinaryHeap;
 
-use super::labelling::Visit;
-use super::mesh::NONE;
+use super::labelling::TreeNode;
+use crate::shortest::NONE;
 
 /// A visit in a forest, with links down as well as up.
 #[derive(Clone, Copy)]
@@ -19,19 +21,19 @@ struct Branch {
 }
 
 #[derive(Default)]
-pub(super) struct Sample {
+pub(super) struct Forest {
     branches: Vec<Branch>,
 }
 
-impl Sample {
+impl Forest {
     pub fn len(&self) -> usize {
         self.branches.len()
     }
 
     /// Parents must come before their children.
-    pub fn add_tree(&mut self, visits: impl Iterator<Item = Visit>) {
+    pub fn add_tree(&mut self, visits: impl Iterator<Item = TreeNode>) {
         let first = self.branches.len() as u32;
-        self.branches.extend(visits.map(|Visit { node, parent }| Branch {
+        self.branches.extend(visits.map(|TreeNode { node, parent }| Branch {
             node,
             parent: parent.saturating_add(first),
             first_child: NONE,

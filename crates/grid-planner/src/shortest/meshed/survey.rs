@@ -2,8 +2,8 @@
 
 use wayfold_geom::{Side, Vector};
 
-use super::sight::Sight;
-use super::windows::{Post, Window, Windows};
+use super::visibility::Visibility;
+use super::windows::{Viewpoint, Window, Windows};
 use crate::effort::{Effort, Stopped, Work};
 use crate::grown::Arc;
 use crate::shortest::tangents::{Link, Source};
@@ -45,25 +45,28 @@ pub(super) struct Survey {
 
 impl Survey {
     /// `None` if there are too many tangents.
-    pub fn new(sight: &Sight, effort: &Effort) -> Result<Option<Self>, Stopped> {
-        let corners = sight.grown.walls.len();
+    pub fn new(visibility: &Visibility, effort: &Effort) -> Result<Option<Self>, Stopped> {
+        let corners = visibility.grown.walls.len();
         let most_lines = MOST_LINES.max(MOST_LINES_A_CORNER * corners);
-        let (mut lines, mut posts, mut openings) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut lines, mut viewpoints, mut openings) = (Vec::new(), Vec::new(), Vec::new());
         let mut windows = Some(Vec::new());
         for round in 0..ROUNDS {
             effort.report(Work::Preparing(round as f64 / ROUNDS as f64))?;
             for corner in (round as u32..corners as u32).step_by(ROUNDS) {
-                for (side, arc) in sight.arcs(corner).flat_map(|arc| [(Side::Left, arc), (Side::Right, arc)])
+                for (side, arc) in
+                    visibility.arcs(corner).flat_map(|arc| [(Side::Left, arc), (Side::Right, arc)])
                 {
-                    let eye = sight.eye_at(corner);
+                    let eye = visibility.eye_at(corner);
                     let source = Source { at: eye.at, leaving: Some((side, arc)) };
-                    let (post, number) = (Post { at: eye.at, arc, corner, side }, posts.len() as u32);
-                    posts.extend(windows.is_some().then_some(post));
-                    let on_link = |link| lines.extend(line(sight, corner, &source, link));
-                    sight.links(eye, &source, &mut openings, on_link, |triangle, cone| {
+                    let (viewpoint, number) =
+                        (Viewpoint { at: eye.at, arc, corner, side }, viewpoints.len() as u32);
+                    viewpoints.extend(windows.is_some().then_some(viewpoint));
+                    let on_link = |link| lines.extend(line(visibility, corner, &source, link));
+                    visibility.links(eye, &source, &mut openings, on_link, |triangle, wedge| {
                         if let Some(windows) = &mut windows {
                             windows.extend(
-                                Window::new(sight, &post, number, triangle, cone).map(|w| (triangle, w)),
+                                Window::new(visibility, &viewpoint, number, triangle, wedge)
+                                    .map(|w| (triangle, w)),
                             );
                         }
                     });
@@ -75,20 +78,29 @@ impl Survey {
                 return Ok(None);
             }
         }
-        Ok(Some(Self { lines, windows: windows.map(|windows| Windows::new(sight, posts, &windows)) }))
+        Ok(Some(Self {
+            lines,
+            windows: windows.map(|windows| Windows::new(visibility, viewpoints, &windows)),
+        }))
     }
 }
 
 #[inline]
-fn line(sight: &Sight, corner: u32, source: &Source, link: Link) -> Option<Line> {
-    let (is_point, direction, (side, _)) = (sight.grown.is_point(), link.tangent.direction, source.leaving?);
-    if link.corner < corner || !(is_point || sight.is_clear(source.line(link.tangent, sight.grown.radius))) {
+fn line(visibility: &Visibility, corner: u32, source: &Source, link: Link) -> Option<Line> {
+    let (is_point, direction, (side, _)) =
+        (visibility.grown.is_point(), link.tangent.direction, source.leaving?);
+    if link.corner < corner
+        || !(is_point || visibility.is_clear(source.line(link.tangent, visibility.grown.radius)))
+    {
         return None;
     }
     let touch = |corner, direction, side| {
         let normal = normal(direction, side);
-        let arc =
-            if is_point { 0 } else { sight.arcs(corner).position(|arc: Arc| arc.contains(normal))? as u32 };
+        let arc = if is_point {
+            0
+        } else {
+            visibility.arcs(corner).position(|arc: Arc| arc.contains(normal))? as u32
+        };
         Some(Touch { corner, arc, normal, side })
     };
     let ends = [touch(corner, direction, side)?, touch(link.corner, -direction, link.side.opposite())?];

@@ -7,8 +7,9 @@ use spade::{ConstrainedDelaunayTriangulation, Point2, Triangulation};
 use wayfold_geom::Point;
 use wayfold_map::MAX_SPAN;
 
-use super::mesh::{Exit, HalfEdge, Mesh, NONE, Pocket};
+use super::mesh::{Exit, HalfEdge, Mesh, Pocket};
 use crate::grown::{Grown, place_key};
+use crate::shortest::NONE;
 use crate::shortest::lids::{Face, Lids};
 
 type Delaunay = ConstrainedDelaunayTriangulation<Point2<f64>>;

@@ -1,7 +1,6 @@
 //! What can be seen from a place, by expanding triangles.
 //!
-//! A corner that lies exactly behind
-//! another is not seen: a route to it passes the nearer one, and is found from there.
+//! A corner that lies exactly behind another is not seen: a route to it passes the nearer one, and is found from there.
 
 use wayfold_geom::{Point, Vector, cross};
 
@@ -18,7 +17,7 @@ pub(super) struct Eye {
 /// The directions between two steps from the eye. Each leads to the corner that bounds the view there, or far
 /// beyond the field.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Cone {
+pub(super) struct Wedge {
     pub right: Vector,
     pub left: Vector,
 }
@@ -26,7 +25,7 @@ pub(super) struct Cone {
 /// Longer than any step within a field.
 const FAR: f64 = 1e9;
 
-impl Cone {
+impl Wedge {
     /// For a corner that is seen with nothing in between.
     const UNBOUNDED: Self = Self { right: Vector::new(FAR, 0.0), left: Vector::new(FAR, 0.0) };
 
@@ -47,23 +46,23 @@ impl Cone {
         let inner = |own, limiting| {
             if limit.holds(own) { Some(own) } else { self.holds(limiting).then_some(limiting) }
         };
-        let cone = Self { right: inner(self.right, limit.right)?, left: inner(self.left, limit.left)? };
-        (cross(cone.right, cone.left) > 0.0).then_some(cone)
+        let wedge = Self { right: inner(self.right, limit.right)?, left: inner(self.left, limit.left)? };
+        (cross(wedge.right, wedge.left) > 0.0).then_some(wedge)
     }
 }
 
 /// A half-edge to look in through, and the directions that get there.
-pub(super) type Opening = (u32, Cone);
+pub(super) type Opening = (u32, Wedge);
 
 pub(super) trait Viewer {
     /// Whether anything of interest can lie beyond an edge.
-    fn looks_through(&self, half_edge: u32, cone: &Cone) -> bool;
+    fn looks_through(&self, half_edge: u32, wedge: &Wedge) -> bool;
 
     /// The view crosses a triangle.
-    fn cross(&mut self, triangle: u32, cone: &Cone);
+    fn cross(&mut self, triangle: u32, wedge: &Wedge);
 
-    /// A corner is in view, one `step` from the eye and within `cone`.
-    fn see(&mut self, corner: u32, step: Vector, cone: &Cone);
+    /// A corner is in view, one `step` from the eye and within `wedge`.
+    fn see(&mut self, corner: u32, step: Vector, wedge: &Wedge);
 }
 
 impl Mesh {
@@ -78,26 +77,26 @@ impl Mesh {
         openings: &mut Vec<Opening>,
         viewer: &mut impl Viewer,
     ) {
-        self.surroundings(eye, lifted, |triangle, corner, cone, way_out| {
-            viewer.see(corner, cone.right, &Cone::UNBOUNDED);
-            if let Some(cone) =
-                directions.map_or(Some(cone), |arc| cone.clipped(arc)).filter(|_| cone.faces_eye())
+        self.surroundings(eye, lifted, |triangle, corner, wedge, way_out| {
+            viewer.see(corner, wedge.right, &Wedge::UNBOUNDED);
+            if let Some(wedge) =
+                directions.map_or(Some(wedge), |arc| wedge.clipped(arc)).filter(|_| wedge.faces_eye())
             {
-                viewer.cross(triangle, &cone);
-                openings.extend(way_out.map(|half_edge| (half_edge, cone)));
+                viewer.cross(triangle, &wedge);
+                openings.extend(way_out.map(|half_edge| (half_edge, wedge)));
             }
         });
-        while let Some((mut half_edge, mut cone)) = openings.pop() {
-            while viewer.looks_through(half_edge, &cone) {
-                viewer.cross(half_edge / 3, &cone);
+        while let Some((mut half_edge, mut wedge)) = openings.pop() {
+            while viewer.looks_through(half_edge, &wedge) {
+                viewer.cross(half_edge / 3, &wedge);
                 let edge = &self.edges[half_edge as usize];
                 let step = edge.apex - eye.at;
-                let (sees_right, sees_left) = (cross(cone.right, step) > 0.0, cross(step, cone.left) > 0.0);
+                let (sees_right, sees_left) = (cross(wedge.right, step) > 0.0, cross(step, wedge.left) > 0.0);
                 if sees_right & sees_left {
-                    viewer.see(edge.corner, step, &cone);
+                    viewer.see(edge.corner, step, &wedge);
                     openings
-                        .extend(edge.left.through(lifted).map(|next| (next, Cone { right: step, ..cone })));
-                    cone.left = step;
+                        .extend(edge.left.through(lifted).map(|next| (next, Wedge { right: step, ..wedge })));
+                    wedge.left = step;
                 }
                 match if sees_right { edge.right } else { edge.left }.through(lifted) {
                     Some(next) => half_edge = next,
@@ -111,9 +110,9 @@ impl Mesh {
     pub fn sees(&self, eye: Eye, target: Eye, lifted: &[Exit]) -> bool {
         let ray = target.at - eye.at;
         let (mut is_beside, mut next) = (false, None);
-        self.surroundings(eye, lifted, |triangle, _, cone, way_out| {
+        self.surroundings(eye, lifted, |triangle, _, wedge, way_out| {
             is_beside |= triangle == target.triangle;
-            if cross(cone.right, ray) > 0.0 && cross(ray, cone.left) > 0.0 {
+            if cross(wedge.right, ray) > 0.0 && cross(ray, wedge.left) > 0.0 {
                 next = next.or(way_out);
             }
         });
@@ -129,15 +128,16 @@ impl Mesh {
     /// Visits each side of each triangle that the eye is in or on: with the triangle, the corner that the side
     /// begins at, the steps to its ends, and the half-edge beyond if the eye can look out through it.
     #[inline]
-    fn surroundings(&self, eye: Eye, lifted: &[Exit], mut visit: impl FnMut(u32, u32, Cone, Option<u32>)) {
+    fn surroundings(&self, eye: Eye, lifted: &[Exit], mut visit: impl FnMut(u32, u32, Wedge, Option<u32>)) {
         let (mut next, mut waiting) = (Some((eye.triangle, None)), Vec::new());
         while let Some((triangle, entered_by)) = next.take().or_else(|| waiting.pop()) {
             for side in self.sides(triangle) {
-                let cone = Cone { right: side.edge.from - eye.at, left: side.edge.to - eye.at };
-                let faces_eye = cone.faces_eye();
+                let wedge = Wedge { right: side.edge.from - eye.at, left: side.edge.to - eye.at };
+                let faces_eye = wedge.faces_eye();
                 let beyond = side.exit.through(lifted).filter(|_| Some(side.half_edge) != entered_by);
-                visit(triangle, side.corner, cone, beyond.filter(|_| faces_eye));
-                if let Some(half_edge) = beyond.filter(|_| !faces_eye && cone.right.dot(&cone.left) <= 0.0) {
+                visit(triangle, side.corner, wedge, beyond.filter(|_| faces_eye));
+                if let Some(half_edge) = beyond.filter(|_| !faces_eye && wedge.right.dot(&wedge.left) <= 0.0)
+                {
                     waiting.extend(next.replace((half_edge / 3, Some(half_edge))));
                 }
             }

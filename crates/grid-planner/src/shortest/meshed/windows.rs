@@ -5,8 +5,8 @@
 
 use wayfold_geom::{Edge, Point, Side, Vector, cross};
 
-use super::sight::Sight;
-use super::view::{Cone, Eye};
+use super::view::{Eye, Wedge};
+use super::visibility::Visibility;
 use crate::grown::{Arc, TOUCH};
 use crate::shortest::table::Table;
 use crate::shortest::tangents::Link;
@@ -15,7 +15,7 @@ use crate::taut::{Tangent, normal};
 /// An arc of a corner that the survey looked out from.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(64))]
-pub(super) struct Post {
+pub(super) struct Viewpoint {
     pub at: Point,
     pub arc: Arc,
     pub corner: u32,
@@ -29,7 +29,7 @@ pub(super) struct Window {
     at: [f32; 2],
     right: [f32; 2],
     left: [f32; 2],
-    post: u32,
+    viewpoint: u32,
 }
 
 fn narrowed(vector: Vector) -> [f32; 2] {
@@ -37,15 +37,22 @@ fn narrowed(vector: Vector) -> [f32; 2] {
 }
 
 impl Window {
-    /// The part of the view from `post`, which has this `number`, that crosses a triangle; unless no tangent does.
+    /// The part of the view from `viewpoint`, which has this `number`, that crosses a triangle; unless no tangent does.
     #[inline]
-    pub fn new(sight: &Sight, post: &Post, number: u32, triangle: u32, cone: &Cone) -> Option<Self> {
-        let cone = if sight.grown.is_point() { *cone } else { post.trim(sight, triangle, cone)? };
+    pub fn new(
+        visibility: &Visibility,
+        viewpoint: &Viewpoint,
+        number: u32,
+        triangle: u32,
+        wedge: &Wedge,
+    ) -> Option<Self> {
+        let wedge =
+            if visibility.grown.is_point() { *wedge } else { viewpoint.trim(visibility, triangle, wedge)? };
         Some(Self {
-            at: narrowed(post.at.coords),
-            right: narrowed(cone.right),
-            left: narrowed(cone.left),
-            post: number,
+            at: narrowed(viewpoint.at.coords),
+            right: narrowed(wedge.right),
+            left: narrowed(wedge.left),
+            viewpoint: number,
         })
     }
 
@@ -59,11 +66,12 @@ impl Window {
     }
 }
 
-impl Post {
+impl Viewpoint {
     /// Narrows a point's view to where a disc's center can be. Seen from the corner, that lies to the outside of
     /// the disc's tangent, by an angle that shrinks with distance.
-    fn trim(&self, sight: &Sight, triangle: u32, cone: &Cone) -> Option<Cone> {
-        let (radius, edges) = (sight.grown.radius, sight.mesh.sides(triangle).map(|side| side.edge));
+    fn trim(&self, visibility: &Visibility, triangle: u32, wedge: &Wedge) -> Option<Wedge> {
+        let (radius, edges) =
+            (visibility.grown.radius, visibility.mesh.sides(triangle).map(|side| side.edge));
         // Every place in so small a triangle is within the radius of one of its corners.
         if edges.iter().all(|edge| edge.step().norm_squared() < 2.9 * radius * radius) {
             return None;
@@ -80,22 +88,26 @@ impl Post {
             bearing(self.arc.first, tangents.first, at_first),
             bearing(self.arc.last, tangents.last, at_last),
         );
-        if cross(first, last) > 0.0 { cone.clipped(&Arc { first, last }) } else { Some(*cone) }
+        if cross(first, last) > 0.0 { wedge.clipped(&Arc { first, last }) } else { Some(*wedge) }
     }
 }
 
 pub(super) struct Windows {
-    posts: Vec<Post>,
+    viewpoints: Vec<Viewpoint>,
     by_triangle: Table<Window>,
     /// The furthest that any corner lies from the origin along an axis.
     reach: f64,
 }
 
 impl Windows {
-    pub fn new(sight: &Sight, posts: Vec<Post>, windows: &[(u32, Window)]) -> Self {
-        let bounds = sight.grown.walls.bounds();
+    pub fn new(visibility: &Visibility, viewpoints: Vec<Viewpoint>, windows: &[(u32, Window)]) -> Self {
+        let bounds = visibility.grown.walls.bounds();
         let reach = bounds.min.coords.amax().max(bounds.max.coords.amax());
-        Self { posts, by_triangle: Table::new(sight.mesh.edges.len() / 3, windows.iter().copied()), reach }
+        Self {
+            viewpoints,
+            by_triangle: Table::new(visibility.mesh.edges.len() / 3, windows.iter().copied()),
+            reach,
+        }
     }
 
     /// Visits the tangents from an end that is clear of all pockets, and says whether each is surely clear.
@@ -112,7 +124,7 @@ impl Windows {
             while bits != 0 {
                 let window = &windows[bits.trailing_zeros() as usize];
                 bits &= bits - 1;
-                let Post { at, arc, corner, side } = self.posts[window.post as usize];
+                let Viewpoint { at, arc, corner, side } = self.viewpoints[window.viewpoint as usize];
                 let side = side.opposite();
                 let link = Link { corner, side, tangent: Tangent::new(at - end.at, side.sign() * radius) };
                 if radius == 0.0 {

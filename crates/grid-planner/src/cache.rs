@@ -11,7 +11,7 @@ use crate::zones::Grid;
 
 /// Clones share what either works out.
 #[derive(Clone)]
-pub(crate) struct Memory {
+pub(crate) struct Cache {
     pub growth: Growth,
     pub methods: Arc<Methods>,
 }
@@ -23,7 +23,7 @@ pub(crate) struct Methods {
     pub grid: OnceLock<Grid>,
 }
 
-impl Memory {
+impl Cache {
     pub fn new(field: &Field, radius: f64) -> Result<Self, RadiusError> {
         if !(0.0..=MAX_SPAN).contains(&radius) {
             return Err(RadiusError(radius));

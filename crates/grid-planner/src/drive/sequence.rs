@@ -1,7 +1,9 @@
-//! A cheap chain of clear connections from a start, through some of the waypoints, to a goal.
+//! A cheap sequence of clear connections from a start, through some of the waypoints, to a goal.
 //!
 //! It is found best first, and lazily: a connection is guessed at, then worked out, then checked against the field,
 //! each only when nothing more promising remains. Where none leads on, a local search bridges the gap.
+//!
+//! The queue holds those tasks and not nodes, as a cost is known only at the last, so this is no [`Search`](crate::search::Search).
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -9,12 +11,13 @@ use std::ops::Range;
 
 use wayfold_geom::Pose;
 
-use super::connect::{Connection, Effort};
+use super::connect::{Connection, Repertoire};
 use super::driver::Driver;
-use super::guide::Detail;
 use super::path::Path;
 use super::station::Station;
-use super::two_way::{FINENESSES, Meeting, Terminal, TwoWaySearch};
+use super::stops::Terminal;
+use super::two_way::{FINENESSES, Meeting, meet};
+use super::waypoints::Detail;
 
 /// A way from one of the starts to one of the goals.
 pub(super) struct Drive {
@@ -25,7 +28,7 @@ pub(super) struct Drive {
 
 /// The way by which a station was reached.
 #[derive(Clone)]
-struct Link {
+struct Approach {
     cost: f64,
     /// The station that it comes from, unless this is a start.
     previous: Option<usize>,
@@ -56,20 +59,20 @@ const LOCAL_BUDGET: usize = 1500;
 /// but round a hairpin the far ones lie just behind a wall, and draw the search against it.
 const NEAREST: usize = 6;
 
-pub(super) struct Chain<'a> {
+pub(super) struct Sequence<'a> {
     driver: &'a Driver<'a>,
     /// The starts, the waypoints and the goals.
     stations: Vec<Station<'a>>,
     waypoints: Range<usize>,
     detail: Detail,
-    links: Vec<Option<Link>>,
+    approaches: Vec<Option<Approach>>,
     connections: Vec<Connection>,
     /// By the bits of the whole cost that each is thought to lead to.
     tasks: BinaryHeap<Reverse<(u64, Task)>>,
     goal: Option<usize>,
 }
 
-impl<'a> Chain<'a> {
+impl<'a> Sequence<'a> {
     /// Each waypoint's cost is the length of the guide that remains from it.
     pub fn new(
         driver: &'a Driver<'a>,
@@ -82,16 +85,17 @@ impl<'a> Chain<'a> {
         let range = stations.len()..stations.len() + waypoints.len();
         stations.extend(waypoints.iter().copied().map(Station::new));
         stations.extend(Station::at_end(driver, goals, true));
-        let (links, connections, tasks) = (vec![None; stations.len()], Vec::new(), BinaryHeap::new());
-        let mut chain =
-            Self { driver, stations, waypoints: range, detail, links, connections, tasks, goal: None };
-        for start in 0..chain.waypoints.start {
-            let onward = chain.after(start).map(|to| chain.guess(start, to, false)).fold(f64::MAX, f64::min);
+        let (approaches, connections, tasks) = (vec![None; stations.len()], Vec::new(), BinaryHeap::new());
+        let mut sequence =
+            Self { driver, stations, waypoints: range, detail, approaches, connections, tasks, goal: None };
+        for start in 0..sequence.waypoints.start {
+            let onward =
+                sequence.after(start).map(|to| sequence.guess(start, to, false)).fold(f64::MAX, f64::min);
             // The plain start may also reverse, which its guess for going forwards does not allow for.
-            let onward = if chain.stations[start].lead.is_some() { onward } else { 0.0 };
-            chain.add(chain.stations[start].terminal.cost + onward, Task::Start(start));
+            let onward = if sequence.stations[start].lead.is_some() { onward } else { 0.0 };
+            sequence.add(sequence.stations[start].terminal.cost + onward, Task::Start(start));
         }
-        chain
+        sequence
     }
 
     /// By connections alone.
@@ -106,22 +110,22 @@ impl<'a> Chain<'a> {
         self.drive(self.goal?)
     }
 
-    /// With a search across each place where the chain breaks, until it reaches a goal or a search fails.
+    /// With a search across each place where the sequence breaks, until it reaches a goal or a search fails.
     pub fn mend(&mut self) -> Option<Drive> {
         loop {
             if let Some(drive) = self.connect() {
                 return Some(drive);
             }
-            let last = (0..self.waypoints.end).rfind(|&station| self.links[station].is_some())?;
+            let last = (0..self.waypoints.end).rfind(|&station| self.approaches[station].is_some())?;
             let is_plain = |station: &usize| self.stations[*station].lead.is_none();
             let reach = self.detail.reach();
             let first = if last < self.waypoints.start + reach { 0 } else { last - reach };
             let seeds: Vec<_> =
-                (first..=last).filter(is_plain).filter(|&seed| self.links[seed].is_some()).collect();
+                (first..=last).filter(is_plain).filter(|&seed| self.approaches[seed].is_some()).collect();
             let targets: Vec<_> = self.after(last).filter(is_plain).collect();
             let Meeting { seed, target, path } = self.bridge(&seeds, &targets)?;
             let cost = self.cost_to(seed) + self.driver.vehicle.cost(path.pieces());
-            self.reach(target, Link { cost, previous: Some(seed), path, was_searched: true });
+            self.reach(target, Approach { cost, previous: Some(seed), path, was_searched: true });
         }
     }
 
@@ -137,12 +141,12 @@ impl<'a> Chain<'a> {
 
     fn search(&self, seeds: &[usize], targets: &[usize], fineness: f64) -> Option<Meeting> {
         let terminal = |&station: &usize| self.stations[station].terminal;
-        let ends = [
+        let ends: [Vec<_>; 2] = [
             seeds.iter().map(|seed| Terminal { cost: self.cost_to(*seed), ..terminal(seed) }).collect(),
             targets.iter().map(terminal).collect(),
         ];
         let Meeting { seed, target, path } =
-            TwoWaySearch::new(self.driver, ends, fineness, None).meet_within(LOCAL_BUDGET)?;
+            meet(self.driver, [&ends[0], &ends[1]], fineness, None, LOCAL_BUDGET)?;
         Some(Meeting { seed: seeds[seed], target: targets[target], path })
     }
 
@@ -151,7 +155,7 @@ impl<'a> Chain<'a> {
     }
 
     fn cost_to(&self, station: usize) -> f64 {
-        self.links[station].as_ref().map_or(f64::INFINITY, |link| link.cost)
+        self.approaches[station].as_ref().map_or(f64::INFINITY, |approach| approach.cost)
     }
 
     /// The stations that this one may connect to.
@@ -175,7 +179,7 @@ impl<'a> Chain<'a> {
         if station.is_clear(self.driver) {
             self.reach(
                 start,
-                Link {
+                Approach {
                     cost: station.terminal.cost,
                     previous: None,
                     path: station.path(),
@@ -185,9 +189,9 @@ impl<'a> Chain<'a> {
         }
     }
 
-    fn reach(&mut self, from: usize, link: Link) {
-        let cost = link.cost;
-        self.links[from] = Some(link);
+    fn reach(&mut self, from: usize, approach: Approach) {
+        let cost = approach.cost;
+        self.approaches[from] = Some(approach);
         if from >= self.waypoints.end {
             self.goal = Some(from);
             return;
@@ -207,13 +211,13 @@ impl<'a> Chain<'a> {
     }
 
     fn work_out(&mut self, from: usize, to: usize, may_reverse: bool) {
-        if self.links[to].is_some() || !self.stations[to].is_clear(self.driver) {
+        if self.approaches[to].is_some() || !self.stations[to].is_clear(self.driver) {
             return;
         }
         let ends = [from, to].map(|station| self.stations[station].terminal);
         let is_at_rest = ends.map(|end| end.is_at_rest && self.driver.vehicle.steers_at_rest());
-        let effort = if may_reverse { Effort::Manoeuvre } else { Effort::Cruise };
-        for connection in self.driver.connections(ends[0].pose, ends[1].pose, is_at_rest, effort) {
+        let repertoire = if may_reverse { Repertoire::Manoeuvre } else { Repertoire::Cruise };
+        for connection in self.driver.connections(ends[0].pose, ends[1].pose, is_at_rest, repertoire) {
             let task = Task::Check { from, to, connection: self.connections.len() };
             self.add(self.cost_to(from) + connection.cost + self.stations[to].terminal.cost, task);
             self.connections.push(connection);
@@ -221,12 +225,12 @@ impl<'a> Chain<'a> {
     }
 
     fn check(&mut self, from: usize, to: usize, connection: Connection) {
-        if self.links[to].is_none() {
+        if self.approaches[to].is_none() {
             let path = self.driver.build(&connection);
             if self.driver.can_drive(self.stations[from].terminal.pose, path.pieces()) {
                 self.reach(
                     to,
-                    Link {
+                    Approach {
                         cost: self.cost_to(from) + connection.cost,
                         previous: Some(from),
                         path,
@@ -239,12 +243,17 @@ impl<'a> Chain<'a> {
 
     fn drive(&self, goal: usize) -> Option<Drive> {
         let passed: Vec<_> =
-            std::iter::successors(Some(goal), |&station| self.links[station].as_ref()?.previous).collect();
-        let links = || passed.iter().rev().filter_map(|&station| self.links[station].as_ref());
+            std::iter::successors(Some(goal), |&station| self.approaches[station].as_ref()?.previous)
+                .collect();
+        let approaches = || passed.iter().rev().filter_map(|&station| self.approaches[station].as_ref());
         let (start, last) = (self.stations[*passed.last()?].end, &self.stations[goal]);
-        let path = links().flat_map(|link| link.path.pieces()).copied().chain(last.path()).collect();
         let path =
-            if links().any(|link| link.was_searched) { self.driver.straighten(start, &path) } else { path };
+            approaches().flat_map(|approach| approach.path.pieces()).copied().chain(last.path()).collect();
+        let path = if approaches().any(|approach| approach.was_searched) {
+            self.driver.straighten(start, &path)
+        } else {
+            path
+        };
         Some(Drive { start, path, cost: self.cost_to(goal) + last.terminal.cost })
     }
 }

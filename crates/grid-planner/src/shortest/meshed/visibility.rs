@@ -3,12 +3,13 @@
 use wayfold_geom::{Edge, Point};
 
 use super::links::{ForDisc, ForPoint, LinkSearch};
-use super::mesh::{Exit, Mesh, NONE};
-use super::view::{Cone, Eye, Opening};
+use super::mesh::{Exit, Mesh};
+use super::view::{Eye, Opening, Wedge};
 use crate::grown::{Arc, Grown, TOUCH};
+use crate::shortest::NONE;
 use crate::shortest::lids::Lids;
+use crate::shortest::query::EndQuery;
 use crate::shortest::tangents::{Link, Source, arcs};
-use crate::shortest::task::Task;
 
 /// For each corner, and then for the mesh's frame: the normals at which it can be touched.
 pub(super) struct Cones {
@@ -58,14 +59,14 @@ impl Lifted {
 
 /// The field as one query sees it: with some lids lifted.
 #[derive(Clone, Copy)]
-pub(super) struct Sight<'a> {
+pub(super) struct Visibility<'a> {
     pub grown: &'a Grown<'a>,
     pub mesh: &'a Mesh,
     pub cones: &'a Cones,
     pub lifted: &'a Lifted,
 }
 
-impl Sight<'_> {
+impl Visibility<'_> {
     pub fn eye_at(&self, corner: u32) -> Eye {
         debug_assert_ne!(self.mesh.home[corner as usize], NONE);
         Eye { at: self.grown.walls.corner(corner), triangle: self.mesh.home[corner as usize] }
@@ -91,9 +92,9 @@ impl Sight<'_> {
         source: &Source,
         openings: &mut Vec<Opening>,
         on_link: impl FnMut(Link),
-        on_triangle: impl FnMut(u32, &Cone),
+        on_triangle: impl FnMut(u32, &Wedge),
     ) {
-        let search = LinkSearch { sight: self, source, on_link, on_triangle };
+        let search = LinkSearch { visibility: self, source, on_link, on_triangle };
         if self.grown.is_point() {
             let directions = source.leaving.map(|(side, arc)| arc.tangents(side));
             self.mesh.view(eye, directions.as_ref(), &self.lifted.lids, openings, &mut ForPoint(search));
@@ -124,18 +125,18 @@ impl Sight<'_> {
 
 /// The search from one end of a route.
 #[derive(Clone, Copy)]
-pub(super) struct Outset<'a> {
-    pub sight: Sight<'a>,
+pub(super) struct Query<'a> {
+    pub visibility: Visibility<'a>,
     pub eyes: [Eye; 2],
     pub seeks_goal: bool,
     pub own: &'a Lifted,
 }
 
-impl Task for Outset<'_> {
-    type Room = Vec<Opening>;
+impl EndQuery for Query<'_> {
+    type Scratch = Vec<Opening>;
 
     fn grown(&self) -> &Grown<'_> {
-        self.sight.grown
+        self.visibility.grown
     }
 
     fn ends(&self) -> [Point; 2] {
@@ -148,16 +149,16 @@ impl Task for Outset<'_> {
 
     #[inline]
     fn cone(&self, corner: u32) -> Arc {
-        self.sight.cone(corner)
+        self.visibility.cone(corner)
     }
 
     #[inline]
     fn cone_of_own(&self, corner: u32) -> Option<Arc> {
-        self.own.has(self.sight.mesh, corner).then(|| self.sight.cones.lidded[corner as usize])
+        self.own.has(self.visibility.mesh, corner).then(|| self.visibility.cones.lidded[corner as usize])
     }
 
     fn own_lids(&self) -> impl ExactSizeIterator<Item = Edge> {
-        self.own.pockets.iter().map(|&pocket| self.sight.mesh.lid(pocket))
+        self.own.pockets.iter().map(|&pocket| self.visibility.mesh.lid(pocket))
     }
 
     #[inline]
@@ -165,23 +166,23 @@ impl Task for Outset<'_> {
         &self,
         corner: Option<u32>,
         source: &Source,
-        openings: &mut Self::Room,
+        openings: &mut Self::Scratch,
         visit: impl FnMut(Link),
     ) {
-        let eye = corner.map_or(self.eyes[0], |corner| self.sight.eye_at(corner));
-        self.sight.links(eye, source, openings, visit, |_, _| {});
+        let eye = corner.map_or(self.eyes[0], |corner| self.visibility.eye_at(corner));
+        self.visibility.links(eye, source, openings, visit, |_, _| {});
     }
 
     fn reaches(&self, end: usize, corner: u32, touching: Point) -> bool {
-        let sight = &self.sight;
-        if sight.grown.is_point() {
-            sight.mesh.sees(
-                sight.eye_at(corner),
+        let visibility = &self.visibility;
+        if visibility.grown.is_point() {
+            visibility.mesh.sees(
+                visibility.eye_at(corner),
                 self.eyes[end],
-                if end == 0 { &[] } else { &sight.lifted.lids },
+                if end == 0 { &[] } else { &visibility.lifted.lids },
             )
         } else {
-            sight.is_clear_from(self.eyes[end], touching)
+            visibility.is_clear_from(self.eyes[end], touching)
         }
     }
 }

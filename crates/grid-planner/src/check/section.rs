@@ -9,16 +9,16 @@ use super::{Rule, Violation};
 pub(super) const OVER: f64 = 1.001;
 
 #[derive(Clone, Copy)]
-pub(super) struct Leg<M> {
+pub(super) struct Section<M> {
     pub motion: M,
     /// Of the segment, or of the sample at its start.
     pub index: usize,
-    /// From the start of the route to the start of the leg.
+    /// From the start of the route to the start of the section.
     pub distance: f64,
     pub length: f64,
 }
 
-impl<M: Motion> Leg<M> {
+impl<M: Motion> Section<M> {
     pub fn end(&self) -> f64 {
         self.distance + self.length
     }

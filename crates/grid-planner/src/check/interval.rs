@@ -5,7 +5,7 @@ use wayfold_geom::{Edge, Pose, Vector, cross, direction, is_finite, left_of, wra
 use wayfold_map::{Motion, SpeedZone};
 
 use super::clearance::judge_zones;
-use super::leg::Leg;
+use super::section::Section;
 use super::{Rule, Sample, Violation, earliest};
 
 /// How far rounding may have moved two samples against each other, in metres, seconds and metres a second.
@@ -40,7 +40,7 @@ pub(super) struct Node {
 
 /// The heading changes evenly. The reference point follows an arc, or with derived headings the chord.
 #[derive(Clone, Copy)]
-pub(super) struct Step {
+pub(super) struct Interval {
     from: Pose,
     chord: Vector,
     /// How far the direction of travel turns.
@@ -56,7 +56,7 @@ pub(super) struct Step {
     speeds: Option<[f64; 2]>,
 }
 
-impl Step {
+impl Interval {
     fn new(from: &Node, to: &Node, slack: Slack) -> Self {
         let (chord, turn) = (
             Edge::new(from.pose.position, to.pose.position).step(),
@@ -92,7 +92,7 @@ fn chord_share(turn: f64) -> f64 {
     if turn == 0.0 { 1.0 } else { libm::sin(turn / 2.0) / (turn / 2.0) }
 }
 
-impl Motion for Step {
+impl Motion for Interval {
     fn pose(&self, fraction: f64) -> Pose {
         let turned = direction(self.bulge * (fraction - 1.0) / 2.0);
         let scale = fraction * chord_share(self.bulge * fraction) / chord_share(self.bulge);
@@ -120,45 +120,54 @@ pub(super) fn check_numbers(samples: &[Sample]) -> Result<(), Violation> {
     })
 }
 
-/// A lone node makes one leg that stands still.
-pub(super) fn legs<'a>(nodes: impl Iterator<Item = &'a Node>, slack: Slack) -> Vec<Leg<Step>> {
+/// A lone node makes one section that stands still.
+pub(super) fn sections<'a>(nodes: impl Iterator<Item = &'a Node>, slack: Slack) -> Vec<Section<Interval>> {
     let mut nodes: Vec<_> = nodes.collect();
     if let [only] = nodes[..] {
         nodes.push(only);
     }
     let mut distance = 0.0;
-    let leg = |&[from, to]: &[&Node; 2]| {
-        let motion = Step::new(from, to, slack);
-        let leg = Leg { motion, index: from.index, distance, length: motion.travel.abs() };
-        distance = leg.end();
-        leg
+    let section = |&[from, to]: &[&Node; 2]| {
+        let motion = Interval::new(from, to, slack);
+        let section = Section { motion, index: from.index, distance, length: motion.travel.abs() };
+        distance = section.end();
+        section
     };
-    nodes.array_windows().map(leg).collect()
+    nodes.array_windows().map(section).collect()
 }
 
 /// Judges the speeds that the samples state, and every speed in zones.
-pub(super) fn judge_speeds(robot: &Robot, zones: &[SpeedZone], legs: &[Leg<Step>]) -> Result<(), Violation> {
+pub(super) fn judge_speeds(
+    robot: &Robot,
+    zones: &[SpeedZone],
+    sections: &[Section<Interval>],
+) -> Result<(), Violation> {
     /// In metres a second: how far the speed between samples may be below what they suggest.
     const MOST_DIP: f64 = 0.1;
-    legs.iter().try_for_each(|leg| {
-        let Some(duration) = leg.motion.duration else { return Ok(()) };
+    sections.iter().try_for_each(|section| {
+        let Some(duration) = section.motion.duration else { return Ok(()) };
         let dip = (robot.max_accel * duration / 2.0).min(MOST_DIP);
-        let mean = (leg.length - POSITION_SLACK) / (duration + TIME_SLACK);
-        let in_zones =
-            |speeds: [f64; 2]| judge_zones(robot, zones, leg, [0.0, 1.0], speeds.map(|v| (v - dip).max(0.0)));
-        let Some([first, last]) = leg.motion.speeds else { return in_zones([mean; 2]) };
+        let mean = (section.length - POSITION_SLACK) / (duration + TIME_SLACK);
+        let in_zones = |speeds: [f64; 2]| {
+            judge_zones(robot, zones, section, [0.0, 1.0], speeds.map(|v| (v - dip).max(0.0)))
+        };
+        let Some([first, last]) = section.motion.speeds else { return in_zones([mean; 2]) };
         let change = ((last - first).abs() - SPEED_SLACK).max(0.0);
-        let by_distance = (first + last) / (2.0 * (leg.length + POSITION_SLACK));
+        let by_distance = (first + last) / (2.0 * (section.length + POSITION_SLACK));
         let accel = change
-            * if leg.motion.is_timed { by_distance.max(1.0 / (duration + TIME_SLACK)) } else { by_distance };
+            * if section.motion.is_timed {
+                by_distance.max(1.0 / (duration + TIME_SLACK))
+            } else {
+                by_distance
+            };
         earliest([
-            leg.at_most(0.0, Rule::Speed, first, robot.max_speed),
-            leg.at_most(0.0, Rule::Accel, accel, robot.max_accel),
-            judge_zones(robot, zones, leg, [0.0; 2], [first; 2]),
+            section.at_most(0.0, Rule::Speed, first, robot.max_speed),
+            section.at_most(0.0, Rule::Accel, accel, robot.max_accel),
+            judge_zones(robot, zones, section, [0.0; 2], [first; 2]),
             in_zones([first, last]),
             // Stated speeds do not excuse places that are reached sooner.
             if mean > first.max(last) { in_zones([mean; 2]) } else { Ok(()) },
-            leg.at_most(1.0, Rule::Speed, last, robot.max_speed),
+            section.at_most(1.0, Rule::Speed, last, robot.max_speed),
         ])
     })
 }

@@ -5,7 +5,7 @@
 use wayfold_geom::{Edge, Point, Pose, Route, Side, direction, heading, left_of, wrap};
 
 use super::driver::Driver;
-use super::two_way::Terminal;
+use super::stops::Terminal;
 
 /// How many poses are offered.
 #[derive(Clone, Copy, PartialEq)]
@@ -24,13 +24,13 @@ impl Detail {
 }
 
 /// A straight part of the taut route, or the tangent at a place where it bends.
-struct Stretch {
+struct Straight {
     start: Pose,
     length: f64,
     along: f64,
 }
 
-/// A taut route that bends by more than this, with no long line, gets a stretch of no length.
+/// A taut route that bends by more than this, with no long line, gets a straight of no length.
 const MOST_BEND: f64 = 0.7;
 
 impl Driver<'_> {
@@ -39,12 +39,12 @@ impl Driver<'_> {
     pub fn waypoints(&self, guide: &Route, radius: f64, detail: Detail) -> Vec<Terminal> {
         let scale = self.turns.scale().max(self.vehicle.robot.footprint.reach());
         let mut waypoints = Vec::new();
-        for stretch in stretches(guide, scale / 2.0) {
-            let Stretch { start, length, along } = stretch;
+        for straight in straights(guide, scale / 2.0) {
+            let Straight { start, length, along } = straight;
             let mut places =
                 if length > 2.5 * scale { vec![scale, length - scale] } else { vec![length / 2.0] };
             if detail == Detail::Dense {
-                // Beyond its ends a stretch lets the robot line up before a gap, and clear it before turning.
+                // Beyond its ends a straight lets the robot line up before a gap, and clear it before turning.
                 places.extend([-1.5, -0.7, 0.0].iter().flat_map(|&out| [out * scale, length - out * scale]));
                 places
                     .extend([2.5 * scale, length - 2.5 * scale].into_iter().filter(|_| length > 6.0 * scale));
@@ -102,19 +102,19 @@ impl Driver<'_> {
     }
 }
 
-fn stretches(guide: &Route, shortest: f64) -> Vec<Stretch> {
-    let (mut stretches, mut along, mut bent) = (Vec::new(), 0.0, 0.0);
+fn straights(guide: &Route, shortest: f64) -> Vec<Straight> {
+    let (mut straights, mut along, mut bent) = (Vec::new(), 0.0, 0.0);
     for segment in &guide.segments {
         let turn = segment.length * segment.curvature()[0].abs();
         if turn == 0.0 && segment.length >= shortest {
-            stretches.push(Stretch { start: segment.start_pose(), length: segment.length, along });
+            straights.push(Straight { start: segment.start_pose(), length: segment.length, along });
             bent = 0.0;
         }
         bent += turn;
         while bent > MOST_BEND {
             bent -= MOST_BEND;
             let fraction = 1.0 - bent / turn;
-            stretches.push(Stretch {
+            straights.push(Straight {
                 start: segment.pose_at(fraction),
                 length: 0.0,
                 along: along + fraction * segment.length,
@@ -122,5 +122,5 @@ fn stretches(guide: &Route, shortest: f64) -> Vec<Stretch> {
         }
         along += segment.length;
     }
-    stretches
+    straights
 }

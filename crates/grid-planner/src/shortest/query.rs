@@ -5,9 +5,10 @@ use wayfold_geom::{Edge, Point, Side, Vector};
 use super::tangents::{Link, Source, arcs};
 use crate::grown::{Arc, Grown, TOUCH};
 
-pub(super) trait Task {
+/// The atlas and the mesh each answer these in their own way.
+pub(super) trait EndQuery {
     /// Memory to look round in.
-    type Room;
+    type Scratch;
 
     fn grown(&self) -> &Grown<'_>;
 
@@ -26,7 +27,13 @@ pub(super) trait Task {
     fn own_lids(&self) -> impl ExactSizeIterator<Item = Edge>;
 
     /// Visits the tangents from a corner, or from the first end. A point's are clear, and most of a disc's.
-    fn links(&self, corner: Option<u32>, source: &Source, room: &mut Self::Room, visit: impl FnMut(Link));
+    fn links(
+        &self,
+        corner: Option<u32>,
+        source: &Source,
+        scratch: &mut Self::Scratch,
+        visit: impl FnMut(Link),
+    );
 
     /// Whether the robot can go straight between an end and the place where it touches a corner.
     fn reaches(&self, end: usize, corner: u32, touching: Point) -> bool;
