@@ -161,8 +161,7 @@ impl Dynamics {
 
     /// The greatest speed from which the robot can stop within `distance`, its delay included.
     pub fn stopping_speed(&self, distance: f64) -> f64 {
-        let ramps = self.max_jerk.map_or(0.0, |jerk| self.max_accel / jerk / 2.0);
-        let lost = self.max_accel * (self.delay() + self.period / 2.0 + ramps);
+        let lost = self.max_accel * self.lag();
         (libm::sqrt(lost * lost + 2.0 * self.max_accel * distance.max(0.0)) - lost).clamp(0.0, self.max_speed)
     }
 
@@ -176,6 +175,16 @@ impl Dynamics {
     /// From a command to its effect, in seconds.
     pub fn delay(&self) -> f64 {
         self.delay_periods as f64 * self.period
+    }
+
+    /// How long the acceleration takes to rise to its limit.
+    pub fn ramp(&self) -> f64 {
+        self.max_jerk.map_or(0.0, |jerk| self.max_accel / jerk)
+    }
+
+    /// By how much a stop ends later than one that began at once with full braking.
+    pub fn lag(&self) -> f64 {
+        self.delay() + self.period / 2.0 + self.ramp() / 2.0
     }
 
     fn accel_towards(&self, now: Motion, speed: f64) -> f64 {

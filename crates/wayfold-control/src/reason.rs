@@ -32,6 +32,8 @@ pub enum Reason {
     Released,
     /// No direction is open just now.
     Blocked,
+    /// It could go on only where its sensor does not look, and never has.
+    Blind,
     /// It is at the goal.
     Arrived,
     /// The goal is shown to be shut off.
@@ -103,6 +105,7 @@ impl fmt::Display for Reason {
             Self::Correcting => "correcting the joystick",
             Self::Released => "the joystick is let go",
             Self::Blocked => "no direction is open",
+            Self::Blind => "it cannot see where it must go",
             Self::Arrived => "at the goal",
             Self::Unreachable => "the goal is shut off",
             Self::Fault(fault) => return write!(formatter, "stopping: {fault}"),

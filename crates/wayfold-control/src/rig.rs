@@ -12,6 +12,7 @@ pub struct Rig {
     robot: Robot,
     sensor: Sensor,
     dynamics: Dynamics,
+    clear_at_start: f64,
 }
 
 impl Rig {
@@ -46,10 +47,21 @@ impl Rig {
             max_turn_accel: limits.max_turn_accel,
             car,
         };
-        let rig = Self { robot, sensor, dynamics };
+        let rig = Self { robot, sensor, dynamics, clear_at_start: 0.0 };
         let blind = rig.sensor.range() - rig.sight(1.0);
         check("the sensor's range", rig.sensor.range(), libm::ceil(blind * 100.0 + 1.0) / 100.0..=1000.0)?;
         Ok(rig)
+    }
+
+    /// The same rig, for which whoever starts it makes sure that nothing is within this distance of the body, but for
+    /// what its sensor or its map shows. Otherwise a robot with blind sides cannot turn or reverse until it has driven on.
+    pub fn with_clear_at_start(self, clear_at_start: f64) -> Result<Self, RobotError> {
+        check("clear_at_start", clear_at_start, 0.0..=5.0).map(|()| Self { clear_at_start, ..self })
+    }
+
+    /// See [`with_clear_at_start`](Self::with_clear_at_start).
+    pub fn clear_at_start(&self) -> f64 {
+        self.clear_at_start
     }
 
     /// How far the body can go, forwards or with a `gear` of -1 backwards, before it is within its margin of what is

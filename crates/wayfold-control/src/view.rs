@@ -107,6 +107,11 @@ impl<'a> View<'a> {
         self.ranges
     }
 
+    /// The same scan with other ranges, if there is one for each beam.
+    pub fn with_ranges(self, ranges: &'a [f64]) -> Option<Self> {
+        (ranges.len() == self.ranges.len()).then_some(Self { ranges, ..self })
+    }
+
     /// Where the body was when they were measured.
     pub fn taken_at(&self) -> Pose {
         self.then

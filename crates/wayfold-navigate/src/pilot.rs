@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use grid_planner::LiveField;
-use wayfold_control::{Decision, Fault, Goal, Guard, Intent, Observation, Reason, Rig, Surroundings};
+use wayfold_control::{Decision, Fault, Goal, Guard, Intent, Observation, Reason, Rig, Surroundings, Twist};
 use wayfold_geom::{Point, Pose};
 
 use crate::car::CarDriver;
@@ -31,6 +31,9 @@ struct State {
     perception: Perception,
     locator: Locator,
     driver: Driver,
+    has_map: bool,
+    /// Where and when the robot came to have unseen space right beside it.
+    hemmed_in: Option<(Point, f64)>,
     /// As it was given, among the fixes.
     goal: Option<Point>,
 }
@@ -44,12 +47,22 @@ enum Driver {
 impl Pilot {
     /// A pilot that has seen nothing yet. With a map, poses and goals are in its coordinates.
     pub fn new(rig: Rig, manner: Manner, map: Option<Arc<LiveField>>) -> Self {
+        let has_map = map.is_some();
         let driver = match rig.dynamics().car {
             Some(car) => Driver::Car(Box::new(CarDriver::new(car, map))),
             None => Driver::Differential(Box::new(DifferentialDriver::new(&rig, manner, map))),
         };
         let perception = Perception::new(Scale::of(&rig));
-        let state = State { time: 0.0, manner, perception, locator: Locator::default(), driver, goal: None };
+        let state = State {
+            time: 0.0,
+            manner,
+            perception,
+            locator: Locator::default(),
+            driver,
+            has_map,
+            hemmed_in: None,
+            goal: None,
+        };
         Self { guard: Guard::new(rig), state }
     }
 
@@ -85,12 +98,19 @@ impl Pilot {
                 _ => return Decision::stop(Reason::Fault(Fault::Intent)),
             };
             let now = Now { rig, view, pose, soon: pose.then(&soon), motion, goal, time: state.time };
-            match &mut state.driver {
+            let mut decision = match &mut state.driver {
                 Driver::Differential(driver) => {
                     driver.step(&now, &mut state.perception, &state.locator, steer)
                 }
                 Driver::Car(driver) => driver.step(&now, &state.perception),
+            };
+            decision.command = state.mind_corners(&now, decision.command);
+            if state.is_stranded(&now)
+                && !matches!(decision.reason, Reason::Arrived | Reason::Yielding | Reason::Unreachable)
+            {
+                decision.reason = Reason::Blind;
             }
+            decision
         })
     }
 
@@ -152,6 +172,26 @@ impl State {
         if let Some(driver) = self.driver.differential() {
             driver.pause(self.time);
         }
+    }
+
+    /// A site that has a map is taken to have people in it.
+    fn mind_corners(&self, now: &Now<'_>, command: Twist) -> Twist {
+        if command.speed == 0.0 || !(self.has_map || self.perception.has_seen_movers_lately()) {
+            return command;
+        }
+        let braking = self.manner.ease() * now.rig.dynamics().max_accel;
+        let most = self.perception.speed_past_blind_corners(now, command.speed.signum(), braking);
+        command.scaled((most / command.speed.abs()).min(1.0))
+    }
+
+    /// Whether it stands, and has long got nowhere, beside space that its lidar has never seen.
+    fn is_stranded(&mut self, now: &Now<'_>) -> bool {
+        const LONG: f64 = 10.0;
+        let (here, reach) = (now.pose.position, now.rig.robot().footprint.reach());
+        let is_hemmed_in = !now.rig.sensor().is_sonar() && self.perception.is_hemmed_in(now.rig);
+        let before = self.hemmed_in.filter(|(place, _)| (place - here).norm() < reach);
+        self.hemmed_in = is_hemmed_in.then(|| before.unwrap_or((here, now.time)));
+        now.motion.twist.speed == 0.0 && self.hemmed_in.is_some_and(|(_, since)| now.time > since + LONG)
     }
 
     /// The goal as odometry has it.

@@ -101,7 +101,7 @@ impl Guard {
                 && ![-aside, 0.0, aside].into_iter().any(|aside| view.covers(Point::new(ahead, aside)));
         }
         if is_blind {
-            wanted.command = Twist::STOP;
+            (wanted.command, wanted.reason) = (Twist::STOP, Reason::Blind);
         }
         let afterimage = self.afterimage.clone();
         let known = Surroundings { remembered: afterimage.points(), ..Surroundings::default() };
@@ -123,7 +123,7 @@ impl Guard {
     /// Nothing farther than this from the reference point can matter to a robot at this speed.
     pub fn horizon(&self, speed: f64) -> f64 {
         let limits = self.rig.dynamics();
-        let ramp = limits.max_jerk.map_or(0.0, |jerk| limits.max_accel / jerk);
+        let ramp = limits.ramp();
         let blind = limits.delay() + 2.0 * limits.period;
         let top = (speed.abs() + limits.max_accel * (blind + ramp / 2.0)).min(limits.max_speed);
         top * (blind + 2.0 * ramp + top / limits.max_accel / 2.0)

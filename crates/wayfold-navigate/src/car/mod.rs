@@ -2,12 +2,13 @@
 
 mod follower;
 mod headway;
+mod planning;
 
 use std::sync::Arc;
 
-use grid_planner::{DrivePlanner, Field, LiveField, PlanError, Route};
-use wayfold_control::{Car, Chassis, Decision, Reason, Robot, RobotSpec, Tracked, Twist};
-use wayfold_geom::{Bounds, Point, Pose, direction};
+use grid_planner::{Field, LiveField};
+use wayfold_control::{Car, Decision, Reason, Tracked, Twist};
+use wayfold_geom::{Bounds, Point, Pose};
 
 use crate::chart::Chart;
 use crate::now::Now;
@@ -15,9 +16,7 @@ use crate::perception::{Perception, clearance};
 use crate::way::SHUT_OFF_FOR;
 use follower::{Follower, Station};
 use headway::Headway;
-
-/// Routes keep this much more than the margin if they can, and else this much, so that the guard lets the car by.
-const SPARE: [f64; 2] = [0.12, 0.03];
+use planning::NoRoute;
 
 /// In metres: how far ahead the route is checked against what is sensed, and how far off it the car may get.
 const CHECKED: f64 = 12.0;
@@ -44,6 +43,8 @@ enum Stage {
     Waiting(f64),
     Stopping,
     Charting,
+    /// With this try next.
+    Planning(usize),
     Driving(Driving),
     /// Straight ahead from this place, since any turn would swing it into space beside it that it has not seen.
     Creeping(Point, Headway),
@@ -115,7 +116,8 @@ impl CarDriver {
                 self.chart.begin_update(&perception.memory, now.pose.position, corners, !self.has_planned);
                 self.stage = Stage::Charting;
             }
-            Stage::Charting if self.chart.update(now.rig.dynamics().period) => self.plan(now, &car),
+            Stage::Charting if self.chart.update(now.rig.dynamics().period) => self.plan(now, 0),
+            &mut Stage::Planning(attempt) => self.plan(now, attempt),
             _ => {}
         }
         stand(match self.failing {
@@ -129,57 +131,25 @@ impl CarDriver {
         })
     }
 
-    /// This has no budget, which is why the car stands for it.
-    fn plan(&mut self, now: &Now<'_>, car: &Car) {
+    /// One of the tries at a route. It has no budget, which is why the car stands for it.
+    fn plan(&mut self, now: &Now<'_>, attempt: usize) {
         self.has_planned = true;
-        let sees_behind = now.view.covers(Point::new(-10.0 * car.wheelbase, 0.0));
-        let gears = [car.reverse && sees_behind, car.reverse];
-        let mut tries: Vec<_> =
-            gears.into_iter().flat_map(|reverse| SPARE.map(|spare| (reverse, spare))).collect();
-        tries.truncate(if gears[0] == gears[1] { SPARE.len() } else { tries.len() });
-        let mut is_certain = false;
-        for (reverse, spare) in tries {
-            let (margin, chassis) = (now.rig.margin() + spare, Chassis::Car(Car { reverse, ..*car }));
-            let Ok(robot) = Robot::new(RobotSpec { margin, chassis, ..RobotSpec::clone(now.rig.robot()) })
-            else {
-                continue;
-            };
-            match route_near(&DrivePlanner::new(self.chart.workspace.field(), &robot), now) {
-                Ok(route) => {
-                    let driving = Driving {
-                        follower: Follower::new(&route, car),
-                        is_blocked: false,
-                        checked_at: now.time,
-                        headway: Headway::new(now),
-                    };
-                    (self.stage, self.failing) = (Stage::Driving(driving), None);
-                    return;
-                }
-                Err(error) => {
-                    is_certain = matches!(
-                        error,
-                        PlanError::NoRoute { .. }
-                            | PlanError::OutsideMap { .. }
-                            | PlanError::Blocked { stop: 1, .. }
-                    )
-                }
+        let tries = planning::robots_to_try(now, &self.car);
+        match planning::route(self.chart.workspace.field(), &tries[attempt.min(tries.len() - 1)], now) {
+            Ok(route) => {
+                let (follower, headway) = (Follower::new(&route, &self.car), Headway::new(now));
+                let driving = Driving { follower, is_blocked: false, checked_at: now.time, headway };
+                (self.stage, self.failing) = (Stage::Driving(driving), None);
+            }
+            Err(_) if attempt + 1 < tries.len() => self.stage = Stage::Planning(attempt + 1),
+            Err(NoRoute { is_certain }) => {
+                let since = self.failing.map_or(now.time, |(since, _)| since);
+                // A search that gives up is dear, so it is repeated less and less often.
+                let pause = if is_certain { BETWEEN_PLANS } else { (now.time - since).clamp(5.0, 30.0) };
+                (self.stage, self.failing) = (Stage::Waiting(now.time + pause), Some((since, is_certain)));
             }
         }
-        self.failing = Some((self.failing.map_or(now.time, |(since, _)| since), is_certain));
-        self.stage = Stage::Waiting(now.time + BETWEEN_PLANS * if is_certain { 1.0 } else { 5.0 });
     }
-}
-
-/// To the goal, or if the body does not fit there, to a place within its tolerance.
-fn route_near(planner: &DrivePlanner<'_>, now: &Now<'_>) -> Result<Route, PlanError> {
-    let around = (0..8).map(|eighth| {
-        now.goal.at + direction(f64::from(eighth * 45).to_radians()) * 0.8 * now.goal.tolerance
-    });
-    let is_blocked =
-        |route: &Result<Route, PlanError>| matches!(route, Err(PlanError::Blocked { stop: 1, .. }));
-    around.fold(planner.route(now.pose, now.goal.at), |route, place| {
-        if is_blocked(&route) { planner.route(now.pose, place) } else { route }
-    })
 }
 
 impl Driving {

@@ -81,9 +81,7 @@ impl Crowd<'_> {
             let (axes, fading) = (pose.axes(), 1.0 / (1.0 + time));
             // To be walked into while standing is bad, but to drive into someone is worse.
             let blame = 0.6 + (twist.speed.abs() + (twist.turn_rate * body.reach()).abs()).min(0.4);
-            let stopping = limits.delay()
-                + twist.speed.abs() / limits.max_accel
-                + limits.max_jerk.map_or(0.0, |jerk| limits.max_accel / jerk);
+            let stopping = limits.delay() + twist.speed.abs() / limits.max_accel + limits.ramp();
             // The guard judges where a stop would end. Cutting in front of someone would have it brake right in their way.
             let halted =
                 Pose { position: axes.to_world(Point::new(twist.speed * stopping / 2.0, 0.0)), ..pose }

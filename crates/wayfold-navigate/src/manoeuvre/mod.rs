@@ -182,7 +182,7 @@ impl Manoeuvre {
     /// The most that lets the robot keep to every bend, narrow and stop ahead.
     fn speed(&self, rig: &Rig, left: f64) -> f64 {
         let (limits, run) = (rig.dynamics(), self.run());
-        let lag = limits.period + limits.max_jerk.map_or(0.0, |jerk| 0.5 * limits.max_accel / jerk);
+        let lag = limits.period + 0.5 * limits.ramp();
         let braking = EASE * limits.max_accel;
         let from = |speed: f64, distance: f64| {
             (((braking * lag).powi(2) + speed * speed + 2.0 * braking * distance.max(0.0)).sqrt()

@@ -1,26 +1,26 @@
 //! Taking in one scan: the memory, the movers, and what the guard must be told.
 
+mod corners;
 mod locator;
+mod misses;
 mod movers;
+mod start;
 mod vicinity;
 
 use wayfold_control::{Rig, Silence, Surroundings, Tracked, View};
-use wayfold_geom::{Bounds, Point, Pose, Vector, direction};
+use wayfold_geom::{Bounds, Point, Pose, Vector};
 
 use crate::memory::{Memory, Seen, Sonars, TILE};
 use crate::now::Now;
 use crate::scale::Scale;
 pub(crate) use locator::Locator;
+use misses::Misses;
 pub(crate) use movers::TRACKED_WITHIN;
 use movers::Tracker;
 pub(crate) use vicinity::{Vicinity, clearance};
 
 /// Free space is marked along one lidar beam in this many each step, and along the others in their turn.
 const BEAMS_IN_TURN: usize = 16;
-
-/// Sonars leave gaps between their cones, and a robot that took all of those as walls could never begin to turn.
-/// So this much beyond the guard's margin is presumed to be free at the start.
-const PRESUMED_FOR_SONARS: f64 = 0.075;
 
 /// A controller is told of the surfaces within this many times the body's reach.
 const NEARBY: f64 = 4.0;
@@ -29,6 +29,7 @@ const NEARBY: f64 = 4.0;
 pub(crate) struct Perception {
     pub memory: Memory,
     sonars: Sonars,
+    misses: Misses,
     tracker: Tracker,
     /// The parts of the body's outline at the start that a lidar has not yet seen past.
     first_outline: Vec<Point>,
@@ -49,6 +50,7 @@ impl Perception {
         Self {
             memory: Memory::new(scale),
             sonars,
+            misses: Misses::default(),
             tracker,
             first_outline,
             scans: 0,
@@ -78,6 +80,11 @@ impl Perception {
     pub fn is_hemmed_in(&self, rig: &Rig) -> bool {
         let room = 2.5 * self.memory.scale().cell;
         self.near.unseen.iter().any(|&point| rig.robot().footprint.clearance(point, room) < room)
+    }
+
+    /// The most speed, with the sign of `gear`, from which `braking` slows the robot enough for each blind corner.
+    pub fn speed_past_blind_corners(&self, now: &Now<'_>, gear: f64, braking: f64) -> f64 {
+        corners::speed_past(now.rig, &self.misses.mended(&now.view), gear, braking)
     }
 
     /// A period goes by with no scan that can be used.
@@ -117,7 +124,7 @@ impl Perception {
         only_sure: bool,
     ) {
         if self.scans == 0 {
-            self.begin(rig, view, pose);
+            self.first_outline = start::begin(&mut self.memory, rig, view, pose);
         }
         let around = |distance| Bounds::around([pose.position]).grown(distance);
         let area = around(horizon.max(NEARBY * rig.robot().footprint.reach()));
@@ -159,36 +166,13 @@ impl Perception {
         }
     }
 
-    fn begin(&mut self, rig: &Rig, view: &View<'_>, pose: Pose) {
-        let (body, is_sonar) = (&rig.robot().footprint, view.sensor().is_sonar());
-        let beyond =
-            if is_sonar { rig.margin() + PRESUMED_FOR_SONARS } else { 1.5 * self.memory.scale().cell };
-        let area = Bounds::around([pose.position]).grown(body.reach() + beyond);
-        self.memory.presume(area, |point| body.depth(pose.to_body(point)) > -beyond);
-        if !is_sonar {
-            self.memory.add_free(view, pose, 0..view.sensor().beams());
-            // Cells are too coarse to keep a tail off a wall that the robot was parked against.
-            let ends = body.edges().flat_map(|edge| (0..40).map(move |part| edge.at(f64::from(part) / 40.0)));
-            let rim =
-                (0..120).map(|part| Point::from(direction(f64::from(part * 3).to_radians()) * body.radius()));
-            let outline = ends.chain(rim).map(|point| point * (1.0 + 0.005 / body.reach()));
-            // A lidar that stands proud of the bumper could never see what is right behind itself.
-            let front = body.bounds().max.x;
-            let is_behind_lidar =
-                |point: Point| point.x > front && view.sensor().beam(0).position.x > point.x;
-            self.first_outline = outline
-                .filter(|&point| body.depth(point) < 0.0 && !view.covers(point) && !is_behind_lidar(point))
-                .map(|point| pose.to_world(point))
-                .collect();
-        }
-    }
-
     fn take_in_lidar(&mut self, rig: &Rig, view: &View<'_>, pose: Pose, area: Bounds) {
         // Two jobs take turns, until there are people about.
         let (is_even, is_peopled) = (self.scans.is_multiple_of(2), self.has_seen_movers_lately());
+        self.misses.mend(view);
         self.tracker.coast(rig.dynamics().period);
         if is_even || is_peopled {
-            self.tracker.update(rig, view, pose);
+            self.tracker.update(rig, view, &self.misses.mended(view), pose);
         }
         self.movers.clear();
         self.movers.extend(self.tracker.movers(pose));

@@ -30,9 +30,9 @@ impl Ranges {
     /// With nothing in sight.
     pub fn clear(rig: &Rig) -> Self {
         let dynamics = rig.dynamics();
-        let ramps = dynamics.max_jerk.map_or(0.0, |jerk| dynamics.max_accel / jerk);
-        let stop =
-            dynamics.max_speed * ((dynamics.max_speed / dynamics.max_accel + ramps) / 2.0 + dynamics.delay());
+
+        let stop = dynamics.max_speed
+            * ((dynamics.max_speed / dynamics.max_accel + dynamics.ramp()) / 2.0 + dynamics.delay());
         let body = rig.robot().footprint.bounds();
         Self { body, unit: stop.max(1.0), front: HORIZON, quarters: [HORIZON; 2], flanks: [HORIZON; 2] }
     }

@@ -67,7 +67,8 @@ impl Tracker {
         self.since_kept += period;
     }
 
-    pub fn update(&mut self, rig: &Rig, view: &View<'_>, pose: Pose) {
+    /// Things are found in the scan as it came, and shown to move by the `mended` one.
+    pub fn update(&mut self, rig: &Rig, view: &View<'_>, mended: &View<'_>, pose: Pose) {
         let (axes, mut echoes) = (pose.axes(), std::mem::take(&mut self.echoes));
         echoes.clear();
         view.echoes(TRACKED_WITHIN, |_, point| echoes.push(axes.to_world(point)));
@@ -81,11 +82,11 @@ impl Tracker {
         let mut found = Vec::new();
         blobs(&echoes, sensor, view.sensor().noise(), &mut |blob| found.push(blob));
         let suspects = self.assign(&found, sensor, view.sensor().noise());
-        self.prove(rig, view, pose, &suspects);
+        self.prove(rig, mended, pose, &suspects);
 
         if self.since_kept >= BETWEEN_KEPT - 1e-9 {
             self.kept.swap(0, 1);
-            view.ranges().clone_into(&mut self.kept[1].ranges);
+            mended.ranges().clone_into(&mut self.kept[1].ranges);
             (self.kept[1].pose, self.since_kept) = (pose.then(&view.taken_at()), 0.0);
             self.tracks.iter_mut().for_each(|track| track.was_at = [track.was_at[1], Some(track.is_at)]);
         }

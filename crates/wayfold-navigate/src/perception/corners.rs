@@ -1,0 +1,58 @@
+//! Slowing for blind corners: the edges of walls and racks, from behind which someone may step out.
+
+use wayfold_control::{Reading, Rig, View};
+use wayfold_geom::Point;
+
+/// In metres. A corner is blind if the lidar sees this much farther just past it, and what hides the rest is this long.
+const DEPTH: f64 = 0.6;
+const LENGTH: f64 = 0.9;
+/// Someone who steps out farther than this from the body's side has time to see the robot.
+const WITHIN: f64 = 1.5;
+/// In metres a second: a brisk walk, and the least that the robot is slowed to.
+const WALK: f64 = 1.4;
+const CRAWL: f64 = 0.25;
+/// In seconds: from when a walker shows to when the tracker knows that it moves.
+const NOTICING: f64 = 0.3;
+
+/// The most speed, forwards or with a `gear` of -1 backwards, from which `braking` brings the robot to each blind corner
+/// so slowly that it can stop before a walker gets from there to the body.
+pub(super) fn speed_past(rig: &Rig, view: &View<'_>, gear: f64, braking: f64) -> f64 {
+    let (body, limits) = (rig.robot().footprint.bounds(), rig.dynamics());
+    let (nose, lidar) = (if gear < 0.0 { -body.min.x } else { body.max.x }, gear * view.beam(0).position.x);
+    let allowed = |corner: Point| {
+        let (ahead, aside) = (gear * corner.x, (corner.y - body.max.y).max(body.min.y - corner.y));
+        let there = (limits.max_accel * (aside / WALK - NOTICING - limits.lag())).max(CRAWL);
+        let run = (ahead - nose - there * limits.lag()).max(0.0);
+        (aside < WITHIN && ahead > lidar).then(|| (there * there + 2.0 * braking * run).sqrt())
+    };
+    let farthest =
+        limits.max_speed * limits.max_speed / braking + 2.0 * rig.robot().footprint.reach() + WITHIN;
+    blind_corners(view, farthest).filter_map(allowed).fold(limits.max_speed, f64::min)
+}
+
+fn blind_corners<'a>(view: &'a View<'_>, within: f64) -> impl Iterator<Item = Point> + 'a {
+    /// So many beams must pass it. Fewer are a slit that nobody fits through.
+    const PAST: usize = 4;
+    let (ranges, spacing) = (view.ranges(), view.sensor().spacing());
+    (PAST..ranges.len().saturating_sub(PAST)).filter_map(move |beam| {
+        let Reading::Hit(range) = view.reading(beam) else { return None };
+        let (right, left, spacing) =
+            (&ranges[..beam], &ranges[beam + 1..], spacing.filter(|_| range < within)?);
+        let is_open = |past: &[f64]| past.iter().all(|&other| other > range + DEPTH);
+        let is_corner = (is_open(&left[..PAST]) && is_long(view, range, right.iter().rev(), spacing))
+            || (is_open(&right[beam - PAST..]) && is_long(view, range, left.iter(), spacing));
+        is_corner.then(|| view.beam(beam).to_world(Point::new(range, 0.0)))
+    })
+}
+
+/// Whether the surface at this range goes on unbroken for [`LENGTH`] through the beams beside it.
+fn is_long<'a>(view: &View<'_>, range: f64, beside: impl Iterator<Item = &'a f64>, spacing: f64) -> bool {
+    let mut last = range;
+    (1..)
+        .zip(beside)
+        .filter(|&(_, &other)| other < view.sensor().range())
+        .take_while(|&(_, &other)| (other - std::mem::replace(&mut last, other)).abs() < DEPTH / 2.0)
+        .any(|(beams, &other)| {
+            (other - range).powi(2) + range * other * (f64::from(beams) * spacing).powi(2) > LENGTH * LENGTH
+        })
+}
