@@ -1,12 +1,14 @@
 //! The map that the robot was given, with what it has since found that the map lacks.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::f64::consts::{FRAC_PI_2, FRAC_PI_4};
 use std::sync::Arc;
 
 use grid_planner::{LiveField, Obstacle, ObstacleId, Workspace};
-use wayfold_geom::{Bounds, Point};
+use wayfold_geom::{Bounds, Point, direction, heading};
 
 use crate::memory::Memory;
+use crate::perception::Beat;
 
 /// In cells: surfaces go onto the map in square patches of this side, from within this distance of the robot.
 const PATCH: f64 = 8.0;
@@ -24,6 +26,7 @@ pub(crate) struct Chart {
     pub workspace: Workspace,
     /// Each is a line through the patch's surfaces.
     added: BTreeMap<Patch, (ObstacleId, Vec<Point>)>,
+    beats: Vec<ObstacleId>,
     /// What each of these patches should become.
     pending: VecDeque<(Patch, Vec<Point>)>,
 }
@@ -34,6 +37,7 @@ impl Chart {
             workspace: LiveField::clone(&map).into(),
             map,
             added: BTreeMap::new(),
+            beats: Vec::new(),
             pending: VecDeque::new(),
         }
     }
@@ -47,6 +51,7 @@ impl Chart {
         extra: impl Iterator<Item = Point>,
         afresh: bool,
     ) {
+        self.set_beats(memory.beats());
         let (cell, mut patches) = (memory.scale().cell, BTreeMap::<Patch, Vec<Point>>::new());
         let patch_of = |point: Point| [point.x, point.y].map(|at| libm::floor(at / (PATCH * cell)) as i64);
         let area = Bounds::around([robot]).grown(CHARTED_WITHIN * cell);
@@ -67,6 +72,19 @@ impl Chart {
         let lines = patches.into_iter().map(|(key, points)| (key, line_through(points, cell)));
         let known = |key: &Patch| self.added.get(key).map_or(&[][..], |(_, points)| points);
         self.pending = lines.filter(|(key, line)| line[..] != *known(key)).collect();
+    }
+
+    fn set_beats(&mut self, beats: &[Beat]) {
+        self.beats.drain(..).for_each(|id| drop(self.workspace.remove(id)));
+        for Beat { line, radius } in beats {
+            // Its ends are round, so that all of it is within the beat.
+            let angle = heading(line.step());
+            let cap = |end: Point, from: f64| {
+                (0..=4).map(move |part| end + direction(from + f64::from(part) * FRAC_PI_4) * *radius)
+            };
+            let outline = cap(line.to, angle - FRAC_PI_2).chain(cap(line.from, angle + FRAC_PI_2));
+            self.beats.extend(self.workspace.add(Obstacle::polygon(outline)));
+        }
     }
 
     /// Makes one period's share of the changes. True if none was left.

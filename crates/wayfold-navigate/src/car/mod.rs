@@ -198,8 +198,9 @@ impl Driving {
         let room = |pose: Pose| clearance(body, pose, &near(pose), now.rig.margin());
         // A start inside the margin is left by a way that gets no nearer.
         let needed = room(now.soon) - 0.002;
-        self.some_ahead().any(|station| {
-            memory.clearance(station.pose.position) < memory.scale().farthest && room(station.pose) < needed
+        self.some_ahead().any(|&Station { pose, .. }| {
+            (memory.clearance(pose.position) < memory.scale().farthest && room(pose) < needed)
+                || memory.beats().iter().any(|beat| beat.is_near(now.rig, pose, 0.0))
         })
     }
 

@@ -13,6 +13,7 @@ use std::collections::VecDeque;
 use rustc_hash::FxHashMap;
 use wayfold_geom::{Bounds, Point};
 
+use crate::perception::Beat;
 use crate::scale::Scale;
 pub(crate) use sonar::Sonars;
 pub(crate) use tile::{Index, TILE, TILE_CELLS, TileKey, corner, split};
@@ -42,7 +43,9 @@ pub struct Memory {
     tiles: FxHashMap<TileKey, Box<Tile>>,
     /// Tiles whose clearances still count a mark that has gone.
     outdated: VecDeque<TileKey>,
-    /// Of all marks there have been.
+    /// They lower clearances, so that ways go round them, but are no surfaces to the guard.
+    beats: Vec<Beat>,
+    /// Of all marks and beats there have been.
     bounds: Bounds,
     changes: u64,
     /// The tile that all the map's walls have been copied in round.
@@ -56,6 +59,7 @@ impl Memory {
             cells_a_metre: 1.0 / scale.cell,
             tiles: FxHashMap::default(),
             outdated: VecDeque::new(),
+            beats: Vec::new(),
             bounds: Bounds::EMPTY,
             changes: 0,
             mapped_round: None,
@@ -102,12 +106,25 @@ impl Memory {
         self.tiles.get(&tile).map_or(Seen::Unseen, |tile| tile.seen[cell])
     }
 
-    /// From the centre of a cell to the nearest surface, up to [`Scale::farthest`].
+    /// From the centre of a cell to the nearest surface or beat, up to [`Scale::farthest`].
     #[inline]
     pub(crate) fn clearance_in(&self, cell: Index) -> f64 {
-        let (tile, cell) = split(cell);
-        let distance = |tile: &Tile| f64::from(tile.squared[cell].sqrt()) * self.scale.cell;
-        self.tiles.get(&tile).map_or(f64::MAX, |tile| distance(tile)).min(self.scale.farthest)
+        let (tile, number) = split(cell);
+        let distance = |tile: &Tile| f64::from(tile.squared[number].sqrt()) * self.scale.cell;
+        let to_surface =
+            self.tiles.get(&tile).map_or(f64::MAX, |tile| distance(tile)).min(self.scale.farthest);
+        self.beats.iter().fold(to_surface, |least, beat| least.min(beat.clearance(self.center(cell))))
+    }
+
+    pub(crate) fn set_beats(&mut self, beats: Vec<Beat>) {
+        self.changes += u64::from(beats != self.beats);
+        self.bounds =
+            beats.iter().fold(self.bounds, |all, beat| all.union(&beat.line.bounds().grown(beat.radius)));
+        self.beats = beats;
+    }
+
+    pub(crate) fn beats(&self) -> &[Beat] {
+        &self.beats
     }
 
     #[inline]

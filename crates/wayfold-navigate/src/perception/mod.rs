@@ -15,8 +15,8 @@ use crate::now::Now;
 use crate::scale::Scale;
 pub(crate) use locator::Locator;
 use misses::Misses;
-pub(crate) use movers::TRACKED_WITHIN;
 use movers::Tracker;
+pub(crate) use movers::{Beat, TRACKED_WITHIN};
 pub(crate) use vicinity::{Vicinity, clearance};
 
 /// Free space is marked along one lidar beam in this many each step, and along the others in their turn.
@@ -174,6 +174,9 @@ impl Perception {
         if is_even || is_peopled {
             self.tracker.update(rig, view, &self.misses.mended(view), pose);
         }
+        // A car could plan no route out of one that it is already on.
+        let is_avoidable = |beat: &Beat| rig.dynamics().car.is_none() || !beat.is_near(rig, pose, 0.02);
+        self.memory.set_beats(self.tracker.impassable_beats(rig).filter(is_avoidable).collect());
         self.movers.clear();
         self.movers.extend(self.tracker.movers(pose));
         self.without_movers =

@@ -3,12 +3,15 @@
 //! Every thing of about a person's size is tracked. Parts of still things seem to move as the view of them changes,
 //! so a track counts as a mover only on proof: it is where an earlier scan saw nothing, or has left where it was.
 
+mod beats;
 mod blobs;
 mod track;
 
 use wayfold_control::{Intent, Observation, Rig, Scan, Silence, Tracked, Twist, View};
 use wayfold_geom::{Point, Pose, Vector, left_of};
 
+pub(crate) use beats::Beat;
+use beats::Beats;
 use blobs::{Blob, blobs};
 use track::Track;
 
@@ -34,6 +37,7 @@ struct Kept {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Tracker {
     tracks: Vec<Track>,
+    beats: Beats,
     /// The older first.
     kept: [Kept; 2],
     since_kept: f64,
@@ -59,8 +63,13 @@ impl Tracker {
         })
     }
 
+    pub fn impassable_beats(&self, rig: &Rig) -> impl Iterator<Item = Beat> {
+        self.beats.impassable(rig)
+    }
+
     /// Carries the tracks on by one period, and drops those that have been out of sight for too long.
     pub fn coast(&mut self, period: f64) {
+        self.beats.update(&self.tracks, period);
         self.tracks
             .retain(|track| track.unseen_for < if track.moving_for > 0.0 { COASTING } else { 3.5 * period });
         self.tracks.iter_mut().for_each(|track| track.predict(period));

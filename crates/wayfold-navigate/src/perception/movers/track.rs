@@ -1,7 +1,9 @@
 //! One thing, followed from scan to scan by a Kalman filter of steady velocity.
 
 use wayfold_control::Tracked;
-use wayfold_geom::{Axes, Point, Vector};
+use wayfold_geom::{Axes, Edge, Point, Vector};
+
+use super::beats::Habit;
 
 /// How hard people speed up and turn, as a standard deviation in m/s².
 const AGILITY: f64 = 2.5;
@@ -27,6 +29,7 @@ pub(super) struct Track {
     pub is_at: Point,
     /// The greatest velocity that it has had as a mover, fading with time, and turned to its latest course.
     pub fastest: Vector,
+    pub habit: Habit,
 }
 
 impl Track {
@@ -43,6 +46,7 @@ impl Track {
             was_at: [None; 2],
             is_at: surface,
             fastest: Vector::zeros(),
+            habit: Habit::Straight(Edge::new(center, center)),
         }
     }
 
@@ -71,9 +75,12 @@ impl Track {
         self.moving_for = lasting;
         let (speed, top) = (self.velocity.norm(), self.fastest.norm());
         // While it slows or turns round, its course is not to be believed.
-        if speed > 0.7 * top {
+        let is_clear = speed > 0.7 * top;
+        let has_turned_back = is_clear && self.velocity.dot(&self.fastest) < -0.8 * speed * top;
+        if is_clear {
             self.fastest = self.velocity * (top / speed).max(1.0);
         }
+        self.habit = self.habit.after(self.center, has_turned_back);
     }
 
     /// How far from its predicted place it may be found.
