@@ -5,7 +5,7 @@ use std::f64::consts::{FRAC_PI_2, FRAC_PI_4};
 use std::sync::Arc;
 
 use grid_planner::{LiveField, Obstacle, ObstacleId, Workspace};
-use wayfold_geom::{Bounds, Point, direction, heading};
+use wayfold_geom::{Bounds, Edge, Point, direction, heading};
 
 use crate::memory::Memory;
 use crate::perception::Beat;
@@ -115,5 +115,20 @@ fn line_through(mut points: Vec<Point>, cell: f64) -> Vec<Point> {
     if let [only] = points[..] {
         points.push(Point::new(only.x + cell / 10.0, only.y));
     }
-    points
+    simplified(&points, cell / 4.0)
+}
+
+/// After Douglas and Peucker: those of the points that a line needs so as to pass within `tolerance` of them all.
+fn simplified(points: &[Point], tolerance: f64) -> Vec<Point> {
+    let [first, .., last] = *points else { return points.to_vec() };
+    let off = |at: usize| Edge::new(first, last).distance_squared(points[at]);
+    match (1..points.len() - 1)
+        .max_by(|&a, &b| off(a).total_cmp(&off(b)))
+        .filter(|&at| off(at) > tolerance * tolerance)
+    {
+        Some(at) => {
+            [&simplified(&points[..=at], tolerance), &simplified(&points[at..], tolerance)[1..]].concat()
+        }
+        None => vec![first, last],
+    }
 }

@@ -144,8 +144,10 @@ impl CarDriver {
             Err(_) if attempt + 1 < tries.len() => self.stage = Stage::Planning(attempt + 1),
             Err(NoRoute { is_certain }) => {
                 let since = self.failing.map_or(now.time, |(since, _)| since);
-                // A search that gives up is dear, so it is repeated less and less often.
-                let pause = if is_certain { BETWEEN_PLANS } else { (now.time - since).clamp(5.0, 30.0) };
+                // Searches are dear, and most of all one that gives up, so they are repeated less and less often.
+                let pause = BETWEEN_PLANS
+                    * (1.0 + (now.time - since) / 10.0).min(5.0)
+                    * if is_certain { 1.0 } else { 5.0 };
                 (self.stage, self.failing) = (Stage::Waiting(now.time + pause), Some((since, is_certain)));
             }
         }
