@@ -31,7 +31,8 @@ struct State {
     perception: Perception,
     locator: Locator,
     driver: Driver,
-    has_map: bool,
+    /// Before any has been seen. Only a brisk robot that explores does not.
+    expects_people: bool,
     /// Where and when the robot came to have unseen space right beside it.
     hemmed_in: Option<(Point, f64)>,
     /// As it was given, among the fixes.
@@ -47,7 +48,7 @@ enum Driver {
 impl Pilot {
     /// A pilot that has seen nothing yet. With a map, poses and goals are in its coordinates.
     pub fn new(rig: Rig, manner: Manner, map: Option<Arc<LiveField>>) -> Self {
-        let has_map = map.is_some();
+        let expects_people = map.is_some() || manner == Manner::Gentle || rig.dynamics().car.is_some();
         let driver = match rig.dynamics().car {
             Some(car) => Driver::Car(Box::new(CarDriver::new(car, map))),
             None => Driver::Differential(Box::new(DifferentialDriver::new(&rig, manner, map))),
@@ -59,7 +60,7 @@ impl Pilot {
             perception,
             locator: Locator::default(),
             driver,
-            has_map,
+            expects_people,
             hemmed_in: None,
             goal: None,
         };
@@ -174,9 +175,8 @@ impl State {
         }
     }
 
-    /// A site that has a map is taken to have people in it.
     fn mind_corners(&self, now: &Now<'_>, command: Twist) -> Twist {
-        if command.speed == 0.0 || !(self.has_map || self.perception.has_seen_movers_lately()) {
+        if command.speed == 0.0 || !(self.expects_people || self.perception.has_seen_movers_lately()) {
             return command;
         }
         let braking = self.manner.ease() * now.rig.dynamics().max_accel;

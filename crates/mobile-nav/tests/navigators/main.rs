@@ -4,6 +4,7 @@ mod cases;
 mod guard;
 mod maps;
 mod paper;
+mod people;
 mod properties;
 mod sensors;
 

@@ -97,3 +97,10 @@ fn a_car_waits_for_someone_who_crosses() {
     assert!(episode.status == Status::Reached && episode.metrics.clearance > 0.2, "{:?}", episode.metrics);
     assert!(reasons(&episode).any(|reason| reason == Reason::Yielding));
 }
+
+#[test]
+fn a_goal_that_is_covered_is_unreachable() {
+    for rig in robots() {
+        assert_eq!(drive(&round_a_block(rig, [post(30.0, 0.0, 0.5)])).status, Status::Unreachable);
+    }
+}

@@ -1,10 +1,10 @@
 //! Sensors that are short, coarse, noisy or mounted on the bumper.
 
-use mobile_nav::{Guard, Pose, Rig, Robot, RobotSpec, Sensor, Twist};
+use mobile_nav::{Guard, Pose, Reason, Rig, Robot, RobotSpec, Sensor, Twist};
 use wayfold_sim::{Status, worlds};
 
 use crate::guard::Reckless;
-use crate::{navigate, post, slab, trip};
+use crate::{navigate, post, reasons, slab, trip};
 
 fn lidar(x: f64, beams: usize, field: f64, range: f64) -> Sensor {
     Sensor::lidar(Pose::new(x, 0.0, 0.0), beams, field.to_radians(), range).unwrap()
@@ -79,4 +79,18 @@ fn a_car_that_has_not_seen_its_sides_pulls_forward_before_it_turns() {
     let mut scene = trip(worlds::tractor(lidar(1.3, 180, 180.0, 10.0)), 8.0, []);
     scene.goal.as_mut().unwrap().at.y = 4.0;
     assert_eq!(navigate(&scene).status, Status::Reached);
+}
+
+#[test]
+fn a_robot_that_cannot_see_where_it_must_go_says_so_unless_its_start_is_known_to_be_clear() {
+    let facing_a_wall =
+        trip(worlds::rover(lidar(0.25, 360, 270.0, 10.0)), -4.0, [slab([0.45, 0.6], [-3.0, 3.0])]);
+    let narrow_field = trip(worlds::rover(lidar(0.25, 120, 120.0, 10.0)), 4.0, []);
+    for mut scene in [facing_a_wall, narrow_field] {
+        scene.time_limit = 15.0;
+        let episode = navigate(&scene);
+        assert_eq!((episode.status, reasons(&episode).last()), (Status::Stuck, Some(Reason::Blind)));
+        scene.rig = scene.rig.with_clear_at_start(0.5).unwrap();
+        assert_eq!(navigate(&scene).status, Status::Reached);
+    }
 }

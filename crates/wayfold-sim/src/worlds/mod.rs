@@ -45,6 +45,10 @@ pub enum World {
     SideDoor,
     /// A 10 m trip across walkers who do not give way.
     Crowd,
+    /// A 15 m trip on open ground, across the line that someone paces to and fro on.
+    Pacer,
+    /// A wide door, behind whose wall someone walks past at about the time that the robot gets there.
+    BlindDoor,
 }
 
 impl World {
@@ -62,6 +66,8 @@ impl World {
             Self::Clutter => open::clutter(body, random),
             Self::Posts => open::posts(random),
             Self::Crowd => open::crowd(random),
+            Self::Pacer => open::pacer(random),
+            Self::BlindDoor => walled::blind_door(rig, random),
             Self::U => walled::u(body, random),
             Self::NestedU => walled::nested_u(body, random),
             Self::Spiral => walled::spiral(body, random),
@@ -71,7 +77,7 @@ impl World {
         };
         let mut scene = layout.placed(placement, rig);
         scene.seed = seed;
-        scene.time_limit = if self == Self::Crowd { open::CROWD_TIME } else { 300.0 };
+        scene.time_limit = if matches!(self, Self::Crowd | Self::Pacer) { open::WALKING_TIME } else { 300.0 };
         scene
     }
 }

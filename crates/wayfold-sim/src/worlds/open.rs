@@ -7,7 +7,7 @@ use wayfold_geom::{Edge, Point, Pose, Vector, direction, left_of};
 use super::{Layout, Size};
 use crate::Random;
 
-pub const CROWD_TIME: f64 = 90.0;
+pub const WALKING_TIME: f64 = 90.0;
 
 pub fn clutter(body: Size, random: &mut Random) -> Layout {
     const COLUMNS: i32 = 32;
@@ -60,7 +60,7 @@ pub fn posts(random: &mut Random) -> Layout {
 /// Walkers come alone or in pairs, most of them along one street, from 9 m away.
 pub fn crowd(random: &mut Random) -> Layout {
     let (street, mut time, mut tracks) = (random.between(-PI, PI), -15.0, Vec::new());
-    while time < CROWD_TIME {
+    while time < WALKING_TIME {
         let stray = if random.chance(0.2) { PI } else { 0.25 };
         let way =
             direction(street + random.between(-stray, stray)) * if random.chance(0.5) { 1.0 } else { -1.0 };
@@ -78,4 +78,13 @@ pub fn crowd(random: &mut Random) -> Layout {
         time += random.between(0.3, 4.0);
     }
     Layout { start: Pose::new(-5.0, 0.0, 0.0), goal: Point::new(5.0, 0.0), tracks, ..Layout::default() }
+}
+
+pub fn pacer(random: &mut Random) -> Layout {
+    let (length, speed) = (random.between(1.5, 9.0), random.between(0.3, 1.4));
+    let (along, share) = (direction(PI / 2.0 + random.between(-0.6, 0.6)) * length, random.between(0.0, 1.0));
+    let first = Point::new(random.between(6.0, 9.0), 0.0) - along * share;
+    let turns = (0..=(WALKING_TIME * speed / length) as u32 + 1)
+        .map(|turn| (f64::from(turn) * length / speed, first + along * f64::from(turn % 2)));
+    Layout { goal: Point::new(15.0, 0.0), tracks: vec![turns.collect()], ..Layout::default() }
 }

@@ -2,6 +2,7 @@
 
 use std::f64::consts::PI;
 
+use wayfold_control::Rig;
 use wayfold_geom::{Point, Pose};
 
 use super::{Layout, Size, WALL_THICKNESS};
@@ -111,6 +112,23 @@ pub fn side_door(body: Size, random: &mut Random) -> Layout {
         walls: room(body.jamb(random), width, 4.5 + body.reach),
         start: Pose::new(-width * random.between(0.45, 0.55), -hand * random.between(2.0, 4.0), heading),
         goal: Point::new(2.0 + body.reach, random.between(-1.0, 1.0)),
+        ..Layout::default()
+    }
+}
+
+pub fn blind_door(rig: &Rig, random: &mut Random) -> Layout {
+    const WALL: f64 = 8.0;
+    let (limits, middle) = (rig.dynamics(), random.between(-0.3, 0.3));
+    let jamb = rig.robot().footprint.bounds().max.y + random.between(0.4, 1.0);
+    let quickest = WALL / limits.max_speed + limits.max_speed / limits.max_accel / 2.0;
+    let (passing, speed) = (quickest * random.between(0.9, 1.8), random.between(0.8, 1.4));
+    let (lane, hand) = (WALL + random.between(0.4, 1.0), if random.chance(0.5) { 1.0 } else { -1.0 });
+    Layout {
+        goal: Point::new(WALL + 6.0, 0.0),
+        walls: [1.0, -1.0].map(|side| vec![[WALL, middle + side * jamb], [WALL, side * 9.0]]).to_vec(),
+        tracks: vec![
+            [-8.0, 8.0].map(|along| (passing + along / speed, Point::new(lane, hand * along))).to_vec(),
+        ],
         ..Layout::default()
     }
 }

@@ -1,7 +1,7 @@
 //! Shared control.
 
 use wayfold_geom::Bounds;
-use wayfold_map::Obstacle;
+use wayfold_map::{Mover, Obstacle};
 use wayfold_sim::{Episode, Push, Scene, Status, worlds};
 use wheelchair::{Footprint, Point, Pose, Reason, Rig, Robot, RobotSpec, Twist};
 
@@ -78,4 +78,14 @@ fn letting_go_stops_it() {
     let stopped = episode.steps[148];
     assert_eq!((stopped.twist, stopped.decision.unwrap().reason), (Twist::STOP, Reason::Released));
     assert!(episode.steps[100].twist.speed > 0.85 && keeps_limits(&scene, &episode));
+}
+
+#[test]
+fn company_does_not_slow_the_chair_but_someone_who_turns_back_is_not_hit() {
+    let mut scene = before_door(11.0, Pose::default(), &[[0.0, 1.0, 0.0]]);
+    let beside = [(0.0, 0.3), (1.0, 0.5), (14.0, 12.0)].map(|(time, x)| (time, Point::new(x, 1.1)));
+    scene.movers.push(Mover::track(beside, 0.25).unwrap());
+    assert!(end(&ride(&scene)).position.x > 10.0);
+    scene.movers = vec![Mover::shuttle(Point::new(6.0, -1.5), Point::new(6.0, 1.5), 0.9, 0.25).unwrap()];
+    assert_eq!(ride(&scene).status, Status::Finished);
 }

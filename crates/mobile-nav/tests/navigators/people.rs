@@ -1,0 +1,54 @@
+//! People who turn back, pace to and fro, or step out from behind a wall.
+
+use mobile_nav::{Field, LiveField, Navigator, Point, Reason};
+use wayfold_map::Mover;
+use wayfold_sim::Status;
+use wayfold_sim::worlds::{self, World};
+
+use crate::{navigate, post, reasons, slab, trip};
+
+#[test]
+fn someone_who_turns_back_is_not_hit() {
+    for turned_at in [2.2, 2.6, 3.0, 3.4] {
+        let mut scene = trip(worlds::rover(worlds::ring()), 12.0, []);
+        let rows = [(0.0, 1.3 - 1.2 * turned_at), (turned_at, 1.3), (turned_at + 5.0, -4.7)];
+        scene.movers.push(Mover::track(rows.map(|(time, y)| (time, Point::new(6.0, y))), 0.25).unwrap());
+        assert_eq!(navigate(&scene).status, Status::Reached, "{turned_at}");
+    }
+}
+
+#[test]
+fn someone_who_paces_a_short_stretch_is_driven_round() {
+    for rig in [worlds::rover(worlds::ring()), worlds::tractor(worlds::ring())] {
+        let mut scene = trip(rig, 14.0, []);
+        scene.movers.push(Mover::shuttle(Point::new(8.0, -0.9), Point::new(8.0, 0.9), 1.1, 0.3).unwrap());
+        let episode = navigate(&scene);
+        assert!(
+            episode.status == Status::Reached && episode.metrics.clearance > 0.1,
+            "{:?}",
+            episode.metrics
+        );
+    }
+}
+
+#[test]
+fn someone_who_steps_out_from_behind_a_wall_is_not_hit() {
+    for rig in [worlds::rover(worlds::lidar()), worlds::tractor(worlds::ring())] {
+        for seed in 0..12 {
+            let (scene, map) =
+                (World::BlindDoor.scene(&rig, seed), LiveField::new(Field::builder()).unwrap());
+            let episode = wayfold_sim::run(&scene, &mut Navigator::on_map(rig.clone(), map));
+            assert_eq!(episode.status, Status::Reached, "{seed}");
+        }
+    }
+}
+
+#[test]
+fn missed_echoes_are_not_taken_for_people() {
+    let pillars = [post(3.0, 1.5, 0.25), post(5.0, -1.5, 0.3), slab([-2.0, 12.0], [3.0, 3.2])];
+    let mut scene = trip(worlds::rover(worlds::ring().with_noise(0.01).unwrap()), 10.0, pillars);
+    scene.miss_rate = 0.3;
+    let episode = navigate(&scene);
+    // At the start it waits to see whether the pillars move.
+    assert!(episode.status == Status::Reached && reasons(&episode).skip(15).all(|it| it != Reason::Yielding));
+}
