@@ -6,6 +6,7 @@ mod episodes;
 mod errands;
 mod large;
 mod mobile;
+mod people;
 mod plan;
 mod timing;
 mod wheelchair;
@@ -30,6 +31,8 @@ pub enum Part {
     },
     /// The wheelchairs as their paper compares them, for docs/wheelchair.md
     Wheelchair,
+    /// A mobile robot, a chair and a car among people, for docs/navigation.md
+    People,
     /// A mobile robot, a chair and a car on known maps, among obstacles that the maps lack
     Errands {
         #[arg(required = true)]
@@ -55,6 +58,7 @@ pub fn run(part: &Part) -> Result<()> {
         Part::Large(options) => large::run(options)?,
         Part::Mobile { scenes } => mobile::run(scenes)?,
         Part::Wheelchair => wheelchair::run(),
+        Part::People => people::run()?,
         Part::Errands { maps, trips } => errands::run(maps, trips.get())?,
         Part::Arm { scenes } => arm::run(scenes)?,
     }

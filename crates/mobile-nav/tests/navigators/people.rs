@@ -5,7 +5,7 @@ use wayfold_map::Mover;
 use wayfold_sim::Status;
 use wayfold_sim::worlds::{self, World};
 
-use crate::{navigate, post, reasons, slab, trip};
+use crate::{navigate, reasons, slab, trip};
 
 #[test]
 fn someone_who_turns_back_is_not_hit() {
@@ -45,10 +45,10 @@ fn someone_who_steps_out_from_behind_a_wall_is_not_hit() {
 
 #[test]
 fn missed_echoes_are_not_taken_for_people() {
-    let pillars = [post(3.0, 1.5, 0.25), post(5.0, -1.5, 0.3), slab([-2.0, 12.0], [3.0, 3.2])];
-    let mut scene = trip(worlds::rover(worlds::ring().with_noise(0.01).unwrap()), 10.0, pillars);
+    let walls = [slab([-9.0, 19.0], [5.0, 5.2]), slab([-9.0, 19.0], [-5.2, -5.0])];
+    let mut scene = trip(worlds::rover(worlds::ring().with_noise(0.01).unwrap()), 10.0, walls);
     scene.miss_rate = 0.3;
     let episode = navigate(&scene);
-    // At the start it waits to see whether the pillars move.
+    // At the start it waits to see whether the pieces of wall move.
     assert!(episode.status == Status::Reached && reasons(&episode).skip(15).all(|it| it != Reason::Yielding));
 }
