@@ -58,7 +58,7 @@ pub fn run(part: &Part) -> Result<()> {
         Part::Large(options) => large::run(options)?,
         Part::Mobile { scenes } => mobile::run(scenes)?,
         Part::Wheelchair => wheelchair::run(),
-        Part::People => people::run()?,
+        Part::People => people::run(),
         Part::Errands { maps, trips } => errands::run(maps, trips.get())?,
         Part::Arm { scenes } => arm::run(scenes)?,
     }

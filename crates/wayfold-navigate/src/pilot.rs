@@ -31,8 +31,8 @@ struct State {
     perception: Perception,
     locator: Locator,
     driver: Driver,
-    /// Before any has been seen. Only a brisk robot that explores does not.
-    expects_people: bool,
+    /// The most that blind corners have lately allowed, and when.
+    corner_speed: (f64, f64),
     /// Where and when the robot came to have unseen space right beside it.
     hemmed_in: Option<(Point, f64)>,
     /// As it was given, among the fixes.
@@ -48,7 +48,6 @@ enum Driver {
 impl Pilot {
     /// A pilot that has seen nothing yet. With a map, poses and goals are in its coordinates.
     pub fn new(rig: Rig, manner: Manner, map: Option<Arc<LiveField>>) -> Self {
-        let expects_people = map.is_some() || manner == Manner::Gentle || rig.dynamics().car.is_some();
         let driver = match rig.dynamics().car {
             Some(car) => Driver::Car(Box::new(CarDriver::new(car, map))),
             None => Driver::Differential(Box::new(DifferentialDriver::new(&rig, manner, map))),
@@ -60,7 +59,7 @@ impl Pilot {
             perception,
             locator: Locator::default(),
             driver,
-            expects_people,
+            corner_speed: (f64::MAX, 0.0),
             hemmed_in: None,
             goal: None,
         };
@@ -175,13 +174,18 @@ impl State {
         }
     }
 
-    fn mind_corners(&self, now: &Now<'_>, command: Twist) -> Twist {
-        if command.speed == 0.0 || !(self.expects_people || self.perception.has_seen_movers_lately()) {
+    fn mind_corners(&mut self, now: &Now<'_>, command: Twist) -> Twist {
+        /// In seconds. Someone who steps out hides the corner, before the tracker knows that they move.
+        const HELD: f64 = 0.5;
+        if command.speed == 0.0 {
             return command;
         }
         let braking = self.manner.ease() * now.rig.dynamics().max_accel;
         let most = self.perception.speed_past_blind_corners(now, command.speed.signum(), braking);
-        command.scaled((most / command.speed.abs()).min(1.0))
+        if most <= self.corner_speed.0 || now.time > self.corner_speed.1 + HELD {
+            self.corner_speed = (most, now.time);
+        }
+        command.scaled((self.corner_speed.0 / command.speed.abs()).min(1.0))
     }
 
     /// Whether it stands, and has long got nowhere, beside space that its lidar has never seen.

@@ -1,6 +1,8 @@
 //! People who turn back, pace to and fro, or step out from behind a wall.
 
-use mobile_nav::{Field, LiveField, Navigator, Point, Reason};
+use std::f64::consts::TAU;
+
+use mobile_nav::{Point, Pose, Reason, Sensor};
 use wayfold_map::Mover;
 use wayfold_sim::Status;
 use wayfold_sim::worlds::{self, World};
@@ -35,20 +37,21 @@ fn someone_who_paces_a_short_stretch_is_driven_round() {
 fn someone_who_steps_out_from_behind_a_wall_is_not_hit() {
     for rig in [worlds::rover(worlds::lidar()), worlds::tractor(worlds::ring())] {
         for seed in 0..12 {
-            let (scene, map) =
-                (World::BlindDoor.scene(&rig, seed), LiveField::new(Field::builder()).unwrap());
-            let episode = wayfold_sim::run(&scene, &mut Navigator::on_map(rig.clone(), map));
-            assert_eq!(episode.status, Status::Reached, "{seed}");
+            assert_eq!(navigate(&World::BlindDoor.scene(&rig, seed)).status, Status::Reached, "{seed}");
         }
     }
 }
 
 #[test]
 fn missed_echoes_are_not_taken_for_people() {
-    let walls = [slab([-9.0, 19.0], [5.0, 5.2]), slab([-9.0, 19.0], [-5.2, -5.0])];
-    let mut scene = trip(worlds::rover(worlds::ring().with_noise(0.01).unwrap()), 10.0, walls);
+    let walls = [slab([-9.0, 19.0], [3.0, 3.2]), slab([-9.0, 19.0], [-3.2, -3.0])];
+    let mut scene = trip(
+        worlds::rover(Sensor::lidar(Pose::default(), 720, TAU, 10.0).unwrap().with_noise(0.01).unwrap()),
+        10.0,
+        walls,
+    );
     scene.miss_rate = 0.3;
     let episode = navigate(&scene);
-    // At the start it waits to see whether the pieces of wall move.
-    assert!(episode.status == Status::Reached && reasons(&episode).skip(15).all(|it| it != Reason::Yielding));
+
+    assert!(episode.status == Status::Reached && reasons(&episode).all(|it| it != Reason::Yielding));
 }

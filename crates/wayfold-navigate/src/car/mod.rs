@@ -87,6 +87,12 @@ impl CarDriver {
         );
         let is_there = (now.goal.at - now.pose.position).norm() <= now.goal.tolerance;
         match &mut self.stage {
+            Stage::Driving(Driving { headway, .. }) | Stage::Creeping(_, headway)
+                if perception.is_dazzled(now.pose) =>
+            {
+                *headway = Headway::new(now);
+                return stand(Reason::Yielding);
+            }
             Stage::Driving(driving) => {
                 if let Some(decision) = driving.step(now, &car, perception) {
                     return decision;

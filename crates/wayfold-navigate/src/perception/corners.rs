@@ -4,8 +4,10 @@ use wayfold_control::{Reading, Rig, View};
 use wayfold_geom::Point;
 
 /// In metres. A corner is blind if the lidar sees this much farther just past it, and what hides the rest is this long.
+/// Someone who walks behind a shorter thing is carried on by the tracker.
 const DEPTH: f64 = 0.6;
-const LENGTH: f64 = 0.9;
+const LENGTH: f64 = 2.0;
+const PERSON: f64 = 0.4;
 /// Someone who steps out farther than this from the body's side has time to see the robot.
 const WITHIN: f64 = 1.5;
 /// In metres a second: a brisk walk, and the least that the robot is slowed to.
@@ -31,18 +33,24 @@ pub(super) fn speed_past(rig: &Rig, view: &View<'_>, gear: f64, braking: f64) ->
 }
 
 fn blind_corners<'a>(view: &'a View<'_>, within: f64) -> impl Iterator<Item = Point> + 'a {
-    /// So many beams must pass it. Fewer are a slit that nobody fits through.
-    const PAST: usize = 4;
     let (ranges, spacing) = (view.ranges(), view.sensor().spacing());
-    (PAST..ranges.len().saturating_sub(PAST)).filter_map(move |beam| {
+    (1..ranges.len() - 1).filter_map(move |beam| {
         let Reading::Hit(range) = view.reading(beam) else { return None };
         let (right, left, spacing) =
-            (&ranges[..beam], &ranges[beam + 1..], spacing.filter(|_| range < within)?);
-        let is_open = |past: &[f64]| past.iter().all(|&other| other > range + DEPTH);
-        let is_corner = (is_open(&left[..PAST]) && is_long(view, range, right.iter().rev(), spacing))
-            || (is_open(&right[beam - PAST..]) && is_long(view, range, left.iter(), spacing));
+            (ranges[..beam].iter().rev(), ranges[beam + 1..].iter(), spacing.filter(|_| range < within)?);
+        let is_corner = (is_open(range, left.clone(), spacing)
+            && is_long(view, range, right.clone(), spacing))
+            || (is_open(range, right, spacing) && is_long(view, range, left, spacing));
         is_corner.then(|| view.beam(beam).to_world(Point::new(range, 0.0)))
     })
+}
+
+/// Whether the beams beside a surface at this range go well past it, over the width of a person.
+fn is_open<'a>(range: f64, beside: impl Iterator<Item = &'a f64>, spacing: f64) -> bool {
+    (1..)
+        .zip(beside)
+        .take_while(|&(_, &other)| other > range + DEPTH)
+        .any(|(beams, _)| f64::from(beams) * spacing * range > PERSON)
 }
 
 /// Whether the surface at this range goes on unbroken for [`LENGTH`] through the beams beside it.

@@ -21,7 +21,7 @@ pub(crate) const TRACKED_WITHIN: f64 = 8.5;
 /// In seconds: between the scans that are kept for proof; that a hidden mover is carried on for; and that one which
 /// has stopped still counts.
 const BETWEEN_KEPT: f64 = 0.2;
-const COASTING: f64 = 0.8;
+const COASTING: f64 = 1.5;
 const LINGERING: f64 = 1.5;
 
 /// Slower than this is standing.
