@@ -4,7 +4,7 @@
 //! Each period the [`Pilot`] takes the scan into its `perception`, which keeps the [`Memory`] and the movers. Then one of
 //! two drivers decides. The `car`'s follows a drivable route on the `chart`. The `differential` one follows the `way` that
 //! a wave finds through the memory: it gives the controller a [`Lead`] where there is room, and drives a `manoeuvre` itself
-//! where there is not. The guard comes last.
+//! where there is not. Either is slowed for blind `corners`, and the guard comes last.
 //!
 //! ```
 //! use wayfold_control::{Controller, Decision, Observation};
@@ -25,8 +25,10 @@
 //! assert!(episode.status.is_success());
 //! ```
 
+mod blindness;
 mod car;
 mod chart;
+mod corners;
 mod differential;
 mod lead;
 mod manner;

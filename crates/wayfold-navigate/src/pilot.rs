@@ -3,10 +3,12 @@
 use std::sync::Arc;
 
 use grid_planner::LiveField;
-use wayfold_control::{Decision, Fault, Goal, Guard, Intent, Observation, Reason, Rig, Surroundings, Twist};
+use wayfold_control::{Decision, Fault, Goal, Guard, Intent, Observation, Reason, Rig, Surroundings};
 use wayfold_geom::{Point, Pose};
 
+use crate::blindness::Blindness;
 use crate::car::CarDriver;
+use crate::corners::Corners;
 use crate::differential::DifferentialDriver;
 use crate::now::Now;
 use crate::perception::{Locator, Perception};
@@ -31,10 +33,8 @@ struct State {
     perception: Perception,
     locator: Locator,
     driver: Driver,
-    /// The most that blind corners have lately allowed, and when.
-    corner_speed: (f64, f64),
-    /// Where and when the robot came to have unseen space right beside it.
-    hemmed_in: Option<(Point, f64)>,
+    corners: Corners,
+    blindness: Blindness,
     /// As it was given, among the fixes.
     goal: Option<Point>,
 }
@@ -59,8 +59,8 @@ impl Pilot {
             perception,
             locator: Locator::default(),
             driver,
-            corner_speed: (f64::MAX, 0.0),
-            hemmed_in: None,
+            corners: Corners::default(),
+            blindness: Blindness::default(),
             goal: None,
         };
         Self { guard: Guard::new(rig), state }
@@ -104,12 +104,10 @@ impl Pilot {
                 }
                 Driver::Car(driver) => driver.step(&now, &state.perception),
             };
-            decision.command = state.mind_corners(&now, decision.command);
-            if state.is_stranded(&now)
-                && !matches!(decision.reason, Reason::Arrived | Reason::Yielding | Reason::Unreachable)
-            {
-                decision.reason = Reason::Blind;
-            }
+            let (mended, braking) =
+                (state.perception.mended(&view), state.manner.ease() * rig.dynamics().max_accel);
+            decision.command = state.corners.slow(rig, &mended, braking, decision.command, now.time);
+            decision.reason = state.blindness.explain(&now, &state.perception, decision.reason);
             decision
         })
     }
@@ -172,30 +170,6 @@ impl State {
         if let Some(driver) = self.driver.differential() {
             driver.pause(self.time);
         }
-    }
-
-    fn mind_corners(&mut self, now: &Now<'_>, command: Twist) -> Twist {
-        /// In seconds. Someone who steps out hides the corner, before the tracker knows that they move.
-        const HELD: f64 = 0.5;
-        if command.speed == 0.0 {
-            return command;
-        }
-        let braking = self.manner.ease() * now.rig.dynamics().max_accel;
-        let most = self.perception.speed_past_blind_corners(now, command.speed.signum(), braking);
-        if most <= self.corner_speed.0 || now.time > self.corner_speed.1 + HELD {
-            self.corner_speed = (most, now.time);
-        }
-        command.scaled((self.corner_speed.0 / command.speed.abs()).min(1.0))
-    }
-
-    /// Whether it stands, and has long got nowhere, beside space that its lidar has never seen.
-    fn is_stranded(&mut self, now: &Now<'_>) -> bool {
-        const LONG: f64 = 10.0;
-        let (here, reach) = (now.pose.position, now.rig.robot().footprint.reach());
-        let is_hemmed_in = !now.rig.sensor().is_sonar() && self.perception.is_hemmed_in(now.rig);
-        let before = self.hemmed_in.filter(|(place, _)| (place - here).norm() < reach);
-        self.hemmed_in = is_hemmed_in.then(|| before.unwrap_or((here, now.time)));
-        now.motion.twist.speed == 0.0 && self.hemmed_in.is_some_and(|(_, since)| now.time > since + LONG)
     }
 
     /// The goal as odometry has it.

@@ -1,6 +1,5 @@
 //! Taking in one scan: the memory, the movers, and what the guard must be told.
 
-mod corners;
 mod locator;
 mod misses;
 mod movers;
@@ -82,9 +81,9 @@ impl Perception {
         self.near.unseen.iter().any(|&point| rig.robot().footprint.clearance(point, room) < room)
     }
 
-    /// The most speed, with the sign of `gear`, from which `braking` slows the robot enough for each blind corner.
-    pub fn speed_past_blind_corners(&self, now: &Now<'_>, gear: f64, braking: f64) -> f64 {
-        corners::speed_past(now.rig, &self.misses.mended(&now.view), gear, braking)
+    /// This period's scan without its missed echoes.
+    pub fn mended<'a>(&'a self, view: &View<'a>) -> View<'a> {
+        self.misses.mended(view)
     }
 
     /// A period goes by with no scan that can be used.

@@ -1,13 +1,13 @@
 //! Slowing for blind corners: the edges of walls and racks, from behind which someone may step out.
 
-use wayfold_control::{Reading, Rig, View};
+use wayfold_control::{Reading, Rig, Twist, View};
 use wayfold_geom::Point;
 
-/// In metres. A corner is blind if the lidar sees this much farther just past it, and what hides the rest is this long.
-/// Someone who walks behind a shorter thing is carried on by the tracker.
+/// In metres. A corner is blind if the lidar sees `DEPTH` farther past it, over the width of a `PERSON`, and what hides
+/// the rest has this `LENGTH`. Someone who walks behind a shorter thing is carried on by the tracker.
 const DEPTH: f64 = 0.6;
-const LENGTH: f64 = 2.0;
 const PERSON: f64 = 0.4;
+const LENGTH: f64 = 2.0;
 /// Someone who steps out farther than this from the body's side has time to see the robot.
 const WITHIN: f64 = 1.5;
 /// In metres a second: a brisk walk, and the least that the robot is slowed to.
@@ -15,10 +15,33 @@ const WALK: f64 = 1.4;
 const CRAWL: f64 = 0.25;
 /// In seconds: from when a walker shows to when the tracker knows that it moves.
 const NOTICING: f64 = 0.3;
+/// In seconds: how long a corner counts after it was seen, since someone who steps out hides it.
+const HELD: f64 = 0.5;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Corners {
+    /// The least speed that they have lately allowed, and until when that holds.
+    speed: f64,
+    until: f64,
+}
+
+impl Corners {
+    /// The command, on the same arc, at a speed that the corners allow.
+    pub fn slow(&mut self, rig: &Rig, view: &View<'_>, braking: f64, command: Twist, time: f64) -> Twist {
+        if command.speed == 0.0 {
+            return command;
+        }
+        let speed = speed_past(rig, view, command.speed.signum(), braking);
+        if speed <= self.speed || time > self.until {
+            *self = Self { speed, until: time + HELD };
+        }
+        command.scaled((self.speed / command.speed.abs()).min(1.0))
+    }
+}
 
 /// The most speed, forwards or with a `gear` of -1 backwards, from which `braking` brings the robot to each blind corner
 /// so slowly that it can stop before a walker gets from there to the body.
-pub(super) fn speed_past(rig: &Rig, view: &View<'_>, gear: f64, braking: f64) -> f64 {
+fn speed_past(rig: &Rig, view: &View<'_>, gear: f64, braking: f64) -> f64 {
     let (body, limits) = (rig.robot().footprint.bounds(), rig.dynamics());
     let (nose, lidar) = (if gear < 0.0 { -body.min.x } else { body.max.x }, gear * view.beam(0).position.x);
     let allowed = |corner: Point| {
