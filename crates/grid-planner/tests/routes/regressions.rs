@@ -159,3 +159,26 @@ fn a_disc_gets_past_a_corner_that_is_hollow_only_by_rounding() {
     let route = Planner::new(&field, 0.01).unwrap().route(Point::new(13.0, 1.5), Point::new(2.0, 2.0));
     assert!((route.unwrap().length() - 12.9047).abs() < 1e-4);
 }
+
+/// The posts off to the side are too many for hub labels, so landmarks guide the search.
+#[test]
+fn a_blocked_line_from_the_start_does_not_cut_off_the_shortest_route() {
+    let posts = (0..150).map(|i| [100 + i % 15 * 5 + i * i % 3, i / 15 * 5 + i * 7 % 4, 1, 1]);
+    let boxes =
+        [[29, 34, 1, 1], [46, 37, 1, 3], [37, 42, 2, 5], [42, 40, 3, 4], [39, 43, 2, 1], [60, 58, 5, 4]];
+    let boxes = boxes.into_iter().chain(posts).map(|numbers| {
+        let [x, y, width, height] = numbers.map(f64::from);
+        Obstacle::rectangle(Point::new(x, y), Point::new(x + width, y + height))
+    });
+    let triangles = [
+        [[36.0, 38.0], [39.0, 40.0], [36.0, 40.0]],
+        [[60.0, 41.0], [61.0, 44.0], [60.0, 44.0]],
+        [[53.0, 45.0], [53.0, 49.0], [52.0, 49.0]],
+    ];
+    let triangles = triangles.map(|corners| Obstacle::polygon(points(&corners)));
+    let field = Field::builder().obstacles(boxes.chain(triangles)).build().unwrap();
+    let mut planner = Planner::new(&field, 0.5).unwrap();
+    planner.prepare();
+    let length = planner.route(Point::new(25.0, 30.5), Point::new(76.5, 68.0)).unwrap().length();
+    assert!((length - 64.81006).abs() < 1e-4, "{length}");
+}

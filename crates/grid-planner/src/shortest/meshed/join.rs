@@ -103,6 +103,7 @@ impl Join {
                 roadmap,
                 spurs,
                 query.eyes[1].at,
+                |spur| self.ways[0].is_clear(query, spur.arrival),
                 (&mut self.search, &mut self.onward),
                 &mut self.path,
             ),

@@ -62,43 +62,46 @@ impl Landmarks {
         Self { distances, places: places.collect(), parts }
     }
 
-    /// The best crossing to `goal`. Its nodes are added to `path`.
+    /// The best crossing to `goal`, by a spur from the start that `is_clear`. Its nodes are added to `path`.
     pub fn cross(
         &self,
         roadmap: &Roadmap,
-        [on, off]: [&[Spur]; 2],
+        spurs @ [on, off]: [&[Spur]; 2],
         goal: Point,
+        is_clear: impl FnMut(&Spur) -> bool,
         (search, onward): (&mut Search, &mut Vec<Range<u32>>),
         path: &mut Vec<u32>,
     ) -> Option<Crossing> {
         onward.resize(onward.len().max(roadmap.len()), 0..0);
-        let mut to_goal = ToGoal::new(self, roadmap, off, goal, onward);
+        let range =
+            GoalRange::new(off.iter().map(|spur| (&self.distances[spur.node as usize].0, spur.length)));
+        let spur_nodes = Sieve::new(off.iter().map(|spur| spur.node));
+        let mut graph = ToGoal { landmarks: self, roadmap, spurs, is_clear, spur_nodes, goal, onward, range };
         let is_joined =
-            |spur: &&Spur| off.iter().any(|o| self.parts[o.node as usize] == self.parts[spur.node as usize]);
+            |spur: &Spur| off.iter().any(|o| self.parts[o.node as usize] == self.parts[spur.node as usize]);
+        let first_seed = roadmap.len() as u32 + 1;
         search.clear();
-        for spur in on.iter().filter(is_joined) {
-            search.seed(spur.node, spur.length, to_goal.estimate(spur.node));
+        for (spur, seed) in on.iter().zip(first_seed..).filter(|(spur, _)| is_joined(spur)) {
+            search.seed(seed, spur.length, graph.estimate(spur.node));
         }
-        let Progress::Reached(end) = search.run(&mut to_goal, usize::MAX) else { return None };
+        let Progress::Reached(end) = search.run(&mut graph, usize::MAX) else { return None };
         path.extend(search.back_trace(end).skip(1));
+        let first = (path.pop()? - first_seed) as usize;
         path.reverse();
-        let best_at = |spurs: &[Spur], node: u32| {
-            (0..spurs.len())
-                .filter(|&i| spurs[i].node == node)
-                .min_by(|&a, &b| spurs[a].length.total_cmp(&spurs[b].length))
-        };
-        Some(Crossing {
-            spurs: [best_at(on, *path.first()?)?, best_at(off, *path.last()?)?],
-            length: search.value(end)?,
-        })
+        let last = (0..off.len())
+            .filter(|&i| Some(&off[i].node) == path.last())
+            .min_by(|&a, &b| off[a].length.total_cmp(&off[b].length))?;
+        Some(Crossing { spurs: [first, last], length: search.value(end)? })
     }
 }
 
-/// The roadmap with one more node, the goal, which the spurs lead to.
-struct ToGoal<'a> {
+/// The roadmap's nodes, then one for the goal, and then one for each spur from the start.
+struct ToGoal<'a, F> {
     landmarks: &'a Landmarks,
     roadmap: &'a Roadmap,
-    spurs: &'a [Spur],
+    spurs: [&'a [Spur]; 2],
+    is_clear: F,
+    /// Those of the goal's spurs.
     spur_nodes: Sieve,
     goal: Point,
     /// For each node reached, the steps that keep the path to it taut.
@@ -106,21 +109,7 @@ struct ToGoal<'a> {
     range: GoalRange<LANDMARKS>,
 }
 
-impl<'a> ToGoal<'a> {
-    fn new(
-        landmarks: &'a Landmarks,
-        roadmap: &'a Roadmap,
-        spurs: &'a [Spur],
-        goal: Point,
-        onward: &'a mut [Range<u32>],
-    ) -> Self {
-        let range = GoalRange::new(
-            spurs.iter().map(|spur| (&landmarks.distances[spur.node as usize].0, spur.length)),
-        );
-        let spur_nodes = Sieve::new(spurs.iter().map(|spur| spur.node));
-        Self { landmarks, roadmap, spurs, spur_nodes, goal, onward, range }
-    }
-
+impl<F> ToGoal<'_, F> {
     #[inline(always)]
     fn estimate(&self, node: u32) -> f64 {
         let bound = self.range.least(&self.landmarks.distances[node as usize].0);
@@ -128,12 +117,19 @@ impl<'a> ToGoal<'a> {
     }
 }
 
-impl Graph for ToGoal<'_> {
+impl<F: FnMut(&Spur) -> bool> Graph for ToGoal<'_, F> {
     fn expand(&mut self, node: u32, front: &mut Front) {
-        let steps = &self.roadmap.steps;
-        let onward =
-            if front.previous().is_some() { self.onward[node as usize].clone() } else { steps.range(node) };
-        for step in steps.slice(onward) {
+        let (steps, goal) = (&self.roadmap.steps, self.roadmap.len() as u32);
+        if node > goal {
+            // A node keeps only its shortest path and goes on tautly from that, so a blocked spur would cut off others.
+            let spur = &self.spurs[0][(node - goal - 1) as usize];
+            if front.improves(spur.node, 0.0) && (self.is_clear)(spur) {
+                self.onward[spur.node as usize] = steps.range(spur.node);
+                front.offer(spur.node, 0.0, || self.estimate(spur.node));
+            }
+            return;
+        }
+        for step in steps.slice(self.onward[node as usize].clone()) {
             if step.onward.is_empty() && !self.spur_nodes.may_hold(step.to) {
                 continue;
             }
@@ -143,8 +139,8 @@ impl Graph for ToGoal<'_> {
             });
         }
         if self.spur_nodes.may_hold(node) {
-            for spur in self.spurs.iter().filter(|spur| spur.node == node) {
-                front.offer(self.roadmap.len() as u32, spur.length, || 0.0);
+            for spur in self.spurs[1].iter().filter(|spur| spur.node == node) {
+                front.offer(goal, spur.length, || 0.0);
             }
         }
     }
