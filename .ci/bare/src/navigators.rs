@@ -18,8 +18,15 @@ fn rig() -> Option<Rig> {
         delay: 0.0,
     });
     let footprint = Footprint::disc(0.3).ok()?;
-    let robot =
-        Robot::new(RobotSpec { footprint, margin: 0.03, max_speed: 1.0, max_accel: 1.0, chassis }).ok()?;
+    let robot = Robot::new(RobotSpec {
+        footprint,
+        margin: 0.03,
+        max_speed: 1.0,
+        max_accel: 1.0,
+        delay: 0.0,
+        chassis,
+    })
+    .ok()?;
     Rig::new(robot, Sensor::sonars([Pose::default()], 0.5, 4.0).ok()?, 0.05).ok()
 }
 

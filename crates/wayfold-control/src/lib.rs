@@ -11,6 +11,7 @@
 //!     margin: 0.05,
 //!     max_speed: 1.5,
 //!     max_accel: 0.5,
+//!     delay: 0.0,
 //!     chassis: Chassis::Car(Car {
 //!         wheelbase: 1.2,
 //!         max_steer: 35f64.to_radians(),

@@ -28,18 +28,18 @@ impl Rig {
                 let max_turn_accel = max_turn_rate
                     * (robot.max_accel / robot.max_speed
                         + 2.0 * car.steer_rate / libm::sin(2.0 * car.max_steer));
-                (Differential { max_turn_rate, max_turn_accel, max_jerk: None, delay: 0.0 }, Some(car))
+                (Differential { max_turn_rate, max_turn_accel, max_jerk: None }, Some(car))
             }
         };
         check("period", period, 0.005..=0.5)?;
-        check("delay", limits.delay, 0.0..=MAX_DELAY_PERIODS as f64 * period)?;
+        check("delay", robot.delay, 0.0..=MAX_DELAY_PERIODS as f64 * period)?;
         let ramps = limits.max_jerk.map_or(0.0, |jerk| robot.max_accel / jerk);
         let stop =
             (robot.max_speed / robot.max_accel + ramps).max(limits.max_turn_rate / limits.max_turn_accel);
         check("the time to stop from full speed", stop, 0.0..=LONGEST_STOP)?;
         let dynamics = Dynamics {
             period,
-            delay_periods: libm::ceil(limits.delay / period - 1e-9) as usize,
+            delay_periods: libm::ceil(robot.delay / period - 1e-9) as usize,
             max_speed: robot.max_speed,
             max_accel: robot.max_accel,
             max_jerk: limits.max_jerk,

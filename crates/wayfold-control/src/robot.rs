@@ -17,6 +17,8 @@ pub struct RobotSpec {
     pub max_speed: f64,
     /// Along the way, for braking too.
     pub max_accel: f64,
+    /// From a command to its effect, in seconds. It is for controllers; a route does not depend on it.
+    pub delay: f64,
     /// How it steers.
     pub chassis: Chassis,
 }
@@ -63,8 +65,6 @@ pub struct Differential {
     pub max_turn_accel: f64,
     /// How fast the acceleration along the way may change. It is for controllers; a speed profile does not use it.
     pub max_jerk: Option<f64>,
-    /// From a command to its effect, in seconds. It is for controllers, too.
-    pub delay: f64,
 }
 
 impl Differential {
@@ -97,6 +97,7 @@ impl Robot {
         check("margin", spec.margin, 0.0..=1000.0)?;
         check("max_speed", spec.max_speed, POSITIVE)?;
         check("max_accel", spec.max_accel, POSITIVE)?;
+        check("delay", spec.delay, 0.0..=10.0)?;
         match spec.chassis {
             Chassis::Car(car) => {
                 check("wheelbase", car.wheelbase, 0.01..=100.0)?;
@@ -113,7 +114,6 @@ impl Robot {
                 check_degrees("max_turn_rate", limits.max_turn_rate, TURN_DEGREES)?;
                 check_degrees("max_turn_accel", limits.max_turn_accel, TURN_DEGREES)?;
                 limits.max_jerk.map_or(Ok(()), |jerk| check("max_jerk", jerk, POSITIVE))?;
-                check("delay", limits.delay, 0.0..=10.0)?;
             }
         }
         Ok(Self(spec))

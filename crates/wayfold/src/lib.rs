@@ -45,3 +45,8 @@ pub use wayfold_formats::{
     Cause, Failure, Map, MapOptions, MatrixRow, Place, ReadError, Status, Unit, Unknown, read_places,
     read_robot,
 };
+
+/// The manual's control loop must compile.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/robot.md")]
+struct ControlLoop;

@@ -4,9 +4,9 @@
 //! use grid_planner::check::{self, Rule};
 //! use grid_planner::*;
 //!
-//! let limits = Differential { max_turn_rate: 1.0, max_turn_accel: 2.0, max_jerk: None, delay: 0.0 };
+//! let limits = Differential { max_turn_rate: 1.0, max_turn_accel: 2.0, max_jerk: None };
 //! let (footprint, chassis) = (Footprint::disc(0.5)?, Chassis::Differential(limits));
-//! let robot = Robot::new(RobotSpec { footprint, margin: 0.1, max_speed: 1.0, max_accel: 1.0, chassis })?;
+//! let robot = Robot::new(RobotSpec { footprint, margin: 0.1, max_speed: 1.0, max_accel: 1.0, delay: 0.0, chassis })?;
 //! let wall = Obstacle::rectangle(Point::new(4.0, -1.0), Point::new(5.0, 1.0));
 //! let field = Field::builder().obstacle(wall).build()?;
 //!

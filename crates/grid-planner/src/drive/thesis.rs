@@ -106,8 +106,14 @@ mod tests {
             reverse: false,
         };
         let footprint = Footprint::disc(0.5).unwrap();
-        let spec =
-            RobotSpec { footprint, margin: 0.0, max_speed: 1.0, max_accel: 1.0, chassis: Chassis::Car(car) };
+        let spec = RobotSpec {
+            footprint,
+            margin: 0.0,
+            max_speed: 1.0,
+            max_accel: 1.0,
+            delay: 0.0,
+            chassis: Chassis::Car(car),
+        };
         let vehicle = Vehicle::new(&Robot::new(spec).unwrap(), Smoothing::Thesis);
         let roll = |notches, length| Piece::Roll { notches, length, reverse: false };
         for first in 0..=5 {

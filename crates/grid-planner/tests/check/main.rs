@@ -10,7 +10,8 @@ use grid_planner::*;
 fn robot(chassis: Chassis) -> Robot {
     let corners = [(-0.5, -0.4), (1.0, -0.4), (1.0, 0.4), (-0.5, 0.4)].map(|(x, y)| Point::new(x, y));
     let footprint = Footprint::polygon(corners).unwrap();
-    Robot::new(RobotSpec { footprint, margin: 0.1, max_speed: 2.0, max_accel: 1.0, chassis }).unwrap()
+    Robot::new(RobotSpec { footprint, margin: 0.1, max_speed: 2.0, max_accel: 1.0, delay: 0.0, chassis })
+        .unwrap()
 }
 
 /// Its tightest radius is 1 m.
@@ -27,12 +28,7 @@ fn car() -> Robot {
 }
 
 fn rover() -> Robot {
-    robot(Chassis::Differential(Differential {
-        max_turn_rate: 1.0,
-        max_turn_accel: 1.0,
-        max_jerk: None,
-        delay: 0.0,
-    }))
+    robot(Chassis::Differential(Differential { max_turn_rate: 1.0, max_turn_accel: 1.0, max_jerk: None }))
 }
 
 fn field(obstacles: impl IntoIterator<Item = Obstacle>) -> Field {

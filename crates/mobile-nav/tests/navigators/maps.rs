@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use mobile_nav::{Controller, Field, LiveField, Navigator, Obstacle, Point, Reason, Rig};
+use mobile_nav::{Controller, Field, LiveField, Navigator, Obstacle, Point, Reason, Rig, Robot, RobotSpec};
 use wayfold_geom::Edge;
 use wayfold_map::Mover;
-use wayfold_sim::{Episode, Scene, Simulation, Status, worlds};
+use wayfold_sim::{Episode, PERIOD, Scene, Simulation, Status, worlds};
 
 use crate::{post, reasons, slab, trip};
 
@@ -65,7 +65,17 @@ fn when_every_way_is_shut_the_goal_is_unreachable() {
 
 #[test]
 fn a_car_keeps_to_its_route_and_to_its_steering_rate() {
-    let mut scene = round_a_block(worlds::tractor(worlds::ring()), []);
+    keeps_to_its_route(worlds::tractor(worlds::ring()));
+}
+
+#[test]
+fn a_car_that_answers_late_keeps_to_its_route() {
+    let late = RobotSpec { delay: 0.3, ..RobotSpec::clone(worlds::tractor(worlds::ring()).robot()) };
+    keeps_to_its_route(Rig::new(Robot::new(late).unwrap(), worlds::ring(), PERIOD).unwrap());
+}
+
+fn keeps_to_its_route(car: Rig) {
+    let mut scene = round_a_block(car, []);
     // Facing a wall, so that it has to reverse.
     (scene.start.position.y, scene.start.heading) = (-0.3, -1.6);
     scene.goal.as_mut().unwrap().at = Point::new(12.0, 12.0);

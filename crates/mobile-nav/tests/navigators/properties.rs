@@ -32,9 +32,9 @@ fn rig(sensors: Vec<Sensor>) -> impl Strategy<Value = Rig> {
         (0.6..2.5, 1.0..6.0, prop::option::of(1.0..5.0), prop::sample::select(vec![0.0, 0.1, 0.22]));
     (footprint(), 0.5..2.0, 0.5..2.5, turning, prop::sample::select(sensors)).prop_map(
         |(footprint, max_speed, max_accel, (max_turn_rate, max_turn_accel, max_jerk, delay), sensor)| {
-            let chassis =
-                Chassis::Differential(Differential { max_turn_rate, max_turn_accel, max_jerk, delay });
-            let robot = Robot::new(RobotSpec { footprint, margin: 0.03, max_speed, max_accel, chassis });
+            let chassis = Chassis::Differential(Differential { max_turn_rate, max_turn_accel, max_jerk });
+            let robot =
+                Robot::new(RobotSpec { footprint, margin: 0.03, max_speed, max_accel, delay, chassis });
             Rig::new(robot.unwrap(), sensor, PERIOD).unwrap()
         },
     )

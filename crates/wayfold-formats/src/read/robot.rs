@@ -14,7 +14,8 @@ use crate::error::quoted;
 const MOST_MEGABYTES: u64 = 1;
 const DEFAULT_MARGIN: f64 = 0.03;
 
-const SHARED_KEYS: &[&str] = &["version", "kind", "footprint", "radius", "margin", "max_speed", "max_accel"];
+const SHARED_KEYS: &[&str] =
+    &["version", "kind", "footprint", "radius", "margin", "max_speed", "max_accel", "delay"];
 
 struct RobotKind {
     name: &'static str,
@@ -37,7 +38,7 @@ const KINDS: [RobotKind; 2] = [
     },
     RobotKind {
         name: "differential",
-        keys: &["max_turn_rate_deg", "max_turn_accel_deg", "max_jerk", "delay"],
+        keys: &["max_turn_rate_deg", "max_turn_accel_deg", "max_jerk"],
         chassis: differential,
     },
 ];
@@ -76,6 +77,7 @@ fn robot(keys: &Keys<'_>) -> Result<Robot, ReadError> {
         margin: keys.number("margin")?.unwrap_or(DEFAULT_MARGIN),
         max_speed: keys.needed_number("max_speed")?,
         max_accel: keys.needed_number("max_accel")?,
+        delay: keys.number("delay")?.unwrap_or(0.0),
         chassis: (kind.chassis)(keys)?,
     };
     Robot::new(spec).map_err(|error| {
@@ -135,6 +137,5 @@ fn differential(keys: &Keys<'_>) -> Result<Chassis, ReadError> {
         max_turn_rate: keys.needed_number("max_turn_rate_deg")?.to_radians(),
         max_turn_accel: keys.needed_number("max_turn_accel_deg")?.to_radians(),
         max_jerk: keys.number("max_jerk")?,
-        delay: keys.number("delay")?.unwrap_or(0.0),
     }))
 }

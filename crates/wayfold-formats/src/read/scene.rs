@@ -29,6 +29,7 @@ const KEYS: &[&str] = &[
     "seed",
     "robot",
     "sensor",
+    "clear_at_start",
     "odometry",
     "fixes",
     "joystick",

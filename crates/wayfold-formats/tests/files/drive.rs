@@ -92,3 +92,9 @@ fn a_key_that_is_given_twice_is_refused() {
         assert_refused(result, &["line 1", r#"the key "seed" is given twice"#]);
     }
 }
+
+#[test]
+fn a_scene_may_vouch_for_the_room_round_the_start() {
+    assert_eq!(read(json!({"clear_at_start": 0.5})).unwrap().scene.rig.clear_at_start(), 0.5);
+    assert_refused(read(json!({"clear_at_start": -1})), &["`clear_at_start`", "-1"]);
+}

@@ -42,7 +42,7 @@ fn an_impossible_robot_is_refused_with_the_key_and_its_line() {
         ("= 30", "= 32", "line 4: `max_steer_deg` must be a whole multiple"),
         ("[1, -0.4], [1, 0.4]", "[1, 0.4], [1, -0.4]", "line 2: `footprint` cannot be used: it crosses"),
         ("[1, -0.4]", "[1]", "line 2: row 2 of `footprint` must be [x, y]"),
-        ("max_speed", "delay = 0.1\nmax_speed", "line 7: `delay` is for kind = \"differential\""),
+        ("max_speed", "max_jerk = 1\nmax_speed", "line 7: `max_jerk` is for kind = \"differential\""),
         ("max_speed", "radius = 1\nmax_speed", "line 7: `radius` and `footprint`"),
         ("max_speed", "reverse = 'yes'\nmax_speed", "line 7: `reverse` must be true or false"),
         ("'car'", "'boat'", "line 1: `kind` is \"boat\""),

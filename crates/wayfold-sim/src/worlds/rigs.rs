@@ -29,6 +29,7 @@ pub fn tractor(sensor: Sensor) -> Rig {
         margin: 0.05,
         max_speed: 1.6,
         max_accel: 0.6,
+        delay: 0.0,
         chassis: Chassis::Car(Car {
             wheelbase: 1.0,
             max_steer,
@@ -77,7 +78,8 @@ fn rig(
         margin: 0.03,
         max_speed,
         max_accel,
-        chassis: Chassis::Differential(Differential { max_turn_rate, max_turn_accel, max_jerk, delay: 0.0 }),
+        delay: 0.0,
+        chassis: Chassis::Differential(Differential { max_turn_rate, max_turn_accel, max_jerk }),
     });
     Rig::new(robot.expect(USABLE), sensor, PERIOD).expect(USABLE)
 }

@@ -34,13 +34,9 @@ fn no_command_makes_the_plant_break_a_limit() {
 fn a_steady_command_drives_a_true_circle_after_the_delay() {
     let mut scene = empty();
     let mut spec = (**scene.rig.robot()).clone();
-    spec.chassis = Chassis::Differential(Differential {
-        max_turn_rate: 9.0,
-        max_turn_accel: 99.0,
-        max_jerk: None,
-        delay: 0.1,
-    });
-    spec.max_accel = 99.0;
+    spec.chassis =
+        Chassis::Differential(Differential { max_turn_rate: 9.0, max_turn_accel: 99.0, max_jerk: None });
+    (spec.max_accel, spec.delay) = (99.0, 0.1);
     scene.rig = Rig::new(Robot::new(spec).unwrap(), worlds::lidar(), PERIOD).unwrap();
     let episode = run(&scene, &mut Steady(Twist::new(1.0, 2.0)));
     assert_eq!(episode.steps.iter().position(|step| step.twist.speed > 0.0), Some(3));

@@ -27,12 +27,15 @@ fn car(wheelbase: f64, notches: u32, step_deg: f64, reverse: bool) -> Car {
 /// 1.8 m long and 0.9 m wide.
 fn tug() -> RobotSpec {
     let chassis = Chassis::Car(car(1.2, 7, 5.0, true));
-    RobotSpec { footprint: rectangle(0.3, 1.5, 0.9), margin: 0.05, max_speed: 1.5, max_accel: 0.5, chassis }
+    RobotSpec {
+        footprint: rectangle(0.3, 1.5, 0.9),
+        margin: 0.05,
+        max_speed: 1.5,
+        max_accel: 0.5,
+        delay: 0.0,
+        chassis,
+    }
 }
 
-const DIFFERENTIAL: Chassis = Chassis::Differential(Differential {
-    max_turn_rate: 1.0,
-    max_turn_accel: 1.5,
-    max_jerk: None,
-    delay: 0.0,
-});
+const DIFFERENTIAL: Chassis =
+    Chassis::Differential(Differential { max_turn_rate: 1.0, max_turn_accel: 1.5, max_jerk: None });

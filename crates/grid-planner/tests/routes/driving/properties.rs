@@ -33,6 +33,7 @@ fn robots() -> impl Strategy<Value = RobotSpec> {
             margin,
             max_speed,
             max_accel,
+            delay: 0.0,
             chassis,
         },
     )

@@ -106,8 +106,10 @@ fn is_too_far(obstacle: &Obstacle) -> bool {
 
 fn rig(keys: &Keys<'_>) -> Result<Rig, ReadError> {
     let robot = keys.needed("robot", |keys, _| robot_of_scene(keys))?;
-    Rig::new(robot, sensor::read(&keys.needed("sensor", Keys::table)?)?, PERIOD)
-        .map_err(|error| keys.at("robot", Flaw::new(format!("this `robot` cannot be driven: {error}"))))
+    let rig = Rig::new(robot, sensor::read(&keys.needed("sensor", Keys::table)?)?, PERIOD)
+        .map_err(|error| keys.at("robot", Flaw::new(format!("this `robot` cannot be driven: {error}"))))?;
+    rig.with_clear_at_start(keys.number("clear_at_start")?.unwrap_or(0.0))
+        .map_err(|error| keys.refuse("clear_at_start", error.problem))
 }
 
 fn odometry(keys: &Keys<'_>) -> Result<Odometry, ReadError> {
