@@ -103,7 +103,7 @@ test("a file's name stays text, on the page of a plan that fails", async () => {
   write(name, "obstacles = [{ center = [5, 0], radius = 1 }]");
   const page = await open(`plan ${name} --from 0,0 --to 5,0 --radius 0.3`);
   assert.deepEqual([await page.title(), await page.innerText("h1")], [name, name]);
-  assert.match(await page.innerText("#summary"), /The goal is blocked/);
+  assert.match(await page.innerText("#summary"), /The goal at 5,0 is blocked/);
   assert.equal(await page.locator("img").count(), 0);
   assert.ok(await page.isHidden("#play"));
 });

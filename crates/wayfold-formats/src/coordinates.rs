@@ -1,6 +1,7 @@
 //! How the places that users type relate to the plane that routes are planned on.
 
 use wayfold_geom::{Bounds, Point, Vector, cross, direction, heading, wrap};
+use wayfold_map::Field;
 
 use crate::crs::Crs;
 use crate::error::Flaw;
@@ -139,6 +140,28 @@ impl Coordinates {
         if self.is_degrees() { 8 } else { 3 }
     }
 
+    /// A point of the field as a user would type it, to about a millimetre.
+    pub fn in_words(&self, point: Point) -> String {
+        let place = self.to_map(point).map(|value| rounded(value, self.decimals()));
+        format!("{},{}", place.x, place.y)
+    }
+
+    /// Where a field is, as a clause to follow "is outside the map,".
+    pub fn extent_in_words(&self, field: &Field) -> String {
+        let bounds = field.bounds();
+        let order = if self.is_degrees() { " (longitude comes first)" } else { "" };
+        if field.is_bounded() {
+            format!(
+                "whose edge lies within {} to {}{order}",
+                self.in_words(bounds.min),
+                self.in_words(bounds.max)
+            )
+        } else {
+            let middle = if bounds.is_empty() { Point::origin() } else { bounds.center() };
+            format!("too far from its middle at {}{order}", self.in_words(middle))
+        }
+    }
+
     /// The same coordinates with the plane that touches the Earth at another place.
     pub(crate) fn with_origin(&self, origin: Point) -> Self {
         Self { plane: Some(TangentPlane::at(origin)), ..self.clone() }
@@ -166,6 +189,12 @@ impl Coordinates {
         })?;
         Ok(())
     }
+}
+
+pub(crate) fn rounded(value: f64, decimals: i32) -> f64 {
+    let steps = 10f64.powi(decimals);
+    // Adding 0 turns -0 into 0.
+    (value * steps).round() / steps + 0.0
 }
 
 /// The longitude and latitude of the middle of the box round some places, which may span the antimeridian.

@@ -6,12 +6,12 @@
 //! ```
 //! use wayfold_geom::{Bounds, Point};
 //! use wayfold_map::{Field, Obstacle};
-//! use wayfold_render::{Color, Drawing, Shape, Style, Text, View, YAxis};
+//! use wayfold_render::{Color, Drawing, Style, Text, View, YAxis};
 //!
 //! let field = Field::builder().obstacle(Obstacle::Disc { center: Point::new(4.0, 3.0), radius: 1.0 }).build()?;
 //! let mut drawing = Drawing::new(400, 300);
 //! let view = View::fit(field.bounds().grown(2.0), drawing.bounds(), YAxis::Up);
-//! drawing.draw(Shape::obstacles(&field, &view), Style::fill(Color::hex(0x334155)));
+//! drawing.draw(view.obstacles(&field), Style::fill(Color::hex(0x334155)));
 //! drawing.write(Text::new("A pillar", Point::new(10.0, 20.0), 16.0, Color::hex(0x000000)));
 //! assert!(drawing.svg().contains(">A pillar</text>"));
 //! assert!(drawing.png().starts_with(b"\x89PNG"));

@@ -45,16 +45,34 @@ impl Shape {
     pub fn rectangle(bounds: Bounds) -> Self {
         Self::polygon(bounds.corners())
     }
+}
 
-    /// All that is blocked in a view of a field, without detail that is too fine to see.
-    pub fn obstacles(field: &Field, view: &View) -> Self {
-        let mut rings: Vec<_> = field.outlines().map(|outline| thinned(outline, view)).collect();
+/// Shapes of things in the world.
+impl View {
+    /// One open line.
+    pub fn line(&self, points: impl IntoIterator<Item = Point>) -> Shape {
+        Shape::line(points.into_iter().map(|point| self.pixel(point)))
+    }
+
+    /// One closed ring.
+    pub fn polygon(&self, corners: impl IntoIterator<Item = Point>) -> Shape {
+        Shape::polygon(corners.into_iter().map(|corner| self.pixel(corner)))
+    }
+
+    /// A disc. It is at least a pixel wide, so that it does not vanish.
+    pub fn disc(&self, center: Point, radius: f64) -> Shape {
+        Shape::Circle { center: self.pixel(center), radius: (radius * self.scale()).max(0.5) }
+    }
+
+    /// All of a field that is blocked, without detail that is too fine to see.
+    pub fn obstacles(&self, field: &Field) -> Shape {
+        let mut rings: Vec<_> = field.outlines().map(|outline| thinned(outline, self)).collect();
         if field.is_bounded() {
             // Far enough out that a stroke along this ring stays out of the frame.
-            let beyond = view.frame().grown(view.frame().span());
+            let beyond = self.frame().grown(self.frame().span());
             rings.push(beyond.corners().to_vec());
         }
-        Self::Rings(rings)
+        Shape::Rings(rings)
     }
 }
 

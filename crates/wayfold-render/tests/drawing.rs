@@ -22,7 +22,7 @@ fn dark_pixels(drawing: &Drawing) -> Vec<Point> {
 fn map(field: &Field, world: Bounds, side: u32, y_axis: YAxis) -> Drawing {
     let mut drawing = Drawing::new(side, side);
     let view = View::fit(world, drawing.bounds(), y_axis);
-    drawing.draw(Shape::obstacles(field, &view), Style::fill(BLACK));
+    drawing.draw(view.obstacles(field), Style::fill(BLACK));
     drawing
 }
 

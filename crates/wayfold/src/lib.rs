@@ -1,7 +1,9 @@
-//! From a map file to a report: reads the map, plans on it, and says why when there is no route.
+//! From files to reports, with a module for each command of `wayfold`. This reads a map, plans on it, and says why
+//! when there is no route:
 //!
 //! ```
-//! use wayfold::{Map, MapOptions, Method, Point, Router, Status};
+//! use wayfold::plan::{Method, Router, Status};
+//! use wayfold::{Map, MapOptions, Point};
 //!
 //! # let folder = tempfile::tempdir()?;
 //! # let path = folder.path().join("yard.toml");
@@ -20,31 +22,16 @@
 //! ```
 
 pub mod arm;
-mod batch;
+pub mod check;
+mod draw;
 pub mod drive;
-mod engine;
-mod explain;
+mod endings;
 pub mod fuzzy;
-mod matrix;
-mod outcome;
-pub mod picture;
-mod replay;
-mod router;
-mod tally;
-mod verdict;
+pub mod plan;
 mod words;
 
-pub use batch::{Batch, BatchError, Sheet};
-pub use grid_planner::{Method, Point, RadiusError, Robot, Route, Smoothing, Stop, WaveCosts, Work, check};
-pub use matrix::{Matrix, MatrixError};
-pub use outcome::Outcome;
-pub use router::{BadStops, Router};
-pub use tally::Tally;
-pub use verdict::Verdict;
-pub use wayfold_formats::{
-    Cause, Failure, Map, MapOptions, MatrixRow, Place, ReadError, Status, Unit, Unknown, read_places,
-    read_robot,
-};
+pub use grid_planner::{Point, Robot};
+pub use wayfold_formats::{Map, MapOptions, ReadError, Unit, Unknown, read_robot};
 
 /// The manual's control loop must compile.
 #[cfg(doctest)]

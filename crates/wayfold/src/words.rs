@@ -1,58 +1,52 @@
-//! Places and sizes as a person reads them and types them back.
+//! Numbers and names as a person reads them.
 
-use grid_planner::Point;
-use wayfold_formats::Map;
-
-/// Speaks in the coordinates and the unit of a map.
-#[derive(Clone, Copy)]
-pub(crate) struct Words<'a>(pub &'a Map);
-
-impl Words<'_> {
-    /// A point of the field as the user would type it, to about a millimetre.
-    pub fn place(self, point: Point) -> String {
-        let coordinates = &self.0.coordinates;
-        typed(coordinates.to_map(point).map(|value| rounded(value, coordinates.decimals(), f64::round)))
-    }
-
-    /// A heading on the field's plane as the user would type it.
-    pub fn heading(self, point: Point, heading: f64) -> String {
-        format!("{}°", rounded(self.0.coordinates.heading_to_map(point, heading).to_degrees(), 1, f64::round))
-    }
-
-    /// A size, rounded in the given way, with its unit.
-    pub fn size(self, size: f64, round: fn(f64) -> f64) -> String {
-        // Below a millimetre, two figures keep a small size from reading as none.
-        let decimals = if size > 0.0 && size < 1e-3 { (1 - size.log10().floor() as i32).min(12) } else { 3 };
-        format!("{} {}", rounded(size, decimals, round), if self.0.is_grid { "cells" } else { "m" })
-    }
-
-    /// Where the map is, as a clause.
-    pub fn extent(self) -> String {
-        let Self(Map { field, coordinates, .. }) = self;
-        let bounds = field.bounds();
-        let order = if coordinates.is_degrees() { " (longitude comes first)" } else { "" };
-        if field.is_bounded() {
-            format!("whose edge lies within {} to {}{order}", self.place(bounds.min), self.place(bounds.max))
-        } else {
-            let middle = if bounds.is_empty() { Point::origin() } else { bounds.center() };
-            format!("too far from its middle at {}{order}", self.place(middle))
-        }
-    }
+/// To at most so many decimals.
+pub fn number(value: f64, decimals: usize) -> String {
+    let digits = format!("{value:.decimals$}");
+    let digits = if decimals > 0 { digits.trim_end_matches('0').trim_end_matches('.') } else { &digits };
+    if digits == "-0" { "0" } else { digits }.to_owned()
 }
 
-/// A place of the map as the options take it.
-pub(crate) fn typed(place: Point) -> String {
-    format!("{},{}", place.x, place.y)
-}
-
-pub(crate) fn rounded(value: f64, decimals: i32, round: impl Fn(f64) -> f64) -> f64 {
-    let steps = 10f64.powi(decimals);
+/// A number to six figures, for a person.
+pub fn brief(value: f64) -> String {
     // Adding 0 turns -0 into 0.
-    round(value * steps) / steps + 0.0
+    let rounded = format!("{value:.5e}").parse().unwrap_or(value) + 0.0;
+    if rounded == 0.0 || (1e-4..1e9).contains(&rounded.abs()) {
+        rounded.to_string()
+    } else {
+        format!("{rounded:e}")
+    }
+}
+
+pub fn degrees(radians: f64) -> String {
+    format!("{}°", number(radians.to_degrees(), 1))
+}
+
+pub fn unit(is_grid: bool) -> &'static str {
+    if is_grid { "cells" } else { "m" }
+}
+
+/// A size with its unit.
+pub fn size(value: f64, is_grid: bool) -> String {
+    match number(value, size_decimals(value)).as_str() {
+        "1" if is_grid => "1 cell".to_owned(),
+        number => format!("{number} {}", unit(is_grid)),
+    }
+}
+
+/// For a limit, which must still hold when it is typed back.
+pub fn size_rounded_down(value: f64, is_grid: bool) -> String {
+    let steps = 10f64.powi(size_decimals(value) as i32);
+    size((value * steps).floor() / steps, is_grid)
+}
+
+/// Below a millimetre, two figures keep a small size from reading as none.
+fn size_decimals(value: f64) -> usize {
+    if value > 0.0 && value < 1e-3 { (1.0 - value.log10().floor()).min(12.0) as usize } else { 3 }
 }
 
 /// What one of `count` stops is called.
-pub(crate) fn stop_name(stop: usize, count: usize) -> String {
+pub fn stop_name(stop: usize, count: usize) -> String {
     match stop {
         _ if count == 1 => "the place".to_owned(),
         0 => "the start".to_owned(),
@@ -61,7 +55,7 @@ pub(crate) fn stop_name(stop: usize, count: usize) -> String {
     }
 }
 
-pub(crate) fn capitalised(text: &str) -> String {
+pub fn capitalised(text: &str) -> String {
     let mut letters = text.chars();
     letters.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(letters).collect()
 }

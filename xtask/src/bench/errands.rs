@@ -8,7 +8,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use grid_planner::{DrivePlanner, LiveField, Obstacle, Route, Workspace};
 use rayon::prelude::*;
-use wayfold::drive::Navigator;
+use wayfold::drive::NavigatorKind;
 use wayfold_control::{Rig, Robot, RobotSpec};
 use wayfold_formats::read_live_map;
 use wayfold_geom::{Bounds, Edge, Point, Pose, direction};
@@ -43,7 +43,7 @@ pub fn run(maps: &[impl AsRef<Path>], trips: u64) -> Result<()> {
             };
             let scenes =
                 (FIRST_SEED..FIRST_SEED + trips).into_par_iter().map(draw).collect::<Result<Vec<_>>>()?;
-            let navigator = Navigator::named(navigator).context("no such navigator")?;
+            let navigator = NavigatorKind::named(navigator).context("no such navigator")?;
             let episodes = run_all(&scenes, |scene| navigator.for_scene(scene));
             for (seed, episode) in
                 (FIRST_SEED..).zip(&episodes).filter(|(_, episode)| !episode.status.is_success())

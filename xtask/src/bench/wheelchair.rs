@@ -1,7 +1,7 @@
 //! The comparison of Pu, Zhang and Zhang, on sonars: time from three starts, smoothness, and two kinds of trap. It
 //! prints the tables of `docs/wheelchair.md`. The paper's figures are lost from its text, so the rooms are ours.
 
-use wayfold::drive::Navigator;
+use wayfold::drive::NavigatorKind;
 use wayfold_control::{Decision, Rig};
 use wayfold_geom::{Point, Pose};
 
@@ -23,7 +23,7 @@ const STARTS: [[f64; 3]; 3] = [[0.0, 0.0, 45.0], [0.0, 8.0, 0.0], [11.0, -1.5, 9
 const GOAL: [f64; 2] = [16.0, 14.0];
 
 pub fn run() {
-    let chairs = || Navigator::ALL.iter().filter(|navigator| navigator.name.starts_with("wheelchair"));
+    let chairs = || NavigatorKind::ALL.iter().filter(|navigator| navigator.name.starts_with("wheelchair"));
     let rig = worlds::chair(worlds::chair_sonars().with_noise(NOISE).expect("it is small"));
     let runs = |scene: &dyn Fn(u64) -> Scene| (FIRST_SEED..FIRST_SEED + RUNS).map(scene).collect::<Vec<_>>();
 

@@ -5,7 +5,7 @@ use wayfold_geom::{Pose, direction, left_of};
 use wayfold_map::Field;
 
 use super::timeline::{RobotState, Timeline};
-use super::waypoints::rounded;
+use crate::coordinates::rounded;
 use crate::{Answer, Coordinates, WriteError};
 
 pub(super) const HEAD: &str =

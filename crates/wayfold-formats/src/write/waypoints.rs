@@ -2,6 +2,7 @@
 
 use wayfold_geom::{Point, Route, Segment};
 
+use crate::coordinates::rounded;
 use crate::{CHORD_TOLERANCE, Coordinates};
 
 /// A straight line on a tangent plane curves in degrees. A chord of this many metres strays from it by
@@ -39,10 +40,4 @@ fn chords(segment: &Segment, coordinates: &Coordinates) -> usize {
     let for_arc = segment.points(CHORD_TOLERANCE).count() - 1;
     let for_earth = coordinates.origin().map_or(0.0, |_| segment.length / LONGEST_CHORD_ON_EARTH);
     for_arc.max(for_earth.ceil() as usize)
-}
-
-pub(super) fn rounded(value: f64, decimals: i32) -> f64 {
-    let steps = 10f64.powi(decimals);
-    // Adding 0 turns -0 into 0.
-    (value * steps).round() / steps + 0.0
 }

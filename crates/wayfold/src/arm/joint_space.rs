@@ -6,17 +6,16 @@ use wayfold_render::{Drawing, Shape, Style};
 use wayfold_sim::arm::World;
 
 use super::Reach;
-use crate::fuzzy::axes::Axes;
-use crate::picture::marker::Marker;
-use crate::picture::palette;
+use crate::draw::axes::{Axes, inside};
+use crate::draw::{Marker, palette};
 
 /// In pixels.
 const CELL: f64 = 2.0;
 
-pub fn draw(reach: &Reach<'_>, drawing: &mut Drawing, frame: Bounds) -> Axes {
+pub fn draw(reach: &Reach<'_>, drawing: &mut Drawing, panel: Bounds) -> Axes {
     let (scene, steps) = (&reach.task.scene, &reach.episode.steps);
     let [x, y] = [0, 1].map(|joint| scene.arm.links()[joint].limits.map(f64::to_degrees));
-    let axes = Axes::new(frame, x, y);
+    let axes = Axes::new(inside(panel), x, y);
     let pixel = |angles: &Joints| pixel(&axes, angles);
     axes.draw_grid(drawing);
     // With more links, what is blocked depends on the other joints too.

@@ -20,12 +20,12 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod figure;
 mod film;
-mod graphs;
-mod html;
 mod joint_space;
+mod page;
+mod picture;
 mod records;
-mod sheet;
 mod stage;
 mod summary;
 
@@ -135,12 +135,11 @@ impl Task {
 
 /// A task that has been played.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
 pub struct Reach<'a> {
     /// What was asked.
     pub task: &'a Task,
     /// What happened.
     pub episode: Episode,
     /// For the paper's planner, what its stages gave in each period.
-    pub signals: Vec<[Signals; 2]>,
+    signals: Vec<[Signals; 2]>,
 }

@@ -1,15 +1,15 @@
 //! An arm's episode, or a batch of them, in words.
 
-use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 
 use super::{Reach, Status};
-use crate::words::rounded;
+use crate::endings::Endings;
+use crate::words::degrees;
 
 impl Reach<'_> {
     /// A few lines for a person.
     pub fn summary(&self) -> String {
-        let (mut lines, times) = (vec![self.outcome()], self.step_us());
+        let (mut lines, times) = (vec![self.ending()], self.step_us());
         if self.clearance().is_finite() {
             lines.push(format!("Least clearance {:.3} m", self.clearance()));
         }
@@ -23,10 +23,10 @@ impl Reach<'_> {
     }
 
     /// How it ended, in one line.
-    pub(super) fn outcome(&self) -> String {
+    pub(super) fn ending(&self) -> String {
         let (arm, iterations) = (&self.task.scene.arm, self.episode.iterations());
-        let degrees = |angle: &f64| format!("{}°", rounded(angle.to_degrees(), 1, f64::round));
-        let angles = self.episode.steps[iterations].angles.iter().take(arm.links().len()).map(degrees);
+        let angles =
+            self.episode.steps[iterations].angles.iter().take(arm.links().len()).copied().map(degrees);
         let place = angles.collect::<Vec<_>>().join(", ");
         let trip = format!("{iterations} iterations ({:.3} s)", iterations as f64 * arm.period());
         match self.episode.status {
@@ -43,39 +43,29 @@ impl Reach<'_> {
 /// What a batch came to. It reads as a few lines for a person.
 #[derive(Clone, Debug, Default)]
 pub struct Totals {
-    statuses: BTreeMap<&'static str, usize>,
+    endings: Endings,
     /// Of those that reached their goals.
     iterations: Vec<usize>,
-    failures: Vec<String>,
 }
 
 impl Totals {
     /// Counts one more episode.
     pub fn add(&mut self, reach: &Reach<'_>) {
-        *self.statuses.entry(reach.episode.status.name()).or_default() += 1;
+        self.endings.add(reach.episode.status, reach.task.line, || reach.ending());
         if reach.episode.status.is_success() {
             self.iterations.push(reach.episode.iterations());
-        } else {
-            self.failures.push(format!("Line {}: {}", reach.task.line.unwrap_or(1), reach.outcome()));
         }
     }
 }
 
 impl Display for Totals {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        const MOST_LISTED: usize = 10;
-        let counts: Vec<_> =
-            self.statuses.iter().map(|(status, count)| format!("{count} {status}")).collect();
-        write!(f, "Scenes: {}", counts.join(", "))?;
+        f.write_str(&self.endings.counts())?;
         let mut iterations = self.iterations.clone();
         iterations.sort_unstable();
         if let Some(median) = iterations.get(iterations.len() / 2) {
             write!(f, "\nThose that reached the goal took {median} iterations at the median")?;
         }
-        self.failures.iter().take(MOST_LISTED).try_for_each(|failure| write!(f, "\n{failure}"))?;
-        match self.failures.len().saturating_sub(MOST_LISTED) {
-            0 => Ok(()),
-            more => write!(f, "\nand {more} more"),
-        }
+        f.write_str(&self.endings.failures())
     }
 }

@@ -1,49 +1,43 @@
 //! A drive as an animated GIF, with what the sensor saw.
 
 use wayfold_geom::Vector;
-use wayfold_render::{Animation, Drawing};
-use wayfold_sim::{Simulation, Step};
+use wayfold_render::Drawing;
+use wayfold_sim::Simulation;
 
 use super::Drive;
-use super::legend::dot_entry;
-use super::page::{Page, SUBGOAL};
-use crate::replay::ECHO;
+use super::routes::Routes;
+use super::stage::{DOT, SUBGOAL, Stage};
+use crate::draw::Sample;
+use crate::draw::replay::ECHO;
 
 const LARGEST_WORLD: Vector = Vector::new(760.0, 560.0);
-/// In seconds. A drive that would need more frames than `MOST_FRAMES` is shown faster than life.
+/// In seconds.
 const FRAME_TIME: f64 = 0.1;
-const MOST_FRAMES: usize = 300;
-const LAST_FRAME_TIME: f64 = 2.0;
 
 impl Drive<'_> {
     /// The film as a GIF file.
     pub fn gif(&self, title: &str) -> Vec<u8> {
-        let (scene, steps) = (&self.source.scene, &self.episode.steps);
-        let extra = vec![dot_entry("echo", 1.1, ECHO), dot_entry("sub-goal", 4.0, SUBGOAL)];
-        let page = Page::new(self, LARGEST_WORLD, extra);
-        let mut film = Animation::new(&page.background(title, 0.0));
-        let stride = ((FRAME_TIME / scene.rig.dynamics().period).round() as usize)
-            .max(steps.len().div_ceil(MOST_FRAMES));
+        let (scene, steps, route) = (&self.source.scene, &self.episode.steps, Routes::first_of(self));
+        let mut figure = self.figure(title, LARGEST_WORLD, Vec::new());
+        route.add_to_legend(&mut figure.legend, "route first planned");
+        figure.legend.add(Sample::Disc(1.1, ECHO), "echo");
+        figure.legend.add(Sample::Disc(DOT, SUBGOAL), "sub-goal");
+        let stage = Stage { drive: self, view: figure.view() };
+        let draw_still = |drawing: &mut Drawing| {
+            stage.draw_set(drawing);
+            route.draw(drawing, &stage.view);
+        };
         // Scans are not kept, but the same decisions give the same scans again.
-        let mut replay = Simulation::new(scene);
-        for (index, step) in steps.iter().enumerate() {
-            if index % stride == 0 || step.decision.is_none() {
-                let seconds = if step.decision.is_some() { FRAME_TIME } else { LAST_FRAME_TIME };
-                film.frame(&frame(&page, &steps[..=index], replay.observation().scan.ranges), seconds);
-            }
-            step.decision.iter().for_each(|decision| replay.advance(decision));
-        }
-        film.gif()
+        let (mut simulation, mut played) = (Simulation::new(scene), 0);
+        let draw_step = |drawing: &mut Drawing, now: usize| {
+            let since = &steps[std::mem::replace(&mut played, now)..now];
+            since.iter().filter_map(|step| step.decision).for_each(|decision| simulation.advance(&decision));
+            stage.draw_trail(drawing, &steps[..=now]);
+            drawing.draw(stage.echoes(&steps[now], simulation.observation().scan.ranges), ECHO);
+            stage.draw_step(drawing, &steps[now]);
+            self.caption(&steps[now])
+        };
+        let stride = (FRAME_TIME / scene.rig.dynamics().period).round() as usize;
+        figure.film(steps.len() - 1, stride, FRAME_TIME, draw_still, draw_step)
     }
-}
-
-fn frame(page: &Page<'_>, so_far: &[Step], ranges: &[f64]) -> Drawing {
-    let (mut drawing, stage, now) = (page.blank(0.0), &page.stage, &so_far[so_far.len() - 1]);
-    drawing.within(stage.view.frame(), |drawing| {
-        stage.draw_trail(drawing, so_far);
-        drawing.draw(stage.echoes(now, ranges), ECHO);
-        stage.draw_step(drawing, now);
-    });
-    page.write_caption(&mut drawing, now);
-    drawing
 }

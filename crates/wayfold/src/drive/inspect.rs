@@ -3,6 +3,7 @@
 use fuzzy_core::Engine;
 use mobile_nav::Memory;
 use wayfold_control::Controller;
+use wayfold_geom::Point;
 
 /// What is told of each rule table: its name, its engine and its inputs.
 type Each<'a> = &'a mut dyn FnMut(&str, &Engine<'_>, &[f64]);
@@ -14,6 +15,11 @@ pub trait Inspect: Controller {
         None
     }
 
+    /// What is left of its route on the map, if it has one.
+    fn route(&self) -> Vec<Point> {
+        Vec::new()
+    }
+
     /// Tells of every rule table that the last step used.
     fn explain(&self, _: Each<'_>) {}
 }
@@ -23,6 +29,10 @@ impl Inspect for mobile_nav::paper::PaperNavigator {}
 impl Inspect for mobile_nav::Navigator {
     fn memory(&self) -> Option<&Memory> {
         Some(self.memory())
+    }
+
+    fn route(&self) -> Vec<Point> {
+        self.route()
     }
 
     fn explain(&self, each: Each<'_>) {
@@ -39,6 +49,10 @@ impl Inspect for mobile_nav::Reactive {
 impl Inspect for wheelchair::Wheelchair {
     fn memory(&self) -> Option<&Memory> {
         Some(self.memory())
+    }
+
+    fn route(&self) -> Vec<Point> {
+        self.route()
     }
 
     fn explain(&self, each: Each<'_>) {

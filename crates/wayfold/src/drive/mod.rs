@@ -1,7 +1,7 @@
 //! Drives a scene with one of our navigators, and tells or shows what happened.
 //!
 //! ```
-//! use wayfold::drive::{Drive, Navigator, Status, read_drive_scenes};
+//! use wayfold::drive::{Drive, NavigatorKind, Status, read_drive_scenes};
 //!
 //! # let folder = tempfile::tempdir()?;
 //! # let path = folder.path().join("hall.toml");
@@ -18,26 +18,25 @@
 //!     max_turn_accel_deg = 180
 //! "#)?;
 //! let scenes = read_drive_scenes(&path)?;
-//! let drive = Drive::run(&scenes[0], Navigator::DEFAULT);
+//! let drive = Drive::run(&scenes[0], NavigatorKind::DEFAULT);
 //! assert_eq!(drive.episode.status, Status::Reached);
 //! println!("{}", drive.summary());
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod figure;
 mod film;
-mod html;
 mod inspect;
-mod legend;
 mod navigators;
 mod page;
+mod picture;
 mod recall;
 mod records;
+mod routes;
 mod stage;
-mod still;
 mod summary;
 
-pub use inspect::Inspect;
-pub use navigators::Navigator;
+pub use navigators::NavigatorKind;
 pub use summary::Totals;
 pub use wayfold_formats::{DriveScene, read_drive_scenes};
 pub use wayfold_sim::{Episode, Status};
@@ -49,14 +48,14 @@ pub struct Drive<'a> {
     /// What was asked.
     pub source: &'a DriveScene,
     /// Who drove.
-    pub navigator: &'static Navigator,
+    pub navigator: &'static NavigatorKind,
     /// What happened.
     pub episode: Episode,
 }
 
 impl<'a> Drive<'a> {
     /// Plays the scene to its end.
-    pub fn run(source: &'a DriveScene, navigator: &'static Navigator) -> Self {
+    pub fn run(source: &'a DriveScene, navigator: &'static NavigatorKind) -> Self {
         Self {
             source,
             navigator,

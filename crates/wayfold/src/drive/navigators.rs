@@ -3,16 +3,16 @@
 use std::sync::Arc;
 
 use mobile_nav::paper::PaperNavigator;
-use wayfold_control::Rig;
+use wayfold_control::{Controller, Rig};
 use wayfold_map::LiveField;
 use wayfold_sim::Scene;
 use wheelchair::paper::{Coordination, PaperChair};
 
-use super::Inspect;
+use super::inspect::Inspect;
 
-/// One of our navigators.
+/// One of our kinds of navigator, and how to make one for a scene.
 #[derive(Debug)]
-pub struct Navigator {
+pub struct NavigatorKind {
     /// As `--navigator` takes it.
     pub name: &'static str,
     /// One line on what it is.
@@ -21,7 +21,7 @@ pub struct Navigator {
     make: fn(Rig, Option<Arc<LiveField>>) -> Box<dyn Inspect>,
 }
 
-impl Navigator {
+impl NavigatorKind {
     /// The first is the default.
     pub const ALL: &[Self] = &[
         Self {
@@ -85,7 +85,11 @@ impl Navigator {
     }
 
     /// A new controller for the scene's robot.
-    pub fn for_scene(&self, scene: &Scene) -> Box<dyn Inspect> {
+    pub fn for_scene(&self, scene: &Scene) -> Box<dyn Controller> {
+        self.inspectable(scene)
+    }
+
+    pub(super) fn inspectable(&self, scene: &Scene) -> Box<dyn Inspect> {
         (self.make)(scene.rig.clone(), scene.map.clone())
     }
 }

@@ -1,125 +1,95 @@
-//! What a still picture and a film share: the layout, the caption and the colours.
+//! A drive as a web page.
 
-use wayfold_control::{Decision, Reason};
-use wayfold_geom::{Bounds, Point, Vector};
-use wayfold_map::Obstacle;
-use wayfold_render::{Color, Drawing, Shape, Style, Text, View, YAxis};
-use wayfold_sim::Step;
+use wayfold_control::Decision;
+use wayfold_render::{Drawing, Moment, Style, Viewer};
+use wayfold_sim::{Simulation, Step};
 
 use super::Drive;
-use super::legend::{Entry, Legend, ROW};
-use super::stage::Stage;
-use crate::picture::key::round_length;
-use crate::picture::marker::Marker;
-use crate::picture::palette;
-
-const MARGIN: f64 = 20.0;
-const HEADER: f64 = 76.0;
-const TEXT_SIZE: f64 = 14.0;
-pub const MOVER: Style = Style::fill(palette::TRACE).with_stroke(palette::CONTACT, 1.2);
-pub const SUBGOAL: Style = Style::fill(palette::GOAL.with_opacity(0.55));
-pub const GUARD: Style = Style::stroke(palette::FAULT, 1.2);
-
-pub struct Page<'a> {
-    pub stage: Stage<'a>,
-    pub legend: Legend,
-}
-
-impl<'a> Page<'a> {
-    /// The world is no larger than `largest` pixels, and `extra` joins the legend.
-    pub fn new(drive: &'a Drive<'a>, largest: Vector, extra: Vec<Entry>) -> Self {
-        let world = extent(drive);
-        let size = world.size() * largest.component_div(&world.size()).min();
-        let (corner, size) =
-            (Point::new(MARGIN, HEADER), size.sup(&Vector::new(720.0, 240.0)).map(f64::round));
-        let view = View::fit(world, Bounds::around([corner, corner + size]), YAxis::Up);
-        let legend = Legend::new(drive, extra, Point::new(MARGIN, view.frame().max.y + 1.8 * ROW), size.x);
-        Self { stage: Stage { drive, view }, legend }
-    }
-
-    /// An empty page, with `more` pixels under the legend.
-    pub fn blank(&self, more: f64) -> Drawing {
-        Drawing::new((self.stage.view.frame().max.x + MARGIN) as u32, (self.legend.bottom + more) as u32)
-    }
-
-    /// All that does not move.
-    pub fn background(&self, title: &str, more: f64) -> Drawing {
-        let (mut drawing, frame) = (self.blank(more), self.stage.view.frame());
-        let title = self.stage.drive.heading(title);
-        drawing
-            .write(Text::new(&title, Point::new(MARGIN, 26.0), 20.0, palette::INK).shortened(frame.size().x));
-        drawing.within(frame, |drawing| self.stage.draw_world(drawing));
-        drawing.draw(Shape::rectangle(frame), Style::stroke(palette::FAINT_INK, 1.0));
-        let (metres, left) =
-            (round_length(160.0 / self.stage.view.scale()), Point::new(MARGIN, frame.max.y + 16.0));
-        let right = left + Vector::new(metres * self.stage.view.scale(), 0.0);
-        drawing.draw(Shape::line([left, right]), Style::stroke(palette::INK, 2.5));
-        drawing.write(label(&format!("{metres} m"), right + Vector::new(8.0, 0.0)));
-        self.legend.draw(&mut drawing);
-        drawing
-    }
-
-    /// What happens at a step, or at the last, how the drive ended.
-    pub fn write_caption(&self, drawing: &mut Drawing, step: &Step) {
-        let color = match step.decision {
-            Some(_) => palette::INK,
-            None if self.stage.drive.episode.status.is_success() => palette::FAINT_INK,
-            None => palette::FAULT,
-        };
-        drawing.write(Text::new(&self.stage.drive.caption(step), Point::new(MARGIN, 55.0), TEXT_SIZE, color));
-    }
-}
+use super::inspect::Inspect;
+use super::recall::{FREE, Recall};
+use super::routes::Routes;
+use super::stage::{DOT, GUARD, SUBGOAL, Stage, is_guarded};
+use crate::draw::replay::{self, Rules, Schedule};
+use crate::draw::{Figure, Sample, palette, world};
 
 impl Drive<'_> {
-    pub(super) fn heading(&self, title: &str) -> String {
-        format!("{title}, driven by {}", self.navigator.name)
+    /// The drive as an HTML document that needs no other file.
+    pub fn html(&self, title: &str) -> String {
+        let (scene, steps) = (&self.source.scene, &self.episode.steps);
+        let mut figure = self.figure(title, Figure::SMALLEST, self.all_graphs());
+        let sensed = figure.world.grown(scene.rig.sensor().range());
+        let mut viewer = figure.page(scene.map.as_ref().map_or(sensed, |map| sensed.union(&map.bounds())));
+        let stage = Stage { drive: self, view: viewer.view() };
+        viewer.show(.., |drawing| {
+            stage.draw_set(drawing);
+            let way = stage.view.line(steps.iter().map(|step| step.pose.position));
+            drawing.on_layer("trail", |drawing| drawing.draw(way, Style::stroke(palette::SWEPT, 1.5)));
+        });
+        let points_an_echo = if scene.rig.sensor().is_sonar() { 4 } else { 1 };
+        let schedule = Schedule::new(steps.len() - 1, points_an_echo * scene.rig.sensor().beams());
+        let routes = self.replay(&mut viewer, &stage, &schedule);
+        routes.show(&mut viewer);
+
+        routes.add_to_legend(&mut figure.legend, "planned route");
+        replay::add_to_legend(&mut figure.legend);
+        figure.legend.add(Sample::Disc(7.0, FREE), "seen to be free");
+        figure.legend.add(Sample::Disc(DOT, SUBGOAL), "sub-goal");
+        figure.legend.add(Sample::Disc(DOT, GUARD), "guard stepped in");
+        figure.finish_page(viewer, schedule.steps.iter().map(|&step| steps[step].time))
     }
 
-    pub(super) fn caption(&self, step: &Step) -> String {
-        let Some(Decision { reason, guarded, .. }) = step.decision else { return self.outcome() };
-        let guard = if guarded.intervened() { format!("; {guarded} by the guard") } else { String::new() };
-        format!("{:.2} s, {:.2} m/s: {reason}{guard}", step.time, step.twist.speed)
+    /// Scans, memories and routes are not kept, but the same scene gives the same ones again.
+    fn replay(&self, viewer: &mut Viewer, stage: &Stage<'_>, schedule: &Schedule) -> Routes {
+        let (scene, steps) = (&self.source.scene, &self.episode.steps);
+        let (mut simulation, mut navigator) = (Simulation::new(scene), self.navigator.inspectable(scene));
+        let (mut recall, mut rules, mut scans) = (Recall::new(&scene.rig), Rules::default(), Vec::new());
+        let mut routes = Routes::default();
+        for (index, step) in steps.iter().enumerate() {
+            let observation = simulation.observation();
+            if step.decision.is_some() {
+                navigator.step(&observation);
+            }
+            if let Some(moment) = schedule.moment(index) {
+                if let Some(memory) = navigator.memory().filter(|_| moment % schedule.memory_stride == 0) {
+                    recall.note(viewer, moment, step, memory);
+                    routes.note(moment, navigator.route());
+                }
+                if moment % schedule.scan_stride == 0 {
+                    scans.push((moment, stage.echoes(step, observation.scan.ranges)));
+                }
+                let since = &steps[schedule.steps[moment.saturating_sub(1)]..=index];
+                viewer.show(moment.., |drawing| draw_progress(stage, drawing, since));
+                viewer.show(moment..=moment, |drawing| stage.draw_step(drawing, step));
+                let notes = step.decision.map(|decision| notes(&decision, &*navigator, &mut rules));
+                let (caption, center) = (self.caption(step), stage.view.pixel(step.pose.position));
+                viewer.add(Moment { time: step.time, caption, center, notes: notes.unwrap_or_default() });
+            }
+            step.decision.iter().for_each(|decision| simulation.advance(decision));
+        }
+        recall.finish(viewer);
+        schedule.show_scans(viewer, scans);
+        routes
     }
 }
 
-pub fn label(content: &str, at: Point) -> Text {
-    Text::new(content, at, TEXT_SIZE, palette::INK)
-}
-
-pub fn color(reason: Reason) -> Color {
-    match reason {
-        Reason::Seeking | Reason::Obeying | Reason::Arrived => palette::ROUTE,
-        Reason::Avoiding | Reason::Correcting => palette::BATCH[1],
-        Reason::FollowingWall => palette::BATCH[4],
-        Reason::Turning | Reason::Looking => palette::SPEED_ZONE,
-        Reason::Manoeuvring => palette::BATCH[3],
-        Reason::Retreating | Reason::Yielding => palette::BATCH[2],
-        Reason::Blocked | Reason::Unreachable | Reason::Fault(_) => palette::FAULT,
-        _ => palette::FAINT_INK,
+/// The trail over some steps, and where the guard began to step in.
+fn draw_progress(stage: &Stage<'_>, drawing: &mut Drawing, steps: &[Step]) {
+    drawing.on_layer("trail", |drawing| stage.draw_trail(drawing, steps));
+    for [_, step] in steps.array_windows().filter(|[before, step]| !is_guarded(before) && is_guarded(step)) {
+        drawing.on_layer("guard", |drawing| {
+            world::draw_dot(drawing, step.pose.position, DOT, &stage.view, GUARD)
+        });
     }
 }
 
-pub fn markers(drive: &Drive<'_>) -> impl Iterator<Item = (Marker, Point)> {
-    let scene = &drive.source.scene;
-    let vias = scene.waypoints.iter().map(|waypoint| (Marker::Via, waypoint.at));
-    [(Marker::Start, scene.start.position)]
-        .into_iter()
-        .chain(vias)
-        .chain(scene.goal.map(|goal| (Marker::Goal, goal.at)))
-}
-
-/// The trip with its surroundings, and all the scene's obstacles unless they would dwarf it.
-pub fn extent(drive: &Drive<'_>) -> Bounds {
-    let scene = &drive.source.scene;
-    let places =
-        drive.episode.steps.iter().map(|step| step.pose.position).chain(markers(drive).map(|(_, at)| at));
-    let trip = Bounds::around(places).grown(scene.rig.robot().footprint.reach() + 0.8);
-    let corners = scene.obstacles.iter().flat_map(|obstacle| match obstacle {
-        Obstacle::Disc { center, .. } => std::slice::from_ref(center),
-        Obstacle::Polygon(polygon) => &polygon.outline,
-        Obstacle::Line(points) => points,
-    });
-    let farthest = trip.grown(trip.span().max(4.0) / 2.0);
-    let around = Bounds::around(corners.map(|&corner| farthest.nearest(corner))).grown(0.4);
-    trip.grown(if scene.map.is_some() || !scene.movers.is_empty() { 2.0 } else { 0.0 }).union(&around)
+fn notes(decision: &Decision, navigator: &dyn Inspect, rules: &mut Rules) -> Vec<(String, Option<f64>)> {
+    let (speed, turn_rate) = (decision.command.speed, decision.command.turn_rate.to_degrees().round() as i32);
+    let mut notes =
+        vec![(format!("Command: {speed:.2} m/s, {turn_rate}°/s. Guard: {}", decision.guarded), None)];
+    if let Some(weights) = decision.weights {
+        notes.push(("Weights of the behaviours".to_owned(), None));
+        notes.extend(weights.map(|(name, weight)| (name.to_owned(), Some(weight))));
+    }
+    navigator.explain(&mut |name, engine, inputs| notes.extend(rules.notes(name, engine, inputs)));
+    notes
 }

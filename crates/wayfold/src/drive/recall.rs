@@ -10,8 +10,8 @@ use wayfold_geom::{Bounds, Point};
 use wayfold_render::{Shape, Style, Viewer};
 use wayfold_sim::Step;
 
-use crate::picture::palette;
-use crate::replay::{MEMORY, Surfaces};
+use crate::draw::palette;
+use crate::draw::replay::{MEMORY, Surfaces};
 
 pub const FREE: Style = Style::fill(palette::START.with_opacity(0.13));
 

@@ -1,14 +1,18 @@
 //! A drive's world and robot, as every picture of it shows them.
 
-use wayfold_control::Reading;
+use wayfold_control::{Reading, Reason};
 use wayfold_geom::{Point, Pose, direction};
-use wayfold_map::Obstacle;
 use wayfold_render::{Color, Drawing, Shape, Style, View};
-use wayfold_sim::{Status, Step};
+use wayfold_sim::{Scene, Status, Step};
 
 use super::Drive;
-use super::page::{MOVER, SUBGOAL, color, markers};
-use crate::picture::{EDGED_OBSTACLE, palette};
+use crate::draw::{Marker, palette, world};
+
+pub const UNMAPPED: Style = Style::fill(palette::UNMAPPED).with_stroke(palette::INK, 1.2);
+pub const SUBGOAL: Style = Style::fill(palette::GOAL.with_opacity(0.55));
+pub const GUARD: Style = Style::stroke(palette::FAULT, 1.2);
+/// In pixels, of a sub-goal or of a place where the guard stepped in.
+pub const DOT: f64 = 4.0;
 
 pub struct Stage<'a> {
     pub drive: &'a Drive<'a>,
@@ -16,81 +20,50 @@ pub struct Stage<'a> {
 }
 
 impl Stage<'_> {
-    pub fn draw_world(&self, drawing: &mut Drawing) {
-        let scene = &self.drive.source.scene;
-        drawing.draw(Shape::rectangle(self.view.frame()), Style::fill(palette::FLOOR));
+    /// All that does not move.
+    pub fn draw_set(&self, drawing: &mut Drawing) {
+        let (scene, view) = (&self.drive.source.scene, &self.view);
+        world::draw_floor(drawing, view);
         if let Some(map) = &scene.map {
-            drawing.draw(Shape::obstacles(map, &self.view), EDGED_OBSTACLE);
-        }
-        for obstacle in &scene.obstacles {
-            let shape = match obstacle {
-                Obstacle::Disc { center, radius } => self.disc(*center, *radius),
-                Obstacle::Polygon(polygon) => {
-                    Shape::Rings(vec![self.pixels(polygon.outline.iter().copied())])
-                }
-                Obstacle::Line(points) => Shape::line(self.pixels(points.iter().copied())),
-            };
-            drawing.draw(shape, EDGED_OBSTACLE);
+            world::draw_map(drawing, map, view);
+            drawing.on_layer("not on the map", |drawing| {
+                world::draw_obstacles(drawing, &scene.obstacles, view, UNMAPPED)
+            });
+        } else {
+            world::draw_obstacles(drawing, &scene.obstacles, view, world::OBSTACLE);
         }
         for stop in scene.stops() {
-            drawing.draw(self.disc(stop.at, stop.tolerance), Style::stroke(palette::GOAL, 1.0).dashed());
+            drawing.draw(view.disc(stop.at, stop.tolerance), Style::stroke(palette::GOAL, 1.0).dashed());
         }
         self.draw_markers(drawing);
     }
 
     pub fn draw_markers(&self, drawing: &mut Drawing) {
-        markers(self.drive).for_each(|(marker, at)| marker.draw(drawing, self.view.pixel(at), 0.9));
+        markers(&self.drive.source.scene)
+            .for_each(|(marker, at)| marker.draw(drawing, self.view.pixel(at), 0.9));
     }
 
     /// The way of the reference point, coloured by why it went there.
     pub fn draw_trail(&self, drawing: &mut Drawing, steps: &[Step]) {
-        let reason = |step: &Step| step.decision.map(|decision| decision.reason);
-        let mut first = 0;
-        for run in steps.chunk_by(|a, b| reason(a) == reason(b)) {
-            let places = steps[first..].iter().take(run.len() + 1).map(|step| step.pose.position);
-            if let Some(reason) = reason(&run[0]) {
-                drawing.draw(Shape::line(self.pixels(places)), Style::stroke(color(reason), 3.0));
-            }
-            first += run.len();
+        for (reason, run) in runs(steps) {
+            drawing.draw(
+                self.view.line(run.iter().map(|step| step.pose.position)),
+                Style::stroke(color(reason), 3.0),
+            );
         }
-    }
-
-    /// Its outline, and a line from the reference point to its front.
-    pub fn draw_body(&self, drawing: &mut Drawing, pose: Pose, style: Style) {
-        let footprint = &self.drive.source.scene.rig.robot().footprint;
-        let outline = match footprint.corners() {
-            [_] => self.disc(pose.position, footprint.radius()),
-            corners => Shape::polygon(self.pixels(corners.iter().map(|&corner| pose.to_world(corner)))),
-        };
-        drawing.draw(outline, style);
-        let front = pose.to_world(Point::new(footprint.bounds().max.x, 0.0));
-        drawing.draw(Shape::line(self.pixels([pose.position, front])), style);
-    }
-
-    fn draw_movers(&self, drawing: &mut Drawing, time: f64) {
-        let movers = self.drive.source.scene.movers.iter();
-        let discs = movers.filter_map(|mover| Some(self.disc(mover.center_at(time)?, mover.radius())));
-        discs.for_each(|disc| drawing.draw(disc, MOVER));
     }
 
     /// The movers, the sub-goal and the body at one step.
     pub fn draw_step(&self, drawing: &mut Drawing, step: &Step) {
-        self.draw_movers(drawing, step.time);
+        let (scene, view) = (&self.drive.source.scene, &self.view);
+        world::draw_movers(drawing, &scene.movers, step.time, view);
         if let Some(subgoal) = step.subgoal() {
-            drawing.on_layer("sub-goal", |drawing| self.draw_dot(drawing, subgoal, 4.0, SUBGOAL));
+            drawing.on_layer("sub-goal", |drawing| world::draw_dot(drawing, subgoal, DOT, view, SUBGOAL));
         }
         let has_collided = step.decision.is_none() && self.drive.episode.status == Status::Collided;
-        self.draw_body(
-            drawing,
-            step.pose,
-            body_style(if has_collided { palette::FAULT } else { palette::ROUTE }),
-        );
-    }
-
-    /// The radius is in pixels.
-    pub fn draw_dot(&self, drawing: &mut Drawing, at: Point, radius: f64, style: Style) {
-        let center = self.view.pixel(at);
-        drawing.pinned(center, |drawing| drawing.draw(Shape::Circle { center, radius }, style));
+        let color = if has_collided { palette::FAULT } else { palette::ROUTE };
+        let style = Style::fill(color.with_opacity(0.25)).with_stroke(color, 1.6);
+        world::draw_body(drawing, &scene.rig.robot().footprint, step.pose, view, style);
     }
 
     /// An arc across each sonar's cone, and a dot for each of a lidar's beams.
@@ -110,16 +83,39 @@ impl Stage<'_> {
         };
         Shape::Lines(hits.map(arc).collect())
     }
-
-    pub fn pixels(&self, places: impl IntoIterator<Item = Point>) -> Vec<Point> {
-        places.into_iter().map(|place| self.view.pixel(place)).collect()
-    }
-
-    fn disc(&self, center: Point, radius: f64) -> Shape {
-        Shape::Circle { center: self.view.pixel(center), radius: (radius * self.view.scale()).max(0.5) }
-    }
 }
 
-fn body_style(color: Color) -> Style {
-    Style::fill(color.with_opacity(0.25)).with_stroke(color, 1.6)
+pub fn markers(scene: &Scene) -> impl Iterator<Item = (Marker, Point)> {
+    let vias = scene.waypoints.iter().map(|via| (Marker::Via, via.at));
+    [(Marker::Start, scene.start.position)]
+        .into_iter()
+        .chain(vias)
+        .chain(scene.goal.map(|goal| (Marker::Goal, goal.at)))
+}
+
+/// The steps in succession that gave one reason, and the step that they led to.
+pub fn runs(steps: &[Step]) -> impl Iterator<Item = (Reason, &[Step])> {
+    let (reason, mut rest) = (|step: &Step| step.decision.map(|decision| decision.reason), steps);
+    steps.chunk_by(move |a, b| reason(a) == reason(b)).filter_map(move |run| {
+        let with_next = &rest[..rest.len().min(run.len() + 1)];
+        rest = &rest[run.len()..];
+        Some((reason(&run[0])?, with_next))
+    })
+}
+
+pub fn is_guarded(step: &Step) -> bool {
+    step.decision.is_some_and(|decision| decision.guarded.intervened())
+}
+
+pub fn color(reason: Reason) -> Color {
+    match reason {
+        Reason::Seeking | Reason::Obeying | Reason::Arrived => palette::ROUTE,
+        Reason::Avoiding | Reason::Correcting => palette::TEAL,
+        Reason::FollowingWall => palette::GREEN,
+        Reason::Turning | Reason::Looking => palette::SPEED_ZONE,
+        Reason::Manoeuvring => palette::MAGENTA,
+        Reason::Retreating | Reason::Yielding => palette::ORANGE,
+        Reason::Blocked | Reason::Unreachable | Reason::Fault(_) => palette::FAULT,
+        _ => palette::FAINT_INK,
+    }
 }

@@ -7,7 +7,8 @@ use wayfold_control::{Goal, Reason};
 use wayfold_sim::{FARTHEST_CLEARANCE, Status};
 
 use super::Drive;
-use crate::words::{capitalised, rounded, stop_name, typed};
+use crate::endings::Endings;
+use crate::words::{capitalised, stop_name};
 
 impl Drive<'_> {
     /// A few lines for a person.
@@ -15,12 +16,12 @@ impl Drive<'_> {
         let (metrics, times) = (&self.episode.metrics, &self.episode.step_us);
         let steps = self.episode.steps.len() - 1;
         if steps == 0 {
-            return self.outcome();
+            return self.ending();
         }
         let over = if metrics.clearance < FARTHEST_CLEARANCE { "" } else { "over " };
         let share = |(reason, count)| format!("{reason} {:.0}%", 100.0 * count as f64 / steps as f64);
         let mut lines = vec![
-            self.outcome(),
+            self.ending(),
             format!(
                 "Least clearance {over}{:.3} m; acceleration {:.2} m/s² RMS and {:.2} at most; jerk up to {:.2} m/s³",
                 metrics.clearance, metrics.rms_accel, metrics.max_accel, metrics.max_jerk
@@ -45,11 +46,10 @@ impl Drive<'_> {
     }
 
     /// How it ended, in one line.
-    pub(super) fn outcome(&self) -> String {
+    pub(super) fn ending(&self) -> String {
         let (steps, coordinates) = (&self.episode.steps, &self.source.coordinates);
         let end = steps[steps.len() - 1].pose.position;
-        let place =
-            typed(coordinates.to_map(end).map(|value| rounded(value, coordinates.decimals(), f64::round)));
+        let place = coordinates.in_words(end);
         let trip = format!("{:.2} s and {:.2} m", self.episode.metrics.time, self.episode.metrics.length);
         let reason = steps.iter().rev().find_map(|step| step.decision).map(|last| last.reason);
         let last = reason.map_or(String::new(), |reason| format!("; last step: {reason}"));
@@ -87,31 +87,23 @@ impl Drive<'_> {
     }
 
     /// How many steps gave each reason, the commonest first.
-    pub fn reasons(&self) -> Vec<(Reason, usize)> {
-        let mut counts = Vec::new();
-        self.episode
-            .steps
-            .iter()
-            .filter_map(|step| step.decision)
-            .for_each(|decision| count(&mut counts, decision.reason));
+    pub(super) fn reasons(&self) -> Vec<(Reason, usize)> {
+        let mut counts: Vec<(Reason, usize)> = Vec::new();
+        for decision in self.episode.steps.iter().filter_map(|step| step.decision) {
+            match counts.iter_mut().find(|(reason, _)| *reason == decision.reason) {
+                Some((_, count)) => *count += 1,
+                None => counts.push((decision.reason, 1)),
+            }
+        }
         counts.sort_by_key(|&(_, count)| Reverse(count));
         counts
-    }
-}
-
-fn count<T: PartialEq>(counts: &mut Vec<(T, usize)>, item: T) {
-    match counts.iter_mut().find(|(other, _)| *other == item) {
-        Some((_, count)) => *count += 1,
-        None => counts.push((item, 1)),
     }
 }
 
 /// What a batch came to. It reads as a few lines for a person.
 #[derive(Clone, Debug, Default)]
 pub struct Totals {
-    statuses: Vec<(Status, usize)>,
-    /// The first few that went wrong.
-    failures: Vec<String>,
+    endings: Endings,
     successes: usize,
     time: f64,
     rms_accel: f64,
@@ -121,36 +113,24 @@ pub struct Totals {
 impl Totals {
     /// Counts one more drive.
     pub fn add(&mut self, drive: &Drive<'_>) {
-        const MOST_LISTED: usize = 10;
         let episode = &drive.episode;
-        count(&mut self.statuses, episode.status);
+        self.endings.add(episode.status, drive.source.line, || drive.ending());
         self.longest_step = self.longest_step.max(episode.step_us.max);
         if episode.status.is_success() {
             self.successes += 1;
             self.time += episode.metrics.time;
             self.rms_accel += episode.metrics.rms_accel;
-        } else if self.failures.len() < MOST_LISTED {
-            self.failures.push(format!("Line {}: {}", drive.source.line.unwrap_or(1), drive.outcome()));
         }
     }
 }
 
 impl Display for Totals {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let counts: Vec<_> =
-            self.statuses.iter().map(|(status, count)| format!("{count} {}", status.name())).collect();
-        write!(f, "Scenes: {}; the longest step took {:.0} µs", counts.join(", "), self.longest_step)?;
+        write!(f, "{}; the longest step took {:.0} µs", self.endings.counts(), self.longest_step)?;
         if self.successes > 0 {
             let [time, rms] = [self.time, self.rms_accel].map(|sum| sum / self.successes as f64);
             write!(f, "\nThose that ended well took {time:.2} s on average, at {rms:.2} m/s² RMS")?;
         }
-        self.failures.iter().try_for_each(|failure| write!(f, "\n{failure}"))?;
-        match self.statuses.iter().map(|(_, count)| count).sum::<usize>()
-            - self.successes
-            - self.failures.len()
-        {
-            0 => Ok(()),
-            more => write!(f, "\nand {more} more"),
-        }
+        f.write_str(&self.endings.failures())
     }
 }

@@ -1,6 +1,5 @@
 //! Fuzzy engines from files, and pictures of them.
 
-pub(crate) mod axes;
 mod plot;
 mod surface;
 mod terms;
@@ -11,6 +10,7 @@ use fuzzy_core::files::{self, EngineFile, Format};
 use wayfold_formats::read_text_file;
 
 pub use self::plot::{Plot, TooManyPanels};
+pub use crate::words::brief;
 
 /// Why a file is not an engine.
 #[derive(Debug, thiserror::Error)]
@@ -36,15 +36,4 @@ pub fn read_engine(path: &Path) -> Result<EngineFile, EngineError> {
     let format = format_of(path).ok_or_else(|| EngineError::Extension(path.to_owned()))?;
     let text = read_text_file(path, files::MOST_BYTES as u64 >> 20)?;
     files::read(&text, format).map_err(|error| EngineError::Content(path.to_owned(), error))
-}
-
-/// A number to six figures, for a person.
-pub fn brief(value: f64) -> String {
-    // Adding 0 turns -0 into 0.
-    let rounded = format!("{value:.5e}").parse().unwrap_or(value) + 0.0;
-    if rounded == 0.0 || (1e-4..1e9).contains(&rounded.abs()) {
-        rounded.to_string()
-    } else {
-        format!("{rounded:e}")
-    }
 }

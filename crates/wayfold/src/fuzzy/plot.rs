@@ -1,19 +1,19 @@
 //! One page for an engine: a panel of terms for each variable, then one of the surface for each output.
 
 use fuzzy_core::{Engine, Slot};
-use wayfold_geom::{Bounds, Point, Vector};
-use wayfold_render::{Drawing, Text};
+use wayfold_geom::Vector;
+use wayfold_render::Drawing;
 
-use super::axes::{along, label};
 use super::brief;
 use super::surface::{CELL, Surface};
 use super::terms::Terms;
-use crate::picture::palette::INK;
+use crate::draw::axes::along;
+use crate::draw::{Header, area, palette};
 
 /// In pixels. A frame's sides are whole numbers of cells, and of bands of the key.
 const FRAME: [f64; 2] = [336.0, 216.0];
 const PANEL: [f64; 2] = [464.0, 290.0];
-const FIRST_CORNER: [f64; 2] = [62.0, 92.0];
+const FIRST_CORNER: [f64; 2] = [62.0, 100.0];
 const COLUMNS: usize = 3;
 /// As many as fit on the largest page.
 const MOST_PANELS: usize = 81;
@@ -48,13 +48,12 @@ impl Plot<'_> {
             return Err(TooManyPanels(panels));
         }
         let columns = if panels == 4 { 2 } else { COLUMNS };
-        let [width, height] = [columns as f64 * PANEL[0], panels.div_ceil(columns) as f64 * PANEL[1] + 56.0];
+        let [width, height] = [columns as f64 * PANEL[0], panels.div_ceil(columns) as f64 * PANEL[1] + 64.0];
         let mut drawing = Drawing::new(width as u32, height as u32);
-        self.draw_heading(&mut drawing, width - 2.0 * FIRST_CORNER[0]);
+        self.header().write(&mut drawing);
         let frame = |panel: usize| {
-            let min = Point::from(FIRST_CORNER)
-                + Vector::new((panel % columns) as f64 * PANEL[0], (panel / columns) as f64 * PANEL[1]);
-            Bounds { min, max: min + Vector::from(FRAME) }
+            let [left, top] = [(panel % columns) as f64 * PANEL[0], (panel / columns) as f64 * PANEL[1]];
+            area(FIRST_CORNER[0] + left, FIRST_CORNER[1] + top, Vector::from(FRAME))
         };
         let mut scratch = vec![Slot::EMPTY; self.engine.scratch_len()];
         let answer = self.engine.evaluate(self.held, &mut scratch).expect("every input has a value");
@@ -77,18 +76,14 @@ impl Plot<'_> {
         Ok(drawing)
     }
 
-    fn draw_heading(&self, drawing: &mut Drawing, width: f64) {
-        drawing.write(Text::new(self.title, Point::new(FIRST_CORNER[0], 28.0), 18.0, INK).shortened(width));
+    fn header(&self) -> Header {
         let inputs = self.engine.design().inputs.iter().zip(self.held).enumerate();
         let held = inputs.filter(|(number, _)| !self.varied.contains(number));
         let held: Vec<_> =
             held.map(|(_, (input, &value))| format!("{} = {}", input.name, brief(value))).collect();
-        if !held.is_empty() {
-            drawing.write(
-                label(&format!("Surfaces are at {}", held.join(", ")), FIRST_CORNER[0], 52.0)
-                    .shortened(width),
-            );
-        }
+        let caption =
+            (!held.is_empty()).then(|| (format!("Surfaces are at {}", held.join(", ")), palette::FAINT_INK));
+        Header { title: self.title.to_owned(), captions: Vec::from_iter(caption) }
     }
 
     /// For each output, its rows of values.

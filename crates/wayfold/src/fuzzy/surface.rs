@@ -3,9 +3,9 @@
 use wayfold_geom::{Bounds, Point, Vector};
 use wayfold_render::{Align, Color, Drawing, Shape, Style, Text};
 
-use super::axes::{Axes, LABEL_SIZE, along, label, share, span_of};
 use super::brief;
-use crate::picture::palette::{FAULT, ROUTE};
+use crate::draw::axes::{Axes, LABEL_SIZE, along, label, share, span_of};
+use crate::draw::palette::{FAULT, ROUTE, ramp};
 
 /// The side of a cell of colour, in pixels.
 pub const CELL: f64 = 3.0;
@@ -100,7 +100,5 @@ fn draw_key(drawing: &mut Drawing, frame: Bounds, span: [f64; 2]) {
 
 /// From dark blue to yellow, ever lighter, and with no red.
 fn color(band: usize) -> Color {
-    const STOPS: [u32; 4] = [0x1b2a63, 0x1f7fa3, 0x5cc18a, 0xf7ec7a];
-    let place = (band as f64 + 0.5) / BANDS as f64 * (STOPS.len() - 1) as f64;
-    Color::hex(STOPS[place as usize]).mixed(Color::hex(STOPS[place as usize + 1]), place.fract())
+    ramp(&[0x1b2a63, 0x1f7fa3, 0x5cc18a, 0xf7ec7a], (band as f64 + 0.5) / BANDS as f64)
 }

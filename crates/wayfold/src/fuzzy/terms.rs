@@ -4,11 +4,11 @@ use fuzzy_core::{Answer, Shape as Meaning, Variable};
 use wayfold_geom::{Bounds, Point, Vector};
 use wayfold_render::{Align, Color, Drawing, Shape, Style, Text};
 
-use super::axes::{Axes, LABEL_SIZE, along, label, span_of};
-use crate::picture::palette::BATCH;
+use crate::draw::axes::{Axes, LABEL_SIZE, along, label, span_of};
+use crate::draw::palette::SERIES;
 
 /// More than this hide one another.
-const MOST_DRAWN: usize = 100;
+const MOST_TERMS: usize = 100;
 const SAMPLES: u32 = 600;
 
 pub struct Terms<'a> {
@@ -26,10 +26,10 @@ impl Terms<'_> {
         let axes = Axes::new(frame, self.span(), [0.0, 1.19]);
         axes.draw_grid(drawing);
         axes.draw_scales(drawing, self.variable.name, role);
-        let curves = (0..self.variable.terms.len().min(MOST_DRAWN))
+        let curves = (0..self.variable.terms.len().min(MOST_TERMS))
             .filter_map(|term| Some((term, self.curve(term, &axes)?)));
         let (mut names, mut drawn) = (Vec::new(), 0);
-        for ((term, curve), color) in curves.zip(BATCH.into_iter().cycle()) {
+        for ((term, curve), color) in curves.zip(SERIES.into_iter().cycle()) {
             names.extend(name_over(&curve, self.variable.terms[term].name, color, frame, &names));
             // Where a term is 0, its line would only hide those of the others.
             let runs = curve.chunk_by(|a, b| a.y.min(b.y) < frame.max.y).filter(|run| run.len() > 1);
@@ -39,7 +39,7 @@ impl Terms<'_> {
         names.into_iter().for_each(|name| drawing.write(name));
         if let hidden @ 1.. = self.variable.terms.len() - drawn {
             let why =
-                if self.variable.terms.len() > MOST_DRAWN { "not drawn" } else { "functions of the inputs" };
+                if self.variable.terms.len() > MOST_TERMS { "not drawn" } else { "functions of the inputs" };
             let note = label(&format!("terms that are {why}: {hidden}"), frame.center().x, frame.center().y);
             drawing.write(note.aligned(Align::Center).with_halo(Color::WHITE));
         }

@@ -6,8 +6,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use clap::Args;
-use wayfold::Verdict;
-use wayfold_formats::read_routes;
+use wayfold::check::{Verdict, read_routes};
 
 use crate::map_args::{MapArgs, read_any_robot};
 

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use anyhow::{Result, bail};
 use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use wayfold::drive::{Drive, DriveScene, Navigator, Totals, read_drive_scenes};
+use wayfold::drive::{Drive, DriveScene, NavigatorKind, Totals, read_drive_scenes};
 
 use crate::scenes::{self, SceneArgs, Source};
 
@@ -23,17 +23,17 @@ Exit status: 0 done, 1 the goal was not reached, 2 bad input.";
 pub struct DriveArgs {
     /// Who drives
     #[arg(long, value_name = "NAME", value_parser = navigator(), ignore_case = true)]
-    #[arg(default_value = Navigator::DEFAULT.name)]
-    navigator: &'static Navigator,
+    #[arg(default_value = NavigatorKind::DEFAULT.name)]
+    navigator: &'static NavigatorKind,
     #[command(flatten)]
     scenes: SceneArgs,
 }
 
-fn navigator() -> impl TypedValueParser<Value = &'static Navigator> {
+fn navigator() -> impl TypedValueParser<Value = &'static NavigatorKind> {
     let names =
-        Navigator::ALL.iter().map(|navigator| PossibleValue::new(navigator.name).help(navigator.about));
+        NavigatorKind::ALL.iter().map(|navigator| PossibleValue::new(navigator.name).help(navigator.about));
     PossibleValuesParser::new(names)
-        .try_map(|name| Navigator::named(&name).ok_or("there is no such navigator"))
+        .try_map(|name| NavigatorKind::named(&name).ok_or("there is no such navigator"))
 }
 
 pub fn run(args: &DriveArgs) -> Result<ExitCode> {

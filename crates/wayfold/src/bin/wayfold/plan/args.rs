@@ -5,7 +5,8 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use clap::{Args, ValueEnum};
-use wayfold::{Method, Point, Smoothing, Stop, WaveCosts};
+use wayfold::Point;
+use wayfold::plan::{Method, Smoothing, Stop, WaveCosts};
 
 use super::order_args::OrderArgs;
 use crate::map_args::MapArgs;

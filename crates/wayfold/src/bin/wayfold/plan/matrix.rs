@@ -5,11 +5,9 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
-use wayfold::{Matrix, Router};
-use wayfold_formats::{MatrixRow, read_places};
+use wayfold::plan::{Matrix, MatrixRow, Router, read_places};
 
 use super::progress::Progress;
-use super::summary;
 use crate::output_file::{Kind, OutputFile};
 
 /// Without files or `prints_json`, standard output takes the CSV.
@@ -27,7 +25,7 @@ pub fn run(
     ensure!(router.robot().is_none(), "--matrix is for a point or a disc: give the robot's --radius");
     let (places, start) = (read_places(table)?, Instant::now());
     let matrix = Matrix::new(router, &places).with_context(|| table.display().to_string())?;
-    let mut summary = summary::of_matrix(&places, &matrix, start.elapsed());
+    let mut summary = matrix.summary(start.elapsed());
     progress.finish();
 
     let lines = |is_json: bool| {

@@ -5,7 +5,6 @@ mod matrix;
 mod order_args;
 mod progress;
 mod report;
-mod summary;
 
 use std::ops::ControlFlow;
 use std::path::Path;
@@ -13,9 +12,9 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use grid_planner::Chassis;
-use wayfold::picture::Picture;
-use wayfold::{Batch, Map, Outcome, Robot, Router, Smoothing, Tally};
-use wayfold_formats::{Encoder, read_queries, write_order};
+use wayfold::plan::{Batch, Outcome, Picture, Router, Smoothing, Totals, read_queries};
+use wayfold::{Map, Robot};
+use wayfold_formats::{Encoder, write_order};
 
 pub use self::args::PlanArgs;
 use self::progress::Progress;
@@ -24,9 +23,6 @@ use crate::map_args::read_any_robot;
 use crate::output_file::{Kind, OutputFile};
 
 const KINDS: &[Kind] = &[Kind::Svg, Kind::Png, Kind::Html, Kind::Json, Kind::Csv, Kind::GeoJson];
-
-/// More routes than this hide the map and one another.
-const MOST_DRAWN: usize = 500;
 
 /// In seconds, as for the controllers.
 const DEFAULT_PERIOD: f64 = 0.05;
@@ -138,7 +134,7 @@ impl<'a> Job<'a> {
         }
         self.progress.finish();
         self.report.write(&texts)?;
-        self.report.finish(summary::of_query(self.map, &outcome), order)?;
+        self.report.finish(outcome.summary(self.map), order)?;
         Ok(if outcome.route().is_some() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
 
@@ -150,17 +146,17 @@ impl<'a> Job<'a> {
             "--show-cells shows one query, but {} has {count}",
             name()
         );
-        let drawn = if self.report.has_pictures() { MOST_DRAWN } else { 0 };
+        let drawn = if self.report.has_pictures() { Picture::MOST_DRAWN } else { 0 };
         let mut batch = Batch::new(router, &queries, self.args.threads()).with_context(name)?.keeping(drawn);
         drop(queries);
 
         let preparation = batch.prepare();
         let answered = self.answer_all(&batch, count);
         self.progress.finish();
-        let (tally, kept) = answered?;
+        let (totals, kept) = answered?;
 
         self.draw(batch.router(), &kept)?;
-        let mut summary = summary::of_batch(self.map, &tally, batch.threads(), preparation);
+        let mut summary = totals.summary(self.map, batch.threads(), preparation);
         if (1..count).contains(&drawn) {
             summary += &format!("\nPictures show the first {drawn} queries.");
         }
@@ -168,39 +164,33 @@ impl<'a> Job<'a> {
         Ok(ExitCode::SUCCESS)
     }
 
-    fn answer_all(&mut self, batch: &Batch<'_>, count: usize) -> Result<(Tally, Vec<Outcome>)> {
-        let (mut tally, mut kept, encoders) = (Tally::default(), Vec::new(), self.report.encoders().to_vec());
-        let flow = batch.run(&encoders, |sheet| {
-            tally.append(std::mem::take(&mut sheet.tally));
-            self.progress.say(|| format!("Answered {} of {count} queries", tally.count()));
-            kept.append(&mut sheet.kept);
-            if let Some((line, error)) = sheet.refused {
+    fn answer_all(&mut self, batch: &Batch<'_>, count: usize) -> Result<(Totals, Vec<Outcome>)> {
+        let (mut totals, mut kept, encoders) =
+            (Totals::default(), Vec::new(), self.report.encoders().to_vec());
+        let flow = batch.run(&encoders, |chunk| {
+            totals.append(std::mem::take(&mut chunk.totals));
+            self.progress.say(|| format!("Answered {} of {count} queries", totals.count()));
+            kept.append(&mut chunk.kept);
+            if let Some((line, error)) = chunk.refused {
                 return ControlFlow::Break(Err(anyhow!("the query on line {line}: {error}")));
             }
-            if let Some((line, error)) = sheet.unwritten.take() {
+            if let Some((line, error)) = chunk.unwritten.take() {
                 return ControlFlow::Break(Err(anyhow!("the query on line {line}: {error}")));
             }
-            match self.report.write(&sheet.texts) {
+            match self.report.write(&chunk.texts) {
                 Ok(()) if self.report.is_wanted() => ControlFlow::Continue(()),
                 ended => ControlFlow::Break(ended),
             }
         });
         flow.break_value().transpose()?;
-        Ok((tally, kept))
+        Ok((totals, kept))
     }
 
     fn draw(&mut self, router: &Router<'_>, outcomes: &[Outcome]) -> Result<()> {
-        let shown = outcomes.first().filter(|_| self.args.show_cells);
-        self.report.draw(&Picture {
-            title: &self.args.map.file_name().unwrap_or_default().to_string_lossy(),
-            field: &self.map.field,
-            is_grid: self.map.is_grid,
-            radius: self.args.radius.unwrap_or_default(),
-            robot: router.robot(),
-            keepout: self.map.keepout.as_ref(),
-            speed_zones: &self.map.speed_zones,
-            trips: &outcomes.iter().map(Outcome::trip).collect::<Vec<_>>(),
-            cells: &shown.map(|outcome| router.wave_cells(outcome)).unwrap_or_default(),
+        let title = self.args.map.file_name().unwrap_or_default().to_string_lossy();
+        self.report.draw(&match outcomes {
+            [outcome] if self.args.show_cells => Picture::with_cells(&title, router, outcome),
+            _ => Picture::new(&title, router, outcomes),
         })
     }
 }

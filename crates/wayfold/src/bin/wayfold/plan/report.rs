@@ -3,7 +3,7 @@
 use std::io::{self, BufWriter, Stdout, Write};
 
 use anyhow::Result;
-use wayfold::picture::Picture;
+use wayfold::plan::Picture;
 use wayfold_formats::{Encoder, Format};
 
 use crate::output_file::{Kind, OutputFile};

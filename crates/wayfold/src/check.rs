@@ -1,0 +1,127 @@
+//! Judges a saved route against a map and a robot, and tells the verdict in the map's own coordinates.
+
+use grid_planner::check::{self, Rule, Sample, Violation};
+use grid_planner::{Robot, Route};
+use serde_json::{Value, json};
+use wayfold_formats::{Map, PoseRow};
+pub use wayfold_formats::{SavedRoute, read_routes};
+
+use crate::words::{degrees, size};
+
+/// Whether a robot can drive a saved route on a map.
+#[derive(Clone, Copy, Debug)]
+pub struct Verdict<'a> {
+    map: &'a Map,
+    robot: &'a Robot,
+    route: &'a SavedRoute,
+    violation: Option<Violation>,
+}
+
+impl<'a> Verdict<'a> {
+    /// Judges the route.
+    pub fn new(map: &'a Map, robot: &'a Robot, route: &'a SavedRoute) -> Self {
+        let judged = match route {
+            SavedRoute::Segments(route) => check::route(&map.field, robot, &map.speed_zones, route),
+            SavedRoute::Poses(rows) => {
+                let sample = |&PoseRow { position, heading, time, speed, .. }| Sample {
+                    position,
+                    heading,
+                    time,
+                    speed,
+                };
+                check::samples(
+                    &map.field,
+                    robot,
+                    &map.speed_zones,
+                    &rows.iter().map(sample).collect::<Vec<_>>(),
+                )
+            }
+        };
+        Self { map, robot, route, violation: judged.err() }
+    }
+
+    /// The first place where it collides or breaks a limit, on the plane of the map's field.
+    pub fn violation(&self) -> Option<&Violation> {
+        self.violation.as_ref()
+    }
+
+    /// The verdict for a person, with what could not be judged.
+    pub fn summary(&self) -> String {
+        let verdict = match &self.violation {
+            None => "The route is fine: the body is clear, and no limit is broken.".to_owned(),
+            Some(violation) => format!("The route fails {}.", self.reason(violation)),
+        };
+        let caveats = [
+            (!self.has_headings(), "\nIt has no headings, so they were taken from the direction of travel."),
+            (!self.has_speeds(), "\nIt has neither times nor speeds, so only its shape was judged."),
+        ];
+        caveats.into_iter().filter(|caveat| caveat.0).fold(verdict, |text, caveat| text + caveat.1)
+    }
+
+    /// The verdict as one line of JSON, for the query of this number.
+    pub fn json(&self, query: usize) -> String {
+        let mut record = json!({
+            "version": 1,
+            "query": query,
+            "status": if self.violation.is_none() { "ok" } else { "violation" },
+            "has_headings": self.has_headings(),
+            "has_speeds": self.has_speeds(),
+        });
+        if let Some(violation) = &self.violation {
+            record["reason"] = self.reason(violation).into();
+            record["violation"] = self.details(violation);
+        }
+        record.to_string()
+    }
+
+    fn details(&self, violation: &Violation) -> Value {
+        let (coordinates, pose, (part, number)) =
+            (&self.map.coordinates, violation.pose, self.part(violation));
+        json!({
+            "rule": violation.rule.as_str(),
+            "distance": violation.distance,
+            "at": <[f64; 2]>::from(coordinates.to_map(pose.position)),
+            "heading": coordinates.heading_to_map(pose.position, pose.heading),
+            part: number,
+            "found": violation.excess.map(|excess| excess[0]),
+            "limit": violation.excess.map(|excess| excess[1]),
+        })
+    }
+
+    fn reason(&self, violation: &Violation) -> String {
+        let (coordinates, pose, (part, number)) =
+            (&self.map.coordinates, violation.pose, self.part(violation));
+        let is_kept_out = matches!(violation.rule, Rule::Collision | Rule::Margin)
+            && self
+                .map
+                .keepout
+                .as_ref()
+                .is_some_and(|zones| !zones.fits(&self.robot.footprint, pose, self.robot.margin + 1e-3));
+        format!(
+            "after {}, at {} facing {} ({part} {number}): {violation}{}",
+            size((violation.distance * 1e3).round() / 1e3, self.map.is_grid),
+            coordinates.in_words(pose.position),
+            degrees(coordinates.heading_to_map(pose.position, pose.heading)),
+            if is_kept_out { ", in this case a keep-out zone" } else { "" },
+        )
+    }
+
+    /// Where the user finds the place in the file.
+    fn part(&self, violation: &Violation) -> (&'static str, usize) {
+        match self.route {
+            SavedRoute::Segments(_) => ("segment", violation.index + 1),
+            SavedRoute::Poses(rows) => ("line", rows[violation.index].line),
+        }
+    }
+
+    fn has_headings(&self) -> bool {
+        !matches!(self.route, SavedRoute::Poses(rows) if rows.iter().any(|row| row.heading.is_none()))
+    }
+
+    fn has_speeds(&self) -> bool {
+        match self.route {
+            SavedRoute::Segments(Route { profile, .. }) => !profile.is_empty(),
+            SavedRoute::Poses(rows) => rows.iter().all(|row| row.time.or(row.speed).is_some()),
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! What the pages of a drive and of an arm share. Each plays its run again, and looks into the planner as it goes.
+
+mod rules;
+mod surfaces;
+
+pub use rules::Rules;
+use surfaces::SURFACE;
+pub use surfaces::Surfaces;
+use wayfold_render::{Shape, Style, Viewer};
+
+use super::{Legend, Sample, palette};
+
+pub const MEMORY: &str = "memory";
+pub const ECHO: Style = Style::stroke(palette::REVERSE, 2.2);
+
+/// These keep a page to some megabytes, however long the run. The first is ten minutes at 20 Hz.
+pub const MOST_MOMENTS: usize = 12_000;
+const MOST_ECHOES: usize = 400_000;
+const MOST_LOOKS_AT_MEMORY: usize = 600;
+
+pub fn add_to_legend(legend: &mut Legend) {
+    legend.add(Sample::Disc(1.1, ECHO), "echo");
+    legend.add(Sample::Disc(1.0, SURFACE), "remembered surface");
+}
+
+/// Which steps of a run a page shows, and how often it renews what is too bulky for every moment.
+pub struct Schedule {
+    /// The number of the step that each moment shows. The first and the last step are among them.
+    pub steps: Vec<usize>,
+    /// In moments.
+    pub scan_stride: usize,
+    pub memory_stride: usize,
+}
+
+impl Schedule {
+    /// For a run whose last step has the number `last`, and whose scans have up to so many echoes.
+    pub fn new(last: usize, echoes: usize) -> Self {
+        let steps: Vec<_> = (0..last).step_by(last.div_ceil(MOST_MOMENTS).max(1)).chain([last]).collect();
+        let scan_stride = (steps.len() * echoes).div_ceil(MOST_ECHOES).max(1);
+        Self { scan_stride, memory_stride: steps.len().div_ceil(MOST_LOOKS_AT_MEMORY), steps }
+    }
+
+    /// Shows each scan's echoes from its moment until the next is due. Call it last, so that nothing hides them.
+    pub fn show_scans(&self, viewer: &mut Viewer, scans: Vec<(usize, Shape)>) {
+        for (moment, echoes) in scans {
+            viewer.show(moment..moment + self.scan_stride, |drawing| {
+                drawing.on_layer("readings", |drawing| drawing.draw(echoes, ECHO));
+            });
+        }
+    }
+
+    /// The moment that shows a step, if one does.
+    pub fn moment(&self, step: usize) -> Option<usize> {
+        self.steps.binary_search(&step).ok()
+    }
+}

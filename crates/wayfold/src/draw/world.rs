@@ -1,0 +1,75 @@
+//! The things in a world: its floor, obstacles, movers and robots.
+
+use wayfold_geom::{Footprint, Point, Pose};
+use wayfold_map::{Field, Mover, Obstacle};
+use wayfold_render::{Drawing, Shape, Style, View};
+
+use super::palette;
+
+pub const OBSTACLE: Style = Style::fill(palette::OBSTACLE).with_stroke(palette::WALL, 0.9);
+pub const MOVER: Style = Style::fill(palette::TRACE).with_stroke(palette::CONTACT, 1.2);
+
+/// Draws within a view's frame, and then the frame.
+pub fn draw_framed(drawing: &mut Drawing, view: &View, draw: impl FnOnce(&mut Drawing)) {
+    drawing.within(view.frame(), draw);
+    drawing.draw(Shape::rectangle(view.frame()), Style::stroke(palette::FAINT_INK, 1.0));
+}
+
+pub fn draw_floor(drawing: &mut Drawing, view: &View) {
+    drawing.draw(Shape::rectangle(view.frame()), Style::fill(palette::FLOOR));
+}
+
+pub fn draw_map(drawing: &mut Drawing, field: &Field, view: &View) {
+    // An edge keeps thin walls in sight, but where corners crowd it would darken the free space too.
+    const PIXELS_A_CORNER: f64 = 12.0;
+    let area = (field.bounds().size() * view.scale()).product();
+    let corners = field.walls().len() as f64;
+    let is_crowded = corners > 10_000.0 && area < PIXELS_A_CORNER * corners;
+    drawing.draw(view.obstacles(field), if is_crowded { Style::fill(palette::OBSTACLE) } else { OBSTACLE });
+}
+
+pub fn draw_obstacles(drawing: &mut Drawing, obstacles: &[Obstacle], view: &View, style: Style) {
+    for obstacle in obstacles {
+        let shape = match obstacle {
+            Obstacle::Disc { center, radius } => view.disc(*center, *radius),
+            Obstacle::Polygon(polygon) => view.polygon(polygon.outline.iter().copied()),
+            Obstacle::Line(points) => view.line(points.iter().copied()),
+        };
+        drawing.draw(shape, style);
+    }
+}
+
+pub fn draw_movers(drawing: &mut Drawing, movers: &[Mover], time: f64, view: &View) {
+    let discs = movers.iter().filter_map(|mover| Some(view.disc(mover.center_at(time)?, mover.radius())));
+    discs.for_each(|disc| drawing.draw(disc, MOVER));
+}
+
+/// Of those that have appeared by the time `until`.
+pub fn draw_mover_paths(drawing: &mut Drawing, movers: &[Mover], until: f64, view: &View) {
+    for mover in movers.iter().filter(|mover| mover.appears().is_none_or(|time| time <= until)) {
+        drawing.draw(view.line(mover.path()), Style::stroke(palette::TRACE, 1.0));
+    }
+}
+
+/// A dot whose radius is in pixels, however far a page zooms.
+pub fn draw_dot(drawing: &mut Drawing, at: Point, radius: f64, view: &View, style: Style) {
+    let center = view.pixel(at);
+    drawing.pinned(center, |drawing| drawing.draw(Shape::Circle { center, radius }, style));
+}
+
+pub fn outline(body: &Footprint, pose: Pose, view: &View) -> Shape {
+    match body.corners() {
+        [_] => view.disc(pose.position, body.radius()),
+        corners => view.polygon(corners.iter().map(|&corner| pose.to_world(corner))),
+    }
+}
+
+/// The outline, with a chevron that shows which way it faces.
+pub fn draw_body(drawing: &mut Drawing, body: &Footprint, pose: Pose, view: &View, style: Style) {
+    drawing.draw(outline(body, pose, view), style);
+    let nose = body.bounds().max.x.max(0.0);
+    let size = (0.2 * nose).min(9.0 / view.scale());
+    let chevron =
+        [(-1.6, 1.0), (-0.6, 0.0), (-1.6, -1.0)].map(|(x, y)| Point::new(nose + x * size, y * size));
+    drawing.draw(view.line(chevron.map(|point| pose.to_world(point))), style);
+}

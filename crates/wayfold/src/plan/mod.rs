@@ -1,0 +1,22 @@
+//! Plans on a map: one route, a batch of them, or a table of distances. Where there is no route, it says why.
+//!
+//! The [crate's example](crate) begins here, with a [`Router`].
+
+mod any_planner;
+mod batch;
+mod explain;
+mod matrix;
+mod outcome;
+mod picture;
+mod router;
+mod summary;
+mod totals;
+
+pub use batch::{AnswerChunk, Batch, BatchError};
+pub use grid_planner::{Method, RadiusError, Route, Smoothing, Stop, WaveCosts};
+pub use matrix::{Matrix, MatrixError};
+pub use outcome::Outcome;
+pub use picture::Picture;
+pub use router::{BadStops, Router};
+pub use totals::Totals;
+pub use wayfold_formats::{Cause, Failure, MatrixRow, Place, Query, Status, read_places, read_queries};

@@ -1,0 +1,63 @@
+//! Curvature, corridor and speed along a robot's route.
+
+use grid_planner::{Chassis, ProfileRow, Robot, Route, Segment};
+
+use crate::draw::{Curve, Graph, Graphs, palette};
+
+pub fn of(robot: &Robot, route: &Route) -> Graphs {
+    if route.length() == 0.0 {
+        return Graphs::default();
+    }
+    let segments: Vec<_> = with_starts(route).collect();
+    let runs = segments.chunk_by(|a, b| a.1.reverse == b.1.reverse).filter(|run| run[0].1.reverse);
+    let length = |run: &[(f64, &Segment)]| run.iter().map(|(_, segment)| segment.length).sum::<f64>();
+    let bands: Vec<_> = runs.map(|run| ([run[0].0, run[0].0 + length(run)], palette::REVERSE)).collect();
+    let graphs = [curvature(robot, route), corridor(route), speed(robot, route)];
+    Graphs {
+        x_name: "Distance along the route in m",
+        x_end: route.length(),
+        graphs: graphs.map(|graph| Graph { bands: bands.clone(), ..graph }).into(),
+    }
+}
+
+/// Each segment after the distance at which it begins.
+pub fn with_starts(route: &Route) -> impl Iterator<Item = (f64, &Segment)> {
+    route
+        .segments
+        .iter()
+        .scan(0.0, |start, segment| Some((std::mem::replace(start, *start + segment.length), segment)))
+}
+
+fn curvature(robot: &Robot, route: &Route) -> Graph {
+    let points = with_starts(route).flat_map(|(start, segment)| {
+        [0.0, 0.25, 0.5, 0.75, 1.0].map(|share| (start + segment.length * share, segment.curvature_at(share)))
+    });
+    let (note, limits) = match robot.chassis {
+        Chassis::Car(car) => {
+            let lock = car.max_steer.tan() / car.wheelbase;
+            ("; the lock is dashed", vec![-lock, lock])
+        }
+        Chassis::Differential(_) => ("", Vec::new()),
+    };
+    let title = format!("Curvature in 1/m, positive to the left{note}");
+    Graph { limits, ..Graph::new(&title, [Curve::new("", points)]) }
+}
+
+fn corridor(route: &Route) -> Graph {
+    let side = |name, width: fn(&ProfileRow) -> f64| {
+        Curve::new(name, route.profile.iter().map(|row| (row.distance, width(row))))
+    };
+    Graph::new("Corridor in m", [side("left", |row| row.left), side("right", |row| row.right)])
+}
+
+fn speed(robot: &Robot, route: &Route) -> Graph {
+    const PARTS: u8 = 6;
+    let between = |&[a, b]: &[ProfileRow; 2]| {
+        (0..=PARTS).map(move |part| {
+            let speed = a.speed + (b.speed - a.speed) * f64::from(part) / f64::from(PARTS);
+            let share = f64::from(part) / f64::from(PARTS) * (a.speed + speed) / (a.speed + b.speed);
+            (a.distance + (b.distance - a.distance) * share, speed)
+        })
+    };
+    Graph::of_speed(robot.max_speed, route.profile.array_windows().flat_map(between))
+}

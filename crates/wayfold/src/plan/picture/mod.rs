@@ -1,0 +1,141 @@
+//! A picture of a map with its routes, or with what blocks them.
+
+mod caption;
+mod extent;
+mod graphs;
+mod inset;
+mod legend;
+mod page;
+mod sweep;
+mod trips;
+mod wave;
+mod zones;
+
+use grid_planner::{Robot, Route, WaveCell};
+use wayfold_formats::Map;
+use wayfold_geom::Vector;
+use wayfold_render::{Drawing, View};
+
+use super::{Outcome, Router};
+use crate::draw::{Figure, Header, world};
+use inset::Inset;
+
+const LARGEST_MAP: Vector = Vector::new(1344.0, 1200.0);
+/// Gives each of 64 x 64 cells room for three digits.
+const LARGEST_MAP_WITH_CELLS: Vector = Vector::new(1700.0, 1700.0);
+
+/// A map with outcomes on it. One is shown in full; of several, only the routes and their ends.
+#[derive(Clone, Debug)]
+pub struct Picture<'a> {
+    title: &'a str,
+    map: &'a Map,
+    /// Of a robot that is a plain disc.
+    radius: f64,
+    robot: Option<&'a Robot>,
+    outcomes: &'a [Outcome],
+    cells: Vec<WaveCell>,
+}
+
+impl<'a> Picture<'a> {
+    /// How many outcomes it shows. More would hide the map and one another.
+    pub const MOST_DRAWN: usize = 500;
+
+    /// A picture of what this router answered, under a title such as the map's file name.
+    pub fn new(title: &'a str, router: &'a Router<'_>, outcomes: &'a [Outcome]) -> Self {
+        let outcomes = &outcomes[..outcomes.len().min(Self::MOST_DRAWN)];
+        Self {
+            title,
+            map: router.map,
+            radius: router.planner.radius(),
+            robot: router.robot(),
+            outcomes,
+            cells: Vec::new(),
+        }
+    }
+
+    /// A picture of one outcome with the wave's cells, zones and values: on the leg that is closed, or else the first.
+    pub fn with_cells(title: &'a str, router: &'a Router<'_>, outcome: &'a Outcome) -> Self {
+        Self { cells: router.wave_cells(outcome), ..Self::new(title, router, std::slice::from_ref(outcome)) }
+    }
+
+    /// The picture as an SVG document.
+    pub fn svg(&self) -> String {
+        self.drawing().svg()
+    }
+
+    /// The picture as a PNG file.
+    pub fn png(&self) -> Vec<u8> {
+        self.drawing().png()
+    }
+
+    fn figure(&self) -> Figure {
+        Figure {
+            header: Header { title: self.title.to_owned(), captions: caption::lines(self) },
+            world: extent::overview(self),
+            is_grid: self.map.is_grid,
+            largest: if self.cells.is_empty() { LARGEST_MAP } else { LARGEST_MAP_WITH_CELLS },
+            beside: 0.0,
+            legend: legend::of(self),
+            graphs: self.drive().map(|(robot, route)| graphs::of(robot, route)).unwrap_or_default(),
+        }
+    }
+
+    fn drawing(&self) -> Drawing {
+        let mut figure = self.figure();
+        let (view, inset) = (figure.view(), Inset::new(self, &figure));
+        figure.beside = inset.as_ref().map_or(0.0, |_| Inset::ROOM);
+        // The wave would cover most of the corridor.
+        let has_corridor = self.cells.is_empty();
+        let mut drawing = figure.picture(|drawing| self.draw_world(drawing, &view, has_corridor));
+        if let Some(inset) = &inset {
+            figure.draw_view(&mut drawing, &inset.view, |drawing| {
+                self.draw_world(drawing, &inset.view, has_corridor)
+            });
+            inset.draw_leaders(&mut drawing, &view);
+        }
+        trips::draw_gap_width(&mut drawing, self, &inset.map_or(view, |inset| inset.view));
+        drawing
+    }
+
+    fn draw_world(&self, drawing: &mut Drawing, view: &View, has_corridor: bool) {
+        const CELLS: &str = "cells and zones";
+        const ZONES: &str = "keep-out and speed zones";
+        world::draw_floor(drawing, view);
+        if let Some((_, route)) = self.drive().filter(|_| has_corridor) {
+            drawing.on_layer("corridor", |drawing| sweep::draw_corridor(drawing, route, view));
+        }
+        drawing.on_layer(CELLS, |drawing| wave::draw_cells(drawing, &self.cells, view));
+        if let Some((robot, route)) = self.drive() {
+            drawing
+                .on_layer("swept body", |drawing| sweep::draw_sweep(drawing, &robot.footprint, route, view));
+        }
+        drawing.on_layer(ZONES, |drawing| zones::draw_speed_zones(drawing, self, view));
+        world::draw_map(drawing, &self.map.field, view);
+        drawing.on_layer(ZONES, |drawing| zones::draw_keepout(drawing, self, view));
+        drawing.on_layer(CELLS, |drawing| wave::draw_gates(drawing, &self.cells, view));
+        drawing.on_layer("route", |drawing| trips::draw_ways(drawing, self, view));
+        drawing.on_layer(CELLS, |drawing| wave::draw_values(drawing, &self.cells, view));
+        drawing.on_layer("markers", |drawing| trips::draw_markers(drawing, self, view));
+    }
+
+    fn only_outcome(&self) -> Option<&Outcome> {
+        if let [outcome] = self.outcomes { Some(outcome) } else { None }
+    }
+
+    fn only_route(&self) -> Option<&Route> {
+        self.only_outcome()?.route()
+    }
+
+    /// The robot and its route, if that is what the picture shows.
+    fn drive(&self) -> Option<(&Robot, &Route)> {
+        self.robot.zip(self.only_route())
+    }
+
+    /// How far the robot reaches from its reference point.
+    fn reach(&self) -> f64 {
+        self.robot.map_or(self.radius, |robot| robot.footprint.reach())
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,106 @@
+//! A robot's body swept along its route, and its corridor.
+
+use grid_planner::{Bend, Footprint, Point, Pose, ProfileRow, Route, Segment};
+use wayfold_geom::{direction, left_of};
+use wayfold_render::{Color, Drawing, Shape, Style, View};
+
+use super::graphs::with_starts;
+use crate::draw::palette;
+use crate::draw::world::outline;
+
+pub const AT_REST: Style = Style::fill(Color::WHITE.with_opacity(0.45)).with_stroke(palette::INK, 1.4);
+const REVERSING: Style = Style::stroke(palette::REVERSE, 2.6);
+
+/// Many pieces make up one area, so they are opaque, and a stroke closes the seams between them.
+const fn piece(color: Color) -> Style {
+    Style::fill(color).with_stroke(color, 0.8)
+}
+
+/// The poses at the ends, at each change of gear, and before and after each turn on the spot.
+pub fn halts(route: &Route) -> Vec<Pose> {
+    let is_spin = |segment: &Segment| matches!(segment.bend, Bend::Spin { .. });
+    let between =
+        route.segments.array_windows().filter(|[a, b]| a.reverse != b.reverse || is_spin(a) || is_spin(b));
+    let starts = route.segments.first().into_iter().chain(between.map(|[_, next]| next));
+    starts.map(Segment::start_pose).chain(route.segments.last().map(Segment::end_pose)).collect()
+}
+
+/// Reversing comes last, since there is less of it to hide the rest.
+pub fn draw_sweep(drawing: &mut Drawing, body: &Footprint, route: &Route, view: &View) {
+    for (is_reverse, color) in [(false, palette::SWEPT), (true, palette::SWEPT_IN_REVERSE)] {
+        for segment in route.segments.iter().filter(|segment| segment.reverse == is_reverse) {
+            if body.radius() > 0.0 {
+                drawing.draw(
+                    line(segment, view),
+                    Style::stroke(color, 2.0 * body.radius() * view.scale()).to_scale(),
+                );
+            } else {
+                draw_polygon_sweep(drawing, body, segment, view, piece(color));
+            }
+        }
+    }
+}
+
+pub fn draw_reversing(drawing: &mut Drawing, route: &Route, view: &View) {
+    for segment in route.segments.iter().filter(|segment| segment.reverse) {
+        drawing.draw(line(segment, view), REVERSING);
+    }
+}
+
+fn line(segment: &Segment, view: &View) -> Shape {
+    view.line(segment.points(0.1 / view.scale()))
+}
+
+/// The body at each of some poses, and the strip that each corner's chord cuts off between them.
+fn draw_polygon_sweep(drawing: &mut Drawing, body: &Footprint, segment: &Segment, view: &View, style: Style) {
+    /// In pixels.
+    const STRAY: f64 = 0.2;
+    let [speed, turn, _] = wayfold_map::Motion::rates(segment);
+    let steps =
+        (turn * (speed + turn * body.reach()) * view.scale() / (8.0 * STRAY)).sqrt().ceil().clamp(1.0, 200.0);
+    let poses: Vec<_> = (0..=steps as u32).map(|step| segment.pose_at(f64::from(step) / steps)).collect();
+    for [from, to] in poses.array_windows() {
+        drawing.draw(outline(body, *from, view), style);
+        for side in body.edges() {
+            let strip = [
+                from.to_world(side.from),
+                from.to_world(side.to),
+                to.to_world(side.to),
+                to.to_world(side.from),
+            ];
+            drawing.draw(view.polygon(strip), style);
+        }
+    }
+    drawing.draw(outline(body, segment.end_pose(), view), style);
+}
+
+/// The profile's widths, laid off to each side of the route.
+pub fn draw_corridor(drawing: &mut Drawing, route: &Route, view: &View) {
+    /// In pixels. A long route has far more rows than could be seen.
+    const FINEST: f64 = 1.5;
+    let mut last_drawn = None::<(f64, [Point; 3])>;
+    for (start, segment) in with_starts(route).filter(|(_, segment)| segment.length > 0.0) {
+        let rows = &route.profile[route.profile.partition_point(|row| row.distance < start - 1e-9)..];
+        for row in rows.iter().take_while(|row| row.distance <= start + segment.length + 1e-9) {
+            if last_drawn.is_some_and(|(distance, _)| (row.distance - distance) * view.scale() < FINEST)
+                && row.speed > 0.0
+            {
+                continue;
+            }
+            let rung = rung(segment.pose_at((row.distance - start) / segment.length), row)
+                .map(|end| view.pixel(end));
+            // A turn on the spot leaves two rungs at one distance, with nothing known between them.
+            if let Some((_, [left, middle, right])) =
+                last_drawn.filter(|&(distance, _)| distance < row.distance)
+            {
+                drawing.draw(Shape::polygon([left, middle, rung[1], rung[0]]), piece(palette::CORRIDOR));
+                drawing.draw(Shape::polygon([right, middle, rung[1], rung[2]]), piece(palette::CORRIDOR));
+            }
+            last_drawn = Some((row.distance, rung));
+        }
+    }
+}
+
+fn rung(pose: Pose, row: &ProfileRow) -> [Point; 3] {
+    [row.left, 0.0, -row.right].map(|width| pose.position + left_of(direction(pose.heading)) * width)
+}

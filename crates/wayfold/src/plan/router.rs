@@ -1,0 +1,152 @@
+//! A planner on a map, spoken to in the map's own coordinates.
+
+use std::time::{Duration, Instant};
+
+use grid_planner::{
+    Blockage, DrivePlanner, Method, PlanError, Planner, Point, RadiusError, Robot, Smoothing, Stop, WaveCell,
+};
+use wayfold_formats::Map;
+
+use super::Outcome;
+use super::any_planner::AnyPlanner;
+use super::explain::Explainer;
+use crate::words::stop_name;
+
+/// In metres. A profile has a row for each, so this bounds the size of an answer.
+const LONGEST_DRIVE: f64 = 1e5;
+
+/// A stop is not on the map, or a trip is too long. The query is bad input, and not a failure to plan.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{0}")]
+pub struct BadStops(String);
+
+/// Plans for one robot on one map. Stops are given in the map's own coordinates.
+pub struct Router<'a> {
+    pub(super) map: &'a Map,
+    pub(super) planner: AnyPlanner<'a>,
+}
+
+impl<'a> Router<'a> {
+    /// A router for a disc of this radius, in metres or on a grid in cells; 0 is a point.
+    pub fn new(map: &'a Map, radius: f64, method: Method) -> Result<Self, RadiusError> {
+        let planner = Planner::new(&map.field, radius)?.with_method(method);
+        Ok(Self { map, planner: AnyPlanner::Disc { planner: Box::new(planner), radius } })
+    }
+
+    /// A router whose routes this robot can drive, with their speeds.
+    pub fn for_robot(map: &'a Map, robot: &'a Robot, method: Method, smoothing: Smoothing) -> Self {
+        let planner = DrivePlanner::new(&map.field, robot)
+            .with_method(method)
+            .with_smoothing(smoothing)
+            .with_speed_zones(&map.speed_zones);
+        Self { map, planner: AnyPlanner::Body { planner: Box::new(planner), robot, smoothing } }
+    }
+
+    /// The same router with its planner's options set, such as a [tolerance](Planner::with_tolerance), a budget or
+    /// threads. A router for a robot with a body has none, and stays as it is.
+    #[must_use]
+    pub fn with_planner(self, adjust: impl FnOnce(Planner<'a>) -> Planner<'a>) -> Self {
+        let planner = match self.planner {
+            AnyPlanner::Disc { planner, radius } => {
+                AnyPlanner::Disc { planner: Box::new(adjust(*planner)), radius }
+            }
+            body => body,
+        };
+        Self { planner, ..self }
+    }
+
+    /// Does the work that many queries share, and tells how long it took. Answers are the same without it.
+    pub fn prepare(&mut self) -> Duration {
+        let start = Instant::now();
+        self.planner.prepare();
+        start.elapsed()
+    }
+
+    /// Plans from the first stop, through any between, to the last. If the way is closed, it finds out where.
+    pub fn plan(&self, stops: &[Point]) -> Result<Outcome, BadStops> {
+        self.plan_stops(&stops.iter().map(|&position| Stop { position, heading: None }).collect::<Vec<_>>())
+    }
+
+    /// The same with headings, in radians against the map's own axes. A disc has no use for them.
+    pub fn plan_stops(&self, stops: &[Stop]) -> Result<Outcome, BadStops> {
+        let outcome = self.answer(&self.locate(stops)?, Diagnosis::Full);
+        match outcome.result {
+            Err(error @ PlanError::TooManyCells(_)) => Err(BadStops(error.to_string())),
+            _ => Ok(outcome),
+        }
+    }
+
+    /// The cells, zones and values of the wave on the leg that is closed, or else the first, for a picture.
+    pub(super) fn wave_cells(&self, outcome: &Outcome) -> Vec<WaveCell> {
+        let leg = match outcome.result {
+            Err(PlanError::NoRoute { stop } | PlanError::NoDrivableRoute { stop }) => stop,
+            _ => 0,
+        };
+        let stop = |i| Some(Stop { position: *outcome.stops.get(i)?, heading: outcome.headings[i] });
+        stop(leg).zip(stop(leg + 1)).map_or(Vec::new(), |(from, to)| self.planner.wave_cells(from, to))
+    }
+
+    /// The robot, unless it is a plain disc.
+    pub fn robot(&self) -> Option<&'a Robot> {
+        self.planner.robot()
+    }
+
+    /// The stops on the field's plane.
+    pub(super) fn locate(&self, stops: &[Stop]) -> Result<Vec<Stop>, BadStops> {
+        let Map { field, coordinates, .. } = self.map;
+        let locate = |(stop, &Stop { position: place, heading }): (usize, &Stop)| {
+            let position =
+                coordinates.to_plane(place).filter(|&point| field.covers(point)).ok_or_else(|| {
+                    let (name, extent) = (stop_name(stop, stops.len()), coordinates.extent_in_words(field));
+                    BadStops(format!("{name} {},{} is outside the map, {extent}", place.x, place.y))
+                })?;
+            Ok(Stop { position, heading: heading.map(|typed| coordinates.heading_to_plane(position, typed)) })
+        };
+        let stops: Vec<_> = stops.iter().enumerate().map(locate).collect::<Result<_, _>>()?;
+        let span: f64 = stops.array_windows().map(|[a, b]| (b.position - a.position).norm()).sum();
+        if self.robot().is_some() && span > LONGEST_DRIVE {
+            let (span, limit) = (span / 1e3, LONGEST_DRIVE / 1e3);
+            return Err(BadStops(format!(
+                "the trip is {span:.1} km; the limit for a robot's file is {limit} km"
+            )));
+        }
+        Ok(stops)
+    }
+
+    pub(super) fn answer(&self, stops: &[Stop], diagnosis: Diagnosis) -> Outcome {
+        let start = Instant::now();
+        let result = self.planner.route(stops);
+        let query_us = start.elapsed().as_nanos() as f64 / 1e3;
+
+        let (error, blockage) = match (result.as_ref().err(), diagnosis) {
+            (Some(&PlanError::NoRoute { stop }), Diagnosis::Full) => {
+                let (stop, blockage) = self.tightest_blockage(stops, stop).unzip();
+                (stop.map(|stop| PlanError::NoRoute { stop }), blockage)
+            }
+            _ => (None, None),
+        };
+        let result = error.map_or(result, Err);
+        let explainer = Explainer { map: self.map, planner: &self.planner, stops };
+        let failure = result.as_ref().err().map(|error| explainer.explain(error, blockage));
+        let outline_stray = result.as_ref().ok().and_then(|route| self.planner.outline_stray(route));
+        let (stops, headings) = stops.iter().map(|stop| (stop.position, stop.heading)).unzip();
+        Outcome { stops, headings, result, failure, blockage, query_us, outline_stray }
+    }
+
+    /// Looks at the later legs too, so that the largest robot it names can make the whole trip.
+    fn tightest_blockage(&self, stops: &[Stop], first_leg: usize) -> Option<(usize, Blockage)> {
+        let width = |blockage: &Blockage| if let Blockage::Gap(gap) = blockage { gap.width() } else { -1.0 };
+        let legs = stops.windows(2).enumerate().skip(first_leg);
+        legs.filter_map(|(leg, ends)| Some((leg, self.planner.blockage(ends[0], ends[1])?)))
+            .min_by(|(_, a), (_, b)| width(a).total_cmp(&width(b)))
+    }
+}
+
+/// How much is spent on a way that is closed.
+#[derive(Clone, Copy)]
+pub(super) enum Diagnosis {
+    /// Nothing.
+    Brief,
+    /// A pass over the map, to find the gap.
+    Full,
+}

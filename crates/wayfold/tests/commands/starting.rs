@@ -1,0 +1,60 @@
+//! What a newcomer does first: the help's examples, starter files and completions.
+
+use crate::Desk;
+
+/// Runs each command that a text shows, and counts them.
+fn follow(desk: &Desk, text: &str) -> usize {
+    let commands: Vec<_> = text.lines().filter_map(|line| line.strip_prefix("  wayfold ")).collect();
+    for command in &commands {
+        let run = desk.run(command);
+        assert_eq!(run.code, 0, "{command}: {}{}", run.stdout, run.stderr);
+    }
+    commands.len()
+}
+
+#[test]
+fn the_helps_examples_work_in_an_empty_folder() {
+    let desk = Desk::empty();
+    assert!(follow(&desk, &desk.run("--help").stdout) >= 8);
+    for page in ["route.html", "drive.html", "arm.html"] {
+        assert!(desk.read(page).starts_with("<!doctype html>"));
+    }
+}
+
+#[test]
+fn each_starter_works_with_the_command_that_it_suggests() {
+    let desk = Desk::empty();
+    for starter in ["map", "car -o tug.toml", "Rover", "scene", "chair", "arm"] {
+        assert_eq!(follow(&desk, &desk.run(&format!("example {starter}")).stdout), 1, "{starter}");
+    }
+}
+
+#[test]
+fn a_starter_replaces_a_file_only_when_forced() {
+    let desk = Desk::empty();
+    desk.write("car.toml", "mine");
+    desk.assert_refuses("example car", "car.toml is there already");
+    desk.assert_refuses("example map -o car.toml", "car.toml is there already");
+    desk.assert_refuses("example map -o map.yaml", "must end in .toml");
+    assert_eq!(desk.read("car.toml"), "mine");
+    assert_eq!(desk.run("example car --force").code, 0);
+    assert!(desk.read("car.toml").contains("wheelbase"));
+}
+
+#[test]
+fn completions_know_the_options_and_their_values() {
+    let desk = Desk::empty();
+    for shell in ["bash", "zsh", "fish"] {
+        let script = desk.run(&format!("completions {shell}")).stdout;
+        assert!(script.contains("show-cells") && script.contains("wheelchair-paper"), "{shell}");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn help_that_cannot_be_written_is_an_error() {
+    let full = std::fs::File::options().write(true).open("/dev/full").unwrap();
+    let output = Desk::empty().program("--help").stdout(full).output().unwrap();
+    assert_eq!(output.status.code(), Some(2));
+    crate::assert_says(&String::from_utf8_lossy(&output.stderr), "cannot write to standard output");
+}
