@@ -8,14 +8,16 @@ use wayfold_sim::Step;
 
 use super::Drive;
 use super::stage::{UNMAPPED, color, markers, runs};
-use crate::draw::{Curve, Figure, Graph, Graphs, Header, Legend, Sample, world};
+use crate::draw::{Curve, Figure, Graph, Graphs, Header, Legend, Sample, palette, world};
 
 impl Drive<'_> {
     /// The world is no larger than `largest` pixels. The legend has what every form shows, and can be added to.
     pub(super) fn figure(&self, title: &str, largest: Vector, graphs: Vec<Graph>) -> Figure {
         let title = format!("{title}, driven by {}", self.navigator.name);
+        let mut header = Header::of_run(title, self.ending(), self.episode.status.is_success());
+        header.captions.extend(self.advice().map(|advice| (advice.to_owned(), palette::FAINT_INK)));
         Figure {
-            header: Header::of_run(title, self.ending(), self.episode.status.is_success()),
+            header,
             world: self.extent(),
             is_grid: false,
             largest,

@@ -115,6 +115,7 @@ pub fn color(reason: Reason) -> Color {
         Reason::Turning | Reason::Looking => palette::SPEED_ZONE,
         Reason::Manoeuvring => palette::MAGENTA,
         Reason::Retreating | Reason::Yielding => palette::ORANGE,
+        Reason::Blind => palette::INK,
         Reason::Blocked | Reason::Unreachable | Reason::Fault(_) => palette::FAULT,
         _ => palette::FAINT_INK,
     }

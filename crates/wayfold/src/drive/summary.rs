@@ -20,14 +20,15 @@ impl Drive<'_> {
         }
         let over = if metrics.clearance < FARTHEST_CLEARANCE { "" } else { "over " };
         let share = |(reason, count)| format!("{reason} {:.0}%", 100.0 * count as f64 / steps as f64);
-        let mut lines = vec![
-            self.ending(),
+        let mut lines = vec![self.ending()];
+        lines.extend(self.advice().map(str::to_owned));
+        lines.extend([
             format!(
                 "Least clearance {over}{:.3} m; acceleration {:.2} m/s² RMS and {:.2} at most; jerk up to {:.2} m/s³",
                 metrics.clearance, metrics.rms_accel, metrics.max_accel, metrics.max_jerk
             ),
             format!("Steps: {}", self.reasons().into_iter().map(share).collect::<Vec<_>>().join(", ")),
-        ];
+        ]);
         if metrics.guard_interventions > 0 {
             lines.push(format!("The guard changed {} of {steps} commands", metrics.guard_interventions));
         }
@@ -51,7 +52,7 @@ impl Drive<'_> {
         let end = steps[steps.len() - 1].pose.position;
         let place = coordinates.in_words(end);
         let trip = format!("{:.2} s and {:.2} m", self.episode.metrics.time, self.episode.metrics.length);
-        let reason = steps.iter().rev().find_map(|step| step.decision).map(|last| last.reason);
+        let reason = self.last_reason();
         let last = reason.map_or(String::new(), |reason| format!("; last step: {reason}"));
         match (self.episode.status, self.next_stop()) {
             (Status::Reached, _) => format!("Reached the goal after {trip}"),
@@ -72,6 +73,17 @@ impl Drive<'_> {
             (Status::Finished, _) => format!("Finished at {place} after {trip}"),
             _ => format!("Stuck: the time ran out at {place} after {trip}{last}"),
         }
+    }
+
+    /// What the user can do about how it ended.
+    pub(super) fn advice(&self) -> Option<&'static str> {
+        const IF_BLIND: &str =
+            "Give the sensor a wider view, or if nothing is near the start, set the scene's `clear_at_start`";
+        (self.last_reason() == Some(Reason::Blind)).then_some(IF_BLIND)
+    }
+
+    fn last_reason(&self) -> Option<Reason> {
+        self.episode.steps.iter().rev().find_map(|step| step.decision).map(|last| last.reason)
     }
 
     /// The first stop that was not passed, and its name.

@@ -126,3 +126,19 @@ fn a_robot_that_odometry_misleads_is_said_to_be_so_far_off() {
     let off = crate::number(&end[1]).hypot(3.0 - crate::number(&end[2]));
     assert_says(&run.stderr, &format!("odometry put it at the goal, which is truly {off:.2} m away"));
 }
+
+#[test]
+fn a_robot_that_cannot_see_its_way_is_told_of_clear_at_start() {
+    let desk = Desk::new();
+    let scene = "start = [0, 0, 0]\ngoal = [4, 0]\ntime_limit = 15\nrobot = 'rover.toml'
+        sensor = { kind = 'lidar', mount = [0.25, 0, 0], beams = 120, field_deg = 120, range = 10 }";
+    desk.write("blind.toml", scene);
+    let run = desk.run("drive blind.toml -o run.svg -o run.html");
+    for text in [run.stdout, desk.read("run.svg"), desk.read("run.html")] {
+        assert_says(&text, "it cannot see where it must go");
+        assert_says(&text, "`clear_at_start`");
+    }
+    desk.write("blind.toml", &format!("{scene}\nclear_at_start = 0.5"));
+    let run = desk.run("drive blind.toml");
+    assert!(run.code == 0 && !run.stdout.contains("clear_at_start"), "{}", run.stdout);
+}
