@@ -36,8 +36,12 @@ struct Quantity {
 
 const DEGREE: f64 = PI / 180.0;
 const PLACE_UNITS: &[(&str, f64)] = &[("m", 1.0), ("ft", 1.0), ("deg", 1.0)];
-const X: Quantity = Quantity { names: &["x", "lon", "longitude"], units: PLACE_UNITS };
-const Y: Quantity = Quantity { names: &["y", "lat", "latitude"], units: PLACE_UNITS };
+const X_AND_Y: [Quantity; 2] =
+    [Quantity { names: &["x"], units: PLACE_UNITS }, Quantity { names: &["y"], units: PLACE_UNITS }];
+const LON_AND_LAT: [Quantity; 2] = [
+    Quantity { names: &["lon", "longitude"], units: PLACE_UNITS },
+    Quantity { names: &["lat", "latitude"], units: PLACE_UNITS },
+];
 const HEADING: Quantity = Quantity {
     names: &["heading", "yaw", "theta"],
     units: &[("deg", DEGREE), ("degrees", DEGREE), ("rad", 1.0), ("radians", 1.0)],
@@ -74,7 +78,8 @@ impl Quantity {
 }
 
 pub(super) fn parse(text: &str, coordinates: &Coordinates) -> Result<Vec<(usize, SavedRoute)>, Flaw> {
-    let (table, rows) = Table::find(text, |name| X.unit(name).is_some())
+    let is_place = |name: &str| X_AND_Y[0].unit(name).or(LON_AND_LAT[0].unit(name)).is_some();
+    let (table, rows) = Table::find(text, is_place)
         .ok_or_else(|| Flaw::new("there is no header row with the columns x,y"))?;
     let mut reader = Reader::new(table, coordinates)?;
     let mut paths: Vec<(usize, Vec<PoseRow>)> = Vec::new();
@@ -96,6 +101,17 @@ pub(super) fn parse(text: &str, coordinates: &Coordinates) -> Result<Vec<(usize,
     Ok(paths.into_iter().map(|(query, path)| (query, SavedRoute::Poses(path))).collect())
 }
 
+/// Of a table that has both x, y and lon, lat, the pair that the map is in.
+fn place_columns(table: &Table, coordinates: &Coordinates) -> Result<[Column; 2], Flaw> {
+    let [own, other] = if coordinates.is_degrees() { [LON_AND_LAT, X_AND_Y] } else { [X_AND_Y, LON_AND_LAT] };
+    let [x, y] = if own[0].find(table)?.is_some() { own } else { other };
+    let needed = |quantity: Quantity| {
+        let missing = || table.in_header(format!("the header has no column {}", quantity.names[0]));
+        quantity.find(table)?.map(|found| found.0).ok_or_else(missing)
+    };
+    Ok([needed(x)?, needed(y)?])
+}
+
 struct Reader<'a> {
     table: Table,
     coordinates: &'a Coordinates,
@@ -108,14 +124,14 @@ struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     fn new(table: Table, coordinates: &'a Coordinates) -> Result<Self, Flaw> {
-        let needed = |quantity: Quantity| {
-            let missing = || table.in_header(format!("the header has no column {}", quantity.names[0]));
-            quantity.find(&table)?.map(|found| found.0).ok_or_else(missing)
-        };
+        // The trace of `wayfold drive` has x and y in metres whatever the map's unit, and numbers scenes.
+        let is_trace = table.named("command_turn_rate")?.is_some();
+        let coordinates =
+            if is_trace && !coordinates.is_degrees() { &Coordinates::PLAIN } else { coordinates };
         Ok(Self {
-            place: [needed(X)?, needed(Y)?],
+            place: place_columns(&table, coordinates)?,
             optional: [HEADING.find(&table)?, TIME.find(&table)?, SPEED.find(&table)?],
-            query: table.named("query")?,
+            query: table.named(if is_trace { "scene" } else { "query" })?,
             status: table.named("status")?,
             table,
             coordinates,

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use wayfold_control::{Chassis, Robot};
 use wayfold_geom::{Bend, Point, ProfileRow, Route, Segment};
 
@@ -52,6 +53,9 @@ pub fn read_routes(
 #[serde(expecting = "an object as `wayfold plan --json` writes")]
 struct Record {
     version: Option<serde_json::Value>,
+    /// Only a VDA 5050 order has it.
+    #[serde(rename = "orderId")]
+    order_id: Option<IgnoredAny>,
     status: Option<String>,
     origin: Option<[f64; 2]>,
     metres_per_unit: Option<f64>,
@@ -89,6 +93,11 @@ fn parse(text: &str, map: &Coordinates, robot: &Robot) -> Result<Vec<(usize, Sav
 
 impl Record {
     fn route(self, map: &Coordinates, wheelbase: f64) -> Result<Option<Route>, Flaw> {
+        if self.order_id.is_some() {
+            return Err(Flaw::new(
+                "it is a VDA 5050 order, which cannot be judged; give the route that `plan` writes with -o route.json",
+            ));
+        }
         if let Some(version) =
             self.version.as_ref().filter(|version| version.as_f64() != Some(VERSION.into()))
         {

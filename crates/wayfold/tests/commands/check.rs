@@ -1,3 +1,5 @@
+//! `wayfold check`.
+
 use serde_json::Value;
 
 use crate::{CAR, Desk, assert_near, assert_says};
@@ -67,6 +69,34 @@ fn every_route_of_a_batch_is_judged() {
         assert_says(&run.stdout, "Query 1: The route is fine");
         assert_says(&run.stdout, "Query 3: The route fails");
     }
+}
+
+#[test]
+fn the_trace_of_a_drive_is_judged_on_a_map_in_any_unit() {
+    let desk = Desk::new();
+    let post =
+        |crs: &str, [x, y]: [f64; 2]| format!(r#"{{"type": "Point", {crs} "coordinates": [{x}, {y}]}}"#);
+    let in_feet = r#""crs": {"type": "name", "properties": {"name": "EPSG:2263"}},"#;
+    for (crs, [x, y], metre) in [("", [7.0, 45.0], 9e-6), (in_feet, [1e6, 2e5], 3.28)] {
+        desk.write("aside.geojson", &post(crs, [x + 9.0 * metre, y]));
+        desk.write("ahead.geojson", &post(crs, [x, y + metre]));
+        let trip = format!("start = [{x}, {y}, 90]\ngoal = [{x}, {}]", y + 2.0 * metre);
+        let rig = "robot = 'rover.toml'\nsensor = { kind = 'lidar', beams = 90, field_deg = 360, range = 3 }";
+        desk.write("trip.toml", &format!("map = 'aside.geojson'\n{trip}\n{rig}"));
+        assert_eq!(desk.run("drive trip.toml -o run.csv").code, 0);
+        assert_eq!(desk.verdict("trip.toml run.csv"), "ok");
+        assert_eq!(desk.verdict("ahead.geojson run.csv --robot rover.toml"), "collision");
+    }
+}
+
+#[test]
+fn an_order_is_refused_as_an_order() {
+    let desk = Desk::new();
+    desk.answer(
+        "open.toml --robot car.toml --from 0,0,0 --to 5,0,0 --order o.json --order-version 2.1",
+        "found",
+    );
+    desk.assert_refuses("check open.toml o.json --robot car.toml", "it is a VDA 5050 order");
 }
 
 #[test]
