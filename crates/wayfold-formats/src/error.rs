@@ -11,11 +11,6 @@ pub struct ReadError {
 }
 
 impl ReadError {
-    /// The file at fault.
-    pub fn file(&self) -> &Path {
-        &self.file
-    }
-
     /// Whether naming the map's [unit](crate::MapOptions::unit) may be the cure.
     pub fn wants_unit(&self) -> bool {
         self.flaw.wants_unit

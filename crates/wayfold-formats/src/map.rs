@@ -97,11 +97,7 @@ impl Draft {
     /// With all that the options add.
     pub fn whole(path: &Path, options: &MapOptions) -> Result<Self, ReadError> {
         let boundary = options.boundary.as_deref().map(site::Boundary::read).transpose()?;
-        let mut draft = if extension(path) == "toml" {
-            scene::read(path, |map| Self::read(map, options, boundary.as_ref()))?
-        } else {
-            Self::read(path, options, boundary.as_ref())?
-        };
+        let mut draft = Self::read(path, options, boundary.as_ref(), 0)?;
         if let Some(boundary) = boundary {
             draft.parts = draft.parts.boundary(boundary.polygons(&draft.coordinates)?);
             draft.files.extend(options.boundary.clone());
@@ -111,8 +107,14 @@ impl Draft {
         Ok(draft)
     }
 
-    fn read(path: &Path, options: &MapOptions, boundary: Option<&site::Boundary>) -> Result<Self, ReadError> {
+    fn read(
+        path: &Path,
+        options: &MapOptions,
+        boundary: Option<&site::Boundary>,
+        depth: usize,
+    ) -> Result<Self, ReadError> {
         let draft = match extension(path).as_str() {
+            "toml" => return scene::read(path, depth, |map| Self::read(map, options, boundary, depth + 1)),
             "geojson" | "json" => site::read(path, options.unit, boundary),
             "map" | "yaml" | "yml" if options.unit.is_some() => {
                 Err(Flaw::new("only a GeoJSON map can be given a unit"))

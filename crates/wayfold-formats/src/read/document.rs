@@ -24,12 +24,12 @@ pub(super) fn read_toml<T>(
     let line_of = |offset| 1 + line_ends.partition_point(|&end| end < offset);
     let table = DeTable::parse(&text).map_err(|error| {
         let line = line_of(error.span().unwrap_or_default().start);
-        let cause = with_space_hint(error.message(), text.lines().nth(line - 1).unwrap_or_default());
-        Flaw::on_line(line, cause).in_file(path)
+        Flaw::on_line(line, syntax_cause(error.message(), text.lines().nth(line - 1).unwrap_or_default()))
+            .in_file(path)
     })?;
     let entries = Node::toml_table(table.get_ref(), &line_of);
     drop(table);
-    read(&Keys { path, entries: &entries, line: None })
+    read(check_words(&Keys { path, entries: &entries, line: None })?)
 }
 
 /// What `read` makes of the one scene of a `.toml`, or of each line of a `.jsonl`.
@@ -46,7 +46,7 @@ pub(super) fn read_scenes<T>(
                 let at_line = |flaw: Flaw| flaw.at(format_args!("line {number}")).in_file(path);
                 let node = json_line(line, number).map_err(at_line)?;
                 let entries = node.table().ok_or_else(|| at_line(Flaw::new(ONE_OBJECT)))?;
-                read(&Keys { path, entries, line: Some(number) })
+                read(check_words(&Keys { path, entries, line: Some(number) })?)
             };
             lines.map(scene).collect()
         }
@@ -54,6 +54,40 @@ pub(super) fn read_scenes<T>(
             Err(Flaw::new("a scene's name must end in .toml, or in .jsonl for one scene a line")
                 .in_file(path))
         }
+    }
+}
+
+const BACKSLASH: &str =
+    r"a backslash in double quotes begins an escape; write a path with / in place of each \";
+
+/// For the commonest slips, the parser's own message about a line of TOML does not name the cause.
+fn syntax_cause(message: &str, line: &str) -> String {
+    let code = line.split('#').next().unwrap_or_default();
+    if code.split('"').skip(1).step_by(2).any(|quoted| quoted.contains('\\')) {
+        return BACKSLASH.to_owned();
+    }
+    match code.split('=').skip(1).find_map(with_decimal_comma) {
+        Some((whole, fraction)) => {
+            format!("{whole},{fraction} has a decimal comma; write it as {whole}.{fraction}")
+        }
+        None => with_space_hint(message, line),
+    }
+}
+
+/// The digits before and after the comma, if a value begins as `-0,3` does.
+fn with_decimal_comma(value: &str) -> Option<(&str, &str)> {
+    let (whole, rest) = value.trim_start().split_once(',')?;
+    let fraction = rest.split(|letter: char| !letter.is_ascii_digit()).next()?;
+    (whole.parse::<i32>().is_ok() && !fraction.is_empty()).then_some((whole, fraction))
+}
+
+/// A Windows path such as `"maps\new.yaml"` parses, but with a line feed in it.
+fn check_words<'a>(keys: &'a Keys<'a>) -> Result<&'a Keys<'a>, ReadError> {
+    let has_escape =
+        |key: &&str| keys.get(key).and_then(Node::word).is_some_and(|word| word.contains(char::is_control));
+    match ["map", "robot"].into_iter().find(has_escape) {
+        Some(key) => Err(keys.at(key, Flaw::new(BACKSLASH))),
+        None => Ok(keys),
     }
 }
 
@@ -65,6 +99,7 @@ fn json_line(line: &str, number: usize) -> Result<Node, Flaw> {
         match error.is_data() {
             true => Flaw::new(cause),
             false if line.contains("}\r{") => Flaw::new(BARE_CARRIAGE_RETURNS),
+            false if cause.starts_with("invalid escape") => Flaw::new(BACKSLASH),
             false => Flaw::new(format!("{cause}; {ONE_OBJECT}")),
         }
     })

@@ -169,6 +169,12 @@ impl<'a> Keys<'a> {
         let problem = match node.numbers().map(<[f64; N]>::try_from) {
             Some(Ok(row)) if row.iter().all(|number| number.is_finite()) => return Ok(row),
             Some(Ok(row)) => format!("is {row:?}, which is not finite"),
+            Some(Err(row)) if row.len() > N && row.iter().all(|number| number.fract() == 0.0) => {
+                format!(
+                    "must be {form}, but has {} numbers; write decimals with a point, not a comma",
+                    row.len()
+                )
+            }
             Some(Err(row)) => format!("must be {form}, but has {} numbers", row.len()),
             None => format!("must be {form}, without quotes"),
         };

@@ -38,12 +38,22 @@ const KEYS: &[&str] = &[
 
 const ZONE_KEYS: &[&str] = &["center", "radius", "polygon", "max_speed", "percent"];
 
+/// How many scenes may each be the map of the one before.
+const DEEPEST: usize = 8;
+
+/// `depth` counts the scenes that led to this one.
 pub(crate) fn read(
     path: &Path,
+    depth: usize,
     read_map: impl FnOnce(&Path) -> Result<Draft, ReadError>,
 ) -> Result<Draft, ReadError> {
     read_toml(path, MOST_SCENE_MEGABYTES, |scene| {
         check_keys(scene)?;
+        if depth == DEEPEST && scene.has("map") {
+            return Err(
+                scene.refuse("map", format!("leads through over {DEEPEST} scenes; is one its own map?"))
+            );
+        }
         let mut draft =
             map_file(scene)?.map_or_else(|| Ok(Draft::new(Field::builder())), |map| read_map(&map))?;
         draft.parts = draft.parts.obstacles(Obstacles::read(scene, &draft.coordinates)?.fixed);
@@ -62,8 +72,8 @@ pub(super) fn check_keys(scene: &Keys<'_>) -> Result<(), ReadError> {
 
 pub(super) fn map_file(scene: &Keys<'_>) -> Result<Option<PathBuf>, ReadError> {
     match scene.word("map")? {
-        Some(name) if matches!(extension(name.as_ref()).as_str(), "toml" | "") => {
-            Err(scene.refuse("map", "must name a .map, a .yaml or a .geojson, and not a scene"))
+        Some(name) if extension(name.as_ref()).is_empty() => {
+            Err(scene.refuse("map", "must name a .map, a .yaml, a .geojson or a .toml"))
         }
         name => Ok(name.map(|name| scene.beside(name))),
     }

@@ -86,6 +86,16 @@ fn a_bad_scene_is_refused_with_its_line_and_cause() {
 }
 
 #[test]
+fn a_windows_path_in_json_is_refused_for_its_backslashes() {
+    for line in [r#"{"map": "C:\maps\site.yaml"}"#, r#"{"map": "maps\new.yaml"}"#] {
+        assert_refused(
+            read_drive_scenes(Folder::new().write("a.jsonl", line)),
+            &["line 1", "write a path with /"],
+        );
+    }
+}
+
+#[test]
 fn a_key_that_is_given_twice_is_refused() {
     for line in [r#"{"seed": 1, "seed": null}"#, r#"{"obstacles": [{"seed": 1, "seed": 1}]}"#] {
         let result = read_drive_scenes(Folder::new().write("a.jsonl", line));

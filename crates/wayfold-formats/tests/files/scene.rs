@@ -35,13 +35,32 @@ fn the_map_is_found_from_the_scene_and_lends_its_coordinates() {
 }
 
 #[test]
+fn a_scene_adds_to_another_that_is_its_map() {
+    let folder = Folder::new();
+    folder.write(
+        "maps/yard.toml",
+        "obstacles = [{ center = [0, 3], radius = 1 }]\nkeepout = [{ center = [9, 0], radius = 1 }]",
+    );
+    let map = folder
+        .map("scene.toml", "map = 'maps\\yard.toml'\nobstacles = [{ center = [0, -9], radius = 1 }]")
+        .unwrap();
+    assert_near(clearance(&map, 0.0, 0.0), 2.0, 1e-3);
+    assert_eq!((map.field.outlines().count(), map.keepout.is_some(), map.files.len()), (3, true, 2));
+}
+
+#[test]
 fn a_bad_scene_is_refused_with_its_line() {
     for (second_line, cause) in [
         ("obstacle = []", "did you mean `obstacles`?"),
         ("obstacles = [{ centre = [0, 0], radius = 1 }]", "did you mean `center`?"),
         ("obstacles = [{ center = [0, 0], radius = -1 }]", "`radius` is -1"),
         ("obstacles = [{ center = [nan, 0], radius = 1 }]", "not finite"),
-        ("obstacles = [{ center = [1, 5, 2, 5], radius = 1 }]", "has 4 numbers"),
+        ("obstacles = [{ center = [1, 5, 2, 5], radius = 1 }]", "has 4 numbers; write decimals with a point"),
+        ("time_limit = 10,5", "10,5 has a decimal comma; write it as 10.5"),
+        ("obstacles = [{ radius = 0,3, center = [1,2] }]", "write it as 0.3"),
+        (r#"map = "C:\Users\me\site.yaml""#, "write a path with /"),
+        (r#"map = "maps\new.yaml""#, "write a path with /"),
+        (r#"robot = "robots\tug.toml""#, "write a path with /"),
         ("obstacles = [{ center = [0, 0], radius = 1, speed = 1 }]", "an obstacle is"),
         ("obstacles = [{ polygon = [[0, 0], [1, 1]] }]", "three corners"),
         ("obstacles = [{ center = [0,", "unclosed"),
@@ -49,7 +68,7 @@ fn a_bad_scene_is_refused_with_its_line() {
         ("time_limit\u{a0}= 9", "no-break spaces"),
         ("map = ''", "must name a .map"),
         ("version = 2", "reads version 1"),
-        ("map = 'scene.toml'", "not a scene"),
+        ("map = 'scene.toml'", "is one its own map?"),
     ] {
         let result = Folder::new().map("scene.toml", format!("seed = 1\n{second_line}"));
         assert_refused(result, &["scene.toml: line 2", cause]);

@@ -12,5 +12,10 @@ pub fn one_of<T: Copy + Send + Sync>(choices: &'static [(&str, T)]) -> impl Type
 
 pub fn finite(text: &str) -> Result<f64, String> {
     let number = text.trim().parse().ok().filter(|number: &f64| number.is_finite());
-    number.ok_or_else(|| format!("{text:?} is not a finite number"))
+    number.ok_or_else(|| match text.trim().replace(',', ".") {
+        with_point if text.contains(',') && with_point.parse::<f64>().is_ok() => {
+            format!("it has a decimal comma; write it as {with_point}")
+        }
+        _ => format!("{text:?} is not a finite number"),
+    })
 }

@@ -132,21 +132,25 @@ fn period(text: &str) -> Result<f64, String> {
     period.ok_or_else(|| "it must be from 0.001 to 0.1".to_owned())
 }
 
-fn numbers(text: &str) -> Result<Vec<f64>, String> {
-    text.split(',').map(finite).collect()
-}
-
 fn place(text: &str) -> Result<Stop, String> {
-    match numbers(text)?[..] {
-        [x, y] => Ok(Stop { position: Point::new(x, y), heading: None }),
-        _ => Err("expected two numbers, as in 1.5,-2".to_owned()),
-    }
+    stop(text, 2, "two numbers, as in 1.5,-2")
 }
 
 fn pose(text: &str) -> Result<Stop, String> {
-    match numbers(text)?[..] {
-        [_, _] => place(text),
-        [x, y, degrees] => Ok(Stop { position: Point::new(x, y), heading: Some(degrees.to_radians()) }),
-        _ => Err("expected two numbers and perhaps a heading, as in 1.5,-2 or 1.5,-2,90".to_owned()),
+    stop(text, 3, "two numbers and perhaps a heading, as in 1.5,-2 or 1.5,-2,90")
+}
+
+fn stop(text: &str, most_numbers: usize, expected: &str) -> Result<Stop, String> {
+    let count = text.split([',', ';']).count();
+    if count > most_numbers && !text.contains('.') {
+        return Err(format!("expected {expected}; write decimals with a point, not a comma"));
     }
+    if !(2..=most_numbers).contains(&count) || text.contains(';') {
+        return Err(format!("expected {expected}"));
+    }
+    let numbers: Vec<_> = text.split(',').map(finite).collect::<Result<_, _>>()?;
+    Ok(Stop {
+        position: Point::new(numbers[0], numbers[1]),
+        heading: numbers.get(2).map(|degrees| degrees.to_radians()),
+    })
 }
