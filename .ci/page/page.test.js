@@ -2,10 +2,10 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { open, pixels, scrub, settle, wayfold, write } from "./desk.js";
 
-const COLOR = { start: 0x0b9460, corridor: 0xdff2e1, trace: 0xffc27a, echo: 0xc2187a, memory: 0x1b2433, route: 0x1558d6 };
+const COLOR = { start: 0x0b9460, corridor: 0xdff2e1, trace: 0xffc27a, echo: 0xc2187a, memory: 0x1b2433, route: 0x1558d6, unmapped: 0x9a6238 };
 const BY_CAR = "plan map.toml --robot car.toml --from 3,3,90 --to 27,17,0";
 
-["map", "car", "scene", "arm"].forEach((starter) => wayfold("example", starter));
+["map", "car", "rover", "scene", "arm"].forEach((starter) => wayfold("example", starter));
 
 /**
  * @param {number} value
@@ -74,6 +74,23 @@ test("a drive shows its readings, and a memory that grows and shrinks with the s
   assert.deepEqual(await pixels(page, COLOR.memory), first);
 });
 
+test("on a map, what the map lacks and the planned route are layers", async () => {
+  write(
+    "errand.toml",
+    `map = "map.toml"
+    start = [3, 3, 90]
+    goal = [11, 16]
+    robot = "rover.toml"
+    sensor = { kind = "lidar", beams = 180, field_deg = 360, range = 3 }
+    obstacles = [{ center = [5.5, 9], radius = 0.5 }]`,
+  );
+  const page = await open("drive errand.toml");
+  assert.ok(await page.getByLabel("planned route").isChecked());
+  assert.ok((await pixels(page, COLOR.unmapped)).count > 200);
+  await page.getByLabel("not on the map").uncheck();
+  assert.equal((await pixels(page, COLOR.unmapped)).count, 0);
+});
+
 test("a step gives its rules, its weights and the guard's word", async () => {
   for (const [command, notes] of Object.entries({
     "drive scene.toml": /Guard: passed[^]*Rules of speed[^]*if turn is \w+/,
@@ -118,7 +135,6 @@ test("five minutes are played without painting the map or the past again, and ca
     sensor = { kind = "lidar", beams = 90, field_deg = 360, range = 4 }
     obstacles = [{ center = [0, 3], radius = 1 }]`,
   );
-  wayfold("example", "rover");
   const page = await open("drive long.toml --navigator wheelchair");
   await scrub(page, 0.5);
   const halfway = await pixels(page, COLOR.route);

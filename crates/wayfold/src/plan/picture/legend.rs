@@ -3,12 +3,12 @@
 use grid_planner::{Blockage, PlanError, Route};
 use wayfold_render::Style;
 
-use super::{Picture, sweep, trips, wave, zones};
+use super::{Picture, failure, markers, routes, sweep, wave, zones};
 use crate::draw::{Legend, Sample, palette, world};
 use crate::plan::Outcome;
 
 pub fn of(picture: &Picture) -> Legend {
-    let mut legend = Legend::of_markers(trips::markers(picture).into_iter().map(|(marker, _)| marker));
+    let mut legend = Legend::of_markers(markers::all(picture).into_iter().map(|(marker, _)| marker));
     if let Some(outcome) = picture.only_outcome() {
         add_outcome(&mut legend, picture, outcome);
     }
@@ -25,17 +25,17 @@ pub fn of(picture: &Picture) -> Legend {
 
 fn add_outcome(legend: &mut Legend, picture: &Picture, outcome: &Outcome) {
     let (stuck, swept) = match picture.robot {
-        Some(_) => (Sample::Patch(trips::STUCK_ROBOT), palette::SWEPT),
-        None => (Sample::Disc(8.0, trips::STUCK_ROBOT), palette::BAND),
+        Some(_) => (Sample::Patch(failure::STUCK_ROBOT), palette::SWEPT),
+        None => (Sample::Disc(8.0, failure::STUCK_ROBOT), palette::BAND),
     };
     let (stuck, swept) =
         (Some((stuck, "robot")), Some((Sample::Patch(Style::fill(swept)), "swept by the robot")));
     let line = |style, name| Some((Sample::Line(style), name));
     let (way, body) = match (&outcome.result, outcome.blockage) {
-        (Ok(_), _) => (line(trips::ROUTE, "route"), swept),
+        (Ok(_), _) => (line(routes::ROUTE, "route"), swept),
         (Err(PlanError::Blocked { .. } | PlanError::NoDrivableRoute { .. }), _) => (None, stuck),
-        (Err(_), Some(Blockage::Gap(_))) => (line(trips::BLOCKAGE, "gap that blocks"), stuck),
-        (Err(_), Some(Blockage::Sealed { .. })) => (line(trips::BLOCKAGE, "wall that blocks"), None),
+        (Err(_), Some(Blockage::Gap(_))) => (line(failure::BLOCKAGE, "gap that blocks"), stuck),
+        (Err(_), Some(Blockage::Sealed { .. })) => (line(failure::BLOCKAGE, "wall that blocks"), None),
         (Err(_), None) => (None, None),
     };
     for (sample, name) in way.into_iter().chain(body.filter(|_| picture.reach() > 0.0)) {

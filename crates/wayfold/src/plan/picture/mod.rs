@@ -2,12 +2,14 @@
 
 mod caption;
 mod extent;
+mod failure;
 mod graphs;
 mod inset;
 mod legend;
+mod markers;
 mod page;
+mod routes;
 mod sweep;
-mod trips;
 mod wave;
 mod zones;
 
@@ -23,6 +25,8 @@ use inset::Inset;
 const LARGEST_MAP: Vector = Vector::new(1344.0, 1200.0);
 /// Gives each of 64 x 64 cells room for three digits.
 const LARGEST_MAP_WITH_CELLS: Vector = Vector::new(1700.0, 1700.0);
+/// More outcomes than this are drawn finer.
+const CROWD: usize = 30;
 
 /// A map with outcomes on it. One is shown in full; of several, only the routes and their ends.
 #[derive(Clone, Debug)]
@@ -93,7 +97,7 @@ impl<'a> Picture<'a> {
             });
             inset.draw_leaders(&mut drawing, &view);
         }
-        trips::draw_gap_width(&mut drawing, self, &inset.map_or(view, |inset| inset.view));
+        failure::draw_gap_width(&mut drawing, self, &inset.map_or(view, |inset| inset.view));
         drawing
     }
 
@@ -113,9 +117,9 @@ impl<'a> Picture<'a> {
         world::draw_map(drawing, &self.map.field, view);
         drawing.on_layer(ZONES, |drawing| zones::draw_keepout(drawing, self, view));
         drawing.on_layer(CELLS, |drawing| wave::draw_gates(drawing, &self.cells, view));
-        drawing.on_layer("route", |drawing| trips::draw_ways(drawing, self, view));
+        drawing.on_layer("route", |drawing| routes::draw(drawing, self, view));
         drawing.on_layer(CELLS, |drawing| wave::draw_values(drawing, &self.cells, view));
-        drawing.on_layer("markers", |drawing| trips::draw_markers(drawing, self, view));
+        drawing.on_layer("markers", |drawing| markers::draw(drawing, self, view));
     }
 
     fn only_outcome(&self) -> Option<&Outcome> {
