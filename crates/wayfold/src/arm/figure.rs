@@ -26,7 +26,7 @@ impl Reach<'_> {
             legend: self.legend(),
             graphs: Graphs {
                 x_name: "Iteration",
-                x_end: self.episode.iterations() as f64,
+                x_end: self.episode.iterations().max(1) as f64,
                 graphs: self.graphs(),
             },
         }

@@ -29,7 +29,7 @@ pub fn draw(reach: &Reach<'_>, drawing: &mut Drawing, panel: Bounds) -> Axes {
         if reach.episode.status.is_success() { &steps[steps.len() - 1].angles } else { &reach.task.goal };
     Marker::Start.draw(drawing, pixel(&scene.start), 0.9);
     Marker::Goal.draw(drawing, pixel(goal), 0.9);
-    let note = if is_whole { "; grey where the arm would touch something fixed" } else { "" };
+    let note = if is_whole { "; grey is blocked by something fixed" } else { "" };
     axes.draw_scales(drawing, "Joint 1 in degrees", &format!("Joint 2 in degrees{note}"));
     axes
 }

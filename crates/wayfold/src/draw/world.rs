@@ -68,7 +68,7 @@ pub fn outline(body: &Footprint, pose: Pose, view: &View) -> Shape {
 pub fn draw_body(drawing: &mut Drawing, body: &Footprint, pose: Pose, view: &View, style: Style) {
     drawing.draw(outline(body, pose, view), style);
     let nose = body.bounds().max.x.max(0.0);
-    let size = (0.2 * nose).min(9.0 / view.scale());
+    let size = 0.2 * nose.min(body.bounds().size().y);
     let chevron =
         [(-1.6, 1.0), (-0.6, 0.0), (-1.6, -1.0)].map(|(x, y)| Point::new(nose + x * size, y * size));
     drawing.draw(view.line(chevron.map(|point| pose.to_world(point))), style);

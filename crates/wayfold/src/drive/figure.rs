@@ -16,6 +16,7 @@ impl Drive<'_> {
         let title = format!("{title}, driven by {}", self.navigator.name);
         let mut header = Header::of_run(title, self.ending(), self.episode.status.is_success());
         header.captions.extend(self.advice().map(|advice| (advice.to_owned(), palette::FAINT_INK)));
+        let x_end = self.episode.metrics.time.max(self.source.scene.rig.dynamics().period);
         Figure {
             header,
             world: self.extent(),
@@ -23,7 +24,7 @@ impl Drive<'_> {
             largest,
             beside: 0.0,
             legend: self.legend(),
-            graphs: Graphs { x_name: "Time in s", x_end: self.episode.metrics.time, graphs },
+            graphs: Graphs { x_name: "Time in s", x_end, graphs },
         }
     }
 
