@@ -3,6 +3,8 @@
 use wayfold_control::{Reading, Rig, Twist, View};
 use wayfold_geom::Point;
 
+use crate::now::Now;
+
 /// In metres. A corner is blind if the lidar sees `DEPTH` farther past it, over the width of a `PERSON`, and what hides
 /// the rest has this `LENGTH`. Someone who walks behind a shorter thing is carried on by the tracker.
 const DEPTH: f64 = 0.6;
@@ -10,49 +12,51 @@ const PERSON: f64 = 0.4;
 const LENGTH: f64 = 2.0;
 /// Someone who steps out farther than this from the body's side has time to see the robot.
 const WITHIN: f64 = 1.5;
+/// Corners this near to each other are one.
+const SAME: f64 = 0.1;
 /// In metres a second: a brisk walk, and the least that the robot is slowed to.
 const WALK: f64 = 1.4;
 const CRAWL: f64 = 0.25;
 /// In seconds: from when a walker shows to when the tracker knows that it moves.
 const NOTICING: f64 = 0.3;
-/// In seconds: how long a corner counts after it was seen, since someone who steps out hides it.
-const HELD: f64 = 0.5;
+/// In seconds: how long a corner counts after it was seen, since someone who nears it from behind makes it seem shallow.
+const HELD: f64 = 1.0;
 
+/// The corner that has lately allowed the least speed, and until when it counts.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Corners {
-    /// The least speed that they have lately allowed, and until when that holds.
-    speed: f64,
-    until: f64,
-}
+pub(crate) struct Corners(Option<(Point, f64)>);
 
 impl Corners {
-    /// The command, on the same arc, at a speed that the corners allow.
-    pub fn slow(&mut self, rig: &Rig, view: &View<'_>, braking: f64, command: Twist, time: f64) -> Twist {
+    /// The command, on the same arc, at a speed that the corners allow. `view` is the scan without its missed echoes.
+    pub fn slow(&mut self, now: &Now<'_>, view: &View<'_>, braking: f64, command: Twist) -> Twist {
         if command.speed == 0.0 {
             return command;
         }
-        let speed = speed_past(rig, view, command.speed.signum(), braking);
-        if speed <= self.speed || time > self.until {
-            *self = Self { speed, until: time + HELD };
-        }
-        command.scaled((self.speed / command.speed.abs()).min(1.0))
+        let (rig, gear) = (now.rig, command.speed.signum());
+        let farthest =
+            rig.dynamics().max_speed.powi(2) / braking + 2.0 * rig.robot().footprint.reach() + WITHIN;
+        let mut held =
+            self.0.filter(|held| now.time <= held.1).map(|(at, until)| (now.pose.to_body(at), until));
+        let seen: Vec<_> = blind_corners(view, farthest).map(|corner| (corner, now.time + HELD)).collect();
+        held.take_if(|(old, _)| seen.iter().any(|(corner, _)| (corner - *old).norm() < SAME));
+        let slowest = (seen.into_iter().chain(held))
+            .filter_map(|(corner, until)| Some((speed_past(rig, corner, gear, braking)?, corner, until)))
+            .min_by(|a, b| a.0.total_cmp(&b.0));
+        self.0 = slowest.map(|(_, corner, until)| (now.pose.to_world(corner), until));
+        slowest.map_or(command, |(speed, ..)| command.scaled((speed / command.speed.abs()).min(1.0)))
     }
 }
 
-/// The most speed, forwards or with a `gear` of -1 backwards, from which `braking` brings the robot to each blind corner
-/// so slowly that it can stop before a walker gets from there to the body.
-fn speed_past(rig: &Rig, view: &View<'_>, gear: f64, braking: f64) -> f64 {
+/// The most speed, forwards or with a `gear` of -1 backwards, from which `braking` brings the robot to a corner so slowly
+/// that it can stop before a walker gets from there to the body. None for a corner that is behind, or far aside.
+fn speed_past(rig: &Rig, corner: Point, gear: f64, braking: f64) -> Option<f64> {
     let (body, limits) = (rig.robot().footprint.bounds(), rig.dynamics());
-    let (nose, lidar) = (if gear < 0.0 { -body.min.x } else { body.max.x }, gear * view.beam(0).position.x);
-    let allowed = |corner: Point| {
-        let (ahead, aside) = (gear * corner.x, (corner.y - body.max.y).max(body.min.y - corner.y));
-        let there = (limits.max_accel * (aside / WALK - NOTICING - limits.lag())).max(CRAWL);
-        let run = (ahead - nose - there * limits.lag()).max(0.0);
-        (aside < WITHIN && ahead > lidar).then(|| (there * there + 2.0 * braking * run).sqrt())
-    };
-    let farthest =
-        limits.max_speed * limits.max_speed / braking + 2.0 * rig.robot().footprint.reach() + WITHIN;
-    blind_corners(view, farthest).filter_map(allowed).fold(limits.max_speed, f64::min)
+    let (nose, lidar) =
+        (if gear < 0.0 { -body.min.x } else { body.max.x }, gear * rig.sensor().beam(0).position.x);
+    let (ahead, aside) = (gear * corner.x, (corner.y - body.max.y).max(body.min.y - corner.y));
+    let there = (limits.max_accel * (aside / WALK - NOTICING - limits.lag())).max(CRAWL);
+    let run = (ahead - nose - there * limits.lag()).max(0.0);
+    (aside < WITHIN && ahead > lidar).then(|| (there * there + 2.0 * braking * run).sqrt())
 }
 
 fn blind_corners<'a>(view: &'a View<'_>, within: f64) -> impl Iterator<Item = Point> + 'a {

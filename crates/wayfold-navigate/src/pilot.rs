@@ -102,11 +102,11 @@ impl Pilot {
                 Driver::Differential(driver) => {
                     driver.step(&now, &mut state.perception, &state.locator, steer)
                 }
-                Driver::Car(driver) => driver.step(&now, &state.perception),
+                Driver::Car(driver) => driver.step(&now, &mut state.perception),
             };
             let (mended, braking) =
                 (state.perception.mended(&view), state.manner.ease() * rig.dynamics().max_accel);
-            decision.command = state.corners.slow(rig, &mended, braking, decision.command, now.time);
+            decision.command = state.corners.slow(&now, &mended, braking, decision.command);
             decision.reason = state.blindness.explain(&now, &state.perception, decision.reason);
             decision
         })

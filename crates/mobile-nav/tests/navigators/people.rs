@@ -43,6 +43,30 @@ fn someone_who_steps_out_from_behind_a_wall_is_not_hit() {
 }
 
 #[test]
+fn a_corner_still_counts_while_someone_hides_it() {
+    for seed in [10_096, 10_159, 10_806] {
+        let scene = World::BlindDoor.scene(&worlds::rover(worlds::ring()), seed);
+        assert_eq!(navigate(&scene).status, Status::Reached, "{seed}");
+    }
+}
+
+#[test]
+fn someone_who_is_long_hidden_by_another_is_not_forgotten() {
+    assert_eq!(
+        navigate(&World::Crowd.scene(&worlds::tractor(worlds::ring()), 10_088)).status,
+        Status::Reached
+    );
+}
+
+#[test]
+fn someone_who_was_at_the_goal_at_the_edge_of_sight_does_not_shut_it() {
+    assert_eq!(
+        navigate(&World::Crowd.scene(&worlds::tractor(worlds::ring()), 10_015)).status,
+        Status::Reached
+    );
+}
+
+#[test]
 fn missed_echoes_are_not_taken_for_people() {
     let walls = [slab([-9.0, 19.0], [3.0, 3.2]), slab([-9.0, 19.0], [-3.2, -3.0])];
     let mut scene = trip(

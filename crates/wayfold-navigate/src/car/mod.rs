@@ -11,6 +11,7 @@ use wayfold_control::{Car, Decision, Reason, Tracked, Twist};
 use wayfold_geom::{Bounds, Point, Pose};
 
 use crate::chart::Chart;
+use crate::memory::Memory;
 use crate::now::Now;
 use crate::perception::{Perception, clearance};
 use crate::way::SHUT_OFF_FOR;
@@ -35,6 +36,8 @@ pub(crate) struct CarDriver {
     /// Since when there has been no route, and whether that is certain.
     failing: Option<(f64, bool)>,
     has_planned: bool,
+    /// Whether it has forgotten what was doubtful on the way to this goal.
+    has_doubted: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -63,12 +66,13 @@ impl CarDriver {
         let empty =
             || Arc::new(LiveField::new(Field::builder()).expect("an empty field is within every limit"));
         let chart = Chart::new(map.unwrap_or_else(empty));
-        Self { car, chart, stage: Stage::Stopping, failing: None, has_planned: false }
+        Self { car, chart, stage: Stage::Stopping, failing: None, has_planned: false, has_doubted: false }
     }
 
     /// Drops all that was worked out for the goal before.
     pub fn forget(&mut self) {
-        (self.stage, self.failing, self.has_planned) = (Stage::Stopping, None, false);
+        (self.stage, self.failing) = (Stage::Stopping, None);
+        (self.has_planned, self.has_doubted) = (false, false);
     }
 
     pub fn route(&self) -> Vec<Point> {
@@ -79,7 +83,7 @@ impl CarDriver {
         }
     }
 
-    pub fn step(&mut self, now: &Now<'_>, perception: &Perception) -> Decision {
+    pub fn step(&mut self, now: &Now<'_>, perception: &mut Perception) -> Decision {
         let car = self.car;
         let (stand, is_at_rest) = (
             |reason| Decision::new(Twist::steered(0.0, now.motion.twist.steer), reason),
@@ -122,8 +126,10 @@ impl CarDriver {
                 self.chart.begin_update(&perception.memory, now.pose.position, corners, !self.has_planned);
                 self.stage = Stage::Charting;
             }
-            Stage::Charting if self.chart.update(now.rig.dynamics().period) => self.plan(now, 0),
-            &mut Stage::Planning(attempt) => self.plan(now, attempt),
+            Stage::Charting if self.chart.update(now.rig.dynamics().period) => {
+                self.plan(now, &mut perception.memory, 0)
+            }
+            &mut Stage::Planning(attempt) => self.plan(now, &mut perception.memory, attempt),
             _ => {}
         }
         stand(match self.failing {
@@ -138,7 +144,7 @@ impl CarDriver {
     }
 
     /// One of the tries at a route. It has no budget, which is why the car stands for it.
-    fn plan(&mut self, now: &Now<'_>, attempt: usize) {
+    fn plan(&mut self, now: &Now<'_>, memory: &mut Memory, attempt: usize) {
         self.has_planned = true;
         let tries = planning::robots_to_try(now, &self.car);
         match planning::route(self.chart.workspace.field(), &tries[attempt.min(tries.len() - 1)], now) {
@@ -148,6 +154,10 @@ impl CarDriver {
                 (self.stage, self.failing) = (Stage::Driving(driving), None);
             }
             Err(_) if attempt + 1 < tries.len() => self.stage = Stage::Planning(attempt + 1),
+            // Someone who was seen once, at the edge of sight, may be all that shuts the way.
+            Err(_) if !self.has_doubted && memory.forget_doubtful() => {
+                (self.stage, self.has_doubted) = (Stage::Waiting(now.time + BETWEEN_CHECKS), true);
+            }
             Err(NoRoute { is_certain }) => {
                 let since = self.failing.map_or(now.time, |(since, _)| since);
                 // Searches are dear, and most of all one that gives up, so they are repeated less and less often.

@@ -18,10 +18,11 @@ use track::Track;
 /// Things farther off than this are not tracked.
 pub(crate) const TRACKED_WITHIN: f64 = 8.5;
 
-/// In seconds: between the scans that are kept for proof; that a hidden mover is carried on for; and that one which
-/// has stopped still counts.
+/// In seconds: between the scans that are kept for proof; that a lost mover is carried on for, and one whose place is
+/// hidden; and that one which has stopped still counts.
 const BETWEEN_KEPT: f64 = 0.2;
 const COASTING: f64 = 1.5;
+const HIDDEN: f64 = 4.0;
 const LINGERING: f64 = 1.5;
 
 /// Slower than this is standing.
@@ -70,8 +71,8 @@ impl Tracker {
     /// Carries the tracks on by one period, and drops those that have been out of sight for too long.
     pub fn coast(&mut self, period: f64) {
         self.beats.update(&self.tracks, period);
-        self.tracks
-            .retain(|track| track.unseen_for < if track.moving_for > 0.0 { COASTING } else { 3.5 * period });
+        let has_moved = |track: &Track| track.moving_for > 0.0 || track.fastest.norm() > CREEP;
+        self.tracks.retain(|track| track.unseen_for < if has_moved(track) { HIDDEN } else { 3.5 * period });
         self.tracks.iter_mut().for_each(|track| track.predict(period));
         self.since_kept += period;
     }
@@ -92,6 +93,8 @@ impl Tracker {
         blobs(&echoes, sensor, view.sensor().noise(), &mut |blob| found.push(blob));
         let suspects = self.assign(&found, sensor, view.sensor().noise());
         self.prove(rig, mended, pose, &suspects);
+        self.tracks
+            .retain(|track| track.unseen_for < COASTING || may_be_hidden(mended, axes.to_body(track.center)));
 
         if self.since_kept >= BETWEEN_KEPT - 1e-9 {
             self.kept.swap(0, 1);
@@ -177,4 +180,12 @@ fn is_empty(view: &View<'_>, point: Point) -> bool {
     [point, point + aside, point - aside]
         .into_iter()
         .all(|point| view.sees_past(point, slack, &Silence::default()))
+}
+
+/// Whether something in the scan hides a place, or one beside it that a mover could have strayed to.
+fn may_be_hidden(view: &View<'_>, place: Point) -> bool {
+    let aside = left_of(place.coords).normalize() * 0.4;
+    [place, place + aside, place - aside]
+        .into_iter()
+        .any(|place| view.covers(place) && !view.sees_past(place, 0.0, &Silence::default()))
 }
