@@ -30,7 +30,7 @@ pub struct Scene {
     /// Where the episode ends. Without one it runs to the time limit.
     pub goal: Option<Goal>,
     /// To be passed in order before the goal, each within its own tolerance.
-    pub waypoints: Vec<Goal>,
+    pub via: Vec<Goal>,
     /// A rider's script, in order of time. If there is one, the navigator is not told the goal.
     pub joystick: Vec<Push>,
     /// In seconds.
@@ -57,7 +57,7 @@ impl Scene {
             movers: Vec::new(),
             start,
             goal: goal.map(|at| Goal { at, tolerance: Self::GOAL_TOLERANCE }),
-            waypoints: Vec::new(),
+            via: Vec::new(),
             joystick: Vec::new(),
             time_limit: 100.0,
             seed: 0,
@@ -71,15 +71,15 @@ impl Scene {
     /// Unless another is given.
     pub const GOAL_TOLERANCE: f64 = 0.3;
 
-    /// The waypoints, and then the goal.
+    /// The via points, and then the goal.
     pub fn stops(&self) -> impl Iterator<Item = Goal> {
-        self.waypoints.iter().copied().chain(self.goal)
+        self.via.iter().copied().chain(self.goal)
     }
 
     /// What the robot is asked to do at a `time` when it has `passed` so many of its stops.
     pub fn intent(&self, time: f64, passed: usize) -> Intent {
         let begun = self.joystick.partition_point(|push| push.time <= time + ROUNDING);
-        match (self.joystick[..begun].last(), self.waypoints.get(passed).copied().or(self.goal)) {
+        match (self.joystick[..begun].last(), self.via.get(passed).copied().or(self.goal)) {
             (Some(push), _) => Intent::Joystick { forward: push.forward, turn: push.turn },
             (None, Some(goal)) if self.joystick.is_empty() => Intent::Goal(goal),
             (None, _) => Intent::Joystick { forward: 0.0, turn: 0.0 },

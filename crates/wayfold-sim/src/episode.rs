@@ -13,7 +13,7 @@ use crate::{Metrics, Simulation, StepTimes};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Status {
-    /// The robot passed every waypoint and came to the goal.
+    /// The robot passed every via point and came to the goal.
     Reached,
     /// It touched something, and was to blame.
     Collided,

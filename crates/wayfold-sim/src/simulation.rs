@@ -77,7 +77,7 @@ impl<'a> Simulation<'a> {
         let has_time = self.time() + self.scene.rig.dynamics().period <= self.scene.time_limit + 1e-9;
         match self.scene.goal {
             _ if self.judge.has_collided => Some(Status::Collided),
-            Some(_) if self.passed > self.scene.waypoints.len() => Some(Status::Reached),
+            Some(_) if self.passed > self.scene.via.len() => Some(Status::Reached),
             _ if self.last_reason == Some(Reason::Unreachable) && self.plant.motion.is_at_rest() => {
                 Some(Status::Unreachable)
             }

@@ -23,7 +23,7 @@ const KEYS: &[&str] = &[
     "speed_zones",
     "start",
     "goal",
-    "waypoints",
+    "via",
     "goal_tolerance",
     "time_limit",
     "seed",

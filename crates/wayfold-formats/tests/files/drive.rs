@@ -22,7 +22,7 @@ fn read(changes: Value) -> Result<DriveScene, ReadError> {
 #[test]
 fn toml_and_json_give_the_same_scene() {
     let toml = format!(
-        "start = [1, 2, 90]\ngoal = [0, 9]\nwaypoints = [[3, 3]]\nseed = 4\njoystick = [[0, 1, -0.5]]
+        "start = [1, 2, 90]\ngoal = [0, 9]\nvia = [[3, 3]]\nseed = 4\njoystick = [[0, 1, -0.5]]
          sensor = {{ kind = 'Sonar', mount = [0.5, 0, 90], mounts = [[0.1, 0, -90]], cone_deg = 25, range = 4 }}
          faults = [{{ kind = 'stale_scan', from = 1 }}]
          obstacles = [{{ center = [1, 5], radius = 0.1 }}, {{ track = [[0, 1, 8], [4, 5, 8]], radius = 0.25 }}]
@@ -30,7 +30,7 @@ fn toml_and_json_give_the_same_scene() {
     );
     let from_toml = read_drive_scenes(Folder::new().write("a.TOML", utf16(&toml))).unwrap().remove(0).scene;
     let from_json = read(json!({
-        "waypoints": [[3, 3]], "seed": 4, "joystick": [[0, 1, -0.5]], "map": null,
+        "via": [[3, 3]], "seed": 4, "joystick": [[0, 1, -0.5]], "map": null,
         "sensor": {"kind": "sonar", "mount": [0.5, 0, 90], "mounts": [[0.1, 0, -90]], "cone_deg": 25, "range": 4},
         "faults": [{"kind": "stale_scan", "from": 1}],
         "obstacles": [{"center": [1, 5], "radius": 0.1}, {"track": [[0, 1, 8], [4, 5, 8]], "radius": 0.25}],
@@ -45,12 +45,12 @@ fn toml_and_json_give_the_same_scene() {
 fn latitude_and_longitude_fall_on_the_plane_of_the_start_or_the_map() {
     let mut places = json!({
         "start": {"lat": 45, "lon": 7, "heading_deg": 90},
-        "waypoints": [{"lat": 45.001, "lon": 7}],
+        "via": [{"lat": 45.001, "lon": 7}],
         "goal": {"lat": 45, "lon": 7.001},
     });
     let alone = read(places.clone()).unwrap();
     assert_eq!(alone.coordinates.origin(), Some(Point::new(7.0, 45.0)));
-    assert_near(alone.scene.waypoints[0].at.y, 111.132, 1e-3);
+    assert_near(alone.scene.via[0].at.y, 111.132, 1e-3);
     assert_near(alone.scene.goal.unwrap().at.x, 78.847, 1e-3);
     places["map"] = json!("site.geojson");
     let scene = read(places).unwrap().scene;

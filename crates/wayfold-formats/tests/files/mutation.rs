@@ -25,7 +25,7 @@ const GEOJSON: &str = r#"{"type": "FeatureCollection", "features": [
 const SCENE: &str = r#"map = "floor.yaml"
 start = [0, 3, 90]
 goal = [0.5, 3]
-waypoints = [[0.2, 3]]
+via = [[0.2, 3]]
 time_limit = 20
 robot = { kind = "differential", footprint = [[-0.2, -0.2], [0.3, -0.2], [0.3, 0.2]], max_speed = 1, max_accel = 1, max_turn_rate_deg = 90, max_turn_accel_deg = 90, delay = 0.1 }
 sensor = { kind = "lidar", beams = 90, field_deg = 270, range = 10, noise = 0.02 }

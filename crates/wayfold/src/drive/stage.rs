@@ -86,7 +86,7 @@ impl Stage<'_> {
 }
 
 pub fn markers(scene: &Scene) -> impl Iterator<Item = (Marker, Point)> {
-    let vias = scene.waypoints.iter().map(|via| (Marker::Via, via.at));
+    let vias = scene.via.iter().map(|via| (Marker::Via, via.at));
     [(Marker::Start, scene.start.position)]
         .into_iter()
         .chain(vias)

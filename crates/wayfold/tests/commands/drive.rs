@@ -111,8 +111,8 @@ fn fails(rest: &str) -> crate::Run {
 fn the_stop_that_is_unreachable_is_named() {
     let covered = "obstacles = [{ center = [0, 3], radius = 0.8 }]";
     for (stops, words) in [
-        ("goal = [0, 3]\nwaypoints = [[0, 1]]", "The goal is unreachable"),
-        ("goal = [0, 6]\nwaypoints = [[0, 1], [0, 3]]", "Via point 2 is unreachable"),
+        ("goal = [0, 3]\nvia = [[0, 1]]", "The goal is unreachable"),
+        ("goal = [0, 6]\nvia = [[0, 1], [0, 3]]", "Via point 2 is unreachable"),
     ] {
         assert_says(&fails(&format!("{stops}\n{covered}")).stderr, words);
     }

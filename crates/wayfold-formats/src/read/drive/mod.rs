@@ -72,12 +72,10 @@ fn drive_scene(keys: &Keys<'_>, map: Option<&SharedMap>) -> Result<DriveScene, R
     let mut scene = Scene::new(rig(keys)?, plane.start(keys)?, None);
     let tolerance = keys.bounded("goal_tolerance", 0.001..=1000.0)?.unwrap_or(Scene::GOAL_TOLERANCE);
     scene.goal = plane.goal(keys)?.map(|at| Goal { at, tolerance });
-    scene.waypoints = plane.waypoints(keys)?.into_iter().map(|at| Goal { at, tolerance }).collect();
+    scene.via = plane.via(keys)?.into_iter().map(|at| Goal { at, tolerance }).collect();
     scene.joystick = script::joystick(keys)?;
-    if scene.goal.is_none() && (scene.joystick.is_empty() || !scene.waypoints.is_empty()) {
-        return Err(
-            keys.refuse("goal", "is missing; only a scene with a `joystick` and no `waypoints` needs none")
-        );
+    if scene.goal.is_none() && (scene.joystick.is_empty() || !scene.via.is_empty()) {
+        return Err(keys.refuse("goal", "is missing; only a scene with a `joystick` and no `via` needs none"));
     }
     scene.map = map.map(|map| map.field.clone());
     Obstacles { fixed: scene.obstacles, movers: scene.movers } = Obstacles::read(keys, &plane.typed)?;

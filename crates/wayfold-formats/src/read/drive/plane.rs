@@ -1,4 +1,4 @@
-//! The start, the goal and the waypoints: in a map's coordinates, or as latitude and longitude.
+//! The start, the goal and the via points: in a map's coordinates, or as latitude and longitude.
 
 use wayfold_geom::{Point, Pose};
 
@@ -51,12 +51,12 @@ impl ScenePlane {
         }
     }
 
-    pub fn waypoints(&self, scene: &Keys<'_>) -> Result<Vec<Point>, ReadError> {
-        if let Ok(tables) = scene.tables("waypoints") {
-            return tables.iter().map(|waypoint| self.on_earth(waypoint, KEYS)).collect();
+    pub fn via(&self, scene: &Keys<'_>) -> Result<Vec<Point>, ReadError> {
+        if let Ok(tables) = scene.tables("via") {
+            return tables.iter().map(|place| self.on_earth(place, KEYS)).collect();
         }
-        let places = scene.points("waypoints")?.unwrap_or_default();
-        places.into_iter().map(|place| self.on_map(scene, "waypoints", place)).collect()
+        let places = scene.points("via")?.unwrap_or_default();
+        places.into_iter().map(|place| self.on_map(scene, "via", place)).collect()
     }
 
     fn on_map(&self, scene: &Keys<'_>, key: &str, place: Point) -> Result<Point, ReadError> {
