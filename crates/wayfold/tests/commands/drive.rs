@@ -89,6 +89,26 @@ fn bad_input_is_refused_before_anything_is_driven_or_written() {
 }
 
 #[test]
+fn a_stop_outside_the_map_is_bad_input() {
+    let desk = Desk::new();
+    let rig = "robot = 'rover.toml'\nsensor = { kind = 'lidar', beams = 90, field_deg = 360, range = 3 }";
+    for (stops, words) in [
+        ("start = [-1, 1, 0]\ngoal = [5, 1]", "line 2: `start` at -1,1 is outside the map"),
+        (
+            "start = [1, 1, 0]\ngoal = [50, 1]",
+            "line 3: `goal` at 50,1 is outside the map, whose edge lies within 0,0 to 7,5",
+        ),
+        (
+            "start = [1, 1, 0]\ngoal = [5, 1]\nvia = [[2, 2], [2, 9]]",
+            "line 4: `via` at 2,9 is outside the map",
+        ),
+    ] {
+        desk.write("trip.toml", &format!("map = 'rooms.map'\n{stops}\n{rig}"));
+        desk.assert_refuses("drive trip.toml", words);
+    }
+}
+
+#[test]
 fn a_joystick_that_the_navigator_does_not_take_is_no_success() {
     let desk = Desk::new();
     desk.write("ride.toml", &SCENE.replace("goal = [0, 4]", "joystick = [[0, 1, 0]]\ntime_limit = 1"));

@@ -30,6 +30,21 @@ fn each_starter_works_with_the_command_that_it_suggests() {
 }
 
 #[test]
+fn the_starter_map_can_be_driven_on_with_a_note_about_its_speed_zones() {
+    let desk = Desk::empty();
+    assert!(["map", "rover"].iter().all(|starter| desk.run(&format!("example {starter}")).code == 0));
+    let sensor = "sensor = { kind = 'lidar', beams = 90, field_deg = 360, range = 4 }";
+    desk.write(
+        "trip.toml",
+        &format!("map = 'map.toml'\nrobot = 'rover.toml'\nstart = [3, 3, 90]\ngoal = [12, 3]\n{sensor}"),
+    );
+    let run = desk.run("drive trip.toml -o run.csv");
+    assert_eq!(run.code, 0, "{}{}", run.stdout, run.stderr);
+    assert!(desk.column("run.csv", "y").iter().any(|&y| y > 12.0), "it goes round the rack");
+    crate::assert_says(&run.stderr, "speed zones, which no navigator obeys");
+}
+
+#[test]
 fn a_starter_replaces_a_file_only_when_forced() {
     let desk = Desk::empty();
     desk.write("car.toml", "mine");

@@ -16,7 +16,6 @@ use self::plane::ScenePlane;
 use super::FARTHEST;
 use super::document::read_scenes;
 use super::keys::Keys;
-
 use super::obstacles::Obstacles;
 use super::robot::{robot_file, robot_of_scene};
 use super::scene::{check_keys, map_file};
@@ -35,6 +34,8 @@ pub struct DriveScene {
     pub scene: Scene,
     /// How that plane relates to the map or to the Earth.
     pub coordinates: Coordinates,
+    /// Whether its map has speed zones, which no navigator obeys.
+    pub has_speed_zones: bool,
     /// Its line, in a `.jsonl`.
     pub line: Option<usize>,
     /// The map's and the robot's files.
@@ -49,8 +50,12 @@ pub fn read_drive_scenes(path: impl AsRef<Path>) -> Result<Vec<DriveScene>, Read
         let Some(file) = map_file(keys)? else { return drive_scene(keys, None) };
         if !maps.contains_key(&file) {
             let mut draft = Draft::whole(&file, &MapOptions::default())?;
-            let (field, Draft { coordinates, files, .. }) = (draft.live(&file)?, draft);
-            maps.insert(file.clone(), SharedMap { field: Arc::new(field), coordinates, files });
+            let (field, Draft { coordinates, speed_zones, files, .. }) = (draft.live(&file)?, draft);
+            let has_speed_zones = !speed_zones.is_empty();
+            maps.insert(
+                file.clone(),
+                SharedMap { field: Arc::new(field), coordinates, has_speed_zones, files },
+            );
         }
         drive_scene(keys, maps.get(&file))
     })
@@ -59,7 +64,21 @@ pub fn read_drive_scenes(path: impl AsRef<Path>) -> Result<Vec<DriveScene>, Read
 struct SharedMap {
     field: Arc<LiveField>,
     coordinates: Coordinates,
+    has_speed_zones: bool,
     files: Vec<PathBuf>,
+}
+
+impl SharedMap {
+    fn check_stops(&self, keys: &Keys<'_>, scene: &Scene) -> Result<(), ReadError> {
+        let via = scene.via.iter().map(|stop| ("via", stop.at));
+        let mut stops = [("start", scene.start.position)]
+            .into_iter()
+            .chain(via)
+            .chain(scene.goal.map(|goal| ("goal", goal.at)));
+        let Some((key, at)) = stops.find(|&(_, at)| !self.field.covers(at)) else { return Ok(()) };
+        let (place, extent) = (self.coordinates.in_words(at), self.coordinates.extent_in_words(&self.field));
+        Err(keys.refuse(key, format!("at {place} is outside the map, {extent}")))
+    }
 }
 
 fn drive_scene(keys: &Keys<'_>, map: Option<&SharedMap>) -> Result<DriveScene, ReadError> {
@@ -77,6 +96,7 @@ fn drive_scene(keys: &Keys<'_>, map: Option<&SharedMap>) -> Result<DriveScene, R
     if scene.goal.is_none() && (scene.joystick.is_empty() || !scene.via.is_empty()) {
         return Err(keys.refuse("goal", "is missing; only a scene with a `joystick` and no `via` needs none"));
     }
+    map.iter().try_for_each(|map| map.check_stops(keys, &scene))?;
     scene.map = map.map(|map| map.field.clone());
     Obstacles { fixed: scene.obstacles, movers: scene.movers } = Obstacles::read(keys, &plane.typed)?;
     if scene.obstacles.iter().any(is_too_far) {
@@ -90,7 +110,8 @@ fn drive_scene(keys: &Keys<'_>, map: Option<&SharedMap>) -> Result<DriveScene, R
     scene.outages = script::outages(keys)?;
 
     let files = map.into_iter().flat_map(|map| map.files.clone()).chain(robot_file(keys)).collect();
-    Ok(DriveScene { scene, coordinates: plane.into_coordinates(), line: keys.line, files })
+    let has_speed_zones = map.is_some_and(|map| map.has_speed_zones);
+    Ok(DriveScene { scene, coordinates: plane.into_coordinates(), has_speed_zones, line: keys.line, files })
 }
 
 fn is_too_far(obstacle: &Obstacle) -> bool {
