@@ -35,6 +35,12 @@ impl Twist {
         Self { speed: self.speed * share, turn_rate: self.turn_rate * share, ..self }
     }
 
+    /// On the same arc, and no faster than this in either gear.
+    #[must_use]
+    pub fn at_most(self, speed: f64) -> Self {
+        if self.speed.abs() > speed { self.scaled(speed / self.speed.abs()) } else { self }
+    }
+
     /// The move along an arc that it makes in this time, as the body sees it. See [`Pose::then`].
     pub fn arc(self, duration: f64) -> Pose {
         let half_turn = self.turn_rate * duration / 2.0;

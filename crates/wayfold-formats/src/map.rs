@@ -89,9 +89,11 @@ impl Draft {
         }
     }
 
-    /// Takes its parts.
+    /// Takes its parts and its speed zones.
     pub fn live(&mut self, path: &Path) -> Result<LiveField, ReadError> {
-        LiveField::new(std::mem::take(&mut self.parts)).map_err(|error| Flaw::new(error).in_file(path))
+        let field = LiveField::new(std::mem::take(&mut self.parts))
+            .map_err(|error| Flaw::new(error).in_file(path))?;
+        Ok(field.with_speed_zones(std::mem::take(&mut self.speed_zones)))
     }
 
     /// With all that the options add.

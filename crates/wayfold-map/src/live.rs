@@ -3,7 +3,9 @@
 use wayfold_geom::{Bounds, Point};
 
 use crate::index::{Index, Node};
-use crate::{Cell, Field, FieldBuilder, MAX_CORNERS, MAX_SPAN, MapError, Obstacle, Raster, Splice};
+use crate::{
+    Cell, Field, FieldBuilder, MAX_CORNERS, MAX_SPAN, MapError, Obstacle, Raster, SpeedZone, Splice,
+};
 
 /// The numbers of corners that are gone are not used again. Beyond this many, and beyond those in use, the field is
 /// built afresh.
@@ -38,6 +40,7 @@ pub struct LiveField {
     /// The obstacles' boxes, in the field's own coordinates.
     index: Index,
     field: Field,
+    speed_zones: Vec<SpeedZone>,
 }
 
 impl std::ops::Deref for LiveField {
@@ -52,9 +55,20 @@ impl LiveField {
     /// Builds the field. The builder's obstacles get the first [ids](Self::obstacles), in their order.
     pub fn new(parts: FieldBuilder) -> Result<Self, MapError> {
         let (field, is_removed) = (parts.field()?, vec![false; parts.obstacles.len()]);
-        let mut live = Self { parts, is_removed, index: Index::default(), field };
+        let mut live = Self { parts, is_removed, index: Index::default(), field, speed_zones: Vec::new() };
         live.index_all();
         Ok(live)
+    }
+
+    /// The same map with these speed zones, which a navigator on it obeys.
+    #[must_use]
+    pub fn with_speed_zones(self, speed_zones: Vec<SpeedZone>) -> Self {
+        Self { speed_zones, ..self }
+    }
+
+    /// See [`with_speed_zones`](Self::with_speed_zones).
+    pub fn speed_zones(&self) -> &[SpeedZone] {
+        &self.speed_zones
     }
 
     /// The field as it is now.

@@ -43,7 +43,7 @@ impl Corners {
             .filter_map(|(corner, until)| Some((speed_past(rig, corner, gear, braking)?, corner, until)))
             .min_by(|a, b| a.0.total_cmp(&b.0));
         self.0 = slowest.map(|(_, corner, until)| (now.pose.to_world(corner), until));
-        slowest.map_or(command, |(speed, ..)| command.scaled((speed / command.speed.abs()).min(1.0)))
+        slowest.map_or(command, |(speed, ..)| command.at_most(speed))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use grid_planner::LiveField;
-use wayfold_control::{Decision, Fault, Goal, Guard, Intent, Observation, Reason, Rig, Surroundings};
+use wayfold_control::{Decision, Fault, Goal, Guard, Intent, Observation, Reason, Rig, Surroundings, Twist};
 use wayfold_geom::{Point, Pose};
 
 use crate::blindness::Blindness;
@@ -13,7 +13,7 @@ use crate::differential::DifferentialDriver;
 use crate::now::Now;
 use crate::perception::{Locator, Perception};
 use crate::scale::Scale;
-use crate::{Lead, Manner, Memory, Nearby};
+use crate::{Lead, Manner, Memory, Nearby, zones};
 
 /// Beyond this, coordinates have too few digits left for a cell.
 const FARTHEST: f64 = 1e9;
@@ -30,6 +30,7 @@ pub struct Pilot {
 struct State {
     time: f64,
     manner: Manner,
+    map: Option<Arc<LiveField>>,
     perception: Perception,
     locator: Locator,
     driver: Driver,
@@ -49,13 +50,14 @@ impl Pilot {
     /// A pilot that has seen nothing yet. With a map, poses and goals are in its coordinates.
     pub fn new(rig: Rig, manner: Manner, map: Option<Arc<LiveField>>) -> Self {
         let driver = match rig.dynamics().car {
-            Some(car) => Driver::Car(Box::new(CarDriver::new(car, map))),
-            None => Driver::Differential(Box::new(DifferentialDriver::new(&rig, manner, map))),
+            Some(car) => Driver::Car(Box::new(CarDriver::new(car, map.clone()))),
+            None => Driver::Differential(Box::new(DifferentialDriver::new(&rig, manner, map.clone()))),
         };
         let perception = Perception::new(Scale::of(&rig));
         let state = State {
             time: 0.0,
             manner,
+            map,
             perception,
             locator: Locator::default(),
             driver,
@@ -144,7 +146,9 @@ impl Pilot {
                 state.driver.differential().is_some_and(|driver| driver.finder().wants_only_sure(state.time));
             state.perception.take_in(rig, &view, pose, motion.twist.speed, guard.horizon(speed), only_sure);
             state.locator.update(pose, observation.fix);
-            let wanted = decide(state, Nearby { rig, view, surfaces: &[], movers: &[], soon, motion }, pose);
+            let mut wanted =
+                decide(state, Nearby { rig, view, surfaces: &[], movers: &[], soon, motion }, pose);
+            wanted.command = state.keep_to_zones(rig, pose.position, wanted.command);
             state.manner.temper(rig.dynamics(), motion.twist, wanted)
         } else {
             state.pause();
@@ -170,6 +174,20 @@ impl State {
         if let Some(driver) = self.driver.differential() {
             driver.pause(self.time);
         }
+    }
+
+    fn keep_to_zones(&self, rig: &Rig, place: Point, command: Twist) -> Twist {
+        let (Some(map), braking) = (&self.map, self.manner.ease() * rig.dynamics().max_accel) else {
+            return command;
+        };
+        zones::slow(
+            rig,
+            map.speed_zones(),
+            self.locator.to_fixes(place),
+            self.locator.doubt(),
+            braking,
+            command,
+        )
     }
 
     /// The goal as odometry has it.

@@ -20,4 +20,6 @@ pub use wayfold_control::{
 };
 pub use wayfold_geom::{Footprint, FootprintError, Point, Pose};
 #[cfg(feature = "memory")]
-pub use wayfold_navigate::{Field, FieldBuilder, Frame, LiveField, MapError, Memory, Obstacle, Raster, Seen};
+pub use wayfold_navigate::{
+    Field, FieldBuilder, Frame, LiveField, MapError, Memory, Obstacle, Raster, Seen, SpeedLimit, SpeedZone,
+};

@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
-use mobile_nav::{Controller, Field, LiveField, Navigator, Obstacle, Point, Reason, Rig, Robot, RobotSpec};
+use mobile_nav::{
+    Controller, Field, LiveField, Navigator, Obstacle, Point, Reason, Rig, Robot, RobotSpec, SpeedLimit,
+    SpeedZone,
+};
 use wayfold_geom::Edge;
 use wayfold_map::Mover;
 use wayfold_sim::{Episode, PERIOD, Scene, Simulation, Status, worlds};
@@ -112,5 +115,26 @@ fn a_car_waits_for_someone_who_crosses() {
 fn a_goal_that_is_covered_is_unreachable() {
     for rig in robots() {
         assert_eq!(drive(&round_a_block(rig, [post(30.0, 0.0, 0.5)])).status, Status::Unreachable);
+    }
+}
+
+#[test]
+fn a_speed_zone_holds_while_any_of_the_body_is_in_it() {
+    for (rig, delay, limit) in robots().into_iter().flat_map(|rig| [(rig.clone(), 0.0, 0.6), (rig, 0.3, 0.1)])
+    {
+        let robot = Robot::new(RobotSpec { delay, ..RobotSpec::clone(rig.robot()) }).unwrap();
+        let mut scene = round_a_block(Rig::new(robot, rig.sensor().clone(), PERIOD).unwrap(), []);
+        let area = Field::builder().obstacle(slab([14.0, 16.0], [-2.0, 2.0])).build().unwrap();
+        let zone = SpeedZone { area: area.clone(), limit: SpeedLimit::MetresASecond(limit) };
+        scene.map = scene.map.map(|map| Arc::new(LiveField::clone(&map).with_speed_zones(vec![zone])));
+        let episode = drive(&scene);
+        let fastest = |is_outside: bool| {
+            let steps = episode.steps.iter();
+            let steps =
+                steps.filter(|step| area.fits(&rig.robot().footprint, step.pose, 0.001) == is_outside);
+            steps.map(|step| step.twist.speed).fold(0.0, f64::max)
+        };
+        assert_eq!(episode.status, Status::Reached);
+        assert!((fastest(false) - limit).abs() < 1e-6 && fastest(true) > 1.2, "{}", fastest(false));
     }
 }

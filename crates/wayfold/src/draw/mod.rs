@@ -12,6 +12,7 @@ mod marker;
 pub mod palette;
 pub mod replay;
 pub mod world;
+mod zones;
 
 pub use figure::Figure;
 pub use graph::{Curve, Graph, Graphs};
@@ -19,6 +20,7 @@ pub use header::Header;
 pub use legend::{Legend, Sample};
 pub use marker::Marker;
 use wayfold_geom::{Bounds, Point, Vector};
+pub use zones::SpeedZones;
 
 /// In pixels, as are all sizes here: the empty edge of a picture.
 pub const MARGIN: f64 = 24.0;

@@ -7,7 +7,7 @@ use wayfold_render::Style;
 use wayfold_sim::Step;
 
 use super::Drive;
-use super::stage::{UNMAPPED, color, markers, runs};
+use super::stage::{UNMAPPED, color, markers, runs, speed_zones};
 use crate::draw::{Curve, Figure, Graph, Graphs, Header, Legend, Sample, palette, world};
 
 impl Drive<'_> {
@@ -76,6 +76,7 @@ impl Drive<'_> {
         } else if scene.map.is_some() || !scene.obstacles.is_empty() {
             legend.add(Sample::Patch(world::OBSTACLE), "obstacle");
         }
+        speed_zones(scene).add_to_legend(&mut legend);
         if !scene.movers.is_empty() {
             legend.add(Sample::Disc(7.0, world::MOVER), "mover");
         }

@@ -6,7 +6,7 @@ use wayfold_render::{Color, Drawing, Shape, Style, View};
 use wayfold_sim::{Scene, Status, Step};
 
 use super::Drive;
-use crate::draw::{Marker, palette, world};
+use crate::draw::{Marker, SpeedZones, palette, world};
 
 pub const UNMAPPED: Style = Style::fill(palette::UNMAPPED).with_stroke(palette::INK, 1.2);
 pub const SUBGOAL: Style = Style::fill(palette::GOAL.with_opacity(0.55));
@@ -25,6 +25,7 @@ impl Stage<'_> {
         let (scene, view) = (&self.drive.source.scene, &self.view);
         world::draw_floor(drawing, view);
         if let Some(map) = &scene.map {
+            drawing.on_layer("speed zones", |drawing| speed_zones(scene).draw(drawing, view));
             world::draw_map(drawing, map, view);
             drawing.on_layer("not on the map", |drawing| {
                 world::draw_obstacles(drawing, &scene.obstacles, view, UNMAPPED)
@@ -82,6 +83,13 @@ impl Stage<'_> {
             (0..=PARTS).map(|part| pixel(hit, cone * (f64::from(part) / f64::from(PARTS) - 0.5))).collect()
         };
         Shape::Lines(hits.map(arc).collect())
+    }
+}
+
+pub fn speed_zones(scene: &Scene) -> SpeedZones<'_> {
+    SpeedZones {
+        zones: scene.map.as_ref().map_or(&[], |map| map.speed_zones()),
+        robot: Some(scene.rig.robot()),
     }
 }
 

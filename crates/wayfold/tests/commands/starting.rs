@@ -30,7 +30,7 @@ fn each_starter_works_with_the_command_that_it_suggests() {
 }
 
 #[test]
-fn the_starter_map_can_be_driven_on_with_a_note_about_its_speed_zones() {
+fn the_starter_map_can_be_driven_on_within_its_speed_zone() {
     let desk = Desk::empty();
     assert!(["map", "rover"].iter().all(|starter| desk.run(&format!("example {starter}")).code == 0));
     let sensor = "sensor = { kind = 'lidar', beams = 90, field_deg = 360, range = 4 }";
@@ -41,7 +41,9 @@ fn the_starter_map_can_be_driven_on_with_a_note_about_its_speed_zones() {
     let run = desk.run("drive trip.toml -o run.csv");
     assert_eq!(run.code, 0, "{}{}", run.stdout, run.stderr);
     assert!(desk.column("run.csv", "y").iter().any(|&y| y > 12.0), "it goes round the rack");
-    crate::assert_says(&run.stderr, "speed zones, which no navigator obeys");
+    let [x, y, speed] = ["x", "y", "speed"].map(|name| desk.column("run.csv", name));
+    let in_zone = (0..x.len()).filter(|&row| x[row] > 9.5 && (6.0..14.0).contains(&y[row]));
+    assert!((in_zone.map(|row| speed[row]).fold(0.0, f64::max) - 0.6).abs() < 1e-3);
 }
 
 #[test]

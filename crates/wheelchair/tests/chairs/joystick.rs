@@ -3,7 +3,10 @@
 use wayfold_geom::Bounds;
 use wayfold_map::{Mover, Obstacle};
 use wayfold_sim::{Episode, Push, Scene, Status, worlds};
-use wheelchair::{Footprint, Point, Pose, Reason, Rig, Robot, RobotSpec, Twist};
+use wheelchair::{
+    Field, Footprint, LiveField, Point, Pose, Reason, Rig, Robot, RobotSpec, SpeedLimit, SpeedZone, Twist,
+    Wheelchair,
+};
 
 use crate::chair::{keeps_limits, ride};
 
@@ -88,4 +91,20 @@ fn company_does_not_slow_the_chair_but_someone_who_turns_back_is_not_hit() {
     assert!(end(&ride(&scene)).position.x > 10.0);
     scene.movers = vec![Mover::shuttle(Point::new(6.0, -1.5), Point::new(6.0, 1.5), 0.9, 0.25).unwrap()];
     assert_eq!(ride(&scene).status, Status::Finished);
+}
+
+#[test]
+fn a_speed_zone_holds_for_the_stick_too() {
+    let rig = worlds::chair(worlds::ring());
+    let area = Field::builder().obstacle(Obstacle::rectangle(Point::new(6.0, -2.0), Point::new(9.0, 2.0)));
+    let zone = SpeedZone { area: area.build().unwrap(), limit: SpeedLimit::Percent(25.0) };
+    let map = LiveField::new(Field::builder()).unwrap().with_speed_zones(vec![zone]);
+    let mut scene = Scene::new(rig.clone(), Pose::default(), None);
+    (scene.joystick, scene.time_limit) = (vec![Push { time: 0.0, forward: 1.0, turn: 0.0 }], 45.0);
+    let episode = wayfold_sim::run(&scene, &mut Wheelchair::on_map(rig, map));
+    let speeds = |from: f64, to: f64| {
+        let steps = episode.steps.iter().filter(|step| (from..to).contains(&step.pose.position.x));
+        steps.map(|step| step.twist.speed).fold(0.0, f64::max)
+    };
+    assert!((speeds(6.0 - 0.8, 9.0 + 0.3) - 0.225).abs() < 1e-6 && speeds(12.0, 99.0) > 0.85);
 }

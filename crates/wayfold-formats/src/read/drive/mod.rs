@@ -34,8 +34,6 @@ pub struct DriveScene {
     pub scene: Scene,
     /// How that plane relates to the map or to the Earth.
     pub coordinates: Coordinates,
-    /// Whether its map has speed zones, which no navigator obeys.
-    pub has_speed_zones: bool,
     /// Its line, in a `.jsonl`.
     pub line: Option<usize>,
     /// The map's and the robot's files.
@@ -50,12 +48,8 @@ pub fn read_drive_scenes(path: impl AsRef<Path>) -> Result<Vec<DriveScene>, Read
         let Some(file) = map_file(keys)? else { return drive_scene(keys, None) };
         if !maps.contains_key(&file) {
             let mut draft = Draft::whole(&file, &MapOptions::default())?;
-            let (field, Draft { coordinates, speed_zones, files, .. }) = (draft.live(&file)?, draft);
-            let has_speed_zones = !speed_zones.is_empty();
-            maps.insert(
-                file.clone(),
-                SharedMap { field: Arc::new(field), coordinates, has_speed_zones, files },
-            );
+            let (field, Draft { coordinates, files, .. }) = (draft.live(&file)?, draft);
+            maps.insert(file.clone(), SharedMap { field: Arc::new(field), coordinates, files });
         }
         drive_scene(keys, maps.get(&file))
     })
@@ -64,7 +58,6 @@ pub fn read_drive_scenes(path: impl AsRef<Path>) -> Result<Vec<DriveScene>, Read
 struct SharedMap {
     field: Arc<LiveField>,
     coordinates: Coordinates,
-    has_speed_zones: bool,
     files: Vec<PathBuf>,
 }
 
@@ -84,7 +77,7 @@ impl SharedMap {
 fn drive_scene(keys: &Keys<'_>, map: Option<&SharedMap>) -> Result<DriveScene, ReadError> {
     if let Some(zones) = ["keepout", "speed_zones"].into_iter().find(|key| keys.has(key)) {
         return Err(
-            keys.refuse(zones, "is for planning, and no navigator would obey it; leave it out of a drive")
+            keys.refuse(zones, "is part of a map; move it to a .toml of its own, and name that as the `map`")
         );
     }
     let plane = ScenePlane::of(keys, map.map(|map| &map.coordinates))?;
@@ -110,8 +103,7 @@ fn drive_scene(keys: &Keys<'_>, map: Option<&SharedMap>) -> Result<DriveScene, R
     scene.outages = script::outages(keys)?;
 
     let files = map.into_iter().flat_map(|map| map.files.clone()).chain(robot_file(keys)).collect();
-    let has_speed_zones = map.is_some_and(|map| map.has_speed_zones);
-    Ok(DriveScene { scene, coordinates: plane.into_coordinates(), has_speed_zones, line: keys.line, files })
+    Ok(DriveScene { scene, coordinates: plane.into_coordinates(), line: keys.line, files })
 }
 
 fn is_too_far(obstacle: &Obstacle) -> bool {

@@ -46,12 +46,6 @@ pub fn run(args: &DriveArgs) -> Result<ExitCode> {
             path.display()
         );
     }
-    if sources.iter().any(|source| source.has_speed_zones) {
-        crate::note(format_args!(
-            "note: {}: its map has speed zones, which no navigator obeys",
-            path.display()
-        ));
-    }
     scenes::run(&args.scenes, &sources, |scene| Drive::run(scene, args.navigator))
 }
 

@@ -3,7 +3,7 @@
 use grid_planner::{Blockage, PlanError, Route};
 use wayfold_render::Style;
 
-use super::{Picture, failure, markers, routes, sweep, wave, zones};
+use super::{KEEPOUT, Picture, failure, markers, routes, sweep, wave};
 use crate::draw::{Legend, Sample, palette, world};
 use crate::plan::Outcome;
 
@@ -18,7 +18,10 @@ pub fn of(picture: &Picture) -> Legend {
     if picture.map.field.is_bounded() || !picture.map.field.walls().is_empty() {
         legend.add(Sample::Patch(world::OBSTACLE), "obstacle");
     }
-    zones::add_to_legend(&mut legend, picture);
+    if picture.map.keepout.is_some() {
+        legend.add(Sample::Patch(KEEPOUT), "keep-out");
+    }
+    picture.speed_zones().add_to_legend(&mut legend);
     wave::add_to_legend(&mut legend, &picture.cells);
     legend
 }

@@ -11,15 +11,14 @@ mod page;
 mod routes;
 mod sweep;
 mod wave;
-mod zones;
 
 use grid_planner::{Robot, Route, WaveCell};
 use wayfold_formats::Map;
 use wayfold_geom::Vector;
-use wayfold_render::{Drawing, View};
+use wayfold_render::{Drawing, Style, View};
 
 use super::{Outcome, Router};
-use crate::draw::{Figure, Header, world};
+use crate::draw::{Figure, Header, SpeedZones, palette, world};
 use inset::Inset;
 
 const LARGEST_MAP: Vector = Vector::new(1344.0, 1200.0);
@@ -27,6 +26,7 @@ const LARGEST_MAP: Vector = Vector::new(1344.0, 1200.0);
 const LARGEST_MAP_WITH_CELLS: Vector = Vector::new(1700.0, 1700.0);
 /// More outcomes than this are drawn finer.
 const CROWD: usize = 30;
+const KEEPOUT: Style = Style::fill(palette::KEEPOUT).with_stroke(palette::FAULT, 1.0);
 
 /// A map with outcomes on it. One is shown in full; of several, only the routes and their ends.
 #[derive(Clone, Debug)]
@@ -113,13 +113,19 @@ impl<'a> Picture<'a> {
             drawing
                 .on_layer("swept body", |drawing| sweep::draw_sweep(drawing, &robot.footprint, route, view));
         }
-        drawing.on_layer(ZONES, |drawing| zones::draw_speed_zones(drawing, self, view));
+        drawing.on_layer(ZONES, |drawing| self.speed_zones().draw(drawing, view));
         world::draw_map(drawing, &self.map.field, view);
-        drawing.on_layer(ZONES, |drawing| zones::draw_keepout(drawing, self, view));
+        if let Some(keepout) = &self.map.keepout {
+            drawing.on_layer(ZONES, |drawing| drawing.draw(view.obstacles(keepout), KEEPOUT));
+        }
         drawing.on_layer(CELLS, |drawing| wave::draw_gates(drawing, &self.cells, view));
         drawing.on_layer("route", |drawing| routes::draw(drawing, self, view));
         drawing.on_layer(CELLS, |drawing| wave::draw_values(drawing, &self.cells, view));
         drawing.on_layer("markers", |drawing| markers::draw(drawing, self, view));
+    }
+
+    fn speed_zones(&self) -> SpeedZones<'_> {
+        SpeedZones { zones: &self.map.speed_zones, robot: self.robot }
     }
 
     fn only_outcome(&self) -> Option<&Outcome> {
