@@ -45,7 +45,7 @@ pub use obstacle::{Obstacle, Polygon};
 pub use raster::{Cell, Raster};
 pub use speed_zone::{SpeedLimit, SpeedZone};
 pub use splice::Splice;
-pub use sweep::{Motion, SWEEP_TOLERANCE};
+pub use sweep::{Movement, SWEEP_TOLERANCE};
 pub use walls::{Nearest, Walls};
 
 /// The most cells along either side of a raster.

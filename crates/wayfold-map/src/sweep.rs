@@ -2,7 +2,7 @@
 //!
 //! A body that is clear can lose its clearance in only two ways: one of its corners nears a wall, or a wall's corner
 //! nears one of its edges. Each such corner follows a curve that strays from its chord by a bounded amount. Where the
-//! bound leaves doubt the motion is halved, so nothing is sampled, and no obstacle is too small to be seen.
+//! bound leaves doubt the movement is halved, so nothing is sampled, and no obstacle is too small to be seen.
 
 use wayfold_geom::{Axes, Bend, Bounds, Edge, Footprint, Pose, Segment, Vector, cross, wrap};
 
@@ -12,7 +12,7 @@ use crate::Field;
 pub const SWEEP_TOLERANCE: f64 = 2e-5;
 
 /// The way of a body from one pose to another.
-pub trait Motion {
+pub trait Movement {
     /// The pose a `fraction` of the way along.
     fn pose(&self, fraction: f64) -> Pose;
 
@@ -20,7 +20,7 @@ pub trait Motion {
     fn rates(&self) -> [f64; 3];
 }
 
-impl Motion for Segment {
+impl Movement for Segment {
     fn pose(&self, fraction: f64) -> Pose {
         self.pose_at(fraction)
     }
@@ -41,7 +41,7 @@ impl Motion for Segment {
 }
 
 /// Position and heading both change evenly from one pose to the other, the heading by the shorter way.
-impl Motion for [Pose; 2] {
+impl Movement for [Pose; 2] {
     fn pose(&self, fraction: f64) -> Pose {
         let [from, to] = self;
         let heading = from.heading + wrap(to.heading - from.heading) * fraction;
@@ -78,17 +78,17 @@ impl Field {
         self.body_clearance(body, pose, least + SWEEP_TOLERANCE) >= least
     }
 
-    /// Whether a body that [fits](Self::fits) at the start of a motion keeps `margin` all the way.
-    pub fn sweeps_clear(&self, body: &Footprint, motion: &impl Motion, margin: f64) -> bool {
-        Sweep::new(self, body, motion, margin).is_clear(0.0, 1.0)
+    /// Whether a body that [fits](Self::fits) at the start of a movement keeps `margin` all the way.
+    pub fn sweeps_clear(&self, body: &Footprint, movement: &impl Movement, margin: f64) -> bool {
+        Sweep::new(self, body, movement, margin).is_clear(0.0, 1.0)
     }
 
-    /// The fraction of a motion at which a body first fails to keep `margin`, if it does.
-    pub fn first_contact(&self, body: &Footprint, motion: &impl Motion, margin: f64) -> Option<f64> {
-        if !self.fits(body, motion.pose(0.0), margin) {
+    /// The fraction of a movement at which a body first fails to keep `margin`, if it does.
+    pub fn first_contact(&self, body: &Footprint, movement: &impl Movement, margin: f64) -> Option<f64> {
+        if !self.fits(body, movement.pose(0.0), margin) {
             return Some(0.0);
         }
-        let (sweep, mut clear, mut blocked) = (Sweep::new(self, body, motion, margin), 0.0, 1.0);
+        let (sweep, mut clear, mut blocked) = (Sweep::new(self, body, movement, margin), 0.0, 1.0);
         if sweep.is_clear(clear, blocked) {
             return None;
         }
@@ -128,31 +128,31 @@ fn least_clearance(margin: f64) -> f64 {
 struct Sweep<'a, M> {
     field: &'a Field,
     body: &'a Footprint,
-    motion: &'a M,
+    movement: &'a M,
     /// From the body's corners and edges. It leaves room for the doubt that remains.
     clearance: f64,
-    /// How far a corner may stray from its chord over the whole motion. For a part, this falls with its square.
+    /// How far a corner may stray from its chord over the whole movement. For a part, this falls with its square.
     stray: f64,
     turn: f64,
 }
 
-impl<'a, M: Motion> Sweep<'a, M> {
-    fn new(field: &'a Field, body: &'a Footprint, motion: &'a M, margin: f64) -> Self {
-        let [speed, turn, change] = motion.rates();
+impl<'a, M: Movement> Sweep<'a, M> {
+    fn new(field: &'a Field, body: &'a Footprint, movement: &'a M, margin: f64) -> Self {
+        let [speed, turn, change] = movement.rates();
         let lever = body.reach() + margin + if turn > 0.0 { speed } else { 0.0 };
         let stray = (2.0 * speed * turn + lever * (turn * turn + change)) / 8.0;
         let clearance = least_clearance(margin) + body.radius();
-        Self { field, body, motion, clearance, stray, turn }
+        Self { field, body, movement, clearance, stray, turn }
     }
 
     fn is_clear(&self, from: f64, to: f64) -> bool {
         /// In radians. Over more, a part's box would hold many walls that the body never nears.
         const MOST_TURN: f64 = 0.5;
         let parts = (self.turn * (to - from) / MOST_TURN).ceil().clamp(1.0, 1e6);
-        let mut start = (from, self.motion.pose(from).axes());
+        let mut start = (from, self.movement.pose(from).axes());
         (1..=parts as u32).all(|part| {
             let fraction = from + (to - from) * f64::from(part) / parts;
-            let end = (fraction, self.motion.pose(fraction).axes());
+            let end = (fraction, self.movement.pose(fraction).axes());
             self.is_part_clear(std::mem::replace(&mut start, end), end)
         })
     }
@@ -185,7 +185,7 @@ impl<'a, M: Motion> Sweep<'a, M> {
             is_in_doubt = true;
         }
         !is_in_doubt || {
-            let middle = ((from + to) / 2.0, self.motion.pose((from + to) / 2.0).axes());
+            let middle = ((from + to) / 2.0, self.movement.pose((from + to) / 2.0).axes());
             self.is_part_clear((from, start), middle) && self.is_part_clear(middle, (to, end))
         }
     }

@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use wayfold_geom::{Bend, Footprint, Point, Pose, Segment, Vector};
-use wayfold_map::{Field, Motion, Obstacle};
+use wayfold_map::{Field, Movement, Obstacle};
 
 fn body() -> impl Strategy<Value = Footprint> {
     let fork = [(-0.3, -0.4), (1.5, -0.4), (1.5, -0.3), (0.4, -0.3), (0.4, 0.3), (1.5, 0.4), (-0.3, 0.4)];
@@ -42,7 +42,7 @@ fn segment() -> impl Strategy<Value = Segment> {
 fn meets_at_the_margin(
     field: &Field,
     body: &Footprint,
-    motion: &impl Motion,
+    motion: &impl Movement,
     margin: f64,
 ) -> Result<(), TestCaseError> {
     let clearance = |fraction: f64| field.body_clearance(body, motion.pose(fraction), 1.0);

@@ -3,7 +3,7 @@
 use wayfold_geom::{Bounds, Point, Vector};
 use wayfold_map::Field;
 
-use crate::View;
+use crate::Viewport;
 
 /// Corners of a map that are nearer together than this many pixels are drawn as one.
 const FINEST_DETAIL: f64 = 0.4;
@@ -48,7 +48,7 @@ impl Shape {
 }
 
 /// Shapes of things in the world.
-impl View {
+impl Viewport {
     /// One open line.
     pub fn line(&self, points: impl IntoIterator<Item = Point>) -> Shape {
         Shape::line(points.into_iter().map(|point| self.pixel(point)))
@@ -76,7 +76,7 @@ impl View {
     }
 }
 
-fn thinned(mut outline: Vec<Point>, view: &View) -> Vec<Point> {
+fn thinned(mut outline: Vec<Point>, view: &Viewport) -> Vec<Point> {
     for corner in &mut outline {
         *corner = view.pixel(*corner);
     }

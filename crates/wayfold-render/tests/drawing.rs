@@ -3,7 +3,7 @@
 use tiny_skia::Pixmap;
 use wayfold_geom::{Bounds, Point, Vector};
 use wayfold_map::{Field, Frame, Obstacle, Polygon, Raster};
-use wayfold_render::{Align, Color, Drawing, Shape, Style, Text, View, YAxis};
+use wayfold_render::{Align, Color, Drawing, Shape, Style, Text, Viewport, YAxis};
 
 const BLACK: Color = Color::hex(0);
 
@@ -21,7 +21,7 @@ fn dark_pixels(drawing: &Drawing) -> Vec<Point> {
 
 fn map(field: &Field, world: Bounds, side: u32, y_axis: YAxis) -> Drawing {
     let mut drawing = Drawing::new(side, side);
-    let view = View::fit(world, drawing.bounds(), y_axis);
+    let view = Viewport::fit(world, drawing.bounds(), y_axis);
     drawing.draw(view.obstacles(field), Style::fill(BLACK));
     drawing
 }

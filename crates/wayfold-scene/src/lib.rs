@@ -87,9 +87,9 @@ impl Scene {
     }
 
     /// Whether this has failed at that time.
-    pub fn suffers(&self, failure: Failure, time: f64) -> bool {
+    pub fn suffers(&self, kind: OutageKind, time: f64) -> bool {
         let covers = |outage: &Outage| (outage.from..outage.to).contains(&(time + ROUNDING));
-        self.outages.iter().any(|outage| outage.failure == failure && covers(outage))
+        self.outages.iter().any(|outage| outage.kind == kind && covers(outage))
     }
 }
 
@@ -133,7 +133,7 @@ pub struct Fixes {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Outage {
     /// What fails.
-    pub failure: Failure,
+    pub kind: OutageKind,
     /// When it begins.
     pub from: f64,
     /// When it is over, which may be never: infinity.
@@ -143,7 +143,7 @@ pub struct Outage {
 /// What can fail.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Failure {
+pub enum OutageKind {
     /// No new scan comes, and the last one ages.
     StaleScan,
     /// Every range is NaN.

@@ -2,7 +2,7 @@
 
 use wayfold_control::{Decision, Fault, Fix, Observation, Reason};
 use wayfold_geom::Vector;
-use wayfold_scene::{Failure, Scene};
+use wayfold_scene::{OutageKind, Scene};
 
 use crate::judge::{FARTHEST_CLEARANCE, Judge};
 use crate::nearby::NearbyWorld;
@@ -51,7 +51,7 @@ impl<'a> Simulation<'a> {
 
     /// All that the controller may know now.
     pub fn observation(&self) -> Observation<'_> {
-        let is_located = !self.scene.suffers(Failure::LostPosition, self.time());
+        let is_located = !self.scene.suffers(OutageKind::LostPosition, self.time());
         Observation {
             pose: is_located.then_some(self.plant.estimate),
             velocity: self.plant.motion.twist,

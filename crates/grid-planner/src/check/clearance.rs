@@ -1,7 +1,7 @@
 //! The swept body against obstacles and speed zones.
 
 use wayfold_control::Robot;
-use wayfold_map::{Field, Motion, SpeedZone};
+use wayfold_map::{Field, Movement, SpeedZone};
 
 use super::section::{OVER, Section};
 use super::{Rule, Violation, earliest};
@@ -12,7 +12,7 @@ const ESCAPE_SLACK: f64 = 1e-3;
 /// The margin is always lost first, but a collision within this many metres of that is the better report.
 const SAME_INCIDENT: f64 = 1.0;
 
-pub(super) fn judge<M: Motion>(
+pub(super) fn judge<M: Movement>(
     field: &Field,
     robot: &Robot,
     sections: &[Section<M>],
@@ -46,17 +46,17 @@ struct Body<'a> {
 }
 
 impl Body<'_> {
-    fn clearance(&self, section: &Section<impl Motion>, fraction: f64) -> f64 {
+    fn clearance(&self, section: &Section<impl Movement>, fraction: f64) -> f64 {
         self.field.body_clearance(&self.robot.footprint, section.motion.pose(fraction), self.robot.margin)
     }
 
-    fn contact(&self, section: &Section<impl Motion>, from: f64, to: f64, margin: f64) -> Option<f64> {
+    fn contact(&self, section: &Section<impl Movement>, from: f64, to: f64, margin: f64) -> Option<f64> {
         let part = section.part(from, to);
         Some(part.of_whole(self.field.first_contact(&self.robot.footprint, &part, margin)?))
     }
 
     /// Clearance grows no faster than the body moves, so each step is as long as what is still lacking.
-    fn first_gain(&self, section: &Section<impl Motion>, margin: f64) -> Option<f64> {
+    fn first_gain(&self, section: &Section<impl Movement>, margin: f64) -> Option<f64> {
         const MOST_STEPS: f64 = 1000.0;
         let [speed, turn, _] = section.motion.rates();
         let (fastest, mut fraction) = (speed + turn * self.robot.footprint.reach(), 0.0);
@@ -70,7 +70,7 @@ impl Body<'_> {
     }
 
     /// What comes of losing the margin a `fraction` of the way along the first of the sections.
-    fn incident(&self, sections: &[Section<impl Motion>], fraction: f64) -> Violation {
+    fn incident(&self, sections: &[Section<impl Movement>], fraction: f64) -> Violation {
         let lost = sections[0].violation(fraction, Rule::Margin);
         let horizon = lost.distance + SAME_INCIDENT;
         let mut near = sections.iter().take_while(|section| section.distance <= horizon);
@@ -85,7 +85,7 @@ impl Body<'_> {
 pub(super) fn judge_zones(
     robot: &Robot,
     zones: &[SpeedZone],
-    section: &Section<impl Motion>,
+    section: &Section<impl Movement>,
     [from, to]: [f64; 2],
     speeds: [f64; 2],
 ) -> Result<(), Violation> {

@@ -2,7 +2,7 @@
 
 use wayfold_control::Robot;
 use wayfold_geom::{Edge, Pose, Vector, cross, direction, is_finite, left_of, wrap};
-use wayfold_map::{Motion, SpeedZone};
+use wayfold_map::{Movement, SpeedZone};
 
 use super::clearance::judge_zones;
 use super::section::Section;
@@ -92,7 +92,7 @@ fn chord_share(turn: f64) -> f64 {
     if turn == 0.0 { 1.0 } else { libm::sin(turn / 2.0) / (turn / 2.0) }
 }
 
-impl Motion for Interval {
+impl Movement for Interval {
     fn pose(&self, fraction: f64) -> Pose {
         let turned = direction(self.bulge * (fraction - 1.0) / 2.0);
         let scale = fraction * chord_share(self.bulge * fraction) / chord_share(self.bulge);

@@ -1,7 +1,7 @@
 //! A motion with its place in a route.
 
 use wayfold_geom::Pose;
-use wayfold_map::Motion;
+use wayfold_map::Movement;
 
 use super::{Rule, Violation};
 
@@ -18,7 +18,7 @@ pub(super) struct Section<M> {
     pub length: f64,
 }
 
-impl<M: Motion> Section<M> {
+impl<M: Movement> Section<M> {
     pub fn end(&self) -> f64 {
         self.distance + self.length
     }
@@ -60,7 +60,7 @@ impl<M> Part<'_, M> {
     }
 }
 
-impl<M: Motion> Motion for Part<'_, M> {
+impl<M: Movement> Movement for Part<'_, M> {
     fn pose(&self, fraction: f64) -> Pose {
         self.motion.pose(self.of_whole(fraction))
     }

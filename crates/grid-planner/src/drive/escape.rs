@@ -4,7 +4,7 @@
 //! rolls on until the tail has gained room, and turns again.
 
 use wayfold_geom::{Pose, Segment, Side};
-use wayfold_map::Motion;
+use wayfold_map::Movement;
 
 use super::driver::Driver;
 use super::path::{Path, Piece};

@@ -8,7 +8,7 @@ use grid_planner::{
 
 use crate::oracle::Oracle;
 use crate::properties::planners;
-use crate::world::{Motion, Shapes};
+use crate::world::{Placement, Shapes};
 
 fn at(x: f64, y: f64) -> Point {
     Point::new(x, y)
@@ -30,7 +30,7 @@ fn doors() -> Shapes {
 
 #[test]
 fn a_trip_of_no_length_or_a_millimetre_is_never_a_loop() {
-    let field = doors().field(Motion::NONE);
+    let field = doors().field(Placement::NONE);
     for radius in [0.0, 0.3] {
         let touching = at(4.0, 8.0 - radius);
         for (name, planner, _) in planners(&field, radius) {
@@ -50,7 +50,7 @@ fn a_trip_of_no_length_or_a_millimetre_is_never_a_loop() {
 fn an_end_on_an_edge_or_corner_has_a_route_and_one_inside_says_how_far() {
     let block = ["......", "......", "..##..", "..##..", "......", "......"];
     for shapes in [cells(&block), boxes(&[[2.0, 2.0, 4.0, 4.0]], Some(6.0))] {
-        let (field, goal) = (shapes.field(Motion::NONE), at(5.0, 5.2));
+        let (field, goal) = (shapes.field(Placement::NONE), at(5.0, 5.2));
         for radius in [0.0, 0.4] {
             let oracle = Oracle::new(&shapes, radius);
             for (name, planner, _) in planners(&field, radius) {
@@ -97,8 +97,8 @@ fn a_goal_walled_in_on_a_huge_map_names_its_door() {
 #[test]
 fn a_scene_far_from_the_origin_has_the_same_route() {
     let (motion, ends) =
-        (Motion { turn: 0.0, to: at(500_000.0, 5_000_000.0) }, [at(1.3, 1.1), at(3.7, 14.9)]);
-    let (near, far) = (doors().field(Motion::NONE), doors().field(motion));
+        (Placement { turn: 0.0, to: at(500_000.0, 5_000_000.0) }, [at(1.3, 1.1), at(3.7, 14.9)]);
+    let (near, far) = (doors().field(Placement::NONE), doors().field(motion));
     for ((name, near, _), (_, far, _)) in planners(&near, 0.45).iter().zip(&planners(&far, 0.45)) {
         let here = near.route_through(&ends).unwrap().points(1e-4);
         let there = far.route_through(&ends.map(|end| motion.apply(end))).unwrap().points(1e-4);
@@ -109,7 +109,7 @@ fn a_scene_far_from_the_origin_has_the_same_route() {
 
 #[test]
 fn a_diagonal_wall_of_single_cells_is_not_crossed() {
-    let field = cells(&["...#", "..#.", ".#..", "#..."]).field(Motion::NONE);
+    let field = cells(&["...#", "..#.", ".#..", "#..."]).field(Placement::NONE);
     let (start, goal) = (at(0.5, 0.5), at(3.5, 3.5));
     for radius in [0.0, 1e-9, 0.01] {
         for (name, planner, _) in planners(&field, radius) {
@@ -122,7 +122,7 @@ fn a_diagonal_wall_of_single_cells_is_not_crossed() {
 
 #[test]
 fn one_field_sends_each_robot_through_the_nearest_door_that_it_fits() {
-    let field = doors().field(Motion::NONE);
+    let field = doors().field(Placement::NONE);
     for (radius, door) in [(0.3, 2.0), (0.4, 2.0), (0.5, 7.0), (0.6, 7.0), (0.9, 13.0), (1.0, 13.0)] {
         // The quadtree's smallest cells hide a door that is only just wide enough, if there is a wider one.
         for (name, planner, _) in
@@ -165,7 +165,7 @@ fn a_disc_turns_round_the_end_of_a_wall_on_a_true_arc() {
 
 #[test]
 fn the_nearest_free_place_may_be_an_exact_fit() {
-    let field = cells(&["####", "....", "####"]).field(Motion::NONE);
+    let field = cells(&["####", "....", "####"]).field(Placement::NONE);
     let Err(PlanError::Blocked { obstruction, .. }) =
         Planner::new(&field, 0.5).unwrap().route(at(1.3, 1.2), at(3.0, 1.5))
     else {
@@ -176,7 +176,7 @@ fn the_nearest_free_place_may_be_an_exact_fit() {
 
 #[test]
 fn bad_numbers_and_empty_or_solid_fields_are_answered() {
-    let (field, empty) = (doors().field(Motion::NONE), Field::builder().build().unwrap());
+    let (field, empty) = (doors().field(Placement::NONE), Field::builder().build().unwrap());
     for radius in [-0.1, f64::NAN, f64::INFINITY] {
         assert!(Planner::new(&field, radius).is_err());
     }
@@ -191,7 +191,7 @@ fn bad_numbers_and_empty_or_solid_fields_are_answered() {
     for (_, planner, _) in planners(&empty, 0.3) {
         assert_eq!(planner.route(at(5e6, 0.0), at(5e6, 7.0)).unwrap().length(), 7.0);
     }
-    for (field, radius) in [(&cells(&["##"]).field(Motion::NONE), 0.0), (&field, 1000.0)] {
+    for (field, radius) in [(&cells(&["##"]).field(Placement::NONE), 0.0), (&field, 1000.0)] {
         for (_, planner, _) in planners(field, radius) {
             let error = planner.route(at(0.5, 0.5), at(1.5, 0.5)).unwrap_err();
             assert!(
@@ -203,7 +203,7 @@ fn bad_numbers_and_empty_or_solid_fields_are_answered() {
 
 #[test]
 fn threads_can_share_a_planner() {
-    let field = doors().field(Motion::NONE);
+    let field = doors().field(Placement::NONE);
     for (_, planner, _) in planners(&field, 0.5) {
         let route = || planner.route(at(1.5, 4.0), at(1.5, 12.0)).unwrap();
         let routes =

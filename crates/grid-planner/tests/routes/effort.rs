@@ -11,10 +11,10 @@ use proptest::prelude::*;
 
 use crate::oracle::Oracle;
 use crate::properties::{any_world, free_places, is_as_good, seeded};
-use crate::world::{Motion, World, large};
+use crate::world::{Placement, World, large};
 
 fn table_and_tolerance_agree_with_routes(world: &World) -> Result<(), TestCaseError> {
-    let (oracle, field) = (Oracle::new(&world.shapes, world.radius), world.shapes.field(Motion::NONE));
+    let (oracle, field) = (Oracle::new(&world.shapes, world.radius), world.shapes.field(Placement::NONE));
     let (places, planner) = (free_places(world, &oracle), || Planner::new(&field, world.radius).unwrap());
     let table = planner().with_threads(NonZeroUsize::new(2).unwrap()).distances(&places).unwrap();
     let (mut exact, hasty) = (planner(), planner().with_tolerance(0.1));

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use crate::oracle::Oracle;
-use crate::world::{Motion, World, continuous, fenced, large, lattice};
+use crate::world::{Placement, World, continuous, fenced, large, lattice};
 
 /// Lengths agree to this. It allows for the seams that polygons are closed with.
 const SAME_LENGTH: f64 = 2e-4;
@@ -37,7 +37,7 @@ fn pairs(count: usize) -> impl Iterator<Item = (usize, usize)> {
 
 /// Every pair is planned both ways round, so this also shows that swapping the ends changes nothing.
 pub fn agrees_with_the_oracle(world: &World) -> Result<(), TestCaseError> {
-    let (oracle, field) = (Oracle::new(&world.shapes, world.radius), world.shapes.field(Motion::NONE));
+    let (oracle, field) = (Oracle::new(&world.shapes, world.radius), world.shapes.field(Placement::NONE));
     let places = free_places(world, &oracle);
     let lengths = oracle.lengths(&places);
     for (name, planner, is_exact) in planners(&field, world.radius) {
@@ -65,9 +65,9 @@ pub fn agrees_with_the_oracle(world: &World) -> Result<(), TestCaseError> {
     Ok(())
 }
 
-pub fn survives(world: &World, motion: Motion) -> Result<(), TestCaseError> {
+pub fn survives(world: &World, motion: Placement) -> Result<(), TestCaseError> {
     let oracle = Oracle::new(&world.shapes, world.radius);
-    let (field, moved_field) = (world.shapes.field(Motion::NONE), world.shapes.field(motion));
+    let (field, moved_field) = (world.shapes.field(Placement::NONE), world.shapes.field(motion));
     let (places, reference) = (free_places(world, &oracle), Planner::new(&field, world.radius).unwrap());
     for (name, planner, is_exact) in planners(&moved_field, world.radius) {
         for &[from, to] in places.array_windows() {
@@ -81,7 +81,7 @@ pub fn survives(world: &World, motion: Motion) -> Result<(), TestCaseError> {
 }
 
 fn names_the_gap_that_blocks(world: &World) -> Result<(), TestCaseError> {
-    let (oracle, field) = (Oracle::new(&world.shapes, world.radius), world.shapes.field(Motion::NONE));
+    let (oracle, field) = (Oracle::new(&world.shapes, world.radius), world.shapes.field(Placement::NONE));
     let planner = Planner::new(&field, world.radius).unwrap();
     for &[from, to] in free_places(world, &oracle).array_windows() {
         let passes = |radius| Oracle::new(&world.shapes, radius).lengths(&[from, to])[0][1].is_finite();
@@ -105,7 +105,7 @@ fn names_the_gap_that_blocks(world: &World) -> Result<(), TestCaseError> {
 }
 
 pub fn names_the_nearest_free_place(world: &World) -> Result<(), TestCaseError> {
-    let (oracle, field) = (Oracle::new(&world.shapes, world.radius), world.shapes.field(Motion::NONE));
+    let (oracle, field) = (Oracle::new(&world.shapes, world.radius), world.shapes.field(Placement::NONE));
     let planner = Planner::new(&field, world.radius).unwrap();
     let fits = |place: Point| !world.shapes.contains(place) && oracle.clearance(place) > world.radius + 2e-5;
     let probes = pairs(33).map(|(x, y)| Point::new(x as f64 * 0.499, y as f64 * 0.499));
@@ -138,7 +138,7 @@ pub fn names_the_nearest_free_place(world: &World) -> Result<(), TestCaseError> 
 
 /// Too large for the oracle's lengths, and large enough for landmarks and for trips on a part of the field.
 fn methods_agree(world: &World) -> Result<(), TestCaseError> {
-    let (oracle, field) = (Oracle::new(&world.shapes, world.radius), world.shapes.field(Motion::NONE));
+    let (oracle, field) = (Oracle::new(&world.shapes, world.radius), world.shapes.field(Placement::NONE));
     let planners = planners(&field, world.radius);
     for &[from, to] in free_places(world, &oracle).array_windows() {
         let fresh = Planner::new(&field, world.radius).unwrap().route(from, to).map(|route| route.length());
@@ -166,8 +166,8 @@ pub fn any_world() -> impl Strategy<Value = World> {
     prop_oneof![lattice(), continuous(), fenced()]
 }
 
-fn motion() -> impl Strategy<Value = Motion> {
-    (-3.2..3.2, -5e6..5e6, -5e6..5e6).prop_map(|(turn, x, y)| Motion { turn, to: Point::new(x, y) })
+fn motion() -> impl Strategy<Value = Placement> {
+    (-3.2..3.2, -5e6..5e6, -5e6..5e6).prop_map(|(turn, x, y)| Placement { turn, to: Point::new(x, y) })
 }
 
 pub fn seeded(cases: u32) -> ProptestConfig {

@@ -3,7 +3,7 @@
 use grid_planner::{Field, Obstacle, PlanError, Planner, Point, Replan};
 
 use crate::properties::{agrees_with_the_oracle, names_the_nearest_free_place, survives};
-use crate::world::{Motion, Shapes, World};
+use crate::world::{Placement, Shapes, World};
 
 fn points(points: &[[f64; 2]]) -> Vec<Point> {
     points.iter().map(|&point| point.into()).collect()
@@ -34,7 +34,7 @@ fn the_wave_keeps_to_a_wall_that_rounding_has_tilted_against_it() {
         World { shapes: Shapes::Cells(rows), radius: 0.0, places: points(&[[11.0, 6.0], [0.5, 1.5]]) };
     survives(
         &world,
-        Motion { turn: -0.232_124_712_711_418_35, to: Point::new(0.0, -1_141_248.572_807_621_4) },
+        Placement { turn: -0.232_124_712_711_418_35, to: Point::new(0.0, -1_141_248.572_807_621_4) },
     )
     .unwrap();
 }
@@ -129,7 +129,7 @@ fn a_prepared_disc_does_not_cut_through_a_joint_of_three_walls() {
         &[[-3.0, -1.5], [-1.0, 0.0], [-3.0, -2.0]],
     ]);
     rings.extend([3.0, 12.0].map(|y| points(&[[0.0, y], [4.0, y], [4.0, y + 4.0], [0.0, y + 4.0]])));
-    let field = Shapes::Rings(rings, None).field(Motion::NONE);
+    let field = Shapes::Rings(rings, None).field(Placement::NONE);
     let mut planner = Planner::new(&field, 0.01).unwrap();
     planner.prepare();
     let length = planner.route(Point::new(3.5, 0.5), Point::new(0.0, 2.0)).unwrap().length();
@@ -139,7 +139,7 @@ fn a_prepared_disc_does_not_cut_through_a_joint_of_three_walls() {
 #[test]
 fn a_point_keeps_a_route_that_runs_along_a_thin_wall() {
     let field =
-        fences(&[&[[6.0, 15.0], [3.0, 10.0], [7.0, 14.0], [9.0, 10.0], [7.0, 5.0]]]).field(Motion::NONE);
+        fences(&[&[[6.0, 15.0], [3.0, 10.0], [7.0, 14.0], [9.0, 10.0], [7.0, 5.0]]]).field(Placement::NONE);
     let planner = Planner::new(&field, 0.0).unwrap();
     let route = planner.route(Point::new(6.0, 11.0), Point::new(13.5, 16.0)).unwrap();
     assert_eq!(planner.replan(&route, 5.0, 1e9), Ok(Replan::Keep));
@@ -155,7 +155,7 @@ fn a_disc_gets_past_a_corner_that_is_hollow_only_by_rounding() {
         &[[10.0 + 1.0 / 3.0, 6.0], [10.0, 2.0]],
     ]);
     rings.push(points(&[[9.0, 1.0], [9.0, 3.0], [5.0, 3.0]]));
-    let field = Shapes::Rings(rings, None).field(Motion::NONE);
+    let field = Shapes::Rings(rings, None).field(Placement::NONE);
     let route = Planner::new(&field, 0.01).unwrap().route(Point::new(13.0, 1.5), Point::new(2.0, 2.0));
     assert!((route.unwrap().length() - 12.9047).abs() < 1e-4);
 }

@@ -22,12 +22,12 @@ pub struct World {
 
 /// A turn about the origin, then a move.
 #[derive(Clone, Copy, Debug)]
-pub struct Motion {
+pub struct Placement {
     pub turn: f64,
     pub to: Point,
 }
 
-impl Motion {
+impl Placement {
     pub const NONE: Self = Self { turn: 0.0, to: Point::new(0.0, 0.0) };
 
     pub fn apply(&self, point: Point) -> Point {
@@ -49,7 +49,7 @@ fn is_blocked(rows: &[String], x: i64, y: i64) -> bool {
 }
 
 impl Shapes {
-    pub fn field(&self, motion: Motion) -> Field {
+    pub fn field(&self, motion: Placement) -> Field {
         match self {
             Self::Cells(rows) => {
                 let raster = Raster::from_fn(rows[0].len(), rows.len(), |c| {
@@ -226,7 +226,8 @@ pub fn large() -> impl Strategy<Value = World> {
     let shapes = prop::strategy::Union::new(kinds.map(tiles)).prop_map(|tiles| {
         let (mut rows, mut all_rings) = (vec![String::new(); TILES * SIDE as usize], Vec::new());
         for (i, tile) in tiles.into_iter().enumerate() {
-            let to_tile = Motion { turn: 0.0, to: Point::new((i % TILES) as f64, (i / TILES) as f64) * SIDE };
+            let to_tile =
+                Placement { turn: 0.0, to: Point::new((i % TILES) as f64, (i / TILES) as f64) * SIDE };
             match tile {
                 Shapes::Cells(part) => {
                     rows[to_tile.to.y as usize..].iter_mut().zip(part).for_each(|(row, more)| *row += &more)

@@ -8,7 +8,7 @@ use std::ops::{Bound, RangeBounds};
 use serde::Serialize;
 use wayfold_geom::{Bounds, Point};
 
-use crate::{Drawing, View, YAxis};
+use crate::{Drawing, Viewport, YAxis};
 use marks::{Catalogue, Cel, Paint, tenths};
 
 /// Each after those that it imports.
@@ -42,7 +42,7 @@ const SCRIPTS: [&str; 9] = [
 /// assert!(viewer.html().starts_with("<!doctype html>"));
 /// ```
 pub struct Viewer {
-    view: View,
+    view: Viewport,
     show: Show,
 }
 
@@ -100,7 +100,7 @@ impl Viewer {
         const SCALE: f64 = 100.0;
         const SIDES: [f64; 2] = [4000.0, 250_000.0];
         let size = world.size() * ((world.span() * SCALE).clamp(SIDES[0], SIDES[1]) / world.span());
-        let view = View::fit(world, Bounds::around([Point::origin(), size.into()]), y_axis);
+        let view = Viewport::fit(world, Bounds::around([Point::origin(), size.into()]), y_axis);
         let (title, summary, whole) = (title.to_owned(), summary.to_owned(), boxed(view.frame()));
         let show =
             Show { title, summary, scale: view.scale(), unit: "m", whole, home: whole, ..Show::default() };
@@ -108,7 +108,7 @@ impl Viewer {
     }
 
     /// From the world to the stage's pixels.
-    pub fn view(&self) -> View {
+    pub fn view(&self) -> Viewport {
         self.view
     }
 

@@ -5,7 +5,7 @@ mod sonar;
 
 use wayfold_control::Scan;
 use wayfold_geom::{Edge, Point, Pose, Vector, cross, direction};
-use wayfold_scene::{Failure, Scene};
+use wayfold_scene::{OutageKind, Scene};
 
 use crate::nearby::{self, Disc, NearbyWorld};
 use crate::random::{Random, Stream};
@@ -34,14 +34,14 @@ impl Sensing {
     }
 
     pub fn measure(&mut self, scene: &Scene, world: &NearbyWorld, pose: Pose, time: f64) {
-        if scene.suffers(Failure::StaleScan, time) && self.measured.is_some() {
+        if scene.suffers(OutageKind::StaleScan, time) && self.measured.is_some() {
             return;
         }
         self.measured = Some(time);
         self.ranges.clear();
-        if scene.suffers(Failure::NanReadings, time) {
+        if scene.suffers(OutageKind::NanReadings, time) {
             self.ranges.resize(self.directions.len(), f64::NAN);
-        } else if !scene.suffers(Failure::MissingReadings, time) {
+        } else if !scene.suffers(OutageKind::MissingReadings, time) {
             self.measure_truly(scene, world, pose, time);
             self.spoil(scene);
         }

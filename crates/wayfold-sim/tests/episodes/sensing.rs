@@ -4,7 +4,7 @@ use wayfold_control::Sensor;
 use wayfold_geom::{Pose, cross, direction};
 use wayfold_map::{Mover, Obstacle};
 use wayfold_sim::worlds::{self, World};
-use wayfold_sim::{Failure, Outage, Scene, Simulation, run_watched};
+use wayfold_sim::{Outage, OutageKind, Scene, Simulation, run_watched};
 
 use crate::{ahead, at, empty};
 
@@ -102,12 +102,14 @@ fn noise_and_misses_have_their_stated_sizes() {
 #[test]
 fn each_failure_lasts_for_its_span() {
     let (mut scene, mut counts) = (empty(), [0; 4]);
-    let failures =
-        [Failure::StaleScan, Failure::NanReadings, Failure::MissingReadings, Failure::LostPosition];
-    scene.outages = (1..)
-        .zip(failures)
-        .map(|(i, failure)| Outage { failure, from: i.into(), to: f64::from(i) + 0.5 })
-        .collect();
+    let kinds = [
+        OutageKind::StaleScan,
+        OutageKind::NanReadings,
+        OutageKind::MissingReadings,
+        OutageKind::LostPosition,
+    ];
+    scene.outages =
+        (1..).zip(kinds).map(|(i, kind)| Outage { kind, from: i.into(), to: f64::from(i) + 0.5 }).collect();
     run_watched(&scene, &mut ahead(1.0), |_, seen| {
         let ranges = seen.scan.ranges;
         let signs =

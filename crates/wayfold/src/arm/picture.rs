@@ -1,7 +1,7 @@
 //! One picture of an arm's episode: a strip of frames, the joint space, and graphs.
 
 use wayfold_geom::Vector;
-use wayfold_render::{Drawing, Text, View};
+use wayfold_render::{Drawing, Text, Viewport};
 
 use super::stage::Stage;
 use super::{Reach, joint_space};
@@ -45,7 +45,7 @@ impl Reach<'_> {
         let iteration = number * self.episode.iterations() / (COLUMNS * ROWS - 1);
         let [left, down] = [number % COLUMNS, number / COLUMNS].map(|place| place as f64 * SIDE);
         let frame = area(MARGIN + left, top + down, Vector::repeat(SIDE));
-        let stage = Stage { reach: self, view: View::fit(figure.world, frame, figure.y_axis()) };
+        let stage = Stage { reach: self, view: Viewport::fit(figure.world, frame, figure.y_axis()) };
         world::draw_framed(drawing, &stage.view, |drawing| {
             stage.draw_set(drawing);
             stage.draw_moment(drawing, iteration);

@@ -1,7 +1,7 @@
 //! The arm in its world, as every picture of it shows them.
 
 use arm_planner::{Goal, Joints};
-use wayfold_render::{Color, Drawing, Style, View};
+use wayfold_render::{Color, Drawing, Style, Viewport};
 
 use super::{Reach, Status};
 use crate::draw::{Marker, palette, world};
@@ -11,7 +11,7 @@ pub const TRAIL: Style = Style::stroke(palette::SWEPT, 1.4);
 
 pub struct Stage<'a> {
     pub reach: &'a Reach<'a>,
-    pub view: View,
+    pub view: Viewport,
 }
 
 impl Stage<'_> {

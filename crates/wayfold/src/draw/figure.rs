@@ -1,7 +1,7 @@
 //! A view of a world with all that goes round it, as a picture or as a page.
 
 use wayfold_geom::{Bounds, Point, Vector};
-use wayfold_render::{Drawing, Shape, Style, Text, View, Viewer, YAxis};
+use wayfold_render::{Drawing, Shape, Style, Text, Viewer, Viewport, YAxis};
 
 use super::{Graphs, Header, Legend, MARGIN, TEXT_SIZE, area, palette, round_number, world};
 use crate::words;
@@ -27,10 +27,10 @@ impl Figure {
     /// The least room that the world takes.
     pub const SMALLEST: Vector = Vector::new(600.0, 400.0);
 
-    pub fn view(&self) -> View {
+    pub fn view(&self) -> Viewport {
         let size = self.world.size() * self.largest.component_div(&self.world.size()).min();
         let frame = area(MARGIN, self.header.size().y, size.sup(&Self::SMALLEST).map(f64::round));
-        View::fit(self.world, frame, self.y_axis())
+        Viewport::fit(self.world, frame, self.y_axis())
     }
 
     pub fn y_axis(&self) -> YAxis {
@@ -44,7 +44,7 @@ impl Figure {
     }
 
     /// Draws within a view's frame, then the frame, and a scale bar under it.
-    pub fn draw_view(&self, drawing: &mut Drawing, view: &View, draw_world: impl FnOnce(&mut Drawing)) {
+    pub fn draw_view(&self, drawing: &mut Drawing, view: &Viewport, draw_world: impl FnOnce(&mut Drawing)) {
         const LONGEST_BAR: f64 = 220.0;
         world::draw_framed(drawing, view, draw_world);
         let length = round_number(LONGEST_BAR / view.scale());

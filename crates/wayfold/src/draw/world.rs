@@ -2,7 +2,7 @@
 
 use wayfold_geom::{Footprint, Point, Pose};
 use wayfold_map::{Field, Mover, Obstacle};
-use wayfold_render::{Drawing, Shape, Style, View};
+use wayfold_render::{Drawing, Shape, Style, Viewport};
 
 use super::palette;
 
@@ -10,16 +10,16 @@ pub const OBSTACLE: Style = Style::fill(palette::OBSTACLE).with_stroke(palette::
 pub const MOVER: Style = Style::fill(palette::TRACE).with_stroke(palette::CONTACT, 1.2);
 
 /// Draws within a view's frame, and then the frame.
-pub fn draw_framed(drawing: &mut Drawing, view: &View, draw: impl FnOnce(&mut Drawing)) {
+pub fn draw_framed(drawing: &mut Drawing, view: &Viewport, draw: impl FnOnce(&mut Drawing)) {
     drawing.within(view.frame(), draw);
     drawing.draw(Shape::rectangle(view.frame()), Style::stroke(palette::FAINT_INK, 1.0));
 }
 
-pub fn draw_floor(drawing: &mut Drawing, view: &View) {
+pub fn draw_floor(drawing: &mut Drawing, view: &Viewport) {
     drawing.draw(Shape::rectangle(view.frame()), Style::fill(palette::FLOOR));
 }
 
-pub fn draw_map(drawing: &mut Drawing, field: &Field, view: &View) {
+pub fn draw_map(drawing: &mut Drawing, field: &Field, view: &Viewport) {
     // An edge keeps thin walls in sight, but where corners crowd it would darken the free space too.
     const PIXELS_A_CORNER: f64 = 12.0;
     let area = (field.bounds().size() * view.scale()).product();
@@ -28,7 +28,7 @@ pub fn draw_map(drawing: &mut Drawing, field: &Field, view: &View) {
     drawing.draw(view.obstacles(field), if is_crowded { Style::fill(palette::OBSTACLE) } else { OBSTACLE });
 }
 
-pub fn draw_obstacles(drawing: &mut Drawing, obstacles: &[Obstacle], view: &View, style: Style) {
+pub fn draw_obstacles(drawing: &mut Drawing, obstacles: &[Obstacle], view: &Viewport, style: Style) {
     for obstacle in obstacles {
         let shape = match obstacle {
             Obstacle::Disc { center, radius } => view.disc(*center, *radius),
@@ -39,25 +39,25 @@ pub fn draw_obstacles(drawing: &mut Drawing, obstacles: &[Obstacle], view: &View
     }
 }
 
-pub fn draw_movers(drawing: &mut Drawing, movers: &[Mover], time: f64, view: &View) {
+pub fn draw_movers(drawing: &mut Drawing, movers: &[Mover], time: f64, view: &Viewport) {
     let discs = movers.iter().filter_map(|mover| Some(view.disc(mover.center_at(time)?, mover.radius())));
     discs.for_each(|disc| drawing.draw(disc, MOVER));
 }
 
 /// Of those that have appeared by the time `until`.
-pub fn draw_mover_paths(drawing: &mut Drawing, movers: &[Mover], until: f64, view: &View) {
+pub fn draw_mover_paths(drawing: &mut Drawing, movers: &[Mover], until: f64, view: &Viewport) {
     for mover in movers.iter().filter(|mover| mover.appears().is_none_or(|time| time <= until)) {
         drawing.draw(view.line(mover.path()), Style::stroke(palette::TRACE, 1.0));
     }
 }
 
 /// A dot whose radius is in pixels, however far a page zooms.
-pub fn draw_dot(drawing: &mut Drawing, at: Point, radius: f64, view: &View, style: Style) {
+pub fn draw_dot(drawing: &mut Drawing, at: Point, radius: f64, view: &Viewport, style: Style) {
     let center = view.pixel(at);
     drawing.pinned(center, |drawing| drawing.draw(Shape::Circle { center, radius }, style));
 }
 
-pub fn outline(body: &Footprint, pose: Pose, view: &View) -> Shape {
+pub fn outline(body: &Footprint, pose: Pose, view: &Viewport) -> Shape {
     match body.corners() {
         [_] => view.disc(pose.position, body.radius()),
         corners => view.polygon(corners.iter().map(|&corner| pose.to_world(corner))),
@@ -65,7 +65,7 @@ pub fn outline(body: &Footprint, pose: Pose, view: &View) -> Shape {
 }
 
 /// The outline, with a chevron that shows which way it faces.
-pub fn draw_body(drawing: &mut Drawing, body: &Footprint, pose: Pose, view: &View, style: Style) {
+pub fn draw_body(drawing: &mut Drawing, body: &Footprint, pose: Pose, view: &Viewport, style: Style) {
     drawing.draw(outline(body, pose, view), style);
     let nose = body.bounds().max.x.max(0.0);
     let size = 0.2 * nose.min(body.bounds().size().y);

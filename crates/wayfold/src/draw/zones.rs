@@ -1,7 +1,7 @@
 //! Speed zones.
 
 use grid_planner::{Robot, SpeedLimit, SpeedZone};
-use wayfold_render::{Drawing, Style, View};
+use wayfold_render::{Drawing, Style, Viewport};
 
 use super::{Legend, Sample, palette};
 use crate::words::number;
@@ -13,7 +13,7 @@ pub struct SpeedZones<'a> {
 }
 
 impl SpeedZones<'_> {
-    pub fn draw(&self, drawing: &mut Drawing, view: &View) {
+    pub fn draw(&self, drawing: &mut Drawing, view: &Viewport) {
         for zone in self.zones {
             drawing.draw(view.obstacles(&zone.area), self.style(zone));
         }

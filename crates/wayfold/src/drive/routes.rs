@@ -1,7 +1,7 @@
 //! The routes that a navigator planned on its map. They are not kept, but the same scene gives them again.
 
 use wayfold_geom::Point;
-use wayfold_render::{Drawing, Style, View, Viewer};
+use wayfold_render::{Drawing, Style, Viewer, Viewport};
 use wayfold_sim::Simulation;
 
 use super::Drive;
@@ -45,7 +45,7 @@ impl Routes {
         }
     }
 
-    pub fn draw(&self, drawing: &mut Drawing, view: &View) {
+    pub fn draw(&self, drawing: &mut Drawing, view: &Viewport) {
         self.0.iter().for_each(|(_, route)| draw_route(drawing, route, view));
     }
 
@@ -61,6 +61,6 @@ impl Routes {
     }
 }
 
-fn draw_route(drawing: &mut Drawing, route: &[Point], view: &View) {
+fn draw_route(drawing: &mut Drawing, route: &[Point], view: &Viewport) {
     drawing.on_layer("planned route", |drawing| drawing.draw(view.line(route.iter().copied()), PLANNED));
 }

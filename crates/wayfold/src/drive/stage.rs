@@ -2,7 +2,7 @@
 
 use wayfold_control::{Reading, Reason};
 use wayfold_geom::{Point, Pose, direction};
-use wayfold_render::{Color, Drawing, Shape, Style, View};
+use wayfold_render::{Color, Drawing, Shape, Style, Viewport};
 use wayfold_sim::{Scene, Status, Step};
 
 use super::Drive;
@@ -16,7 +16,7 @@ pub const DOT: f64 = 4.0;
 
 pub struct Stage<'a> {
     pub drive: &'a Drive<'a>,
-    pub view: View,
+    pub view: Viewport,
 }
 
 impl Stage<'_> {

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use wayfold_map::{Mover, Obstacle};
 use wayfold_sim::worlds::{self, World};
-use wayfold_sim::{Episode, Failure, Fixes, Odometry, Outage, Scene, Status};
+use wayfold_sim::{Episode, Fixes, Odometry, Outage, OutageKind, Scene, Status};
 use wheelchair::{Fault, Goal, Point, Pose, Reason, Twist, Wheelchair};
 
 pub fn ride(scene: &Scene) -> Episode {
@@ -85,17 +85,17 @@ fn it_reverses_only_into_space_that_it_has_seen() {
 
 #[test]
 fn a_failure_brings_a_smooth_stop_that_says_why() {
-    for (failure, fault) in [
-        (Failure::StaleScan, Fault::Stale),
-        (Failure::NanReadings, Fault::Invalid),
-        (Failure::MissingReadings, Fault::Missing),
-        (Failure::LostPosition, Fault::Lost),
+    for (kind, fault) in [
+        (OutageKind::StaleScan, Fault::Stale),
+        (OutageKind::NanReadings, Fault::Invalid),
+        (OutageKind::MissingReadings, Fault::Missing),
+        (OutageKind::LostPosition, Fault::Lost),
     ] {
         let mut scene = open_ground(9.0);
-        scene.outages.push(Outage { failure, from: 5.0, to: 9.0 });
+        scene.outages.push(Outage { kind, from: 5.0, to: 9.0 });
         let episode = ride(&scene);
         let (before, after) = (episode.steps[99], episode.steps[170]);
-        assert!(before.twist.speed > 0.8 && after.twist == Twist::STOP, "{failure:?}");
+        assert!(before.twist.speed > 0.8 && after.twist == Twist::STOP, "{kind:?}");
         assert_eq!(after.decision.unwrap().reason, Reason::Fault(fault));
         assert!(episode.status == Status::Reached && keeps_limits(&scene, &episode));
     }

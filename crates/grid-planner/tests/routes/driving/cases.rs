@@ -11,7 +11,7 @@ use super::judge::{Judge, Sample};
 use super::properties::goes_notch_by_notch;
 use super::{DIFFERENTIAL, car, rectangle, tug};
 use crate::cases::boxes;
-use crate::world::{Motion, Shapes};
+use crate::world::{Placement, Shapes};
 
 pub fn plan(
     shapes: &Shapes,
@@ -19,7 +19,7 @@ pub fn plan(
     from: impl Into<Stop>,
     to: impl Into<Stop>,
 ) -> Result<(Route, Vec<Sample>), PlanError> {
-    let (field, from, to) = (shapes.field(Motion::NONE), from.into(), to.into());
+    let (field, from, to) = (shapes.field(Placement::NONE), from.into(), to.into());
     let route = DrivePlanner::new(&field, &Robot::new(robot.clone()).unwrap()).route(from, to)?;
     let samples = Judge::new(shapes, robot).drive_clear(&route, from, to).unwrap();
     Ok((route, samples))
@@ -133,7 +133,7 @@ fn a_bay_is_backed_into_with_a_stop_at_the_change_of_gear() {
 #[test]
 fn a_gap_narrower_than_the_body_is_no_route() {
     let shapes = boxes(&[[0.0, 9.0, 9.5, 10.0], [10.45, 9.0, 20.0, 10.0]], Some(20.0));
-    let (field, from, to) = (shapes.field(Motion::NONE), Point::new(5.0, 4.0), Point::new(5.0, 15.0));
+    let (field, from, to) = (shapes.field(Placement::NONE), Point::new(5.0, 4.0), Point::new(5.0, 15.0));
     let planner = DrivePlanner::new(&field, &Robot::new(tug()).unwrap());
     assert_eq!(planner.route(from, to), Err(PlanError::NoRoute { stop: 0 }));
     let Some(grid_planner::Blockage::Gap(gap)) = planner.blockage(from.into(), to.into()) else {
@@ -158,7 +158,7 @@ fn a_speed_limit_holds_from_when_the_nose_enters_until_the_tail_leaves() {
     let (shapes, robot, from, to) =
         (open(), tug(), Pose::new(500.0, 500.0, 0.0), Pose::new(540.0, 500.0, 0.0));
     for limit in [SpeedLimit::MetresASecond(0.3), SpeedLimit::Percent(20.0)] {
-        let (field, zones) = (shapes.field(Motion::NONE), [SpeedZone { area: area.clone(), limit }]);
+        let (field, zones) = (shapes.field(Placement::NONE), [SpeedZone { area: area.clone(), limit }]);
         let route = DrivePlanner::new(&field, &Robot::new(robot.clone()).unwrap())
             .with_speed_zones(&zones)
             .route(from, to)
@@ -205,7 +205,7 @@ fn a_differential_robot_turns_on_the_spot_where_a_car_could_not_turn() {
 
 #[test]
 fn the_thesis_outline_has_an_arc_at_every_notch_and_strays_less_than_a_swept_one() {
-    let (field, robot) = (open().field(Motion::NONE), Robot::new(forwards_only()).unwrap());
+    let (field, robot) = (open().field(Placement::NONE), Robot::new(forwards_only()).unwrap());
     let (from, to) = (Pose::new(500.0, 500.0, 0.0), Pose::new(502.8, 502.8, FRAC_PI_2));
     let thesis = DrivePlanner::new(&field, &robot).with_smoothing(Smoothing::Thesis).route(from, to).unwrap();
     let swept = DrivePlanner::new(&field, &robot).route(from, to).unwrap();
@@ -218,7 +218,8 @@ fn the_thesis_outline_has_an_arc_at_every_notch_and_strays_less_than_a_swept_one
 #[test]
 fn a_street_too_narrow_for_a_u_turn_is_turned_in_by_the_pose_search() {
     let (street, robot) = (boxes(&[[0.0, 2.6, 20.0, 20.0]], Some(20.0)), tug());
-    let (field, from, to) = (street.field(Motion::NONE), Pose::new(10.0, 1.3, 0.0), Pose::new(10.0, 1.3, PI));
+    let (field, from, to) =
+        (street.field(Placement::NONE), Pose::new(10.0, 1.3, 0.0), Pose::new(10.0, 1.3, PI));
     let route = DrivePlanner::new(&field, &Robot::new(robot.clone()).unwrap()).route(from, to).unwrap();
     Judge::new(&street, &robot).drive_clear(&route, from.into(), to.into()).unwrap();
 }

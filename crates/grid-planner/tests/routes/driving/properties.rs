@@ -11,7 +11,7 @@ use proptest::prelude::*;
 use super::judge::Judge;
 use super::{DIFFERENTIAL, car, rectangle};
 use crate::properties::seeded;
-use crate::world::{Motion, World, continuous, lattice};
+use crate::world::{Placement, World, continuous, lattice};
 
 fn robots() -> impl Strategy<Value = RobotSpec> {
     let notched = [(-0.1, -0.2), (0.5, -0.2), (0.5, -0.1), (0.2, 0.0), (0.5, 0.15), (-0.1, 0.3)];
@@ -65,7 +65,7 @@ fn is_drivable(
     smoothing: Smoothing,
 ) -> Result<(), TestCaseError> {
     let (field, robot, judge) = (
-        world.shapes.field(Motion::NONE),
+        world.shapes.field(Placement::NONE),
         Robot::new(spec.clone()).unwrap(),
         Judge::new(&world.shapes, spec),
     );

@@ -8,7 +8,7 @@ use super::cases::{open, plan};
 use super::judge::Judge;
 use super::{DIFFERENTIAL, tug};
 use crate::cases::boxes;
-use crate::world::{Motion, Shapes};
+use crate::world::{Placement, Shapes};
 
 fn points(corners: &[(f64, f64)]) -> Vec<Point> {
     corners.iter().map(|&(x, y)| Point::new(x, y)).collect()
@@ -41,7 +41,7 @@ fn a_slalom_of_hairpins_is_driven() {
 #[test]
 fn a_huge_heading_means_the_direction_that_it_points_in() {
     let (shapes, robot) = (open(), tug());
-    let field = shapes.field(Motion::NONE);
+    let field = shapes.field(Placement::NONE);
     let planner = DrivePlanner::new(&field, &Robot::new(robot.clone()).unwrap());
     for huge in [1e13, -1e17, 1e300_f64] {
         let ends = |heading| [Pose::new(500.0, 500.0, heading), Pose::new(510.0, 520.0, -heading)];
@@ -68,7 +68,10 @@ fn a_way_out_of_the_margin_keeps_it_once_it_is_gained() {
     let (shapes, robot) = (Shapes::Rings(vec![wall], None), differential(&forks, 0.2));
     let (route, _) =
         plan(&shapes, &robot, Pose::new(20.6567, 4.2683, FRAC_PI_2), Point::new(30.0, 20.0)).unwrap();
-    assert_eq!(check::route(&shapes.field(Motion::NONE), &Robot::new(robot).unwrap(), &[], &route), Ok(()));
+    assert_eq!(
+        check::route(&shapes.field(Placement::NONE), &Robot::new(robot).unwrap(), &[], &route),
+        Ok(())
+    );
 }
 
 #[test]

@@ -1,16 +1,16 @@
 //! What happens at set times: the rider's `joystick`, and `faults`.
 
-use wayfold_scene::{Failure, Outage, Push};
+use wayfold_scene::{Outage, OutageKind, Push};
 
 use crate::ReadError;
 use crate::error::quoted;
 use crate::read::keys::Keys;
 
-const FAILURES: [(&str, Failure); 4] = [
-    ("stale_scan", Failure::StaleScan),
-    ("nan_readings", Failure::NanReadings),
-    ("missing_readings", Failure::MissingReadings),
-    ("lost_position", Failure::LostPosition),
+const KINDS: [(&str, OutageKind); 4] = [
+    ("stale_scan", OutageKind::StaleScan),
+    ("nan_readings", OutageKind::NanReadings),
+    ("missing_readings", OutageKind::MissingReadings),
+    ("lost_position", OutageKind::LostPosition),
 ];
 
 pub(super) fn joystick(scene: &Keys<'_>) -> Result<Vec<Push>, ReadError> {
@@ -36,11 +36,10 @@ pub(super) fn outages(scene: &Keys<'_>) -> Result<Vec<Outage>, ReadError> {
 fn outage(keys: &Keys<'_>) -> Result<Outage, ReadError> {
     keys.only(&["kind", "from", "to"], "a fault")?;
     let kind = keys.needed("kind", Keys::word)?;
-    let Some((_, failure)) = FAILURES.into_iter().find(|(name, _)| kind.trim().eq_ignore_ascii_case(name))
-    else {
-        let names = FAILURES.map(|(name, _)| name).join(", ");
+    let Some((_, kind)) = KINDS.into_iter().find(|(name, _)| kind.trim().eq_ignore_ascii_case(name)) else {
+        let names = KINDS.map(|(name, _)| name).join(", ");
         return Err(keys.refuse("kind", format!("is {}; it must be one of {names}", quoted(kind))));
     };
     let from = keys.needed_bounded("from", 0.0..=f64::INFINITY)?;
-    Ok(Outage { failure, from, to: keys.bounded("to", from..=f64::INFINITY)?.unwrap_or(f64::INFINITY) })
+    Ok(Outage { kind, from, to: keys.bounded("to", from..=f64::INFINITY)?.unwrap_or(f64::INFINITY) })
 }

@@ -2,7 +2,7 @@
 
 use grid_planner::{Blockage, PlanError, Point, Pose};
 use wayfold_geom::{Vector, heading, left_of};
-use wayfold_render::{Align, Color, Drawing, Shape, Style, Text, View};
+use wayfold_render::{Align, Color, Drawing, Shape, Style, Text, Viewport};
 
 use super::Picture;
 use crate::draw::{palette, world};
@@ -18,7 +18,7 @@ const WISHED_WAY: Style = Style::stroke(palette::FAINT_INK, 1.5).dashed();
 /// The radius of the ring that leads the eye to a fault.
 const RING: f64 = 24.0;
 
-pub fn draw(drawing: &mut Drawing, picture: &Picture, view: &View, outcome: &Outcome, error: &PlanError) {
+pub fn draw(drawing: &mut Drawing, picture: &Picture, view: &Viewport, outcome: &Outcome, error: &PlanError) {
     let robot = |position, heading| match picture.robot {
         Some(robot) => world::outline(&robot.footprint, Pose { position, heading }, view),
         None => view.disc(position, picture.radius),
@@ -56,7 +56,7 @@ pub fn draw(drawing: &mut Drawing, picture: &Picture, view: &View, outcome: &Out
 }
 
 /// Writes the width beside the gap that blocks a single outcome, if there is one.
-pub fn draw_gap_width(drawing: &mut Drawing, picture: &Picture, view: &View) {
+pub fn draw_gap_width(drawing: &mut Drawing, picture: &Picture, view: &Viewport) {
     let Some(Outcome { blockage: Some(Blockage::Gap(gap)), .. }) = picture.only_outcome() else { return };
     let (center, robot) = (view.pixel(gap.center()), picture.reach() * view.scale());
     let towards_middle = (view.frame().center().y - center.y - 1.0).signum();

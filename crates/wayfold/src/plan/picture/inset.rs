@@ -3,7 +3,7 @@
 use grid_planner::Bounds;
 use wayfold_geom::Vector;
 use wayfold_map::SEAM;
-use wayfold_render::{Drawing, Shape, Style, View};
+use wayfold_render::{Drawing, Shape, Style, Viewport};
 
 use super::{Picture, extent};
 use crate::draw::{Figure, MARGIN, area, palette};
@@ -14,7 +14,7 @@ const SIDE: f64 = 400.0;
 const PLAIN_TO_SEE: f64 = 180.0;
 
 pub struct Inset {
-    pub view: View,
+    pub view: Viewport,
     /// The part of the map that it shows, in pixels.
     source: Bounds,
 }
@@ -36,11 +36,11 @@ impl Inset {
         // As nearly level with its source as the map's height allows.
         let top = (source.center().y - SIDE / 2.0).min(frame.max.y - SIDE).max(frame.min.y);
         let own_frame = area(frame.max.x + MARGIN, top.round(), Vector::repeat(SIDE));
-        Some(Self { view: View::fit(detail, own_frame, figure.y_axis()), source })
+        Some(Self { view: Viewport::fit(detail, own_frame, figure.y_axis()), source })
     }
 
     /// Frames the magnified part of the map, and joins it to the inset.
-    pub fn draw_leaders(&self, drawing: &mut Drawing, map: &View) {
+    pub fn draw_leaders(&self, drawing: &mut Drawing, map: &Viewport) {
         const SMALLEST_FRAME: f64 = 64.0;
         let source = self.source.grown((SMALLEST_FRAME - self.source.span()).max(0.0) / 2.0);
         let source = Bounds::around(source.corners().map(|corner| map.frame().nearest(corner)));

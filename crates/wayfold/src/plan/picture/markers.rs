@@ -2,13 +2,13 @@
 
 use grid_planner::{PlanError, Point};
 use wayfold_geom::Vector;
-use wayfold_render::{Color, Drawing, Text, View};
+use wayfold_render::{Color, Drawing, Text, Viewport};
 
 use super::{CROWD, Picture};
 use crate::draw::{Marker, palette};
 use crate::plan::Outcome;
 
-pub fn draw(drawing: &mut Drawing, picture: &Picture, view: &View) {
+pub fn draw(drawing: &mut Drawing, picture: &Picture, view: &Viewport) {
     let stop_scale = match picture.robot {
         _ if picture.outcomes.len() > CROWD => 0.55,
         // They must not hide the body.
@@ -35,7 +35,7 @@ pub fn draw(drawing: &mut Drawing, picture: &Picture, view: &View) {
 }
 
 /// Contacts shrink where they lie so close together that they would hide the route.
-fn contact_scale(picture: &Picture, view: &View) -> f64 {
+fn contact_scale(picture: &Picture, view: &Viewport) -> f64 {
     const ROOMY: f64 = 24.0;
     let Some(route) = picture.only_route() else { return 1.0 };
     (route.length() * view.scale() / route.passes.len().max(1) as f64 / ROOMY).clamp(0.35, 1.0)

@@ -15,7 +15,7 @@ mod wave;
 use grid_planner::{Robot, Route, WaveCell};
 use wayfold_formats::Map;
 use wayfold_geom::Vector;
-use wayfold_render::{Drawing, Style, View};
+use wayfold_render::{Drawing, Style, Viewport};
 
 use super::{Outcome, Router};
 use crate::draw::{Figure, Header, SpeedZones, palette, world};
@@ -101,7 +101,7 @@ impl<'a> Picture<'a> {
         drawing
     }
 
-    fn draw_world(&self, drawing: &mut Drawing, view: &View, has_corridor: bool) {
+    fn draw_world(&self, drawing: &mut Drawing, view: &Viewport, has_corridor: bool) {
         const CELLS: &str = "cells and zones";
         const ZONES: &str = "keep-out and speed zones";
         world::draw_floor(drawing, view);

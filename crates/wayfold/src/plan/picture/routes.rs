@@ -1,7 +1,7 @@
 //! The route of one query, or those of a batch.
 
 use grid_planner::{Pose, Robot, Route};
-use wayfold_render::{Drawing, Shape, Style, View};
+use wayfold_render::{Drawing, Shape, Style, Viewport};
 
 use super::{CROWD, Picture, failure, sweep};
 use crate::draw::{palette, world};
@@ -9,7 +9,7 @@ use crate::plan::Outcome;
 
 pub const ROUTE: Style = Style::stroke(palette::ROUTE, 2.6);
 
-pub fn draw(drawing: &mut Drawing, picture: &Picture, view: &View) {
+pub fn draw(drawing: &mut Drawing, picture: &Picture, view: &Viewport) {
     if let (Some((robot, route)), [outcome]) = (picture.drive(), picture.outcomes) {
         return draw_drive(drawing, robot, outcome, route, view);
     }
@@ -41,7 +41,7 @@ pub fn draw(drawing: &mut Drawing, picture: &Picture, view: &View) {
 }
 
 /// What lies over the swept body.
-fn draw_drive(drawing: &mut Drawing, robot: &Robot, outcome: &Outcome, route: &Route, view: &View) {
+fn draw_drive(drawing: &mut Drawing, robot: &Robot, outcome: &Outcome, route: &Route, view: &Viewport) {
     let resting = outcome.stops.first().filter(|_| route.segments.is_empty());
     let heading = outcome.headings.iter().find_map(|&heading| heading).unwrap_or_default();
     for pose in sweep::halts(route).into_iter().chain(resting.map(|&position| Pose { position, heading })) {
@@ -51,6 +51,6 @@ fn draw_drive(drawing: &mut Drawing, robot: &Robot, outcome: &Outcome, route: &R
     sweep::draw_reversing(drawing, route, view);
 }
 
-fn route_line(route: &Route, view: &View) -> Shape {
+fn route_line(route: &Route, view: &Viewport) -> Shape {
     view.line(route.points(0.1 / view.scale()))
 }

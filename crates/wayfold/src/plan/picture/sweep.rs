@@ -2,7 +2,7 @@
 
 use grid_planner::{Bend, Footprint, Point, Pose, ProfileRow, Route, Segment};
 use wayfold_geom::{direction, left_of};
-use wayfold_render::{Color, Drawing, Shape, Style, View};
+use wayfold_render::{Color, Drawing, Shape, Style, Viewport};
 
 use super::graphs::with_starts;
 use crate::draw::palette;
@@ -26,7 +26,7 @@ pub fn halts(route: &Route) -> Vec<Pose> {
 }
 
 /// Reversing comes last, since there is less of it to hide the rest.
-pub fn draw_sweep(drawing: &mut Drawing, body: &Footprint, route: &Route, view: &View) {
+pub fn draw_sweep(drawing: &mut Drawing, body: &Footprint, route: &Route, view: &Viewport) {
     for (is_reverse, color) in [(false, palette::SWEPT), (true, palette::SWEPT_IN_REVERSE)] {
         for segment in route.segments.iter().filter(|segment| segment.reverse == is_reverse) {
             if body.radius() > 0.0 {
@@ -41,21 +41,27 @@ pub fn draw_sweep(drawing: &mut Drawing, body: &Footprint, route: &Route, view: 
     }
 }
 
-pub fn draw_reversing(drawing: &mut Drawing, route: &Route, view: &View) {
+pub fn draw_reversing(drawing: &mut Drawing, route: &Route, view: &Viewport) {
     for segment in route.segments.iter().filter(|segment| segment.reverse) {
         drawing.draw(line(segment, view), REVERSING);
     }
 }
 
-fn line(segment: &Segment, view: &View) -> Shape {
+fn line(segment: &Segment, view: &Viewport) -> Shape {
     view.line(segment.points(0.1 / view.scale()))
 }
 
 /// The body at each of some poses, and the strip that each corner's chord cuts off between them.
-fn draw_polygon_sweep(drawing: &mut Drawing, body: &Footprint, segment: &Segment, view: &View, style: Style) {
+fn draw_polygon_sweep(
+    drawing: &mut Drawing,
+    body: &Footprint,
+    segment: &Segment,
+    view: &Viewport,
+    style: Style,
+) {
     /// In pixels.
     const STRAY: f64 = 0.2;
-    let [speed, turn, _] = wayfold_map::Motion::rates(segment);
+    let [speed, turn, _] = wayfold_map::Movement::rates(segment);
     let steps =
         (turn * (speed + turn * body.reach()) * view.scale() / (8.0 * STRAY)).sqrt().ceil().clamp(1.0, 200.0);
     let poses: Vec<_> = (0..=steps as u32).map(|step| segment.pose_at(f64::from(step) / steps)).collect();
@@ -75,7 +81,7 @@ fn draw_polygon_sweep(drawing: &mut Drawing, body: &Footprint, segment: &Segment
 }
 
 /// The profile's widths, laid off to each side of the route.
-pub fn draw_corridor(drawing: &mut Drawing, route: &Route, view: &View) {
+pub fn draw_corridor(drawing: &mut Drawing, route: &Route, view: &Viewport) {
     /// In pixels. A long route has far more rows than could be seen.
     const FINEST: f64 = 1.5;
     let mut last_drawn = None::<(f64, [Point; 3])>;

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use grid_planner::{Bounds, Point, WaveCell, WaveZone};
-use wayfold_render::{Align, Color, Drawing, Shape, Style, Text, View};
+use wayfold_render::{Align, Color, Drawing, Shape, Style, Text, Viewport};
 
 use crate::draw::{Legend, Sample, palette};
 
@@ -36,7 +36,7 @@ fn value_text(value: f64, highest: f64) -> String {
 }
 
 /// Colours each cell by its first zone to be reached, or as part of a back-trace.
-pub fn draw_cells(drawing: &mut Drawing, cells: &[WaveCell], view: &View) {
+pub fn draw_cells(drawing: &mut Drawing, cells: &[WaveCell], view: &Viewport) {
     let highest = highest_value(cells).unwrap_or(0.0).max(f64::MIN_POSITIVE);
     for cell in cells {
         let Some(lowest) = cell.zones.iter().map(|zone| zone.value).reduce(f64::min) else { continue };
@@ -47,14 +47,14 @@ pub fn draw_cells(drawing: &mut Drawing, cells: &[WaveCell], view: &View) {
 }
 
 /// Draws the cells' borders faintly, and their free stretches over that.
-pub fn draw_gates(drawing: &mut Drawing, cells: &[WaveCell], view: &View) {
+pub fn draw_gates(drawing: &mut Drawing, cells: &[WaveCell], view: &Viewport) {
     drawing.draw(Shape::Rings(cells.iter().map(|cell| corners(cell, view).to_vec()).collect()), GRID);
     let gates = cells.iter().flat_map(|cell| &cell.zones).flat_map(|zone| &zone.gates);
     drawing.draw(Shape::Lines(gates.map(|gate| gate.map(|end| view.pixel(end)).to_vec()).collect()), GATE);
 }
 
 /// Writes each zone's value where it covers no other. Those on a back-trace go first.
-pub fn draw_values(drawing: &mut Drawing, cells: &[WaveCell], view: &View) {
+pub fn draw_values(drawing: &mut Drawing, cells: &[WaveCell], view: &Viewport) {
     let Some(highest) = highest_value(cells) else { return };
     let mut zones: Vec<_> =
         cells.iter().flat_map(|cell| cell.zones.iter().map(move |zone| (cell, zone))).collect();
@@ -70,7 +70,7 @@ pub fn draw_values(drawing: &mut Drawing, cells: &[WaveCell], view: &View) {
     }
 }
 
-fn corners(cell: &WaveCell, view: &View) -> [Point; 4] {
+fn corners(cell: &WaveCell, view: &Viewport) -> [Point; 4] {
     cell.corners.map(|corner| view.pixel(corner))
 }
 

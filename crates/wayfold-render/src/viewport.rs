@@ -13,14 +13,14 @@ pub enum YAxis {
 
 /// A part of the world, shown in a frame on the page.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct View {
+pub struct Viewport {
     center: Point,
     frame: Bounds,
     scale: f64,
     y_axis: YAxis,
 }
 
-impl View {
+impl Viewport {
     /// Shows all of `world` as large as fits, in the middle of `frame`. A mere point is shown at a pixel a metre.
     pub fn fit(world: Bounds, frame: Bounds, y_axis: YAxis) -> Self {
         let scale = frame.size().component_div(&world.size()).min();
