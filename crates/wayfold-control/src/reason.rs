@@ -20,7 +20,7 @@ pub enum Reason {
     Manoeuvring,
     /// It has stalled, and moves to where there is more room.
     Retreating,
-    /// It turns to see the space that it wants to enter.
+    /// It turns to see the space that it wants to enter, or waits to see what moves.
     Looking,
     /// It gives way to something that moves.
     Yielding,
@@ -99,7 +99,7 @@ impl fmt::Display for Reason {
             Self::Planning => "waiting for a plan",
             Self::Manoeuvring => "manoeuvring in a tight place",
             Self::Retreating => "retreating to more room",
-            Self::Looking => "looking at unseen space",
+            Self::Looking => "looking round",
             Self::Yielding => "giving way to a mover",
             Self::Obeying => "following the joystick",
             Self::Correcting => "correcting the joystick",

@@ -6,6 +6,7 @@ use wayfold_map::{Field, FieldBuilder, LiveField, SpeedZone};
 
 use crate::error::Flaw;
 use crate::read::{extension, mask, movingai, ros, scene, site};
+use crate::zones::ZoneArea;
 use crate::{Coordinates, ReadError, SpeedMask, Unit};
 
 /// What the unknown cells of a ROS map count as.
@@ -55,9 +56,10 @@ impl Map {
     /// Reads a Moving AI `.map`, a ROS `.yaml` with its image, a `.geojson` or a scene's `.toml`.
     pub fn read(path: impl AsRef<Path>, options: &MapOptions) -> Result<Self, ReadError> {
         let path = path.as_ref();
-        let Draft { parts, keepout, speed_zones, coordinates, is_grid, files } = Draft::whole(path, options)?;
-        let build = |parts: FieldBuilder| parts.build().map_err(|error| Flaw::new(error).in_file(path));
-        let (field, keepout) = (build(parts)?, keepout.map(build).transpose()?);
+        let (mut draft, refusal) = (Draft::whole(path, options)?, |error| Flaw::new(error).in_file(path));
+        let field = draft.take_parts().build().map_err(refusal)?;
+        let keepout = draft.keepout_area().map_err(refusal)?;
+        let Draft { speed_zones, coordinates, is_grid, files, .. } = draft;
         Ok(Self { field, keepout, speed_zones, coordinates, is_grid, files })
     }
 }
@@ -69,8 +71,9 @@ pub fn read_live_map(path: impl AsRef<Path>) -> Result<LiveField, ReadError> {
 
 /// A map that a scene, a boundary or a mask may still add to.
 pub(crate) struct Draft {
+    /// Without the keep-outs.
     pub parts: FieldBuilder,
-    pub keepout: Option<FieldBuilder>,
+    pub keepouts: Vec<ZoneArea>,
     pub speed_zones: Vec<SpeedZone>,
     pub coordinates: Coordinates,
     pub is_grid: bool,
@@ -81,7 +84,7 @@ impl Draft {
     pub fn new(parts: FieldBuilder) -> Self {
         Self {
             parts,
-            keepout: None,
+            keepouts: Vec::new(),
             speed_zones: Vec::new(),
             coordinates: Coordinates::PLAIN,
             is_grid: false,
@@ -89,10 +92,14 @@ impl Draft {
         }
     }
 
+    fn take_parts(&mut self) -> FieldBuilder {
+        let parts = std::mem::take(&mut self.parts);
+        self.with_keepouts(parts)
+    }
+
     /// Takes its parts and its speed zones.
     pub fn live(&mut self, path: &Path) -> Result<LiveField, ReadError> {
-        let field = LiveField::new(std::mem::take(&mut self.parts))
-            .map_err(|error| Flaw::new(error).in_file(path))?;
+        let field = LiveField::new(self.take_parts()).map_err(|error| Flaw::new(error).in_file(path))?;
         Ok(field.with_speed_zones(std::mem::take(&mut self.speed_zones)))
     }
 

@@ -58,15 +58,20 @@ impl ZoneArea {
 }
 
 impl Draft {
-    pub fn keep_out(&mut self, area: ZoneArea) {
-        self.keepout = Some(area.clone().add_to(self.keepout.take().unwrap_or_default()));
-        self.parts = area.add_to(std::mem::take(&mut self.parts));
+    /// These parts, and its keep-outs.
+    pub fn with_keepouts(&self, parts: FieldBuilder) -> FieldBuilder {
+        self.keepouts.iter().cloned().fold(parts, |parts, area| area.add_to(parts))
+    }
+
+    /// Its keep-outs alone, if it has any.
+    pub fn keepout_area(&self) -> Result<Option<Field>, MapError> {
+        (!self.keepouts.is_empty()).then(|| self.with_keepouts(Field::builder()).build()).transpose()
     }
 
     /// A limit that allows no speed makes a keep-out.
     pub fn limit_speed(&mut self, area: ZoneArea, limit: SpeedLimit) -> Result<(), MapError> {
         if limit.speed(1.0) <= 0.0 {
-            self.keep_out(area);
+            self.keepouts.push(area);
         } else {
             self.speed_zones.push(SpeedZone { area: area.add_to(Field::builder()).build()?, limit });
         }

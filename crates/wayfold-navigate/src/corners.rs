@@ -22,9 +22,13 @@ const NOTICING: f64 = 0.3;
 /// In seconds: how long a corner counts after it was seen, since someone who nears it from behind makes it seem shallow.
 const HELD: f64 = 1.0;
 
-/// The corner that has lately allowed the least speed, and until when it counts.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Corners(Option<(Point, f64)>);
+pub(crate) struct Corners {
+    /// The one that has lately allowed the least speed, and until when it counts.
+    worst: Option<(Point, f64)>,
+    /// What that allowed.
+    pub speed: Option<f64>,
+}
 
 impl Corners {
     /// The command, on the same arc, at a speed that the corners allow. `view` is the scan without its missed echoes.
@@ -36,14 +40,17 @@ impl Corners {
         let farthest =
             rig.dynamics().max_speed.powi(2) / braking + 2.0 * rig.robot().footprint.reach() + WITHIN;
         let mut held =
-            self.0.filter(|held| now.time <= held.1).map(|(at, until)| (now.pose.to_body(at), until));
-        let seen: Vec<_> = blind_corners(view, farthest).map(|corner| (corner, now.time + HELD)).collect();
-        held.take_if(|(old, _)| seen.iter().any(|(corner, _)| (corner - *old).norm() < SAME));
-        let slowest = (seen.into_iter().chain(held))
+            self.worst.filter(|held| now.time <= held.1).map(|(at, until)| (now.pose.to_body(at), until));
+        let edges: Vec<_> = open_edges(view, farthest).collect();
+        // One that the lidar still sees past is judged afresh.
+        held.take_if(|(old, _)| edges.iter().any(|(edge, _)| (edge - *old).norm() < SAME));
+        let seen = edges.iter().filter(|(_, is_long)| *is_long).map(|&(corner, _)| (corner, now.time + HELD));
+        let slowest = (seen.chain(held))
             .filter_map(|(corner, until)| Some((speed_past(rig, corner, gear, braking)?, corner, until)))
             .min_by(|a, b| a.0.total_cmp(&b.0));
-        self.0 = slowest.map(|(_, corner, until)| (now.pose.to_world(corner), until));
-        slowest.map_or(command, |(speed, ..)| command.at_most(speed))
+        self.worst = slowest.map(|(_, corner, until)| (now.pose.to_world(corner), until));
+        self.speed = slowest.map(|(speed, ..)| speed);
+        self.speed.map_or(command, |speed| command.at_most(speed))
     }
 }
 
@@ -59,16 +66,20 @@ fn speed_past(rig: &Rig, corner: Point, gear: f64, braking: f64) -> Option<f64> 
     (aside < WITHIN && ahead > lidar).then(|| (there * there + 2.0 * braking * run).sqrt())
 }
 
-fn blind_corners<'a>(view: &'a View<'_>, within: f64) -> impl Iterator<Item = Point> + 'a {
+/// The ends of surfaces that the lidar sees well past, and whether each surface is long.
+fn open_edges<'a>(view: &'a View<'_>, within: f64) -> impl Iterator<Item = (Point, bool)> + 'a {
     let (ranges, spacing) = (view.ranges(), view.sensor().spacing());
     (1..ranges.len() - 1).filter_map(move |beam| {
         let Reading::Hit(range) = view.reading(beam) else { return None };
         let (right, left, spacing) =
             (ranges[..beam].iter().rev(), ranges[beam + 1..].iter(), spacing.filter(|_| range < within)?);
-        let is_corner = (is_open(range, left.clone(), spacing)
-            && is_long(view, range, right.clone(), spacing))
-            || (is_open(range, right, spacing) && is_long(view, range, left, spacing));
-        is_corner.then(|| view.beam(beam).to_world(Point::new(range, 0.0)))
+        let (to_left, to_right) =
+            (is_open(range, left.clone(), spacing), is_open(range, right.clone(), spacing));
+        (to_left || to_right).then(|| {
+            let is_long = (to_left && is_long(view, range, right, spacing))
+                || (to_right && is_long(view, range, left, spacing));
+            (view.beam(beam).to_world(Point::new(range, 0.0)), is_long)
+        })
     })
 }
 

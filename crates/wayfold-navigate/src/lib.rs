@@ -4,7 +4,7 @@
 //! Each period the [`Pilot`] takes the scan into its `perception`, which keeps the [`Memory`] and the movers. Then one of
 //! two drivers decides. The `car`'s follows a drivable route on the `chart`. The `differential` one follows the `way` that
 //! a wave finds through the memory: it gives the controller a [`Lead`] where there is room, and drives a `manoeuvre` itself
-//! where there is not. Either is slowed for blind `corners` and speed `zones`, and the guard comes last.
+//! where there is not. Either is slowed for blind `corners` and for the zones of the `site`, and the guard comes last.
 //!
 //! ```
 //! use wayfold_control::{Controller, Decision, Observation};
@@ -38,8 +38,8 @@ mod now;
 mod perception;
 mod pilot;
 mod scale;
+mod site;
 mod way;
-mod zones;
 
 pub use grid_planner::{
     Field, FieldBuilder, Frame, LiveField, MapError, Obstacle, Raster, SpeedLimit, SpeedZone,

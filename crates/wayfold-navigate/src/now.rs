@@ -15,4 +15,8 @@ pub(crate) struct Now<'a> {
     pub motion: Motion,
     pub goal: Goal,
     pub time: f64,
+    /// The robot's own, or less near a speed zone or a blind corner.
+    pub top_speed: f64,
+    /// Whether the memory holds the map's walls nearby, if there is a map.
+    pub knows_walls: bool,
 }

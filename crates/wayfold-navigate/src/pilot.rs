@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use grid_planner::LiveField;
-use wayfold_control::{Decision, Fault, Goal, Guard, Intent, Observation, Reason, Rig, Surroundings, Twist};
+use wayfold_control::{Decision, Fault, Goal, Guard, Intent, Observation, Reason, Rig, Surroundings};
 use wayfold_geom::{Point, Pose};
 
 use crate::blindness::Blindness;
@@ -13,7 +13,8 @@ use crate::differential::DifferentialDriver;
 use crate::now::Now;
 use crate::perception::{Locator, Perception};
 use crate::scale::Scale;
-use crate::{Lead, Manner, Memory, Nearby, zones};
+use crate::site::Site;
+use crate::{Lead, Manner, Memory, Nearby};
 
 /// Beyond this, coordinates have too few digits left for a cell.
 const FARTHEST: f64 = 1e9;
@@ -30,7 +31,7 @@ pub struct Pilot {
 struct State {
     time: f64,
     manner: Manner,
-    map: Option<Arc<LiveField>>,
+    site: Site,
     perception: Perception,
     locator: Locator,
     driver: Driver,
@@ -57,7 +58,7 @@ impl Pilot {
         let state = State {
             time: 0.0,
             manner,
-            map,
+            site: Site::new(&rig, map),
             perception,
             locator: Locator::default(),
             driver,
@@ -99,15 +100,26 @@ impl Pilot {
                 Ok(goal) if is_in_range(goal.at) && goal.tolerance < FARTHEST => state.head_for(goal),
                 _ => return Decision::stop(Reason::Fault(Fault::Intent)),
             };
-            let now = Now { rig, view, pose, soon: pose.then(&soon), motion, goal, time: state.time };
+            let Site { top_speed, knows_walls, .. } = state.site;
+            let top_speed = state.corners.speed.map_or(top_speed, |speed| speed.min(top_speed));
+            let now = Now {
+                rig,
+                view,
+                pose,
+                soon: pose.then(&soon),
+                motion,
+                goal,
+                time: state.time,
+                top_speed,
+                knows_walls,
+            };
             let mut decision = match &mut state.driver {
                 Driver::Differential(driver) => {
                     driver.step(&now, &mut state.perception, &state.locator, steer)
                 }
                 Driver::Car(driver) => driver.step(&now, &mut state.perception),
             };
-            let (mended, braking) =
-                (state.perception.mended(&view), state.manner.ease() * rig.dynamics().max_accel);
+            let (mended, braking) = (state.perception.mended(&view), state.braking(rig));
             decision.command = state.corners.slow(&now, &mended, braking, decision.command);
             decision.reason = state.blindness.explain(&now, &state.perception, decision.reason);
             decision
@@ -144,11 +156,20 @@ impl Pilot {
             let speed = motion.twist.speed.abs().max(observation.velocity.speed.abs());
             let only_sure =
                 state.driver.differential().is_some_and(|driver| driver.finder().wants_only_sure(state.time));
-            state.perception.take_in(rig, &view, pose, motion.twist.speed, guard.horizon(speed), only_sure);
             state.locator.update(pose, observation.fix);
+            state.site.heed_zones(rig, &state.locator, pose.position, state.braking(rig));
+            state.perception.take_in(rig, &view, pose, motion.twist.speed, guard.horizon(speed), only_sure);
+            state.perception.mark_beats(rig, pose, state.site.top_speed);
+            state.site.lay_walls(
+                rig,
+                &mut state.perception.memory,
+                &state.locator,
+                pose.position,
+                state.time,
+            );
             let mut wanted =
                 decide(state, Nearby { rig, view, surfaces: &[], movers: &[], soon, motion }, pose);
-            wanted.command = state.keep_to_zones(rig, pose.position, wanted.command);
+            wanted.command = state.site.slow(rig, wanted.command);
             state.manner.temper(rig.dynamics(), motion.twist, wanted)
         } else {
             state.pause();
@@ -176,18 +197,8 @@ impl State {
         }
     }
 
-    fn keep_to_zones(&self, rig: &Rig, place: Point, command: Twist) -> Twist {
-        let (Some(map), braking) = (&self.map, self.manner.ease() * rig.dynamics().max_accel) else {
-            return command;
-        };
-        zones::slow(
-            rig,
-            map.speed_zones(),
-            self.locator.to_fixes(place),
-            self.locator.doubt(),
-            braking,
-            command,
-        )
+    fn braking(&self, rig: &Rig) -> f64 {
+        self.manner.ease() * rig.dynamics().max_accel
     }
 
     /// The goal as odometry has it.

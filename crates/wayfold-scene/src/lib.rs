@@ -8,7 +8,7 @@ use std::sync::Arc;
 pub use arm::ArmScene;
 use wayfold_control::{Goal, Intent, Rig};
 use wayfold_geom::{Point, Pose};
-use wayfold_map::{LiveField, Mover, Obstacle};
+use wayfold_map::{Field, LiveField, Mover, Obstacle};
 
 /// The control period of a scene's file, in seconds.
 pub const PERIOD: f64 = 0.05;
@@ -21,6 +21,8 @@ pub struct Scene {
     pub rig: Rig,
     /// What the robot knows beforehand. It is part of the true world too.
     pub map: Option<Arc<LiveField>>,
+    /// Those parts of the map that no sensor sees.
+    pub keepouts: Option<Arc<Keepouts>>,
     /// Fixed things that the robot learns of only through its sensor.
     pub obstacles: Vec<Obstacle>,
     /// Things that move.
@@ -47,12 +49,22 @@ pub struct Scene {
     pub outages: Vec<Outage>,
 }
 
+/// A map's keep-outs. To enter one is a collision, but sensors look over them.
+#[derive(Clone, Debug)]
+pub struct Keepouts {
+    /// They are all that is blocked in this.
+    pub area: Field,
+    /// The map without them.
+    pub rest: Field,
+}
+
 impl Scene {
     /// An empty world with perfect sensing, in which the robot has 100 s to come within 0.3 m of its goal.
     pub fn new(rig: Rig, start: Pose, goal: Option<Point>) -> Self {
         Self {
             rig,
             map: None,
+            keepouts: None,
             obstacles: Vec::new(),
             movers: Vec::new(),
             start,

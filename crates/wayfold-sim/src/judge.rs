@@ -118,7 +118,11 @@ impl<'a> Body<'a> {
     }
 
     fn gap_to_fixed(&self, world: &NearbyWorld) -> f64 {
-        let gap = world.edges.iter().fold(FARTHEST_CLEARANCE, |gap, edge| self.gap_to_edge(edge, gap));
+        let gap = world
+            .edges
+            .iter()
+            .chain(&world.painted)
+            .fold(FARTHEST_CLEARANCE, |gap, edge| self.gap_to_edge(edge, gap));
         world.discs.iter().fold(gap, |gap, &disc| self.gap_to_disc(disc, gap)).max(0.0)
     }
 

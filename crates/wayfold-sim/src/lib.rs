@@ -37,4 +37,4 @@ pub use metrics::{Metrics, StepTimes};
 pub use random::Random;
 pub use simulation::Simulation;
 pub use wayfold_map::{Field, Mover, Obstacle};
-pub use wayfold_scene::{Fixes, Odometry, Outage, OutageKind, PERIOD, Push, Scene};
+pub use wayfold_scene::{Fixes, Keepouts, Odometry, Outage, OutageKind, PERIOD, Push, Scene};

@@ -1,7 +1,7 @@
 //! The part of the fixed world that is near the robot, as discs and edges.
 
 use wayfold_geom::{Bounds, Edge, Point};
-use wayfold_map::{Field, Obstacle};
+use wayfold_map::{Field, LiveField, Obstacle};
 use wayfold_scene::Scene;
 
 /// How far the robot travels before the pieces are gathered again.
@@ -17,6 +17,8 @@ pub struct Disc {
 pub struct NearbyWorld {
     pub discs: Vec<Disc>,
     pub edges: Vec<Edge>,
+    /// Of keep-outs, which give no echo.
+    pub painted: Vec<Edge>,
     horizon: f64,
     anchor: Option<Point>,
 }
@@ -24,7 +26,7 @@ pub struct NearbyWorld {
 impl NearbyWorld {
     /// It holds all that is within `horizon` of the place that it last followed.
     pub fn new(horizon: f64) -> Self {
-        Self { discs: Vec::new(), edges: Vec::new(), horizon, anchor: None }
+        Self { discs: Vec::new(), edges: Vec::new(), painted: Vec::new(), horizon, anchor: None }
     }
 
     pub fn follow(&mut self, scene: &Scene, place: Point) {
@@ -44,7 +46,10 @@ impl NearbyWorld {
                 _ => self.edges.extend(edges(obstacle).filter(is_near)),
             }
         }
-        self.edges.extend(scene.map.iter().flat_map(|map| walls(map, place, reach)).filter(is_near));
+        let (keepouts, map) = (scene.keepouts.as_deref(), scene.map.as_deref().map(LiveField::field));
+        let solid = keepouts.map(|keepouts| &keepouts.rest).or(map);
+        self.edges.extend(solid.iter().flat_map(|map| walls(map, place, reach)).filter(is_near));
+        self.painted = keepouts.iter().flat_map(|keepouts| walls(&keepouts.area, place, reach)).collect();
     }
 }
 

@@ -34,6 +34,14 @@ fn someone_who_paces_a_short_stretch_is_driven_round() {
 }
 
 #[test]
+fn a_car_does_not_give_way_for_ever() {
+    let mut scene = trip(worlds::tractor(worlds::ring()), 14.0, []);
+    scene.movers.push(Mover::shuttle(Point::new(5.92, -0.32), Point::new(8.43, -0.32), 0.54, 0.25).unwrap());
+    scene.time_limit = 200.0;
+    assert_eq!(navigate(&scene).status, Status::Reached);
+}
+
+#[test]
 fn someone_who_steps_out_from_behind_a_wall_is_not_hit() {
     for rig in [worlds::rover(worlds::lidar()), worlds::tractor(worlds::ring())] {
         for seed in 0..12 {

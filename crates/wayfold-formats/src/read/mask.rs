@@ -14,7 +14,7 @@ use crate::{ReadError, SpeedMask};
 
 pub(crate) fn add_keepout(draft: &mut Draft, path: &Path) -> Result<(), ReadError> {
     let mask = Mask::read(draft, path).map_err(|flaw| flaw.in_file(path))?;
-    draft.keep_out(mask.area(OCCUPIED));
+    draft.keepouts.push(mask.area(OCCUPIED));
     Ok(())
 }
 

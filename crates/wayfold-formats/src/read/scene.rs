@@ -83,7 +83,8 @@ fn keep_out(zone: &Keys<'_>, draft: &mut Draft) -> Result<(), ReadError> {
     if zone.has("max_speed") || zone.has("percent") {
         return Err(zone.here(Flaw::new("a keep-out has no speed limit; list this zone under `speed_zones`")));
     }
-    draft.keep_out(area(zone, draft)?);
+    let area = area(zone, draft)?;
+    draft.keepouts.push(area);
     Ok(())
 }
 

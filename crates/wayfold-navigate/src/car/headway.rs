@@ -24,7 +24,7 @@ impl Headway {
             *self = Self::new(now);
         }
         let limits = now.rig.dynamics();
-        let setting_off = GAIN / limits.max_speed + (2.0 * GAIN / limits.max_accel).sqrt();
+        let setting_off = GAIN / now.top_speed + (2.0 * GAIN / limits.max_accel).sqrt();
         now.time > self.1 + PATIENCE + setting_off + 2.0 * car.max_steer / car.steer_rate
     }
 }

@@ -26,6 +26,10 @@ const ASTRAY: f64 = 0.15;
 /// In seconds: between checks, and between plans that fail.
 const BETWEEN_CHECKS: f64 = 0.2;
 const BETWEEN_PLANS: f64 = 1.0;
+/// In seconds: the wait grows by this with each creep that is held up, so that a blind car does not shuttle.
+const BETWEEN_CREEPS: f64 = 30.0;
+/// In seconds: after giving way for this long without getting on, it takes what chances the guard allows.
+const COURTESY: f64 = 20.0;
 
 #[derive(Clone, Debug)]
 pub(crate) struct CarDriver {
@@ -38,6 +42,7 @@ pub(crate) struct CarDriver {
     has_planned: bool,
     /// Whether it has forgotten what was doubtful on the way to this goal.
     has_doubted: bool,
+    failed_creeps: f64,
 }
 
 #[derive(Clone, Debug)]
@@ -59,6 +64,8 @@ struct Driving {
     is_blocked: bool,
     checked_at: f64,
     headway: Headway,
+    /// How far along it was, and when, as it last gained its own length.
+    gained: (f64, f64),
 }
 
 impl CarDriver {
@@ -66,13 +73,21 @@ impl CarDriver {
         let empty =
             || Arc::new(LiveField::new(Field::builder()).expect("an empty field is within every limit"));
         let chart = Chart::new(map.unwrap_or_else(empty));
-        Self { car, chart, stage: Stage::Stopping, failing: None, has_planned: false, has_doubted: false }
+        Self {
+            car,
+            chart,
+            stage: Stage::Stopping,
+            failing: None,
+            has_planned: false,
+            has_doubted: false,
+            failed_creeps: 0.0,
+        }
     }
 
     /// Drops all that was worked out for the goal before.
     pub fn forget(&mut self) {
         (self.stage, self.failing) = (Stage::Stopping, None);
-        (self.has_planned, self.has_doubted) = (false, false);
+        (self.has_planned, self.has_doubted, self.failed_creeps) = (false, false, 0.0);
     }
 
     pub fn route(&self) -> Vec<Point> {
@@ -95,7 +110,7 @@ impl CarDriver {
                 if perception.is_dazzled(now.pose) =>
             {
                 *headway = Headway::new(now);
-                return stand(Reason::Yielding);
+                return stand(Reason::Looking);
             }
             Stage::Driving(driving) => {
                 if let Some(decision) = driving.step(now, &car, perception) {
@@ -118,7 +133,10 @@ impl CarDriver {
                         Reason::Manoeuvring,
                     );
                 }
-                self.stage = Stage::Stopping;
+                self.stage = Stage::Waiting(
+                    now.time + if is_past { 0.0 } else { BETWEEN_CREEPS * self.failed_creeps },
+                );
+                self.failed_creeps += f64::from(!is_past);
             }
             Stage::Waiting(until) if now.time >= *until => self.stage = Stage::Stopping,
             Stage::Stopping if is_at_rest => {
@@ -150,7 +168,13 @@ impl CarDriver {
         match planning::route(self.chart.workspace.field(), &tries[attempt.min(tries.len() - 1)], now) {
             Ok(route) => {
                 let (follower, headway) = (Follower::new(&route, &self.car), Headway::new(now));
-                let driving = Driving { follower, is_blocked: false, checked_at: now.time, headway };
+                let driving = Driving {
+                    follower,
+                    is_blocked: false,
+                    checked_at: now.time,
+                    headway,
+                    gained: (0.0, now.time),
+                };
                 (self.stage, self.failing) = (Stage::Driving(driving), None);
             }
             Err(_) if attempt + 1 < tries.len() => self.stage = Stage::Planning(attempt + 1),
@@ -185,6 +209,10 @@ impl Driving {
         if crossed_at.is_some() {
             self.headway = Headway::new(now);
         }
+        if here > self.gained.0 + now.rig.robot().footprint.bounds().size().x {
+            self.gained = (here, now.time);
+        }
+        let crossed_at = crossed_at.filter(|_| now.time < self.gained.1 + COURTESY);
         if is_astray || (self.is_blocked && now.motion.twist.speed == 0.0) || self.headway.is_held(now, car) {
             return None;
         }
@@ -227,7 +255,7 @@ impl Driving {
         const POLITE: f64 = 0.5;
         const FORESIGHT: f64 = 4.0;
         let (body, here) = (&now.rig.robot().footprint, self.follower.ahead()[0].distance);
-        let pace = now.motion.twist.speed.abs().midpoint(now.rig.dynamics().max_speed);
+        let pace = now.motion.twist.speed.abs().midpoint(now.top_speed);
         let is_near = |mover: &Tracked, station: &Station| {
             let time = (station.distance - here) / pace;
             let (point, wished) = (

@@ -76,7 +76,7 @@ impl LocalDriver {
         }
         if perception.is_dazzled(now.pose) {
             self.pause(now.time);
-            return Decision::stop(Reason::Yielding);
+            return Decision::stop(Reason::Looking);
         }
         if perception.has_seen_movers_lately() {
             self.finder.keep_hoping();
@@ -128,7 +128,7 @@ impl LocalDriver {
         let (gap, near) = (self.inspecting.take()?, INSPECTED_FROM * perception.memory.scale().turning);
         let left = (gap - now.soon.position).norm() - near;
         let is_on_way = way.next(4.0 * near).iter().any(|point| (point - gap).norm() < near / 2.0);
-        if left > 0.1 * near && is_on_way && self.stall.check(now.pose, near, 0.0, now.time).is_none() {
+        if left > 0.1 * near && is_on_way && self.stall.check(now, near, 0.0).is_none() {
             self.inspecting = Some(gap);
             return Some(left);
         }
@@ -145,7 +145,7 @@ impl LocalDriver {
         way: &Way,
     ) -> Result<Option<Decision>, NoRoom> {
         let (scale, about_turn) = (*perception.memory.scale(), PI / now.rig.dynamics().max_turn_rate);
-        let stalls = self.stall.check(now.pose, scale.turning, about_turn, now.time);
+        let stalls = self.stall.check(now, scale.turning, about_turn);
         let wants_look = || {
             stalls.is_some_and(|stalls| stalls % 2 == 1)
                 || (self.manoeuvrer.is_active()
@@ -184,6 +184,7 @@ impl LocalDriver {
         let (Perception { memory, near, movers, .. }, limits, here) =
             (perception, now.rig.dynamics(), now.soon.position);
         let (subgoal, speed) = way.subgoal(memory, here, open, limits, self.manner.ease());
+        let speed = speed.min(now.top_speed);
         let crowd = Crowd { rig: now.rig, memory, movers, pose: now.pose, twist: now.motion.twist };
         self.yielding = crowd.give_way(subgoal, speed, self.yielding);
         let mut course = self.yielding.unwrap_or(Course { heading: heading(subgoal - here), speed });

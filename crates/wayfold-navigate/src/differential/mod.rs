@@ -59,9 +59,8 @@ impl DifferentialDriver {
         steer: impl FnOnce(&Lead<'_>) -> Decision,
     ) -> Decision {
         let Some(chart) = &mut self.chart else { return self.local.step(now, perception, steer) };
-        // Fixes are too rough to lay the map's walls over what is sensed.
+        // Fixes are too rough to add what is sensed to the map.
         let is_exact = !locator.has_fixes();
-        let is_ready = !is_exact || perception.memory.add_walls(&chart.map, now.pose.position);
         let (robot, goal) =
             (locator.to_fixes(now.pose.position), Goal { at: locator.to_fixes(now.goal.at), ..now.goal });
         let to_memory = &|point| locator.to_odometry(point);
@@ -70,7 +69,7 @@ impl DifferentialDriver {
         let is_near = (goal.at - robot).norm() <= goal.tolerance;
         let reason = match self.route.next_goal(chart, &mut perception.memory, &self.local.finder, &on_map) {
             _ if is_near => return self.local.step(now, perception, steer),
-            Ok(_) if !is_ready => Reason::Planning,
+            Ok(_) if !now.knows_walls => Reason::Planning,
             Ok(None) => return self.local.step(now, perception, steer),
             Ok(Some(next)) => {
                 let stretch = Now { goal: Goal { at: to_memory(next.at), ..next }, ..*now };

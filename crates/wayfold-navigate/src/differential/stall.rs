@@ -2,9 +2,13 @@
 
 use wayfold_geom::{Pose, wrap};
 
+use crate::now::Now;
+
 /// In seconds: standing for this long is a stall, and so is fidgeting on one spot for this long.
 const STANDING: f64 = 0.7;
 const FIDGETING: f64 = 4.0;
+/// In metres: less of a move than this is standing.
+const STIR: f64 = 0.02;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Stall {
@@ -23,9 +27,10 @@ impl Stall {
     }
 
     /// How many stalls there have been hereabouts, if this is one. `about_turn` is the time that one takes.
-    pub fn check(&mut self, pose: Pose, reach: f64, about_turn: f64, time: f64) -> Option<u32> {
+    pub fn check(&mut self, now: &Now<'_>, reach: f64, about_turn: f64) -> Option<u32> {
+        let Now { pose, time, top_speed, .. } = *now;
         let distance = |other: Pose| (other.position - pose.position).norm();
-        if distance(self.moved.0) + wrap(self.moved.0.heading - pose.heading).abs() * reach > 0.02 {
+        if distance(self.moved.0) + wrap(self.moved.0.heading - pose.heading).abs() * reach > STIR {
             self.moved = (pose, time);
         }
         if distance(self.moved_on.0) > reach / 2.0 {
@@ -34,7 +39,8 @@ impl Stall {
         if distance(self.last) > 2.0 * reach {
             self.count = 0;
         }
-        (time > self.moved.1 + STANDING || time > self.moved_on.1 + FIDGETING + 2.0 * about_turn).then(|| {
+        let (standing, fidgeting) = (STANDING.max(2.0 * STIR / top_speed), FIDGETING.max(reach / top_speed));
+        (time > self.moved.1 + standing || time > self.moved_on.1 + fidgeting + 2.0 * about_turn).then(|| {
             self.excuse(time);
             (self.count, self.last) = (self.count + 1, pose);
             self.count

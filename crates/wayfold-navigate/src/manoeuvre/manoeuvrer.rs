@@ -115,7 +115,7 @@ impl Manoeuvrer {
             let (command, reason) = if manoeuvre.is_done() {
                 (Twist::STOP, Reason::Planning)
             } else {
-                (manoeuvre.command(now.rig, now.soon, now.motion), reason)
+                (manoeuvre.command(now), reason)
             };
             let mut decision = Decision::new(command, reason);
             decision.subgoal = Some(manoeuvre.end().pose.position);

@@ -6,6 +6,7 @@ mod search;
 use wayfold_control::{Motion, Rig, Twist};
 use wayfold_geom::{Point, Pose, wrap};
 
+use crate::now::Now;
 use crate::perception::clearance;
 pub(crate) use manoeuvrer::{Manoeuvrer, NoRoom, is_tight};
 
@@ -157,7 +158,8 @@ impl Manoeuvre {
     }
 
     /// The twist that keeps the robot on it.
-    pub fn command(&self, rig: &Rig, pose: Pose, motion: Motion) -> Twist {
+    pub fn command(&self, now: &Now<'_>) -> Twist {
+        let Now { rig, soon: pose, motion, top_speed, .. } = *now;
         let limits = rig.dynamics();
         let Some(gear) = self.gear() else { return Twist::STOP };
         let (run, left) = (self.run(), self.left_of_step(pose));
@@ -166,7 +168,7 @@ impl Manoeuvre {
                 + left * run[0].step.turn_rate.signum();
             return Twist::new(0.0, limits.turn_rate_for(0.8 * angle));
         }
-        let speed = self.speed(rig, left) * run[0].step.speed.signum();
+        let speed = self.speed(rig, left).min(top_speed) * run[0].step.speed.signum();
         let reference = run[0].pose.then(&run[0].step.arc(-left / run[0].step.speed.abs()));
 
         let settling = (0.5 * rig.robot().footprint.reach()).max(0.6 * motion.twist.speed.abs());

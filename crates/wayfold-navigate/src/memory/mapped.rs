@@ -1,14 +1,17 @@
-//! Copying a map's walls into the memory, round the robot, so that waves know of those that are out of sight.
+//! Copying a map's walls into the memory, round the robot, so that waves and the guard know of those that are out
+//! of sight, or that no sensor can see.
 
 use grid_planner::Field;
-use wayfold_geom::{Bounds, Edge, Point};
+use wayfold_geom::{Bounds, Edge, Point, Pose};
 
 use super::tile::Source;
-use super::{Memory, TILE, TileKey, corner, split};
+use super::{Memory, Seen, TILE, TileKey, corner, split};
 
 /// In tiles: walls are copied within this distance of the robot, and so many tiles in one step.
 const WITHIN: i64 = 10;
 const EACH_STEP: usize = 8;
+/// In tiles: the same, where they must be copied again and again.
+const ROUGHLY_WITHIN: i64 = 5;
 
 impl Memory {
     /// Copies the nearest few tiles that are still to be copied. True once those that a wave needs first are done.
@@ -25,21 +28,47 @@ impl Memory {
         };
         let is_missing = |(_, tile): &(i64, TileKey)| self.tiles.get(tile).is_none_or(|tile| !tile.is_mapped);
         let missing: Vec<_> = (0..=WITHIN).flat_map(ring).filter(is_missing).take(EACH_STEP).collect();
-        missing.iter().for_each(|&(_, tile)| self.add_walls_in(field, tile));
+        for &(_, tile) in &missing {
+            self.walls_in(field, Pose::default(), tile)
+                .into_iter()
+                .for_each(|at| self.occupy(at, Source::Map, false));
+            self.tile_mut(tile).is_mapped = true;
+        }
         self.mapped_round = missing.is_empty().then_some((x, y));
         missing.first().is_none_or(|&(ring, _)| ring > WITHIN / 3)
     }
 
-    fn add_walls_in(&mut self, field: &Field, tile: TileKey) {
+    /// Lays the walls round the robot afresh, for a map whose `origin` is known only to within `doubt`. A wall with a
+    /// sensed surface that near is left out, as the sensor places it better.
+    pub(crate) fn replace_walls(&mut self, field: &Field, origin: Pose, doubt: f64, robot: Point) {
+        let mapped: Vec<_> =
+            self.tiles.iter().filter(|(_, tile)| tile.is_mapped).map(|(&key, _)| key).collect();
+        for tile in mapped {
+            self.drop_marks(tile, |mark| (mark.source == Source::Map).then_some(Seen::Unseen));
+            self.tile_mut(tile).is_mapped = false;
+        }
+        let around = Bounds::around([robot]).grown((ROUGHLY_WITHIN * TILE) as f64 * self.scale.cell);
+        let is_unsensed = |&at: &Point| {
+            self.surfaces_in(Bounds::around([at]).grown(doubt + self.scale.cell)).next().is_none()
+        };
+        let walls = self.tiles_over(around).flat_map(|tile| self.walls_in(field, origin, tile));
+        for at in walls.filter(is_unsensed).collect::<Vec<_>>() {
+            self.occupy(at, Source::Map, false);
+            self.tile_mut(split(self.cell_at(at)).0).is_mapped = true;
+        }
+        self.refresh(usize::MAX);
+    }
+
+    /// Points along the walls, less than a cell apart.
+    fn walls_in(&self, field: &Field, origin: Pose, tile: TileKey) -> Vec<Point> {
         let (cell, frame) = (self.scale.cell, field.frame());
         let area =
             Bounds::around([0, TILE - 1].map(|far| self.center(corner(tile).map(|first| first + far))))
                 .grown(cell / 2.0);
-        let in_field = Bounds::around(area.corners().map(|corner| frame.to_field(corner)));
-        let walls = field
-            .walls()
-            .in_box(in_field)
-            .map(|(_, wall)| Edge::new(frame.to_world(wall.from), frame.to_world(wall.to)));
+        let in_field = Bounds::around(area.corners().map(|corner| frame.to_field(origin.to_body(corner))));
+        let place = |point: Point| origin.to_world(frame.to_world(point));
+        let walls =
+            field.walls().in_box(in_field).map(|(_, wall)| Edge::new(place(wall.from), place(wall.to)));
         let walls: Vec<_> = walls.collect();
         // Corners come first, since a cell keeps only one point.
         let along = walls.iter().flat_map(|wall| {
@@ -48,9 +77,6 @@ impl Memory {
                 .map(move |count| middle + step * count as f64)
                 .filter(|&point| wall.is_near(point, 1e-6))
         });
-        for point in walls.iter().map(|wall| wall.from).chain(along).filter(|&point| area.contains(point)) {
-            self.occupy(point, Source::Map, false);
-        }
-        self.tile_mut(tile).is_mapped = true;
+        walls.iter().map(|wall| wall.from).chain(along).filter(|&point| area.contains(point)).collect()
     }
 }

@@ -211,12 +211,16 @@ impl Memory {
         }
     }
 
-    /// Drops each of a tile's marks for which `fate` says what its cell becomes.
+    /// Drops each of a tile's sensed marks for which `fate` says what its cell becomes.
     fn forget_in(&mut self, index: TileKey, mut fate: impl FnMut(&Mark) -> Option<Seen>) {
+        self.drop_marks(index, |mark| (mark.source != Source::Map).then(|| fate(mark)).flatten());
+    }
+
+    fn drop_marks(&mut self, index: TileKey, mut fate: impl FnMut(&Mark) -> Option<Seen>) {
         let Some(Tile { marks, seen, .. }) = self.tiles.get_mut(&index).map(Box::as_mut) else { return };
         let mut gone = Bounds::EMPTY;
         marks.retain(|mark| {
-            let Some(now) = (mark.source != Source::Map).then(|| fate(mark)).flatten() else { return true };
+            let Some(now) = fate(mark) else { return true };
             seen[mark.cell] = now;
             gone = gone.union(&Bounds::around([mark.at]));
             false

@@ -1,7 +1,7 @@
 //! Tying odometry, which is smooth but drifts, to position fixes, which are noisy but do not.
 //!
 //! The robot drives and remembers by odometry alone. An extended Kalman filter estimates its pose among the fixes,
-//! and that only says where the goal is.
+//! and that only says where the goal and the map are.
 
 use nalgebra::{Matrix2, Matrix3, Vector3};
 use wayfold_control::Fix;
@@ -61,6 +61,11 @@ impl Locator {
     /// The reverse of [`to_odometry`](Self::to_odometry).
     pub fn to_fixes(&self, place: Point) -> Point {
         self.estimate.map_or(place, |(pose, _)| pose.to_world(self.odometry.to_body(place)))
+    }
+
+    /// Where odometry would put the origin of the fixes' coordinates.
+    pub fn origin(&self) -> Pose {
+        self.estimate.map_or(Pose::default(), |(pose, _)| self.odometry.then(&pose.step_to(&Pose::default())))
     }
 
     pub fn has_fixes(&self) -> bool {

@@ -165,6 +165,13 @@ impl Perception {
         }
     }
 
+    /// Has the memory bar the beats that cannot be crossed at this speed.
+    pub fn mark_beats(&mut self, rig: &Rig, pose: Pose, top_speed: f64) {
+        // A car could plan no route out of one that it is already on.
+        let is_avoidable = |beat: &Beat| rig.dynamics().car.is_none() || !beat.is_near(rig, pose, 0.02);
+        self.memory.set_beats(self.tracker.impassable_beats(rig, top_speed).filter(is_avoidable).collect());
+    }
+
     fn take_in_lidar(&mut self, rig: &Rig, view: &View<'_>, pose: Pose, area: Bounds) {
         // Two jobs take turns, until there are people about.
         let (is_even, is_peopled) = (self.scans.is_multiple_of(2), self.has_seen_movers_lately());
@@ -173,9 +180,6 @@ impl Perception {
         if is_even || is_peopled {
             self.tracker.update(rig, view, &self.misses.mended(view), pose);
         }
-        // A car could plan no route out of one that it is already on.
-        let is_avoidable = |beat: &Beat| rig.dynamics().car.is_none() || !beat.is_near(rig, pose, 0.02);
-        self.memory.set_beats(self.tracker.impassable_beats(rig).filter(is_avoidable).collect());
         self.movers.clear();
         self.movers.extend(self.tracker.movers(pose));
         self.without_movers =

@@ -7,6 +7,7 @@ use wayfold_render::{Drawing, Shape, Style, Viewport};
 use super::palette;
 
 pub const OBSTACLE: Style = Style::fill(palette::OBSTACLE).with_stroke(palette::WALL, 0.9);
+pub const KEEPOUT: Style = Style::fill(palette::KEEPOUT).with_stroke(palette::FAULT, 1.0);
 pub const MOVER: Style = Style::fill(palette::TRACE).with_stroke(palette::CONTACT, 1.2);
 
 /// Draws within a view's frame, and then the frame.

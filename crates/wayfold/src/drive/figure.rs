@@ -76,6 +76,9 @@ impl Drive<'_> {
         } else if scene.map.is_some() || !scene.obstacles.is_empty() {
             legend.add(Sample::Patch(world::OBSTACLE), "obstacle");
         }
+        if scene.keepouts.is_some() {
+            legend.add(Sample::Patch(world::KEEPOUT), "keep-out");
+        }
         speed_zones(scene).add_to_legend(&mut legend);
         if !scene.movers.is_empty() {
             legend.add(Sample::Disc(7.0, world::MOVER), "mover");

@@ -36,7 +36,7 @@ impl NavigatorKind {
         },
         Self {
             name: "fuzzy-reactive",
-            about: "What fits a microcontroller: fuzzy steering, wall following and the guard",
+            about: "What fits a microcontroller: fuzzy steering, wall following and the guard. It uses no map",
             make: |rig, _| Box::new(mobile_nav::Reactive::new(rig)),
         },
         Self {
@@ -79,9 +79,21 @@ impl NavigatorKind {
         Self::ALL.iter().find(|navigator| navigator.name.eq_ignore_ascii_case(name))
     }
 
-    /// Whether it can drive the scene's robot. Only the default drives a car.
-    pub fn suits(&self, scene: &Scene) -> bool {
-        scene.rig.dynamics().car.is_none() || self.name == Self::DEFAULT.name
+    /// Why it cannot drive a scene, if it cannot. Only the default drives a car, and only the chair takes a joystick.
+    pub fn objection(&self, scene: &Scene) -> Option<String> {
+        let (name, is_car) = (self.name, scene.rig.dynamics().car.is_some());
+        match (is_car, scene.joystick.is_empty()) {
+            (true, false) => {
+                Some("the `robot` is a car, and no navigator drives one by a `joystick`".to_owned())
+            }
+            (true, true) if name != Self::DEFAULT.name => {
+                Some(format!("the `robot` is a car, which {name} cannot drive; leave out --navigator"))
+            }
+            (false, false) if name != "wheelchair" => {
+                Some(format!("{name} takes no `joystick`; use --navigator wheelchair"))
+            }
+            _ => None,
+        }
     }
 
     /// A new controller for the scene's robot.

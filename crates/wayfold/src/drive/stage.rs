@@ -27,6 +27,9 @@ impl Stage<'_> {
         if let Some(map) = &scene.map {
             drawing.on_layer("speed zones", |drawing| speed_zones(scene).draw(drawing, view));
             world::draw_map(drawing, map, view);
+            if let Some(keepouts) = &scene.keepouts {
+                drawing.draw(view.obstacles(&keepouts.area), world::KEEPOUT);
+            }
             drawing.on_layer("not on the map", |drawing| {
                 world::draw_obstacles(drawing, &scene.obstacles, view, UNMAPPED)
             });

@@ -56,6 +56,9 @@ impl Drive<'_> {
         let last = reason.map_or(String::new(), |reason| format!("; last step: {reason}"));
         match (self.episode.status, self.next_stop()) {
             (Status::Reached, _) => format!("Reached the goal after {trip}"),
+            (Status::Collided, _) if self.ends_in_a_keepout() => {
+                format!("Collided with a keep-out at {place} after {trip}{last}")
+            }
             (Status::Collided, _) if steps.len() == 1 => {
                 format!("Collided: the robot starts in an obstacle, at {place}")
             }
@@ -80,6 +83,11 @@ impl Drive<'_> {
         const IF_BLIND: &str =
             "Give the sensor a wider view, or if nothing is near the start, set the scene's `clear_at_start`";
         (self.last_reason() == Some(Reason::Blind)).then_some(IF_BLIND)
+    }
+
+    fn ends_in_a_keepout(&self) -> bool {
+        let (scene, end) = (&self.source.scene, self.episode.steps[self.episode.steps.len() - 1].pose);
+        scene.keepouts.iter().any(|keepouts| !keepouts.area.fits(&scene.rig.robot().footprint, end, 0.001))
     }
 
     fn last_reason(&self) -> Option<Reason> {

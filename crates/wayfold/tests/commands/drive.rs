@@ -109,12 +109,12 @@ fn a_stop_outside_the_map_is_bad_input() {
 }
 
 #[test]
-fn a_joystick_that_the_navigator_does_not_take_is_no_success() {
+fn a_joystick_that_the_navigator_does_not_take_is_refused() {
     let desk = Desk::new();
     desk.write("ride.toml", &SCENE.replace("goal = [0, 4]", "joystick = [[0, 1, 0]]\ntime_limit = 1"));
     let run = desk.run("drive ride.toml --navigator fuzzy-paper");
-    assert_eq!(run.code, 1);
-    assert_says(&run.stdout, "joystick is not usable");
+    assert_eq!(run.code, 2);
+    assert_says(&run.stderr, "use --navigator wheelchair");
 }
 
 /// A short drive up the y axis, which must fail.
@@ -161,4 +161,19 @@ fn a_robot_that_cannot_see_its_way_is_told_of_clear_at_start() {
     desk.write("blind.toml", &format!("{scene}\nclear_at_start = 0.5"));
     let run = desk.run("drive blind.toml");
     assert!(run.code == 0 && !run.stdout.contains("clear_at_start"), "{}", run.stdout);
+}
+
+#[test]
+fn a_keepout_gives_no_echo_and_is_kept_out_of_however_the_robot_is_driven() {
+    let desk = Desk::new();
+    desk.write("site.toml", "keepout = [{ polygon = [[-1, 1.5], [1, 1.5], [1, 2.5], [-1, 2.5]] }]");
+    let drive = |goal: &str, navigator: &str| {
+        let scene = SCENE.replace("goal = [0, 4]", &format!("{goal}\nmap = 'site.toml'"));
+        desk.write("trip.toml", &scene);
+        desk.run(&format!("drive trip.toml --navigator {navigator}"))
+    };
+    assert_says(&drive("goal = [0, 4]", "fuzzy-reactive").stdout, "Collided with a keep-out");
+    assert_eq!(drive("goal = [0, 4]", "fuzzy").code, 0);
+    assert_eq!(drive("goal = [0, 4]\nfixes = { rate = 5, noise = 0.02 }", "fuzzy").code, 0);
+    assert_eq!(drive("joystick = [[0, 1, 0]]\ntime_limit = 10", "wheelchair").code, 0);
 }

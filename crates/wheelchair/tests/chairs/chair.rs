@@ -5,7 +5,9 @@ use proptest::test_runner::RngSeed;
 use wayfold_map::{Mover, Obstacle};
 use wayfold_sim::worlds::{self, World};
 use wayfold_sim::{Episode, Fixes, Odometry, Outage, OutageKind, Scene, Status};
-use wheelchair::{Fault, Goal, Point, Pose, Reason, Twist, Wheelchair};
+use wheelchair::{
+    Fault, Field, Goal, LiveField, Point, Pose, Reason, SpeedLimit, SpeedZone, Twist, Wheelchair,
+};
 
 pub fn ride(scene: &Scene) -> Episode {
     wayfold_sim::run(scene, &mut Wheelchair::new(scene.rig.clone()))
@@ -143,4 +145,15 @@ fn noisy_fixes_bring_it_to_via_points_that_odometry_would_miss() {
     scene.fixes = Some(Fixes { rate: 1.0, noise: 1.0 });
     let episode = ride(&scene);
     assert!(episode.status == Status::Reached && episode.metrics.length < 38.0, "{:?}", episode.metrics);
+}
+
+#[test]
+fn a_door_in_a_very_slow_zone_is_passed() {
+    let mut scene = World::SideDoor.scene(&worlds::chair(worlds::ring()), 3);
+    let area = Field::builder().obstacle(Obstacle::Disc { center: scene.start.position, radius: 30.0 });
+    let zone = SpeedZone { area: area.build().unwrap(), limit: SpeedLimit::MetresASecond(0.04) };
+    let map = LiveField::new(Field::builder()).unwrap().with_speed_zones(vec![zone]);
+    scene.time_limit = 400.0;
+    let episode = wayfold_sim::run(&scene, &mut Wheelchair::on_map(scene.rig.clone(), map));
+    assert_eq!(episode.status, Status::Reached);
 }

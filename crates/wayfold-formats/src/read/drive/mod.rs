@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use wayfold_control::{Goal, Rig};
 use wayfold_map::{LiveField, Obstacle, Polygon};
-use wayfold_scene::{Fixes, Odometry, PERIOD, Scene};
+use wayfold_scene::{Fixes, Keepouts, Odometry, PERIOD, Scene};
 
 use self::plane::ScenePlane;
 use super::FARTHEST;
@@ -47,9 +47,7 @@ pub fn read_drive_scenes(path: impl AsRef<Path>) -> Result<Vec<DriveScene>, Read
         check_keys(keys)?;
         let Some(file) = map_file(keys)? else { return drive_scene(keys, None) };
         if !maps.contains_key(&file) {
-            let mut draft = Draft::whole(&file, &MapOptions::default())?;
-            let (field, Draft { coordinates, files, .. }) = (draft.live(&file)?, draft);
-            maps.insert(file.clone(), SharedMap { field: Arc::new(field), coordinates, files });
+            maps.insert(file.clone(), SharedMap::read(&file)?);
         }
         drive_scene(keys, maps.get(&file))
     })
@@ -57,11 +55,22 @@ pub fn read_drive_scenes(path: impl AsRef<Path>) -> Result<Vec<DriveScene>, Read
 
 struct SharedMap {
     field: Arc<LiveField>,
+    keepouts: Option<Arc<Keepouts>>,
     coordinates: Coordinates,
     files: Vec<PathBuf>,
 }
 
 impl SharedMap {
+    fn read(file: &Path) -> Result<Self, ReadError> {
+        let (mut draft, refusal) =
+            (Draft::whole(file, &MapOptions::default())?, |error| Flaw::new(error).in_file(file));
+        let with_rest = |area| Ok(Arc::new(Keepouts { area, rest: draft.parts.clone().build()? }));
+        let keepouts =
+            draft.keepout_area().and_then(|area| area.map(with_rest).transpose()).map_err(refusal)?;
+        let field = Arc::new(draft.live(file)?);
+        Ok(Self { field, keepouts, coordinates: draft.coordinates, files: draft.files })
+    }
+
     fn check_stops(&self, keys: &Keys<'_>, scene: &Scene) -> Result<(), ReadError> {
         let via = scene.via.iter().map(|stop| ("via", stop.at));
         let mut stops = [("start", scene.start.position)]
@@ -91,6 +100,7 @@ fn drive_scene(keys: &Keys<'_>, map: Option<&SharedMap>) -> Result<DriveScene, R
     }
     map.iter().try_for_each(|map| map.check_stops(keys, &scene))?;
     scene.map = map.map(|map| map.field.clone());
+    scene.keepouts = map.and_then(|map| map.keepouts.clone());
     Obstacles { fixed: scene.obstacles, movers: scene.movers } = Obstacles::read(keys, &plane.typed)?;
     if scene.obstacles.iter().any(is_too_far) {
         return Err(keys.refuse("obstacles", "must all be within 1e9 metres of 0"));

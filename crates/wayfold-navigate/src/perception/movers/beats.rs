@@ -94,12 +94,12 @@ impl Beats {
 
     /// The parts that the robot could not get across, from rest and ready to stop, while the mover is away. It is away
     /// longest from a place near an end.
-    pub fn impassable(&self, rig: &Rig) -> impl Iterator<Item = Beat> {
+    pub fn impassable(&self, rig: &Rig, top_speed: f64) -> impl Iterator<Item = Beat> {
         let (size, limits) = (rig.robot().footprint.bounds().size(), rig.dynamics());
         self.0.iter().filter_map(move |&Known { beat, speed, .. }| {
             let across = size.x + 2.0 * beat.radius;
-            let peak = limits.max_speed.min((across * limits.max_accel).sqrt());
-            let needed = across / limits.max_speed + 1.5 * peak / limits.max_accel + 2.0 * limits.lag();
+            let peak = top_speed.min((across * limits.max_accel).sqrt());
+            let needed = across / top_speed + 1.5 * peak / limits.max_accel + 2.0 * limits.lag();
             let share = (needed * speed + size.y + 2.0 * beat.radius) / beat.line.length() - 1.0;
             let end = |side: f64| beat.line.at(0.5 + side * share.min(1.0) / 2.0);
             (share > 0.0).then(|| Beat { line: Edge::new(end(-1.0), end(1.0)), ..beat })

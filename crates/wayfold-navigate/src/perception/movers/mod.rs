@@ -64,8 +64,8 @@ impl Tracker {
         })
     }
 
-    pub fn impassable_beats(&self, rig: &Rig) -> impl Iterator<Item = Beat> {
-        self.beats.impassable(rig)
+    pub fn impassable_beats(&self, rig: &Rig, top_speed: f64) -> impl Iterator<Item = Beat> {
+        self.beats.impassable(rig, top_speed)
     }
 
     /// Carries the tracks on by one period, and drops those that have been out of sight for too long.
@@ -182,10 +182,10 @@ fn is_empty(view: &View<'_>, point: Point) -> bool {
         .all(|point| view.sees_past(point, slack, &Silence::default()))
 }
 
-/// Whether something in the scan hides a place, or one beside it that a mover could have strayed to.
+/// Whether the scan does not show a place, or one beside it that a mover could have strayed to.
 fn may_be_hidden(view: &View<'_>, place: Point) -> bool {
     let aside = left_of(place.coords).normalize() * 0.4;
     [place, place + aside, place - aside]
         .into_iter()
-        .any(|place| view.covers(place) && !view.sees_past(place, 0.0, &Silence::default()))
+        .any(|place| !view.sees_past(place, 0.0, &Silence::default()))
 }

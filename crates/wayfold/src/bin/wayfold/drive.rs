@@ -37,14 +37,13 @@ fn navigator() -> impl TypedValueParser<Value = &'static NavigatorKind> {
 }
 
 pub fn run(args: &DriveArgs) -> Result<ExitCode> {
-    let (path, name) = (&args.scenes.scene, args.navigator.name);
+    let path = &args.scenes.scene;
     let sources = read_drive_scenes(path)?;
-    if let Some(source) = sources.iter().find(|source| !args.navigator.suits(&source.scene)) {
-        let line = source.line.map_or(String::new(), |line| format!(", line {line}"));
-        bail!(
-            "{}{line}: the `robot` is a car, which {name} cannot drive; leave out --navigator",
-            path.display()
-        );
+    for source in &sources {
+        if let Some(objection) = args.navigator.objection(&source.scene) {
+            let line = source.line.map_or(String::new(), |line| format!(", line {line}"));
+            bail!("{}{line}: {objection}", path.display());
+        }
     }
     scenes::run(&args.scenes, &sources, |scene| Drive::run(scene, args.navigator))
 }

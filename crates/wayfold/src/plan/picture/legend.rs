@@ -3,7 +3,7 @@
 use grid_planner::{Blockage, PlanError, Route};
 use wayfold_render::Style;
 
-use super::{KEEPOUT, Picture, failure, markers, routes, sweep, wave};
+use super::{Picture, failure, markers, routes, sweep, wave};
 use crate::draw::{Legend, Sample, palette, world};
 use crate::plan::Outcome;
 
@@ -19,7 +19,7 @@ pub fn of(picture: &Picture) -> Legend {
         legend.add(Sample::Patch(world::OBSTACLE), "obstacle");
     }
     if picture.map.keepout.is_some() {
-        legend.add(Sample::Patch(KEEPOUT), "keep-out");
+        legend.add(Sample::Patch(world::KEEPOUT), "keep-out");
     }
     picture.speed_zones().add_to_legend(&mut legend);
     wave::add_to_legend(&mut legend, &picture.cells);

@@ -15,10 +15,10 @@ mod wave;
 use grid_planner::{Robot, Route, WaveCell};
 use wayfold_formats::Map;
 use wayfold_geom::Vector;
-use wayfold_render::{Drawing, Style, Viewport};
+use wayfold_render::{Drawing, Viewport};
 
 use super::{Outcome, Router};
-use crate::draw::{Figure, Header, SpeedZones, palette, world};
+use crate::draw::{Figure, Header, SpeedZones, world};
 use inset::Inset;
 
 const LARGEST_MAP: Vector = Vector::new(1344.0, 1200.0);
@@ -26,7 +26,6 @@ const LARGEST_MAP: Vector = Vector::new(1344.0, 1200.0);
 const LARGEST_MAP_WITH_CELLS: Vector = Vector::new(1700.0, 1700.0);
 /// More outcomes than this are drawn finer.
 const CROWD: usize = 30;
-const KEEPOUT: Style = Style::fill(palette::KEEPOUT).with_stroke(palette::FAULT, 1.0);
 
 /// A map with outcomes on it. One is shown in full; of several, only the routes and their ends.
 #[derive(Clone, Debug)]
@@ -116,7 +115,7 @@ impl<'a> Picture<'a> {
         drawing.on_layer(ZONES, |drawing| self.speed_zones().draw(drawing, view));
         world::draw_map(drawing, &self.map.field, view);
         if let Some(keepout) = &self.map.keepout {
-            drawing.on_layer(ZONES, |drawing| drawing.draw(view.obstacles(keepout), KEEPOUT));
+            drawing.on_layer(ZONES, |drawing| drawing.draw(view.obstacles(keepout), world::KEEPOUT));
         }
         drawing.on_layer(CELLS, |drawing| wave::draw_gates(drawing, &self.cells, view));
         drawing.on_layer("route", |drawing| routes::draw(drawing, self, view));
