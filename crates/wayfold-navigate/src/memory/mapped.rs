@@ -4,14 +4,14 @@
 use grid_planner::Field;
 use wayfold_geom::{Bounds, Edge, Point, Pose};
 
-use super::tile::Source;
+use super::tile::{Source, TILE_CELLS};
 use super::{Memory, Seen, TILE, TileKey, corner, split};
 
 /// In tiles: walls are copied within this distance of the robot, and so many tiles in one step.
 const WITHIN: i64 = 10;
 const EACH_STEP: usize = 8;
 /// In tiles: the same, where they must be copied again and again.
-const ROUGHLY_WITHIN: i64 = 5;
+const ROUGHLY_WITHIN: i64 = 4;
 
 impl Memory {
     /// Copies the nearest few tiles that are still to be copied. True once those that a wave needs first are done.
@@ -59,7 +59,7 @@ impl Memory {
         self.refresh(usize::MAX);
     }
 
-    /// Points along the walls, less than a cell apart.
+    /// A point of the walls for each cell that they run through.
     fn walls_in(&self, field: &Field, origin: Pose, tile: TileKey) -> Vec<Point> {
         let (cell, frame) = (self.scale.cell, field.frame());
         let area =
@@ -73,10 +73,16 @@ impl Memory {
         // Corners come first, since a cell keeps only one point.
         let along = walls.iter().flat_map(|wall| {
             let (middle, step) = (wall.nearest(area.center()), wall.step() * (0.7 * cell / wall.length()));
-            (-TILE * 5 / 4..=TILE * 5 / 4)
+            let most = ((wall.length() / step.norm()) as i64 + 1).min(TILE * 5 / 4);
+            (-most..=most)
                 .map(move |count| middle + step * count as f64)
                 .filter(|&point| wall.is_near(point, 1e-6))
         });
-        walls.iter().map(|wall| wall.from).chain(along).filter(|&point| area.contains(point)).collect()
+        let mut is_taken = [false; TILE_CELLS];
+        let is_first = |&point: &Point| {
+            let (key, cell) = split(self.cell_at(point));
+            key == tile && !std::mem::replace(&mut is_taken[cell], true)
+        };
+        walls.iter().map(|wall| wall.from).chain(along).filter(is_first).collect()
     }
 }
