@@ -11,12 +11,8 @@ use wayfold_geom::{Footprint, Point, Pose};
 use wheelchair::paper::{Coordination, PaperChair};
 
 fn rig() -> Option<Rig> {
-    let chassis = Chassis::Differential(Differential {
-        max_turn_rate: 1.0,
-        max_turn_accel: 2.0,
-        max_jerk: None,
-        delay: 0.0,
-    });
+    let chassis =
+        Chassis::Differential(Differential { max_turn_rate: 1.0, max_turn_accel: 2.0, max_jerk: None });
     let footprint = Footprint::disc(0.3).ok()?;
     let robot = Robot::new(RobotSpec {
         footprint,
