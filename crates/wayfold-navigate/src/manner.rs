@@ -20,6 +20,11 @@ impl Manner {
         }
     }
 
+    /// The acceleration that is planned with, for braking too.
+    pub(crate) fn accel(self, limits: &Dynamics) -> f64 {
+        self.ease() * limits.max_accel
+    }
+
     /// Holds the change of speed, and the sideways pull in a turn, to what suits it.
     pub(crate) fn temper(self, limits: &Dynamics, now: Twist, mut wanted: Decision) -> Decision {
         /// Braking may be this much harder than was planned, so as to make up for a late start.
@@ -27,7 +32,7 @@ impl Manner {
         if self == Self::Brisk {
             return wanted;
         }
-        let (accel, Twist { speed, turn_rate, .. }) = (self.ease() * limits.max_accel, wanted.command);
+        let (accel, Twist { speed, turn_rate, .. }) = (self.accel(limits), wanted.command);
         // Under a jerk limit, a target speed must be this far off for the robot to head for it at that rate.
         let change = |accel: f64| {
             let periods = limits.max_jerk.map_or(1.0, |jerk| (accel / (jerk * limits.period)).midpoint(1.0));

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use grid_planner::LiveField;
-use wayfold_control::{Decision, Fault, Goal, Guard, Intent, Observation, Reason, Rig, Surroundings};
+use wayfold_control::{
+    Decision, Fault, Fix, Goal, Guard, Intent, Observation, Reason, Rig, Surroundings, View,
+};
 use wayfold_geom::{Point, Pose};
 
 use crate::blindness::Blindness;
@@ -119,7 +121,7 @@ impl Pilot {
                 }
                 Driver::Car(driver) => driver.step(&now, &mut state.perception),
             };
-            let (mended, braking) = (state.perception.mended(&view), state.braking(rig));
+            let (mended, braking) = (state.perception.mended(&view), state.manner.accel(rig.dynamics()));
             decision.command = state.corners.slow(&now, &mended, braking, decision.command);
             decision.reason = state.blindness.explain(&now, &state.perception, decision.reason);
             decision
@@ -154,19 +156,7 @@ impl Pilot {
         let wanted = if let (Ok(view), Some(pose)) = (guard.view(observation), pose) {
             let (soon, motion) = guard.foresee(observation.velocity);
             let speed = motion.twist.speed.abs().max(observation.velocity.speed.abs());
-            let only_sure =
-                state.driver.differential().is_some_and(|driver| driver.finder().wants_only_sure(state.time));
-            state.locator.update(pose, observation.fix);
-            state.site.heed_zones(rig, &state.locator, pose.position, state.braking(rig));
-            state.perception.take_in(rig, &view, pose, motion.twist.speed, guard.horizon(speed), only_sure);
-            state.perception.mark_beats(rig, pose, state.site.top_speed);
-            state.site.lay_walls(
-                rig,
-                &mut state.perception.memory,
-                &state.locator,
-                pose.position,
-                state.time,
-            );
+            state.take_in(rig, &view, pose, observation.fix, motion.twist.speed, guard.horizon(speed));
             let mut wanted =
                 decide(state, Nearby { rig, view, surfaces: &[], movers: &[], soon, motion }, pose);
             wanted.command = state.site.slow(rig, wanted.command);
@@ -197,8 +187,23 @@ impl State {
         }
     }
 
-    fn braking(&self, rig: &Rig) -> f64 {
-        self.manner.ease() * rig.dynamics().max_accel
+    /// Brings all that it knows up to this period. `horizon` is the guard's.
+    fn take_in(
+        &mut self,
+        rig: &Rig,
+        view: &View<'_>,
+        pose: Pose,
+        fix: Option<Fix>,
+        speed: f64,
+        horizon: f64,
+    ) {
+        let Self { time, manner, site, perception, locator, driver, .. } = self;
+        let only_sure = driver.differential().is_some_and(|driver| driver.finder().wants_only_sure(*time));
+        locator.update(pose, fix);
+        site.heed_zones(rig, locator, pose.position, manner.accel(rig.dynamics()));
+        perception.take_in(rig, view, pose, speed, horizon, only_sure);
+        perception.mark_beats(rig, pose, site.top_speed);
+        site.lay_walls(rig, &mut perception.memory, locator, pose.position, *time);
     }
 
     /// The goal as odometry has it.

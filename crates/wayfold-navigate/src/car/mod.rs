@@ -42,7 +42,8 @@ pub(crate) struct CarDriver {
     has_planned: bool,
     /// Whether it has forgotten what was doubtful on the way to this goal.
     has_doubted: bool,
-    failed_creeps: f64,
+    /// How long it waits after the next creep that is held up.
+    creep_pause: f64,
 }
 
 #[derive(Clone, Debug)]
@@ -80,14 +81,14 @@ impl CarDriver {
             failing: None,
             has_planned: false,
             has_doubted: false,
-            failed_creeps: 0.0,
+            creep_pause: 0.0,
         }
     }
 
     /// Drops all that was worked out for the goal before.
     pub fn forget(&mut self) {
         (self.stage, self.failing) = (Stage::Stopping, None);
-        (self.has_planned, self.has_doubted, self.failed_creeps) = (false, false, 0.0);
+        (self.has_planned, self.has_doubted, self.creep_pause) = (false, false, 0.0);
     }
 
     pub fn route(&self) -> Vec<Point> {
@@ -133,10 +134,12 @@ impl CarDriver {
                         Reason::Manoeuvring,
                     );
                 }
-                self.stage = Stage::Waiting(
-                    now.time + if is_past { 0.0 } else { BETWEEN_CREEPS * self.failed_creeps },
-                );
-                self.failed_creeps += f64::from(!is_past);
+                if is_past {
+                    self.stage = Stage::Waiting(now.time);
+                } else {
+                    self.stage = Stage::Waiting(now.time + self.creep_pause);
+                    self.creep_pause += BETWEEN_CREEPS;
+                }
             }
             Stage::Waiting(until) if now.time >= *until => self.stage = Stage::Stopping,
             Stage::Stopping if is_at_rest => {

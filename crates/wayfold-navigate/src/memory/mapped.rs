@@ -72,8 +72,9 @@ impl Memory {
         let walls: Vec<_> = walls.collect();
         // Corners come first, since a cell keeps only one point.
         let along = walls.iter().flat_map(|wall| {
-            let (middle, step) = (wall.nearest(area.center()), wall.step() * (0.7 * cell / wall.length()));
-            let most = ((wall.length() / step.norm()) as i64 + 1).min(TILE * 5 / 4);
+            let (spacing, length) = (0.7 * cell, wall.length());
+            let (middle, step) = (wall.nearest(area.center()), wall.step() * (spacing / length));
+            let most = ((length / spacing) as i64 + 1).min(TILE * 5 / 4);
             (-most..=most)
                 .map(move |count| middle + step * count as f64)
                 .filter(|&point| wall.is_near(point, 1e-6))
