@@ -26,14 +26,14 @@ pub enum Part {
     Plan(plan::Options),
     /// The planner on large and changing fields. This takes minutes, and 1.2 GB
     Large(large::Options),
-    /// The mobile navigators, for docs/mobile-nav.md
+    /// The mobile navigators, for docs/how-it-works/mobile-nav.md
     Mobile {
         /// Files of scenes, to drive as well as the seeded ones
         scenes: Vec<PathBuf>,
     },
-    /// The wheelchairs as their paper compares them, for docs/wheelchair.md
+    /// The wheelchairs as their paper compares them, for docs/how-it-works/wheelchair.md
     Wheelchair,
-    /// A mobile robot, a chair and a car among people, for docs/navigation.md
+    /// A mobile robot, a chair and a car among people, for docs/how-it-works/navigation.md
     People,
     /// A mobile robot, a chair and a car on hardware with every flaw mixed, for docs/benchmarks.md
     Flaws {

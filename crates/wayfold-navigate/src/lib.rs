@@ -1,4 +1,4 @@
-//! All of a navigator but its local steering. `docs/navigation.md` has the methods and their limits.
+//! All of a navigator but its local steering. `docs/how-it-works/navigation.md` has the methods and their limits.
 //!
 //! Each step of the [`Pilot`] runs one pipeline, whose parts a user of Nav2 will know:
 //!

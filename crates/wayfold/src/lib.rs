@@ -36,7 +36,7 @@ pub use wayfold_formats::{Graded, Map, MapOptions, ReadError, Unit, Unknown, rea
 
 /// The manual's control loop must compile.
 #[cfg(doctest)]
-#[doc = include_str!("../../../docs/robot.md")]
+#[doc = include_str!("../../../docs/guides/robot.md")]
 struct ControlLoop;
 
 /// A map with all its zones, as planners and checks take it.

@@ -1,4 +1,4 @@
-//! A mobile robot, a chair and a car among people. It prints the table of `docs/navigation.md`.
+//! A mobile robot, a chair and a car among people. It prints the table of `docs/how-it-works/navigation.md`.
 
 use wayfold_sim::worlds::World;
 use wayfold_sim::{Mover, Scene, run_all};

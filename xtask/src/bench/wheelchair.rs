@@ -1,5 +1,5 @@
 //! The comparison of Pu, Zhang and Zhang, on sonars: time from three starts, smoothness, and two kinds of trap. It
-//! prints the tables of `docs/wheelchair.md`. The paper's figures are lost from its text, so the rooms are ours.
+//! prints the tables of `docs/how-it-works/wheelchair.md`. The paper's figures are lost from its text, so the rooms are ours.
 
 use wayfold::drive::NavigatorKind;
 use wayfold_control::{Decision, Rig};

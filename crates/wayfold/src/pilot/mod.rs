@@ -1,4 +1,4 @@
-//! A navigator for a robot of one's own: a line of JSON in, and a line out. `docs/pilot.md` has the keys.
+//! A navigator for a robot of one's own: a line of JSON in, and a line out. `docs/reference/pilot.md` has the keys.
 
 mod answer;
 mod line;
