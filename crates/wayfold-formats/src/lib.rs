@@ -19,6 +19,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+// Some helpers serve only the readers of scenes.
+#![cfg_attr(not(feature = "scenes"), allow(dead_code))]
+
 mod caution;
 mod coordinates;
 mod crs;
@@ -35,8 +38,10 @@ pub use caution::{Caution, LenientReading};
 pub use coordinates::{Coordinates, Unit};
 pub use error::{ReadError, WriteError};
 pub use map::{Graded, Map, MapOptions, Unknown, read_live_map};
+#[cfg(feature = "scenes")]
 pub use read::arm::read_arm_scenes;
 pub use read::columns::{Columns, read_columns};
+#[cfg(feature = "scenes")]
 pub use read::drive::{DriveScene, read_drive_scenes, read_pilot_scene};
 pub use read::places::{Place, read_places};
 pub use read::poses::PoseRow;

@@ -2,7 +2,7 @@
 
 use wayfold_geom::{Edge, Point, Pose, Vector, cross, left_of};
 use wayfold_map::Mover;
-use wayfold_scene::Scene;
+use crate::scene::Scene;
 
 use crate::nearby::Disc;
 

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use wayfold_control::{Controller, Decision, Observation, Twist};
 use wayfold_geom::{Point, Pose};
 use wayfold_map::Mover;
-use wayfold_scene::Scene;
+use crate::scene::Scene;
 
 use crate::{FARTHEST_CLEARANCE, Metrics, Simulation, StepTimes, Touch};
 

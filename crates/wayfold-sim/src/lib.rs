@@ -29,6 +29,7 @@ mod metrics;
 mod nearby;
 mod plant;
 mod random;
+mod scene;
 mod sense;
 mod simulation;
 pub mod worlds;
@@ -39,6 +40,6 @@ pub use metrics::{Metrics, StepTimes};
 pub use random::Random;
 pub use simulation::Simulation;
 pub use wayfold_map::{Field, Mover, Obstacle};
-pub use wayfold_scene::{
+pub use scene::{
     Fixes, Flaws, Keepouts, Localiser, Odometry, Outage, OutageKind, PERIOD, Push, Scene,
 };

@@ -4,7 +4,7 @@ use std::f64::consts::PI;
 
 use wayfold_control::Fix;
 use wayfold_geom::{Pose, Vector, direction};
-use wayfold_scene::Scene;
+use crate::scene::Scene;
 
 use crate::random::{Random, Stream};
 

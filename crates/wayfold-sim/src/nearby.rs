@@ -2,7 +2,7 @@
 
 use wayfold_geom::{Bounds, Edge, Point};
 use wayfold_map::{Field, LiveField, Obstacle};
-use wayfold_scene::Scene;
+use crate::scene::Scene;
 
 /// How far the robot travels before the pieces are gathered again.
 const SLACK: f64 = 1.0;

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use wayfold_control::{Motion, Twist};
 use wayfold_geom::Pose;
-use wayfold_scene::Scene;
+use crate::scene::Scene;
 
 use crate::random::{Random, Stream};
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use wayfold_control::arm::{Arm, ArmError, ArmSpec, Goal, Joints, Link};
-use wayfold_scene::ArmScene;
+use wayfold_sim::arm::ArmScene;
 
 use super::document::read_scenes;
 use super::keys::Keys;

@@ -1,8 +1,10 @@
 //! One reader for each kind of file, and how they all get their text.
 
+#[cfg(feature = "scenes")]
 pub(crate) mod arm;
 pub(crate) mod columns;
 mod document;
+#[cfg(feature = "scenes")]
 pub(crate) mod drive;
 mod geojson;
 mod json_line;

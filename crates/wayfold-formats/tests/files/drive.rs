@@ -2,7 +2,7 @@ use serde_json::{Value, json};
 use wayfold_control::{Intent, SensorKind, Zero};
 use wayfold_formats::{DriveScene, ReadError, read_drive_scenes, read_pilot_scene};
 use wayfold_geom::Point;
-use wayfold_scene::{Flaws, Localiser};
+use wayfold_sim::{Flaws, Localiser};
 
 use crate::geojson::square;
 use crate::{Folder, assert_near, assert_refused, utf16};

@@ -7,7 +7,7 @@ pub mod worlds;
 use std::time::{Duration, Instant};
 
 use wayfold_control::arm::{Arm, Controller, Goal, Joints, Reason, Scan, TrajectoryPoint};
-pub use wayfold_scene::ArmScene;
+pub use crate::scene::ArmScene;
 pub use world::World;
 
 use crate::Status;

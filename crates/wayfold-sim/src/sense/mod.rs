@@ -6,7 +6,7 @@ mod spoil;
 
 use wayfold_control::{Scan, Sensor, SensorKind};
 use wayfold_geom::{Edge, Point, Pose, Vector, cross, direction, wrap};
-use wayfold_scene::{OutageKind, Scene};
+use crate::scene::{OutageKind, Scene};
 
 use crate::crowd::{Crowd, Shape};
 use crate::locating::last_tick;

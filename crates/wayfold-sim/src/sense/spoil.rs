@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use wayfold_control::{Sensor, SensorKind, Zero};
 use wayfold_geom::Footprint;
-use wayfold_scene::Flaws;
+use crate::scene::Flaws;
 
 use crate::random::Random;
 

@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use wayfold_control::{Rig, Robot, RobotError, RobotSpec, Sensor, Zero};
 use wayfold_geom::Pose;
-use wayfold_scene::{Flaws, Localiser, Odometry, Scene};
+use crate::scene::{Flaws, Localiser, Odometry, Scene};
 
 use super::World;
 use crate::random::{Random, Stream};
@@ -48,5 +48,5 @@ fn rig(robot: &Robot, blind: &[[f64; 2]], random: &mut Random) -> Result<Rig, Ro
         .with_rate(random.between(5.5, 20.0))?
         .with_zero(if random.chance(0.3) { Zero::NoEcho } else { Zero::Invalid })?;
     let lidar = blind.iter().try_fold(lidar, |lidar, &[from, to]| lidar.with_blind_sector(from, to))?;
-    Rig::new(robot.with_lag(random.between(0.0, 0.2))?, lidar, wayfold_scene::PERIOD)
+    Rig::new(robot.with_lag(random.between(0.0, 0.2))?, lidar, crate::scene::PERIOD)
 }

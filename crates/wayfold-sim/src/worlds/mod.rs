@@ -18,7 +18,7 @@ pub use rigs::{chair, chair_sonars, eight_sonars, lidar, ring, rover, tractor};
 use wayfold_control::Rig;
 use wayfold_geom::{Point, Pose, left_of};
 use wayfold_map::{Mover, Obstacle};
-use wayfold_scene::Scene;
+use crate::scene::Scene;
 
 use crate::random::Stream;
 

@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use wayfold_control::{Car, Chassis, Differential, Rig, Robot, RobotSpec, Sensor};
 use wayfold_geom::{Bounds, Footprint, Point, Pose};
-use wayfold_scene::PERIOD;
+use crate::scene::PERIOD;
 
 const USABLE: &str = "these numbers are usable";
 

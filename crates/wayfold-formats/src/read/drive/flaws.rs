@@ -1,6 +1,6 @@
 //! What goes wrong in a simulated robot: `flaws`, `odometry`, `fixes`, and each sensor's `miss_rate`.
 
-use wayfold_scene::{Fixes, Flaws, Localiser, Odometry, PERIOD, Scene};
+use wayfold_sim::{Fixes, Flaws, Localiser, Odometry, PERIOD, Scene};
 
 use super::rig::sensor_tables;
 use crate::ReadError;

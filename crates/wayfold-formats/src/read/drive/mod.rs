@@ -13,7 +13,7 @@ use std::sync::Arc;
 use wayfold_control::Goal;
 use wayfold_geom::Pose;
 use wayfold_map::{LiveField, Obstacle, Polygon};
-use wayfold_scene::{Keepouts, PERIOD, Scene};
+use wayfold_sim::{Keepouts, PERIOD, Scene};
 
 use self::plane::ScenePlane;
 use super::document::{MOST_SCENE_MEGABYTES, read_scenes, read_toml};

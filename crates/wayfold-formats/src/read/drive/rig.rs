@@ -1,7 +1,7 @@
 //! What a navigator knows of its own robot: `robot`, the sensors, and the keys of the control loop.
 
 use wayfold_control::{Rig, RobotError};
-use wayfold_scene::PERIOD;
+use wayfold_sim::PERIOD;
 
 use super::sensor;
 use crate::ReadError;

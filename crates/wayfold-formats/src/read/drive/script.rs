@@ -1,6 +1,6 @@
 //! What happens at set times: the rider's `joystick` and `creep_from`, and `faults`.
 
-use wayfold_scene::{Outage, OutageKind, Push};
+use wayfold_sim::{Outage, OutageKind, Push};
 
 use crate::ReadError;
 use crate::error::quoted;

@@ -1,5 +1,4 @@
-//! One drive: a robot, a world and a task. `wayfold-formats` reads it and `wayfold-sim` plays it, so that neither
-//! need know the other.
+//! What the simulator plays: a robot, a world and a task. `wayfold-formats` reads scenes from files.
 
 mod arm;
 mod flaws;
