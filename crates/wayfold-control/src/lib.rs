@@ -45,6 +45,8 @@ mod sensing;
 #[cfg(feature = "serde")]
 mod serial;
 mod slice;
+#[cfg(feature = "routes")]
+mod timeline;
 mod trailer;
 
 pub use contract::{Controller, Decision, Fix, Goal, GoalHeading, Intent, Observation};
@@ -59,6 +61,8 @@ pub use sensing::{
     Angles, Beam, MAX_SONARS, Monitor, Probe, Rays, Reading, Scan, Sensor, SensorKind, Silence, View, Zero,
 };
 pub use slice::Slice;
+#[cfg(feature = "routes")]
+pub use timeline::{RobotState, SpeedSpan, Timeline, speed_spans};
 pub use trailer::{HitchAngles, MAX_TRAILERS, TOWING_STEP, Towed, Trailer};
 
 /// One for each sensor.

@@ -53,6 +53,5 @@ pub use read::trips::read_trips;
 pub use write::answer::{Answer, Cause, Failure, Status};
 pub use write::matrix::{MatrixRow, as_text};
 pub use write::order::{OrderHeader, OrderVersion, Visit, write_order, write_station_order};
-pub use write::timeline::{RobotState, Timeline, angles_after, with_angles};
 pub use write::{CHORD_TOLERANCE, Encoder, Format};
 pub use zones::{SpeedMask, SpeedUnit};

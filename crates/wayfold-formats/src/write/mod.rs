@@ -7,7 +7,6 @@ pub(crate) mod json;
 pub(crate) mod matrix;
 pub(crate) mod order;
 mod timed;
-pub(crate) mod timeline;
 mod waypoints;
 
 use serde::Serialize;

@@ -1,10 +1,9 @@
 //! A robot's route as CSV: a row for each period, for a controller to follow.
 
-use wayfold_control::Robot;
+use wayfold_control::{Robot, RobotState, Timeline};
 use wayfold_geom::Pose;
 use wayfold_map::Field;
 
-use super::timeline::{RobotState, Timeline};
 use crate::coordinates::rounded;
 use crate::version::ROUTES;
 use crate::{Answer, Coordinates, WriteError};

@@ -11,7 +11,6 @@ use wayfold_map::{Field, Movement};
 use super::edges::OrderEdge;
 use crate::Map;
 use crate::write::timed::WIDEST_CORRIDOR;
-use crate::write::timeline::angles_after;
 
 /// Widths are whole millimetres.
 const STEPS_IN_A_METRE: f64 = 1e3;
@@ -63,7 +62,7 @@ fn trailer_ways(robot: &Robot, edge: &OrderEdge) -> Vec<Vec<[Pose; 2]>> {
         for step in robot.towing(angles, part.length, 3.0 * TOWING_STEP, |at| part.pose_at(at)) {
             ways.iter_mut().zip(robot.trailer_moves(step)).for_each(|(way, (_, poses))| way.push(poses));
         }
-        angles = angles_after(robot, part, angles);
+        angles = robot.hitch_angles_after(part, angles);
     }
     ways
 }

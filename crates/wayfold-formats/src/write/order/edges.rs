@@ -1,9 +1,8 @@
 //! A route cut into edges, each with one limit on the speed of the fastest point that is safe all along it.
 
-use wayfold_control::{HitchAngles, Robot, Stretch};
+use wayfold_control::{SpeedSpan, speed_spans, HitchAngles, Robot, Stretch};
 use wayfold_geom::{Pose, Route, Segment, wrap};
 
-use crate::write::timeline::{Span, angles_after, spans, with_angles};
 
 /// An edge ends before the speeds that its parts allow would differ by more than this factor.
 const SPEED_SPREAD: f64 = 1.25;
@@ -67,12 +66,12 @@ pub(super) fn edges(route: &Route, robot: &Robot) -> Vec<OrderEdge> {
 /// The pieces of each move. A move ends at a turn on the spot, and at a change of gear or of the direction of a slide.
 fn moves(route: &Route, robot: &Robot) -> Vec<Vec<Piece>> {
     let (mut moves, mut gear) = (Vec::<Vec<Piece>>::new(), None);
-    for ((segment, spans), (_, mut angles)) in spans(route).zip(with_angles(&route.segments, robot)) {
+    for ((segment, spans), (_, mut angles)) in speed_spans(route).zip(robot.hitch_angles_along(&route.segments)) {
         let own_gear = Some(segment.crab_angle()).filter(|_| !segment.is_spin());
         let pieces = runs(robot, segment, angles, &spans).into_iter().map(
             |Run { part: [from, to], slowest, .. }| {
                 let way = segment.part(from, to);
-                let after = angles_after(robot, &way, angles);
+                let after = robot.hitch_angles_after(&way, angles);
                 Piece { way, angles: std::mem::replace(&mut angles, after), speed_limit: slowest }
             },
         );
@@ -104,7 +103,7 @@ fn nodes(ends: &[f64]) -> Vec<f64> {
 fn edge(robot: &Robot, pieces: &[Piece], ends: &[f64], [from, to]: [f64; 2]) -> OrderEdge {
     let first = ends.partition_point(|&end| end <= from) - 1;
     let skipped = pieces[first].way.part(0.0, (from - ends[first]) / pieces[first].way.length);
-    let angles = angles_after(robot, &skipped, pieces[first].angles);
+    let angles = robot.hitch_angles_after(&skipped, pieces[first].angles);
     let mut edge = OrderEdge { parts: Vec::new(), angles, speed_limit: f64::INFINITY };
     for (piece, &[start, end]) in
         pieces[first..].iter().zip(ends[first..].array_windows()).take_while(|it| it.1[0] < to)
@@ -126,11 +125,11 @@ struct Run {
 
 /// The profile keeps both ends of a span within the span's limit, so the faster end is safe all along it, and is
 /// never 0. Braking in time for the next edge is the vehicle's own business.
-fn runs(robot: &Robot, segment: &Segment, mut angles: HitchAngles, spans: &[Span]) -> Vec<Run> {
+fn runs(robot: &Robot, segment: &Segment, mut angles: HitchAngles, spans: &[SpeedSpan]) -> Vec<Run> {
     let mut runs: Vec<Run> = Vec::new();
-    for &Span { part, speeds } in spans {
+    for &SpeedSpan { part, speeds } in spans {
         let way = segment.part(part[0], part[1]);
-        let after = angles_after(robot, &way, angles);
+        let after = robot.hitch_angles_after(&way, angles);
         let swing =
             robot.swing(&way, 0.0, std::mem::replace(&mut angles, after)).min(robot.swing(&way, 1.0, after));
         let allowed = speeds[0].max(speeds[1]).min(robot.limits_on(Stretch::from(&way))[0]) * swing;

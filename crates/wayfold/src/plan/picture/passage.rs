@@ -1,7 +1,8 @@
 //! A route as the steps that a page plays.
 
 use grid_planner::{HitchAngles, Pose, Robot, Route, Segment};
-use wayfold_formats::{Map, Timeline};
+use wayfold_control::Timeline;
+use wayfold_formats::Map;
 use wayfold_geom::{direction, left_of};
 
 use super::graphs::with_starts;

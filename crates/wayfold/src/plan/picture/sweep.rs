@@ -1,7 +1,6 @@
 //! A robot's body swept along its route.
 
 use grid_planner::{Footprint, HitchAngles, Pose, Robot, Route, Segment};
-use wayfold_formats::{angles_after, with_angles};
 use wayfold_map::Movement;
 use wayfold_render::{Color, Drawing, Shape, Style, Viewport};
 
@@ -18,10 +17,10 @@ pub const fn piece(color: Color) -> Style {
 
 /// The poses at the ends and wherever the robot must stop, each with the angles of its trailers.
 pub fn halts(robot: &Robot, route: &Route) -> Vec<(Pose, HitchAngles)> {
-    let segments: Vec<_> = with_angles(&route.segments, robot).collect();
+    let segments: Vec<_> = robot.hitch_angles_along(&route.segments).collect();
     let moves = segments.chunk_by(|a, b| !a.0.stops_before(b.0)).map(|run| (run[0].0.start_pose(), run[0].1));
     moves
-        .chain(segments.last().map(|&(last, angles)| (last.end_pose(), angles_after(robot, last, angles))))
+        .chain(segments.last().map(|&(last, angles)| (last.end_pose(), robot.hitch_angles_after(last, angles))))
         .collect()
 }
 
@@ -49,7 +48,7 @@ pub fn draw_sweep(drawing: &mut Drawing, robot: &Robot, route: &Route, view: &Vi
     let body = &robot.footprint;
     for (is_reverse, color) in [(false, palette::SWEPT), (true, palette::SWEPT_IN_REVERSE)] {
         for (segment, angles) in
-            with_angles(&route.segments, robot).filter(|(it, _)| it.reverse == is_reverse)
+            robot.hitch_angles_along(&route.segments).filter(|(it, _)| it.reverse == is_reverse)
         {
             let [length, turn, _] = segment.rates();
             if body.radius() > 0.0 {

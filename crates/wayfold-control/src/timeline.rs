@@ -1,8 +1,10 @@
 //! Where a robot is at each moment of a route.
 
-use wayfold_control::{HitchAngles, Robot, TOWING_STEP};
+use alloc::vec::Vec;
+
 use wayfold_geom::{Bend, Pose, ProfileRow, Route, Segment};
-use wayfold_map::Movement;
+
+use crate::{HitchAngles, Robot, Stretch, TOWING_STEP};
 
 /// The robot at one moment.
 #[derive(Clone, Copy, Debug)]
@@ -26,35 +28,42 @@ pub struct RobotState {
     pub angles: HitchAngles,
 }
 
-/// Each segment, with the angles of the trailers at its start. They start in line.
-pub fn with_angles<'a>(
-    segments: &'a [Segment],
-    robot: &Robot,
-) -> impl Iterator<Item = (&'a Segment, HitchAngles)> {
-    segments.iter().scan(HitchAngles::default(), |angles, segment| {
-        Some((segment, std::mem::replace(angles, angles_after(robot, segment, *angles))))
-    })
-}
-
-/// The angles of the trailers after a segment.
-pub fn angles_after(robot: &Robot, segment: &Segment, angles: HitchAngles) -> HitchAngles {
-    if robot.trailers().is_empty() {
-        return angles;
+impl Robot {
+    /// Each segment, with the trailers' angles at its start. The trailers begin in line with the vehicle.
+    pub fn hitch_angles_along<'a>(
+        &self,
+        segments: &'a [Segment],
+    ) -> impl Iterator<Item = (&'a Segment, HitchAngles)> {
+        segments.iter().scan(HitchAngles::default(), |angles, segment| {
+            Some((segment, core::mem::replace(angles, self.hitch_angles_after(segment, *angles))))
+        })
     }
-    let [length, turn, _] = segment.rates();
-    let steps = robot.towing(angles, length.max(turn), TOWING_STEP, |at| segment.pose_at(at));
-    steps.last().map_or(angles, |[_, end]| end.angles)
+
+    /// The trailers' angles at the end of a segment, given the `angles` at its start.
+    pub fn hitch_angles_after(&self, segment: &Segment, angles: HitchAngles) -> HitchAngles {
+        if self.trailers().is_empty() {
+            return angles;
+        }
+        let turn = match segment.bend {
+            Bend::Spin { turn, .. } => turn.abs(),
+            _ => Stretch::from(segment).curvature * segment.length,
+        };
+        let steps = self.towing(angles, segment.length.max(turn), TOWING_STEP, |at| segment.pose_at(at));
+        steps.last().map_or(angles, |[_, end]| end.angles)
+    }
 }
 
 /// A part of a segment along which the square of the speed is linear.
-pub(super) struct Span {
-    /// Fractions of the segment.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct SpeedSpan {
+    /// Where it begins and ends, as fractions of the segment.
     pub part: [f64; 2],
+    /// The unsigned speeds at those two places.
     pub speeds: [f64; 2],
 }
 
 /// The parts of each segment between the rows of the profile. A turn on the spot has none.
-pub(super) fn spans(route: &Route) -> impl Iterator<Item = (&Segment, Vec<Span>)> {
+pub fn speed_spans(route: &Route) -> impl Iterator<Item = (&Segment, Vec<SpeedSpan>)> {
     /// In metres. Rounding leaves such slivers where a row is at a joint.
     const SLIVER: f64 = 1e-9;
     let mut end = 0.0;
@@ -67,7 +76,7 @@ pub(super) fn spans(route: &Route) -> impl Iterator<Item = (&Segment, Vec<Span>)
             let ends = [a.distance.max(start), b.distance.min(end)];
             let part = ends.map(|distance| (distance - start) / segment.length);
             (ends[1] - ends[0] > SLIVER)
-                .then(|| Span { part, speeds: ends.map(|at| speed_between(a, b, at)) })
+                .then(|| SpeedSpan { part, speeds: ends.map(|at| speed_between(a, b, at)) })
         });
         (segment, spans.collect())
     })
@@ -75,11 +84,11 @@ pub(super) fn spans(route: &Route) -> impl Iterator<Item = (&Segment, Vec<Span>)
 
 fn speed_between(a: &ProfileRow, b: &ProfileRow, distance: f64) -> f64 {
     let share = (distance - a.distance) / (b.distance - a.distance);
-    (a.speed * a.speed * (1.0 - share) + b.speed * b.speed * share).sqrt()
+    libm::sqrt(a.speed * a.speed * (1.0 - share) + b.speed * b.speed * share)
 }
 
 enum Action {
-    Drive(Span),
+    Drive(SpeedSpan),
     /// Speeding up for this share of the time, and slowing down for as long.
     Spin {
         turn: f64,
@@ -102,7 +111,8 @@ struct Phase<'a> {
     duration: f64,
 }
 
-/// Where a robot is at each moment of its route.
+/// Where a robot is at each moment of its route: the route as a timed trajectory.
+#[doc(alias = "Trajectory")]
 pub struct Timeline<'a> {
     robot: Robot,
     phases: Vec<Phase<'a>>,
@@ -118,7 +128,7 @@ impl<'a> Timeline<'a> {
     pub fn new(route: &'a Route, robot: &Robot, resting: Pose) -> Self {
         let (phases, angles) = (Vec::new(), HitchAngles::default());
         let mut timeline = Self { robot: robot.clone(), phases, resting, length: 0.0, angles };
-        for (segment, spans) in spans(route) {
+        for (segment, spans) in speed_spans(route) {
             if let Some(before) = timeline.phases.last().map(|last| last.segment) {
                 let from = robot.steering_on(before)[1];
                 timeline.push(segment, Action::Steer { from }, robot.pause_between(before, segment));
@@ -126,7 +136,7 @@ impl<'a> Timeline<'a> {
             if let (Some(limits), Bend::Spin { turn, duration }) = (robot.spin_limits(), segment.bend) {
                 let unused =
                     (1.0 - 4.0 * turn.abs() / (limits.max_turn_accel * duration * duration)).max(0.0);
-                timeline.push(segment, Action::Spin { turn, ramp: (1.0 - unused.sqrt()) / 2.0 }, duration);
+                timeline.push(segment, Action::Spin { turn, ramp: (1.0 - libm::sqrt(unused)) / 2.0 }, duration);
             }
             for span in spans {
                 let duration =
@@ -174,14 +184,14 @@ impl Phase<'_> {
         let moved = |from: f64, to: f64| {
             let part = segment.part(from, to);
             let (distance, angles) =
-                (self.offset + to * segment.length, angles_after(robot, &part, self.angles));
+                (self.offset + to * segment.length, robot.hitch_angles_after(&part, self.angles));
             RobotState {
                 steer: robot.wheel_angle(robot.steering_on(&part)[1]),
                 ..RobotState::at_rest(segment.pose_at(to), distance, angles)
             }
         };
         match self.action {
-            Action::Drive(Span { part: [from, to], speeds: [first, last] }) => {
+            Action::Drive(SpeedSpan { part: [from, to], speeds: [first, last] }) => {
                 let speed = first + (last - first) * share;
                 let fraction = from + (to - from) * share * (first + speed) / (first + last);
                 let (speed, curvature) =
