@@ -20,9 +20,20 @@
 //! println!("{}", outcome.failure().unwrap().reason);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! # Features
+//!
+//! Both are on by default. For planning and driving alone, give `default-features = false`.
+//!
+//! - `draw`: pictures, films and web pages, through `wayfold-render`.
+//! - `cli`: the `wayfold` program. It turns on `draw`.
+
+// Some fields and helpers are read only by the pictures.
+#![cfg_attr(not(feature = "draw"), allow(dead_code))]
 
 pub mod arm;
 pub mod check;
+#[cfg(feature = "draw")]
 mod draw;
 pub mod drive;
 mod endings;

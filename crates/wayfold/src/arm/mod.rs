@@ -20,14 +20,22 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+#[cfg(feature = "draw")]
 mod events;
+#[cfg(feature = "draw")]
 mod figure;
+#[cfg(feature = "draw")]
 mod film;
+#[cfg(feature = "draw")]
 mod joint_space;
+#[cfg(feature = "draw")]
 mod page;
+#[cfg(feature = "draw")]
 mod picture;
+#[cfg(feature = "draw")]
 mod plans;
 mod records;
+#[cfg(feature = "draw")]
 mod stage;
 mod summary;
 mod wording;
@@ -45,7 +53,8 @@ use wayfold_sim::arm::{World, run};
 const CHECKED: &str = "the task was checked when it was made";
 
 /// Which planner moves the arm.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Method {
     /// Memory, search, prediction of movers and a guard

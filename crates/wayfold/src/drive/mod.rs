@@ -24,24 +24,12 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod echoes;
-mod figure;
-mod film;
-mod first_route;
 pub(crate) mod inspect;
 mod navigators;
-mod page;
-mod picture;
-mod plans;
-pub(crate) mod playback;
-mod recall;
+#[cfg(feature = "draw")]
+pub(crate) mod picture;
 mod records;
-mod rerun;
-pub(crate) mod stage;
-pub(crate) mod stops;
 mod summary;
-pub(crate) mod trip;
-mod truth;
 pub(crate) mod wording;
 
 pub use navigators::NavigatorKind;

@@ -4,7 +4,7 @@ use serde_json::json;
 use wayfold_geom::wrap;
 use wayfold_sim::Step;
 
-use super::Drive;
+use super::{Drive, wording};
 
 /// Raised when a key or a column changes its meaning.
 const VERSION: u32 = 1;
@@ -18,7 +18,7 @@ impl Drive<'_> {
     pub fn json(&self) -> String {
         let (episode, metrics) = (&self.episode, &self.episode.metrics);
         let reasons =
-            self.trip().reasons().into_iter().map(|(reason, count)| (reason.to_string(), json!(count)));
+            wording::reason_counts(&self.episode.steps).into_iter().map(|(reason, count)| (reason.to_string(), json!(count)));
         let mut record = json!({
             "version": VERSION,
             "status": episode.status.name(),

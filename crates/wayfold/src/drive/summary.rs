@@ -26,7 +26,7 @@ impl Drive<'_> {
                 "Least clearance {over}{:.3} m; acceleration {:.2} m/s² RMS and {:.2} at most; jerk up to {:.2} m/s³",
                 metrics.clearance, metrics.rms_accel, metrics.max_accel, metrics.max_jerk
             ),
-            format!("Steps: {}", self.trip().reasons().into_iter().map(share).collect::<Vec<_>>().join(", ")),
+            format!("Steps: {}", wording::reason_counts(&self.episode.steps).into_iter().map(share).collect::<Vec<_>>().join(", ")),
         ]);
         if metrics.guard_interventions > 0 {
             lines.push(format!("The guard changed {} of {steps} commands", metrics.guard_interventions));

@@ -1,5 +1,7 @@
 //! A decision in a person's words. No other part of a page reads a decision's reason or what the guard did.
 
+use std::cmp::Reverse;
+
 use wayfold_control::{Decision, Guarded, Reason, Twist};
 use wayfold_sim::Step;
 
@@ -108,4 +110,17 @@ pub fn hindrances(decision: &Decision) -> impl Iterator<Item = Hindrance> {
 /// The reason alone.
 pub fn reason(decision: &Decision) -> String {
     decision.reason.to_string()
+}
+
+/// How many steps gave each reason, the commonest first.
+pub fn reason_counts(steps: &[Step]) -> Vec<(Reason, usize)> {
+    let mut counts: Vec<(Reason, usize)> = Vec::new();
+    for decision in steps.iter().filter_map(|step| step.decision) {
+        match counts.iter_mut().find(|(reason, _)| *reason == decision.reason) {
+            Some((_, count)) => *count += 1,
+            None => counts.push((decision.reason, 1)),
+        }
+    }
+    counts.sort_by_key(|&(_, count)| Reverse(count));
+    counts
 }

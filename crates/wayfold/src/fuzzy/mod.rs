@@ -1,7 +1,10 @@
 //! Fuzzy engines from files, and pictures of them.
 
+#[cfg(feature = "draw")]
 mod plot;
+#[cfg(feature = "draw")]
 mod surface;
+#[cfg(feature = "draw")]
 mod terms;
 
 use std::path::{Path, PathBuf};
@@ -9,6 +12,7 @@ use std::path::{Path, PathBuf};
 use fuzzy_core::files::{self, EngineFile, Format};
 use wayfold_formats::read_text_file;
 
+#[cfg(feature = "draw")]
 pub use self::plot::{Plot, TooManyPanels};
 pub use crate::words::brief;
 

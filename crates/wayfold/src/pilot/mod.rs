@@ -3,6 +3,7 @@
 mod answer;
 mod line;
 mod log;
+#[cfg(feature = "draw")]
 mod page;
 mod replay;
 mod session;

@@ -11,9 +11,9 @@ use super::replay::Record;
 use super::{LogError, Replay};
 use crate::draw::replay::Event;
 use crate::draw::{Figure, Graph, Header, Marker, Sample};
-use crate::drive::playback::Playback;
-use crate::drive::stage::{draw_map, draw_tolerances};
-use crate::drive::trip::Trip;
+use crate::drive::picture::playback::Playback;
+use crate::drive::picture::stage::{draw_map, draw_tolerances};
+use crate::drive::picture::trip::Trip;
 use crate::drive::wording;
 
 /// In seconds. A longer gap between two lines is a pause or a clock that was set, and the page leaves it out.

@@ -8,6 +8,7 @@ mod blame;
 mod explain;
 mod matrix;
 mod outcome;
+#[cfg(feature = "draw")]
 mod picture;
 mod router;
 mod summary;
@@ -17,6 +18,7 @@ pub use batch::{AnswerChunk, Batch, BatchError};
 pub use grid_planner::{Docking, Method, RadiusError, Route, Smoothing, Stop, WaveCosts};
 pub use matrix::{Matrix, MatrixError};
 pub use outcome::Outcome;
+#[cfg(feature = "draw")]
 pub use picture::Picture;
 pub use router::{BadStops, Router};
 pub use totals::Totals;

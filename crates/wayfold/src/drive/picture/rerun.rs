@@ -3,7 +3,7 @@
 use wayfold_control::Observation;
 use wayfold_sim::{Simulation, Step};
 
-use super::Drive;
+use crate::drive::Drive;
 
 pub struct Rerun<'a> {
     simulation: Simulation<'a>,

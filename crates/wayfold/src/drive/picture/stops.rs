@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use wayfold_sim::Step;
 
-use super::wording::{self, Hindrance, STILL};
+use crate::drive::wording::{self, Hindrance, STILL};
 
 /// In metres. Two halts with less than this between them are one stop.
 const CREEP: f64 = 0.02;

@@ -4,7 +4,7 @@ use wayfold_geom::Vector;
 use wayfold_sim::{Status, Step};
 
 use super::trip::Trip;
-use super::{Drive, wording};
+use crate::drive::{Drive, wording};
 use crate::draw::{Figure, Graph, Header, palette};
 
 impl Drive<'_> {

@@ -3,7 +3,7 @@
 use wayfold_geom::Point;
 use wayfold_render::{Drawing, Viewport};
 
-use super::Drive;
+use crate::drive::Drive;
 use super::rerun::Rerun;
 use crate::draw::replay::PLANNED;
 use crate::draw::{Legend, Sample};

@@ -6,14 +6,14 @@ use wayfold_render::{Drawing, Moment, Shape, Style, Viewer};
 use wayfold_sim::Step;
 
 use super::echoes::Echoes;
-use super::inspect::Inspect;
-use super::plans::Plans;
-use super::recall::{FREE, Recall};
+use crate::drive::inspect::Inspect;
+use super::replans::Replans;
+use super::occupancy::{FREE, OccupancyLayer};
 use super::stage::{DOT, GUARD, SUBGOAL, Stage, is_guarded};
 use super::stops::{Stop, stops};
 use super::trip::{Trip, sensor_range};
 use super::truth::Truth;
-use super::wording;
+use crate::drive::wording;
 use crate::draw::replay::{self, Event, Rules, Schedule};
 use crate::draw::{Figure, Marker, Sample, palette, world};
 
@@ -26,11 +26,11 @@ pub struct Playback<'a> {
     pub stage: Stage<'a>,
     pub viewer: Viewer,
     pub schedule: Schedule,
-    pub plans: Plans<'a>,
+    pub plans: Replans<'a>,
     pub figure: Figure,
     events: Vec<Event>,
     stops: Vec<Stop>,
-    recall: Recall,
+    occupancy: OccupancyLayer,
     rules: Rules,
     echoes: Echoes<'a>,
     scans: Vec<(usize, Shape)>,
@@ -57,8 +57,8 @@ impl<'a> Playback<'a> {
             events.iter().map(Event::first_step).chain(stops.iter().map(|stop| *stop.steps.start()));
         Self {
             schedule: Schedule::new(steps.len() - 1, Echoes::most(&scene.rig), notable),
-            plans: Plans::new(trip),
-            recall: Recall::new(&scene.rig),
+            plans: Replans::new(trip),
+            occupancy: OccupancyLayer::new(&scene.rig),
             rules: Rules::default(),
             echoes: Echoes::new(&scene.rig),
             scans: Vec::new(),
@@ -88,7 +88,7 @@ impl<'a> Playback<'a> {
         let Self { stage, viewer, schedule, .. } = self;
         let (Some(moment), step) = (schedule.moment(index), &stage.trip.steps[index]) else { return };
         if let Some(memory) = navigator.memory().filter(|_| moment % schedule.memory_stride == 0) {
-            self.recall.note(viewer, moment, step, memory);
+            self.occupancy.note(viewer, moment, step, memory);
         }
         if moment % schedule.scan_stride == 0 {
             self.scans.extend(self.echoes.shapes(&stage.view).map(|shape| (moment, shape)));
@@ -115,7 +115,7 @@ impl<'a> Playback<'a> {
     pub fn html(self) -> String {
         let Self { stage: Stage { trip, .. }, mut viewer, schedule, plans, mut figure, mut events, .. } =
             self;
-        self.recall.finish(&mut viewer);
+        self.occupancy.finish(&mut viewer);
         schedule.show_scans(&mut viewer, self.scans);
         let overlap = (OLD_ROUTE_STAYS / trip.source.scene.rig.dynamics().period) as usize;
         plans.routes.show(&mut viewer, &schedule, overlap, &mut figure.legend);
@@ -135,7 +135,7 @@ impl<'a> Playback<'a> {
 }
 
 /// A stop, with the cause of the route that it braked or waited for, or else with what was near.
-fn explained(trip: Trip<'_>, stop: Stop, plans: &Plans<'_>) -> Event {
+fn explained(trip: Trip<'_>, stop: Stop, plans: &Replans<'_>) -> Event {
     /// In seconds: a robot may drive on for so long after a new route, before it brakes for that.
     const DRIVES_ON: f64 = 1.0;
     let Stop { steps, braked_at, hindrances, mut text } = stop;

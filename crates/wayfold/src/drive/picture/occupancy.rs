@@ -22,7 +22,7 @@ const SQUARES: i64 = 50;
 /// In metres: surfaces are shown as one dot for each cell of this side.
 const CELL: f64 = 0.04;
 
-pub struct Recall {
+pub struct OccupancyLayer {
     surfaces: Surfaces,
     /// By their cells.
     dots: HashMap<[i64; 2], Point>,
@@ -31,7 +31,7 @@ pub struct Recall {
     shown_free: HashSet<[i64; 2]>,
 }
 
-impl Recall {
+impl OccupancyLayer {
     pub fn new(rig: &Rig) -> Self {
         let side = sensor_range(rig) / SQUARES as f64;
         Self { surfaces: Surfaces::default(), dots: HashMap::new(), side, shown_free: HashSet::new() }

@@ -1,15 +1,13 @@
 //! The steps of a robot in a scene, simulated or logged, and the parts of a figure that tell of them.
 
-use std::cmp::Reverse;
-
-use wayfold_control::{Reason, Rig, Sensor};
+use wayfold_control::{Rig, Sensor};
 use wayfold_geom::{Bounds, Vector};
 use wayfold_map::{Mover, Obstacle};
 use wayfold_render::Style;
 use wayfold_sim::Step;
 
-use super::stage::{UNMAPPED, color, markers, runs, speed_zones};
-use super::{DriveScene, wording};
+use super::symbols::{UNMAPPED, color, markers, runs, speed_zones};
+use crate::drive::{DriveScene, wording};
 use crate::draw::{Curve, Figure, Graph, Graphs, Header, Legend, Sample, world};
 
 #[derive(Clone, Copy)]
@@ -64,23 +62,10 @@ impl Trip<'_> {
         Graph::new("Turn rate in °/s", [self.curve("", |step| step.twist.turn_rate.to_degrees())])
     }
 
-    /// How many steps gave each reason, the commonest first.
-    pub fn reasons(&self) -> Vec<(Reason, usize)> {
-        let mut counts: Vec<(Reason, usize)> = Vec::new();
-        for decision in self.steps.iter().filter_map(|step| step.decision) {
-            match counts.iter_mut().find(|(reason, _)| *reason == decision.reason) {
-                Some((_, count)) => *count += 1,
-                None => counts.push((decision.reason, 1)),
-            }
-        }
-        counts.sort_by_key(|&(_, count)| Reverse(count));
-        counts
-    }
-
     fn legend(&self) -> Legend {
         let scene = &self.source.scene;
         let mut legend = Legend::of_markers(markers(scene).map(|(marker, _)| marker));
-        for (reason, _) in self.reasons() {
+        for (reason, _) in wording::reason_counts(self.steps) {
             legend.add(Sample::Line(Style::stroke(color(reason), 3.0)), wording::brief(reason));
         }
         if scene.map.is_some() && !scene.obstacles.is_empty() {

@@ -3,7 +3,7 @@
 use wayfold_geom::Bounds;
 use wayfold_sim::{FARTHEST_CLEARANCE, Step};
 
-use super::Drive;
+use crate::drive::Drive;
 use super::playback::Playback;
 use super::rerun::Rerun;
 use super::truth::Truth;

@@ -8,7 +8,7 @@ use wayfold_control::Intent;
 use wayfold_geom::{Bounds, Point, Pose, heading};
 use wayfold_sim::Step;
 
-use super::inspect::Inspect;
+use crate::drive::inspect::Inspect;
 use super::trip::Trip;
 use super::truth::{Truth, edges};
 use crate::draw::Marker;
@@ -20,7 +20,7 @@ const BLUR: f64 = 0.1;
 /// In metres. A robot that is farther than this from its route has left it.
 const OFF_ROUTE: f64 = 0.15;
 
-pub struct Plans<'a> {
+pub struct Replans<'a> {
     trip: Trip<'a>,
     pub routes: Routes,
     pub events: Vec<Event>,
@@ -39,7 +39,7 @@ pub struct Cause {
     pub place: Option<Point>,
 }
 
-impl<'a> Plans<'a> {
+impl<'a> Replans<'a> {
     pub fn new(trip: Trip<'a>) -> Self {
         Self {
             trip,

@@ -3,7 +3,7 @@
 use wayfold_geom::Vector;
 use wayfold_render::Drawing;
 
-use super::Drive;
+use crate::drive::Drive;
 use super::echoes::Echoes;
 use super::first_route::FirstRoute;
 use super::rerun::Rerun;

@@ -4,7 +4,7 @@ use wayfold_geom::{Point, Vector, wrap};
 use wayfold_render::{Drawing, Style};
 use wayfold_sim::Step;
 
-use super::Drive;
+use crate::drive::Drive;
 use super::first_route::FirstRoute;
 use super::stage::{DOT, GUARD, SUBGOAL, Stage, is_guarded};
 use crate::draw::{Sample, palette, world};
