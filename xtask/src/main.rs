@@ -13,7 +13,7 @@ use clap::Parser;
 enum Task {
     /// Replay the fixtures against their stated answers
     Verify(verify::Options),
-    /// Check which crate uses which, against docs/architecture.md
+    /// Check which crate uses which, and look for import cycles between modules
     Layout,
     /// Train the networks, and write their weights into their crates
     Train(train::Options),

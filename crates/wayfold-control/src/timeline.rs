@@ -136,7 +136,11 @@ impl<'a> Timeline<'a> {
             if let (Some(limits), Bend::Spin { turn, duration }) = (robot.spin_limits(), segment.bend) {
                 let unused =
                     (1.0 - 4.0 * turn.abs() / (limits.max_turn_accel * duration * duration)).max(0.0);
-                timeline.push(segment, Action::Spin { turn, ramp: (1.0 - libm::sqrt(unused)) / 2.0 }, duration);
+                timeline.push(
+                    segment,
+                    Action::Spin { turn, ramp: (1.0 - libm::sqrt(unused)) / 2.0 },
+                    duration,
+                );
             }
             for span in spans {
                 let duration =

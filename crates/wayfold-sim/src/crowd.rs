@@ -1,8 +1,8 @@
 //! Where the movers are. Those that give way leave their tracks to get round the robot, and then catch up.
 
+use crate::scene::Scene;
 use wayfold_geom::{Edge, Point, Pose, Vector, cross, left_of};
 use wayfold_map::Mover;
-use crate::scene::Scene;
 
 use crate::nearby::Disc;
 

@@ -2,11 +2,11 @@
 
 use std::time::Instant;
 
+use crate::scene::Scene;
 use rayon::prelude::*;
 use wayfold_control::{Controller, Decision, Observation, Twist};
 use wayfold_geom::{Point, Pose};
 use wayfold_map::Mover;
-use crate::scene::Scene;
 
 use crate::{FARTHEST_CLEARANCE, Metrics, Simulation, StepTimes, Touch};
 

@@ -1,7 +1,7 @@
 //! Contact and clearance, from the true world's geometry. It shares no logic with any guard.
 
-use wayfold_geom::{Edge, Footprint, Point, Pose, direction, left_of};
 use crate::scene::Scene;
+use wayfold_geom::{Edge, Footprint, Point, Pose, direction, left_of};
 
 use crate::crowd::{Crowd, Shape};
 use crate::nearby::{self, Disc, NearbyWorld};

@@ -38,8 +38,6 @@ pub use episode::{Episode, Status, Step, run, run_all, run_watched};
 pub use judge::{FARTHEST_CLEARANCE, Touch};
 pub use metrics::{Metrics, StepTimes};
 pub use random::Random;
+pub use scene::{Fixes, Flaws, Keepouts, Localiser, Odometry, Outage, OutageKind, PERIOD, Push, Scene};
 pub use simulation::Simulation;
 pub use wayfold_map::{Field, Mover, Obstacle};
-pub use scene::{
-    Fixes, Flaws, Keepouts, Localiser, Odometry, Outage, OutageKind, PERIOD, Push, Scene,
-};

@@ -2,9 +2,9 @@
 
 use std::f64::consts::PI;
 
+use crate::scene::Scene;
 use wayfold_control::Fix;
 use wayfold_geom::{Pose, Vector, direction};
-use crate::scene::Scene;
 
 use crate::random::{Random, Stream};
 

@@ -1,8 +1,8 @@
 //! The part of the fixed world that is near the robot, as discs and edges.
 
+use crate::scene::Scene;
 use wayfold_geom::{Bounds, Edge, Point};
 use wayfold_map::{Field, LiveField, Obstacle};
-use crate::scene::Scene;
 
 /// How far the robot travels before the pieces are gathered again.
 const SLACK: f64 = 1.0;

@@ -2,9 +2,9 @@
 
 use std::collections::VecDeque;
 
+use crate::scene::Scene;
 use wayfold_control::{Motion, Twist};
 use wayfold_geom::Pose;
-use crate::scene::Scene;
 
 use crate::random::{Random, Stream};
 

@@ -1,7 +1,7 @@
 //! An episode, one period at a time.
 
-use wayfold_control::{Decision, Fault, Observation, Reason};
 use crate::scene::{OutageKind, Scene};
+use wayfold_control::{Decision, Fault, Observation, Reason};
 
 use crate::crowd::Crowd;
 use crate::judge::{FARTHEST_CLEARANCE, Judge};

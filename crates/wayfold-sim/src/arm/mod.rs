@@ -6,8 +6,8 @@ pub mod worlds;
 
 use std::time::{Duration, Instant};
 
-use wayfold_control::arm::{Arm, Controller, Goal, Joints, Reason, Scan, TrajectoryPoint};
 pub use crate::scene::ArmScene;
+use wayfold_control::arm::{Arm, Controller, Goal, Joints, Reason, Scan, TrajectoryPoint};
 pub use world::World;
 
 use crate::Status;

@@ -4,9 +4,9 @@ mod lidar;
 mod sonar;
 mod spoil;
 
+use crate::scene::{OutageKind, Scene};
 use wayfold_control::{Scan, Sensor, SensorKind};
 use wayfold_geom::{Edge, Point, Pose, Vector, cross, direction, wrap};
-use crate::scene::{OutageKind, Scene};
 
 use crate::crowd::{Crowd, Shape};
 use crate::locating::last_tick;

@@ -2,9 +2,9 @@
 
 use std::f64::consts::TAU;
 
+use crate::scene::Flaws;
 use wayfold_control::{Sensor, SensorKind, Zero};
 use wayfold_geom::Footprint;
-use crate::scene::Flaws;
 
 use crate::random::Random;
 

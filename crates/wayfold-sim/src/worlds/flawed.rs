@@ -2,9 +2,9 @@
 
 use std::f64::consts::TAU;
 
+use crate::scene::{Flaws, Localiser, Odometry, Scene};
 use wayfold_control::{Rig, Robot, RobotError, RobotSpec, Sensor, Zero};
 use wayfold_geom::Pose;
-use crate::scene::{Flaws, Localiser, Odometry, Scene};
 
 use super::World;
 use crate::random::{Random, Stream};

@@ -14,11 +14,11 @@ mod walled;
 
 use std::f64::consts::PI;
 
+use crate::scene::Scene;
 pub use rigs::{chair, chair_sonars, eight_sonars, lidar, ring, rover, tractor};
 use wayfold_control::Rig;
 use wayfold_geom::{Point, Pose, left_of};
 use wayfold_map::{Mover, Obstacle};
-use crate::scene::Scene;
 
 use crate::random::Stream;
 

@@ -2,9 +2,9 @@
 
 use std::f64::consts::TAU;
 
+use crate::scene::PERIOD;
 use wayfold_control::{Car, Chassis, Differential, Rig, Robot, RobotSpec, Sensor};
 use wayfold_geom::{Bounds, Footprint, Point, Pose};
-use crate::scene::PERIOD;
 
 const USABLE: &str = "these numbers are usable";
 

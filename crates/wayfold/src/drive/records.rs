@@ -17,8 +17,9 @@ impl Drive<'_> {
     /// One object, on one line without its end.
     pub fn json(&self) -> String {
         let (episode, metrics) = (&self.episode, &self.episode.metrics);
-        let reasons =
-            wording::reason_counts(&self.episode.steps).into_iter().map(|(reason, count)| (reason.to_string(), json!(count)));
+        let reasons = wording::reason_counts(&self.episode.steps)
+            .into_iter()
+            .map(|(reason, count)| (reason.to_string(), json!(count)));
         let mut record = json!({
             "version": VERSION,
             "status": episode.status.name(),

@@ -1,8 +1,7 @@
 //! A route cut into edges, each with one limit on the speed of the fastest point that is safe all along it.
 
-use wayfold_control::{SpeedSpan, speed_spans, HitchAngles, Robot, Stretch};
+use wayfold_control::{HitchAngles, Robot, SpeedSpan, Stretch, speed_spans};
 use wayfold_geom::{Pose, Route, Segment, wrap};
-
 
 /// An edge ends before the speeds that its parts allow would differ by more than this factor.
 const SPEED_SPREAD: f64 = 1.25;
@@ -66,7 +65,9 @@ pub(super) fn edges(route: &Route, robot: &Robot) -> Vec<OrderEdge> {
 /// The pieces of each move. A move ends at a turn on the spot, and at a change of gear or of the direction of a slide.
 fn moves(route: &Route, robot: &Robot) -> Vec<Vec<Piece>> {
     let (mut moves, mut gear) = (Vec::<Vec<Piece>>::new(), None);
-    for ((segment, spans), (_, mut angles)) in speed_spans(route).zip(robot.hitch_angles_along(&route.segments)) {
+    for ((segment, spans), (_, mut angles)) in
+        speed_spans(route).zip(robot.hitch_angles_along(&route.segments))
+    {
         let own_gear = Some(segment.crab_angle()).filter(|_| !segment.is_spin());
         let pieces = runs(robot, segment, angles, &spans).into_iter().map(
             |Run { part: [from, to], slowest, .. }| {

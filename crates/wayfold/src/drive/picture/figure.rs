@@ -4,8 +4,8 @@ use wayfold_geom::Vector;
 use wayfold_sim::{Status, Step};
 
 use super::trip::Trip;
-use crate::drive::{Drive, wording};
 use crate::draw::{Figure, Graph, Header, palette};
+use crate::drive::{Drive, wording};
 
 impl Drive<'_> {
     pub(super) fn trip(&self) -> Trip<'_> {

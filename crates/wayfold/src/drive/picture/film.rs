@@ -3,13 +3,13 @@
 use wayfold_geom::Vector;
 use wayfold_render::Drawing;
 
-use crate::drive::Drive;
 use super::echoes::Echoes;
 use super::first_route::FirstRoute;
 use super::rerun::Rerun;
 use super::stage::{DOT, SUBGOAL, Stage};
 use crate::draw::Sample;
 use crate::draw::replay::ECHO;
+use crate::drive::Drive;
 
 const LARGEST_WORLD: Vector = Vector::new(760.0, 560.0);
 /// In seconds.

@@ -3,10 +3,10 @@
 use wayfold_geom::Point;
 use wayfold_render::{Drawing, Viewport};
 
-use crate::drive::Drive;
 use super::rerun::Rerun;
 use crate::draw::replay::PLANNED;
 use crate::draw::{Legend, Sample};
+use crate::drive::Drive;
 
 /// It shows what the map alone would have had the robot do.
 #[derive(Default)]

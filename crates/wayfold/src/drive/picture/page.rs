@@ -3,11 +3,11 @@
 use wayfold_geom::Bounds;
 use wayfold_sim::{FARTHEST_CLEARANCE, Step};
 
-use crate::drive::Drive;
 use super::playback::Playback;
 use super::rerun::Rerun;
 use super::truth::Truth;
 use crate::draw::{Figure, Graph};
+use crate::drive::Drive;
 use crate::words::fixed;
 
 impl Drive<'_> {

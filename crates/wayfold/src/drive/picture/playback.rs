@@ -6,16 +6,16 @@ use wayfold_render::{Drawing, Moment, Shape, Style, Viewer};
 use wayfold_sim::Step;
 
 use super::echoes::Echoes;
-use crate::drive::inspect::Inspect;
-use super::replans::Replans;
 use super::occupancy::{FREE, OccupancyLayer};
+use super::replans::Replans;
 use super::stage::{DOT, GUARD, SUBGOAL, Stage, is_guarded};
 use super::stops::{Stop, stops};
 use super::trip::{Trip, sensor_range};
 use super::truth::Truth;
-use crate::drive::wording;
 use crate::draw::replay::{self, Event, Rules, Schedule};
 use crate::draw::{Figure, Marker, Sample, palette, world};
+use crate::drive::inspect::Inspect;
+use crate::drive::wording;
 
 /// In seconds: how long an old route is shown beside the new one.
 const OLD_ROUTE_STAYS: f64 = 5.0;

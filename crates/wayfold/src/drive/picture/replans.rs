@@ -8,11 +8,11 @@ use wayfold_control::Intent;
 use wayfold_geom::{Bounds, Point, Pose, heading};
 use wayfold_sim::Step;
 
-use crate::drive::inspect::Inspect;
 use super::trip::Trip;
 use super::truth::{Truth, edges};
 use crate::draw::Marker;
 use crate::draw::replay::{Event, Routes};
+use crate::drive::inspect::Inspect;
 use crate::words::fixed;
 
 /// In metres: about a cell of a navigator's memory, which is how far off a remembered surface may be.

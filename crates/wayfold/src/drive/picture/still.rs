@@ -4,10 +4,10 @@ use wayfold_geom::{Point, Vector, wrap};
 use wayfold_render::{Drawing, Style};
 use wayfold_sim::Step;
 
-use crate::drive::Drive;
 use super::first_route::FirstRoute;
 use super::stage::{DOT, GUARD, SUBGOAL, Stage, is_guarded};
 use crate::draw::{Sample, palette, world};
+use crate::drive::Drive;
 
 const LARGEST_WORLD: Vector = Vector::new(1100.0, 860.0);
 

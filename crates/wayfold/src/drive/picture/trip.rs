@@ -7,8 +7,8 @@ use wayfold_render::Style;
 use wayfold_sim::Step;
 
 use super::symbols::{UNMAPPED, color, markers, runs, speed_zones};
-use crate::drive::{DriveScene, wording};
 use crate::draw::{Curve, Figure, Graph, Graphs, Header, Legend, Sample, world};
+use crate::drive::{DriveScene, wording};
 
 #[derive(Clone, Copy)]
 pub struct Trip<'a> {

@@ -7,9 +7,9 @@ use wayfold_map::{Field, Mover, Obstacle};
 use wayfold_sim::{FARTHEST_CLEARANCE, Step, Touch};
 
 use super::trip::{Trip, sensor_range};
-use crate::drive::wording::{Hindrance, STILL};
 use crate::draw::Marker;
 use crate::draw::replay::Event;
+use crate::drive::wording::{Hindrance, STILL};
 use crate::words::{fixed, mover_name};
 
 /// Something near the robot.

@@ -20,7 +20,9 @@ pub fn halts(robot: &Robot, route: &Route) -> Vec<(Pose, HitchAngles)> {
     let segments: Vec<_> = robot.hitch_angles_along(&route.segments).collect();
     let moves = segments.chunk_by(|a, b| !a.0.stops_before(b.0)).map(|run| (run[0].0.start_pose(), run[0].1));
     moves
-        .chain(segments.last().map(|&(last, angles)| (last.end_pose(), robot.hitch_angles_after(last, angles))))
+        .chain(
+            segments.last().map(|&(last, angles)| (last.end_pose(), robot.hitch_angles_after(last, angles))),
+        )
         .collect()
 }
 
