@@ -22,11 +22,14 @@ impl Rig {
     pub fn new(robot: Robot, sensor: Sensor, period: f64) -> Result<Self, RobotError> {
         /// The guard works through a stop period by period, so a stop must not last for ever.
         const LONGEST_STOP: f64 = 60.0;
+        // Hitch angles are estimated from the odometry. In reverse their errors grow, so a train only goes forwards.
+        let max_reverse_speed = if robot.trailers().is_empty() { robot.max_reverse_speed() } else { 0.0 };
         let (limits, car) = match robot.chassis {
             Chassis::Differential(limits) => (limits, None),
             Chassis::Car(car) => {
                 // The motion model rolls, so it has no turn on the spot at a lock of 90°.
-                let car = Car { max_steer: car.max_steer.min(85f64.to_radians()), ..car };
+                let max_steer = car.max_steer.min(85f64.to_radians());
+                let car = Car { max_steer, reverse: max_reverse_speed > 0.0, ..car };
                 // What its steering comes to at the top speed.
                 let max_turn_rate = robot.max_speed * libm::tan(car.max_steer) / car.wheelbase;
                 let max_turn_accel = max_turn_rate
@@ -35,7 +38,6 @@ impl Rig {
                 (Differential { max_turn_rate, max_turn_accel, max_jerk: None }, Some(car))
             }
         };
-        robot.check_controllers_know()?;
         check("period", period, 0.005..=0.5)?;
         check("delay", robot.delay, 0.0..=MAX_DELAY_PERIODS as f64 * period)?;
         let ramps = limits.max_jerk.map_or(0.0, |jerk| robot.max_accel / jerk);
@@ -47,7 +49,7 @@ impl Rig {
             delay_periods: libm::ceil(robot.delay / period - 1e-9) as usize,
             lags: [robot.lag(); 2],
             max_speed: robot.max_speed,
-            max_reverse_speed: robot.max_reverse_speed(),
+            max_reverse_speed,
             max_accel: robot.max_accel,
             max_jerk: limits.max_jerk,
             max_turn_rate: limits.max_turn_rate,
@@ -62,6 +64,9 @@ impl Rig {
 
     /// Unless another is given: thinner than a child's ankle.
     pub const LEAST_WIDTH: f64 = 0.05;
+
+    /// In metres: what the guard adds to the margin of a trailer, whose place is estimated and not measured.
+    pub const TRAILER_MARGIN: f64 = 0.03;
 
     /// The same rig with one more sensor. Scans name their sensors by number, counted from 0 in the order of adding.
     /// Without the feature `alloc` there may be four.
@@ -139,7 +144,11 @@ impl Rig {
 
     /// The usual time between two of the first sensor's scans, as a controller gets them.
     pub fn scan_interval(&self) -> f64 {
-        self.sensor().rate().map_or(0.0, f64::recip).max(self.dynamics.period)
+        self.scan_interval_of(self.sensor())
+    }
+
+    pub(crate) fn scan_interval_of(&self, sensor: &Sensor) -> f64 {
+        sensor.rate().map_or(0.0, f64::recip).max(self.dynamics.period)
     }
 
     /// All that it sees with.

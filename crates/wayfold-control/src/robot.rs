@@ -197,15 +197,6 @@ impl Robot {
         Ok(self)
     }
 
-    /// Refuses a robot that routes can be planned for, but that the controllers would drive wrongly.
-    pub(crate) fn check_controllers_know(&self) -> Result<(), RobotError> {
-        unless(
-            !self.trailers().is_empty(),
-            "trailers",
-            "are only for planning routes: no navigator allows for them",
-        )
-    }
-
     /// Whether it may drive backwards.
     #[inline]
     pub fn may_reverse(&self) -> bool {

@@ -133,14 +133,12 @@ impl Draft {
         self.with_keepouts(parts)
     }
 
-    /// Takes its parts and its speed zones.
+    /// Takes its parts and its zones.
     pub fn live(&mut self, path: &Path) -> Result<LiveField, ReadError> {
-        if !self.one_way.is_empty() {
-            return Err(Flaw::new("`one_way` zones are only for planning routes: no navigator obeys them")
-                .in_file(path));
-        }
         let field = LiveField::new(self.take_parts()).map_err(|error| Flaw::new(error).in_file(path))?;
-        Ok(field.with_speed_zones(std::mem::take(&mut self.speed_zones)))
+        Ok(field
+            .with_speed_zones(std::mem::take(&mut self.speed_zones))
+            .with_one_way(std::mem::take(&mut self.one_way)))
     }
 
     /// With all that the options add.

@@ -4,7 +4,8 @@ use wayfold_geom::{Bounds, Point};
 
 use crate::index::{Index, Node};
 use crate::{
-    Cell, Field, FieldBuilder, MAX_CORNERS, MAX_SPAN, MapError, Obstacle, Raster, SpeedZone, Splice,
+    Cell, Field, FieldBuilder, MAX_CORNERS, MAX_SPAN, MapError, Obstacle, OneWayZone, Raster, SpeedZone,
+    Splice,
 };
 
 /// The numbers of corners that are gone are not used again. Beyond this many, and beyond those in use, the field is
@@ -41,6 +42,7 @@ pub struct LiveField {
     index: Index,
     field: Field,
     speed_zones: Vec<SpeedZone>,
+    one_way: Vec<OneWayZone>,
 }
 
 impl std::ops::Deref for LiveField {
@@ -55,7 +57,14 @@ impl LiveField {
     /// Builds the field. The builder's obstacles get the first [ids](Self::obstacles), in their order.
     pub fn new(parts: FieldBuilder) -> Result<Self, MapError> {
         let (field, is_removed) = (parts.field()?, vec![false; parts.obstacles.len()]);
-        let mut live = Self { parts, is_removed, index: Index::default(), field, speed_zones: Vec::new() };
+        let mut live = Self {
+            parts,
+            is_removed,
+            index: Index::default(),
+            field,
+            speed_zones: Vec::new(),
+            one_way: Vec::new(),
+        };
         live.index_all();
         Ok(live)
     }
@@ -69,6 +78,17 @@ impl LiveField {
     /// See [`with_speed_zones`](Self::with_speed_zones).
     pub fn speed_zones(&self) -> &[SpeedZone] {
         &self.speed_zones
+    }
+
+    /// The same map with these one-way zones, which a navigator on it obeys.
+    #[must_use]
+    pub fn with_one_way(self, one_way: Vec<OneWayZone>) -> Self {
+        Self { one_way, ..self }
+    }
+
+    /// See [`with_one_way`](Self::with_one_way).
+    pub fn one_way(&self) -> &[OneWayZone] {
+        &self.one_way
     }
 
     /// The field as it is now.

@@ -1,6 +1,6 @@
 //! What the stages after perception know in one step.
 
-use wayfold_control::{Dynamics, Goal, Motion, Rig};
+use wayfold_control::{Dynamics, Goal, HitchAngles, Motion, Rig};
 use wayfold_geom::Pose;
 
 use crate::Manner;
@@ -19,6 +19,8 @@ pub(crate) struct Context<'a> {
     /// Where the commands already sent will take it, and the latest of them.
     pub soon: Pose,
     pub motion: Motion,
+    /// The trailers' angles at `soon`.
+    pub hitch: HitchAngles,
     /// Whether the wheels stand.
     pub is_at_rest: bool,
     pub goal: Goal,
@@ -27,4 +29,11 @@ pub(crate) struct Context<'a> {
     /// The most that the sensors allow on open ground, and the speed limit of the step before.
     pub cruise_speed: f64,
     pub top_speed: f64,
+}
+
+impl Context<'_> {
+    /// Whether it is a car or tows trailers. A disc is no model of either, so they follow trajectories all the way.
+    pub fn always_manoeuvres(&self) -> bool {
+        self.limits.car.is_some() || !self.rig.robot().trailers().is_empty()
+    }
 }

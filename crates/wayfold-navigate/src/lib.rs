@@ -51,7 +51,8 @@ mod tracking;
 
 pub use costmap::{OccupancyGrid, Seen};
 pub use grid_planner::{
-    Field, FieldBuilder, Frame, LiveField, MapError, Obstacle, Raster, Route, SpeedLimit, SpeedZone,
+    Field, FieldBuilder, Frame, LiveField, MapError, Obstacle, OneWayZone, Raster, Route, SpeedLimit,
+    SpeedZone,
 };
 pub use guidance::{Guidance, Nearby};
 pub use manner::Manner;

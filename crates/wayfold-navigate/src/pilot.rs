@@ -58,7 +58,7 @@ impl Pilot {
     /// Has the robot drive this route, on the map, before it heads for its goal. Give the route's end as the goal.
     /// The robot drives to the route if it is not on it, and waits for what stands on it. None drops the route.
     pub fn set_route(&mut self, route: Option<&Route>) {
-        self.behaviour.set_route(route);
+        self.behaviour.set_route(route, self.guard.rig());
         self.behaviour.forget(&mut self.perception);
     }
 
@@ -93,7 +93,7 @@ impl Pilot {
         self.behaviour.planner.local.replan();
     }
 
-    /// One step on the way to a goal. `steer` is called unless the pilot waits or manoeuvres, and never for a car.
+    /// One step on the way to a goal. `steer` is called unless the pilot waits or manoeuvres, and never for a car or a train.
     pub fn step(
         &mut self,
         observation: &Observation<'_>,
@@ -210,6 +210,7 @@ fn context<'a>(
         pose,
         soon: pose.then(&soon),
         motion,
+        hitch: guard.rig().robot().tow([Pose::default(), soon], guard.monitor().hitch_angles()),
         is_at_rest: motion.is_at_rest() && velocity.speed.abs().max(velocity.turn_rate.abs()) < STILL,
         goal,
         time,

@@ -1,7 +1,7 @@
 //! Where the movers are. Those that give way leave their tracks to get round the robot, and then catch up.
 
 use crate::scene::Scene;
-use wayfold_geom::{Edge, Point, Pose, Vector, cross, left_of};
+use wayfold_geom::{Edge, Footprint, Point, Pose, Vector, cross, left_of};
 use wayfold_map::Mover;
 
 use crate::nearby::Disc;
@@ -20,6 +20,16 @@ pub enum Shape {
 }
 
 impl Shape {
+    pub fn of(body: &Footprint, pose: Pose) -> Self {
+        if let [_] = body.corners() {
+            return Self::Disc(Disc { center: pose.position, radius: body.radius() });
+        }
+        let pose = pose.axes();
+        Self::Polygon(
+            body.edges().map(|side| Edge::new(pose.to_world(side.from), pose.to_world(side.to))).collect(),
+        )
+    }
+
     /// A disc's middle, or a polygon's nearest point to `viewer`.
     pub fn place_for(&self, viewer: Point) -> Point {
         match self {
@@ -75,12 +85,9 @@ impl Crowd {
         let early = ((self.time - time) / scene.rig.dynamics().period).clamp(0.0, 1.0);
         scene.movers.iter().zip(&self.offsets).enumerate().filter_map(move |(index, (mover, [from, to]))| {
             let center = mover.center_at(time)? + to + (from - to) * early;
-            let Some(body) = mover.footprint() else {
-                return Some((index, Shape::Disc(Disc { center, radius: mover.radius() })));
-            };
-            let pose = Pose { position: center, heading: mover.heading_at(time) }.axes();
-            let sides = body.edges().map(|side| Edge::new(pose.to_world(side.from), pose.to_world(side.to)));
-            Some((index, Shape::Polygon(sides.collect())))
+            let disc = Shape::Disc(Disc { center, radius: mover.radius() });
+            let pose = || Pose { position: center, heading: mover.heading_at(time) };
+            Some((index, mover.footprint().map_or(disc, |body| Shape::of(body, pose()))))
         })
     }
 

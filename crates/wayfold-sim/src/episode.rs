@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use crate::scene::Scene;
 use rayon::prelude::*;
-use wayfold_control::{Controller, Decision, Observation, Twist};
+use wayfold_control::{Controller, Decision, HitchAngles, Observation, Twist};
 use wayfold_geom::{Point, Pose};
 use wayfold_map::Mover;
 
@@ -52,6 +52,8 @@ pub struct Step {
     pub time: f64,
     /// The true pose. Its heading does not wrap.
     pub pose: Pose,
+    /// Those of its trailers.
+    pub hitch_angles: HitchAngles,
     /// Where odometry puts the robot.
     pub estimate: Pose,
     /// What the robot did in the period just ended.
@@ -65,7 +67,15 @@ pub struct Step {
 impl Step {
     /// A step of a robot outside the simulator, with nothing known to be near it.
     pub fn new(time: f64, pose: Pose, estimate: Pose, twist: Twist, decision: Decision) -> Self {
-        Self { time, pose, estimate, twist, clearance: FARTHEST_CLEARANCE, decision: Some(decision) }
+        Self {
+            time,
+            pose,
+            hitch_angles: HitchAngles::default(),
+            estimate,
+            twist,
+            clearance: FARTHEST_CLEARANCE,
+            decision: Some(decision),
+        }
     }
 
     /// Where the decision's sub-goal is in the true world.

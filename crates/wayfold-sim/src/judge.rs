@@ -1,6 +1,7 @@
 //! Contact and clearance, from the true world's geometry. It shares no logic with any guard.
 
 use crate::scene::Scene;
+use wayfold_control::HitchAngles;
 use wayfold_geom::{Edge, Footprint, Point, Pose, direction, left_of};
 
 use crate::crowd::{Crowd, Shape};
@@ -53,57 +54,71 @@ pub struct Judge {
 
 impl Judge {
     pub fn at_start(scene: &Scene, world: &NearbyWorld, crowd: &Crowd) -> Self {
-        let body = Body::new(&scene.rig.robot().footprint, scene.start);
-        let is_buried = body.corners.iter().any(|&corner| is_in_solid(scene, corner));
-        let allowed_depth = body.depth_in_keepouts(scene, world).map(|depth| depth + DEEPER);
+        let bodies = Body::all(scene.rig.robot().bodies(scene.start, HitchAngles::default()));
+        let is_buried =
+            bodies.iter().flat_map(|body| &body.corners).any(|&corner| is_in_solid(scene, corner));
+        let allowed_depth = depth_in_keepouts(&bodies, scene, world).map(|depth| depth + DEEPER);
         let mut judge = Self { allowed_depth, ..Self::default() };
-        judge.look_at_fixed(scene, world, &body);
+        judge.look_at_fixed(scene, world, &bodies);
         if is_buried {
             (judge.fixed_gap, judge.has_hit_fixed) = (0.0, true);
         }
-        judge.look_at_movers(scene, crowd, &body, 0.0, false);
+        judge.look_at_movers(scene, crowd, &bodies, 0.0, false);
         judge
     }
 
     /// Judges the period from `time`, in which the robot makes this stride.
     pub fn period(&mut self, scene: &Scene, world: &NearbyWorld, crowd: &Crowd, time: f64, stride: Stride) {
-        let (footprint, period) = (&scene.rig.robot().footprint, scene.rig.dynamics().period);
-        let travel = stride.top_speed(footprint.reach()) * period;
+        let (robot, period) = (scene.rig.robot(), scene.rig.dynamics().period);
+        let moves = stride.bodies_after(robot, 0.0).zip(stride.bodies_after(robot, period));
+        let longest =
+            moves.map(|((body, from), (_, to))| longest_move(body, from.step_to(&to))).fold(0.0, f64::max);
+        let travel = (stride.top_speed(robot.footprint.reach()) * period).max(longest);
         let looks = FEWEST_LOOKS * (travel / LONGEST_STRIDE / FEWEST_LOOKS - 1e-9).ceil().max(1.0);
         let looks = looks.min(MOST_LOOKS) as u32;
-        let is_moving = longest_move(footprint, stride.twist.arc(period)) > AT_REST * period;
         let could_touch = self.fixed_gap <= travel || self.allowed_depth.is_some();
         for look in (0..=looks).filter(|&look| look == looks || could_touch || !scene.movers.is_empty()) {
             let elapsed = period * (f64::from(look) / f64::from(looks));
-            let body = Body::new(footprint, stride.pose_after(elapsed));
+            let bodies = Body::all(stride.bodies_after(robot, elapsed));
             if look == looks || could_touch {
-                self.look_at_fixed(scene, world, &body);
+                self.look_at_fixed(scene, world, &bodies);
             }
-            self.look_at_movers(scene, crowd, &body, time + elapsed, is_moving);
+            self.look_at_movers(scene, crowd, &bodies, time + elapsed, longest > AT_REST * period);
         }
     }
 
-    fn look_at_fixed(&mut self, scene: &Scene, world: &NearbyWorld, body: &Body<'_>) {
+    fn look_at_fixed(&mut self, scene: &Scene, world: &NearbyWorld, bodies: &[Body<'_>]) {
         if let Some(allowed) = self.allowed_depth {
-            let depth = body.depth_in_keepouts(scene, world);
+            let depth = depth_in_keepouts(bodies, scene, world);
             self.has_hit_fixed |= depth.is_some_and(|depth| depth > allowed);
             self.allowed_depth = depth.and(self.allowed_depth);
         }
         let painted = if self.allowed_depth.is_some() { &[][..] } else { &world.painted };
-        let gap = body.gap_to_edges(world.edges.iter().chain(painted));
-        self.fixed_gap = world.discs.iter().fold(gap, |gap, &disc| body.gap_to_disc(disc, gap)).max(0.0);
+        let gap = |body: &Body<'_>| {
+            let gap = body.gap_to_edges(world.edges.iter().chain(painted));
+            world.discs.iter().fold(gap, |gap, &disc| body.gap_to_disc(disc, gap))
+        };
+        self.fixed_gap = bodies.iter().map(gap).fold(f64::MAX, f64::min).max(0.0);
         self.has_hit_fixed |= self.fixed_gap <= 0.0;
     }
 
-    fn look_at_movers(&mut self, scene: &Scene, crowd: &Crowd, body: &Body<'_>, time: f64, is_moving: bool) {
+    fn look_at_movers(
+        &mut self,
+        scene: &Scene,
+        crowd: &Crowd,
+        bodies: &[Body<'_>],
+        time: f64,
+        is_moving: bool,
+    ) {
         let touched = std::mem::take(&mut self.touching);
         self.clearance = self.fixed_gap;
         for (index, shape) in crowd.at(scene, time) {
-            let gap = match &shape {
+            let gap = |body: &Body<'_>| match &shape {
                 Shape::Disc(disc) => body.gap_to_disc(*disc, self.clearance + 1e-9),
                 Shape::Polygon(sides) if encloses(sides.iter().copied(), body.position) => 0.0,
                 Shape::Polygon(sides) => body.gap_to_edges(sides),
             };
+            let gap = bodies.iter().map(gap).fold(f64::MAX, f64::min);
             self.clearance = self.clearance.min(gap).max(0.0);
             if gap <= 0.0 {
                 let is_new = scene.movers[index].appears().is_some_and(|first| time < first + NOTICE);
@@ -113,7 +128,7 @@ impl Judge {
                 if let Some(touch) = latest.filter(|_| touched.contains(&index)) {
                     touch.to = time;
                 } else {
-                    let at = shape.place_for(body.position);
+                    let at = shape.place_for(bodies[0].position);
                     self.touches.push(Touch { mover: index, from: time, to: time, at });
                     self.excused_contacts += usize::from(is_excused);
                 }
@@ -121,6 +136,10 @@ impl Judge {
             }
         }
     }
+}
+
+fn depth_in_keepouts(bodies: &[Body<'_>], scene: &Scene, world: &NearbyWorld) -> Option<f64> {
+    bodies.iter().filter_map(|body| body.depth_in_keepouts(scene, world)).reduce(f64::max)
 }
 
 /// How far the point of the body that moves most is displaced by a `step`.
@@ -153,6 +172,10 @@ struct Body<'a> {
 }
 
 impl<'a> Body<'a> {
+    fn all(bodies: impl Iterator<Item = (&'a Footprint, Pose)>) -> Vec<Self> {
+        bodies.map(|(footprint, pose)| Self::new(footprint, pose)).collect()
+    }
+
     fn new(footprint: &'a Footprint, pose: Pose) -> Self {
         let ahead = direction(pose.heading);
         let placed = |corner: &Point| pose.position + ahead * corner.x + left_of(ahead) * corner.y;

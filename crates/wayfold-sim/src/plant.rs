@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 
 use crate::scene::Scene;
-use wayfold_control::{Motion, Twist};
-use wayfold_geom::Pose;
+use wayfold_control::{HitchAngles, Motion, Robot, Twist};
+use wayfold_geom::{Footprint, Pose};
 
 use crate::random::{Random, Stream};
 
@@ -12,6 +12,8 @@ use crate::random::{Random, Stream};
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Stride {
     pub from: Pose,
+    /// The trailers' angles there.
+    hitch: HitchAngles,
     /// What the wheels did.
     pub twist: Twist,
     /// How fast it slid to the left.
@@ -24,6 +26,19 @@ impl Stride {
         if self.slide == 0.0 { rolled } else { rolled.then(&Pose::new(0.0, self.slide * elapsed, 0.0)) }
     }
 
+    pub fn hitch_after(&self, robot: &Robot, elapsed: f64) -> HitchAngles {
+        robot.tow([self.from, self.pose_after(elapsed)], self.hitch)
+    }
+
+    /// The vehicle and each of its trailers.
+    pub fn bodies_after<'a>(
+        &self,
+        robot: &'a Robot,
+        elapsed: f64,
+    ) -> impl Iterator<Item = (&'a Footprint, Pose)> + use<'a> {
+        robot.bodies(self.pose_after(elapsed), self.hitch_after(robot, elapsed))
+    }
+
     /// No point within `reach` of the reference point is faster than this.
     pub fn top_speed(&self, reach: f64) -> f64 {
         self.twist.speed.abs() + self.slide.abs() + self.twist.turn_rate.abs() * reach
@@ -33,6 +48,7 @@ impl Stride {
 #[derive(Clone, Debug)]
 pub struct Plant {
     pub pose: Pose,
+    pub hitch: HitchAngles,
     pub estimate: Pose,
     /// What the wheels were asked for in the period just ended, within the robot's limits.
     pub motion: Motion,
@@ -53,6 +69,7 @@ impl Plant {
         let standing = Stride { from: scene.start, ..Stride::default() };
         Self {
             pose: scene.start,
+            hitch: HitchAngles::default(),
             estimate: if scene.flaws.localiser.is_some() { Pose::default() } else { scene.start },
             motion: Motion::default(),
             measured: Twist::STOP,
@@ -87,10 +104,12 @@ impl Plant {
         self.strides.pop_back();
         self.strides.push_front(Stride {
             from: self.pose,
+            hitch: self.hitch,
             twist,
             slide: -flaws.sideslip * speed * turn_rate,
         });
         self.pose = self.stride().pose_after(dynamics.period);
+        self.hitch = self.stride().hitch_after(scene.rig.robot(), dynamics.period);
 
         let wobble = self.odometry_noise.normal(errors.noise * (speed.abs() * dynamics.period).sqrt());
         let counted = Twist::new(

@@ -34,7 +34,7 @@ impl<'a> Simulation<'a> {
     /// The scene at time 0.
     pub fn new(scene: &'a Scene) -> Self {
         let (robot, period) = (scene.rig.robot(), scene.rig.dynamics().period);
-        let judged = robot.footprint.reach() + robot.max_speed * period + FARTHEST_CLEARANCE;
+        let judged = robot.train_reach() + robot.max_speed * period + FARTHEST_CLEARANCE;
         let sensed = scene.rig.sensors().iter().map(|sensor| sensor.range() + sensor.farthest_mount());
         let mut world = NearbyWorld::new(sensed.fold(judged, f64::max));
         world.follow(scene, scene.start.position);
@@ -113,6 +113,7 @@ impl<'a> Simulation<'a> {
         Step {
             time: self.time(),
             pose: self.plant.pose,
+            hitch_angles: self.plant.hitch,
             estimate: self.plant.estimate,
             twist: self.plant.stride().twist,
             clearance: self.judge.clearance,

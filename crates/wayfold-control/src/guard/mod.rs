@@ -8,10 +8,12 @@ mod afterimage;
 mod stop;
 mod wheels;
 
+use arrayvec::ArrayVec;
 use wayfold_geom::{Point, Pose, Vector};
 
 use crate::{
-    Decision, Dynamics, Fault, Guarded, Intent, Monitor, Motion, Observation, Reason, Rig, Twist, View,
+    Decision, Dynamics, Fault, Guarded, Intent, MAX_TRAILERS, Monitor, Motion, Observation, Reason, Rig,
+    Twist, View,
 };
 use afterimage::Afterimage;
 use stop::{Braking, Hazards};
@@ -116,7 +118,8 @@ impl Guard {
 
     /// Makes a decision safe, knowing only the scans. Call it every period, and send what it returns.
     ///
-    /// It keeps the nearest echoes after they leave the view, and does not drive where no sensor looks.
+    /// It keeps the nearest echoes after they leave the view, and does not drive where no sensor looks. That
+    /// memory is too short for trailers, which need a navigator's.
     pub fn pass(&mut self, wanted: Decision, observation: &Observation<'_>) -> Decision {
         // `check` stops for the fault, and names it.
         let _ = self.observe(observation);
@@ -176,7 +179,7 @@ impl Guard {
         let is_blind = speed.abs() > 0.0 && !self.looks(speed) && !self.is_creeping;
         let is_known = !self.is_creeping || self.fault.is_none();
         let near = self.echoes().filter(|point| is_known && point.coords.norm() < horizon);
-        let surfaces: arrayvec::ArrayVec<_, { afterimage::DIRECTIONS }> = near.collect();
+        let surfaces: ArrayVec<_, { afterimage::DIRECTIONS }> = near.collect();
         let wanted = if is_blind {
             Decision { command: Twist::STOP, reason: Reason::Blind, ..wanted }
         } else {
@@ -214,7 +217,7 @@ impl Guard {
         let top = self.wheels.commanded().twist.speed.abs() + limits.max_accel * (blind + ramp / 2.0);
         let top = top.min(limits.max_speed).max(speed);
         top * (blind + limits.lags[0] + 2.0 * ramp + top / limits.max_accel / 2.0)
-            + self.rig.robot().footprint.reach()
+            + self.rig.robot().train_reach()
             + self.rig.margin()
     }
 
@@ -282,15 +285,15 @@ impl Guard {
         if first.is_at_rest() {
             return (first, self.braking, Guarded::Passed);
         }
-        let hazards = Hazards::new(&self.rig, around);
+        let bodies: ArrayVec<_, { MAX_TRAILERS + 1 }> =
+            Hazards::all(&self.rig, around, self.monitor.hitch_angles()).collect();
         let doubt = if self.dynamics().lags[0] > 0.0 { LAG_DOUBT } else { 0.0 };
         let held = ((self.longest_period + doubt) / self.dynamics().period + 0.7) as usize;
         let room = |next: Motion, braking: Braking| {
             let sent = self.wheels.pending().chain(core::iter::repeat_n(next, held));
-            hazards.room(
-                self.dynamics(),
-                braking.then_stop(self.dynamics(), self.wheels.velocity_towards(next.twist), sent),
-            )
+            let stop =
+                || braking.then_stop(self.dynamics(), self.wheels.velocity_towards(next.twist), sent.clone());
+            bodies.iter().map(|body| body.room(self.dynamics(), stop())).fold(0.0, f64::min)
         };
         let slowest = limits.towards(now, Twist { speed: 0.0, ..first.twist });
         let stops = [self.braking, self.braking.other()].map(|braking| (braking.next(limits, now), braking));

@@ -1,9 +1,9 @@
 //! Whether the body stays clear while it comes to rest.
 
-use wayfold_geom::{Axes, Bounds, Edge, Point, Pose};
+use wayfold_geom::{Axes, Bounds, Edge, Footprint, Point, Pose};
 
 use super::{Surroundings, Tracked};
-use crate::{Dynamics, Motion, Rig, Twist};
+use crate::{Dynamics, HitchAngles, Motion, Rig, Twist};
 
 /// Poses are checked in groups, so that one box rules out most points for all of a group.
 const GROUP: usize = 16;
@@ -57,28 +57,40 @@ impl Braking {
     }
 }
 
-/// All that the body must keep off in one period.
+/// All that one body must keep off in one period: the vehicle's own, or a trailer.
 pub(super) struct Hazards<'a> {
     rig: &'a Rig,
     around: &'a Surroundings<'a>,
+    /// The body, its number in the train, and where it is now.
+    body: &'a Footprint,
+    number: usize,
+    start: Axes,
+    hitch: HitchAngles,
     margin: f64,
     /// The present clearance, up to the margin.
     nearest: f64,
 }
 
 impl<'a> Hazards<'a> {
-    pub fn new(rig: &'a Rig, around: &'a Surroundings<'a>) -> Self {
-        let (body, margin) = (&rig.robot().footprint, rig.margin());
-        let nearest = around.surfaces.iter().fold(margin, |least, &point| body.clearance(point, least));
-        Self { rig, around, margin, nearest }
+    /// For each body of the rig.
+    pub fn all(rig: &'a Rig, around: &'a Surroundings<'a>, hitch: HitchAngles) -> impl Iterator<Item = Self> {
+        rig.robot().bodies(Pose::default(), hitch).enumerate().map(move |(number, (body, pose))| {
+            let (start, margin) =
+                (pose.axes(), rig.margin() + if number > 0 { Rig::TRAILER_MARGIN } else { 0.0 });
+            let nearest = around
+                .surfaces
+                .iter()
+                .fold(margin, |least, &point| body.clearance(start.to_body(point), least));
+            Self { rig, around, body, number, start, hitch, margin, nearest }
+        })
     }
 
-    /// How far the body falls short of the room that it needs, as a negative number, or else 0, while it drives these
-    /// twists for a period each.
+    /// How far the body falls short of the room that it needs, as a negative number, or else 0, while the vehicle drives
+    /// these twists for a period each.
     pub fn room(&self, limits: &Dynamics, twists: impl Iterator<Item = Twist>) -> f64 {
-        let body = &self.rig.robot().footprint;
-        let (mut pose, mut time, mut room) = (Pose::default(), 0.0, 0.0_f64);
-        let (mut group, mut count) = ([pose.axes(); GROUP], 0);
+        let (robot, body) = (self.rig.robot(), self.body);
+        let (mut pose, mut hitch, mut time, mut room) = (Pose::default(), self.hitch, 0.0, 0.0_f64);
+        let (mut axes, mut group, mut count) = (pose.axes(), [self.start; GROUP], 0);
         let mut fastest = 0.0;
         for twist in twists {
             time += limits.period;
@@ -91,17 +103,22 @@ impl<'a> Hazards<'a> {
             let parts = (swing.max(advance) * limits.period).min(63.0) as u32 + 1;
             let step = twist.arc(limits.period / f64::from(parts));
             for _ in 0..parts {
-                pose = Pose {
-                    position: group[(count + GROUP - 1) % GROUP].to_world(step.position),
-                    heading: pose.heading + step.heading,
-                };
-                group[count % GROUP] = pose.axes();
+                let before = pose;
+                pose = Pose { position: axes.to_world(step.position), heading: pose.heading + step.heading };
+                axes = pose.axes();
+                group[count % GROUP] = axes;
+                if self.number > 0 {
+                    hitch = robot.tow([before, pose], hitch);
+                    group[count % GROUP] =
+                        robot.bodies(pose, hitch).nth(self.number).map_or(axes, |(_, pose)| pose.axes());
+                    room = room.min(self.room_to_fold(hitch));
+                }
                 count += 1;
                 if count % GROUP == 0 {
                     room = room.min(self.room_at(&group));
                 }
             }
-            let (before, now) = (fastest, twist.fastest_point(body));
+            let (before, now) = (fastest, twist.fastest_point(&robot.footprint));
             fastest = now;
             if now < AT_REST.min(0.9 * before) {
                 continue;
@@ -113,10 +130,17 @@ impl<'a> Hazards<'a> {
         room.min(self.room_at(&group[..count % GROUP]))
     }
 
+    /// A trailer must not jackknife. One that is past its limit may still straighten.
+    fn room_to_fold(&self, hitch: HitchAngles) -> f64 {
+        let at = self.number - 1;
+        let trailer = &self.rig.robot().trailers()[at];
+        (trailer.max_angle.max(self.hitch.0[at].abs()) - hitch.0[at].abs()) * trailer.length
+    }
+
     fn room_at(&self, poses: &[Axes]) -> f64 {
         /// So that rounding does not forbid a move that leaves the clearance as it is.
         const SAME: f64 = 1e-6;
-        let body = &self.rig.robot().footprint;
+        let body = self.body;
         let corners =
             poses.iter().flat_map(|pose| body.bounds().corners().map(|corner| pose.to_world(corner)));
         let (swept, mut room) = (Bounds::around(corners).grown(self.margin), 0.0_f64);
@@ -128,17 +152,19 @@ impl<'a> Hazards<'a> {
         for &point in self.around.surfaces.iter().filter(|&&point| swept.contains(point)) {
             keep(point, self.needed_from(point));
         }
+        // A trailer stands in its own shadow, and goes where the vehicle's sensors have looked.
+        let unseen = if self.number == 0 { self.around.unseen } else { &[] };
         // Between sonars, the edge of the unseen is often a surface.
         let from_unseen = if self.rig.is_coarse() { self.margin } else { 0.001 };
-        for &point in self.around.unseen.iter().filter(|&&point| swept.contains(point)) {
+        for &point in unseen.iter().filter(|&&point| swept.contains(point)) {
             keep(point, body.clearance(point, from_unseen));
         }
         room
     }
 
     fn needed_from(&self, point: Point) -> f64 {
-        let (body, margin) = (&self.rig.robot().footprint, self.margin);
-        match (self.nearest < margin).then(|| body.clearance(point, margin + ALONGSIDE)) {
+        let (body, margin) = (self.body, self.margin);
+        match (self.nearest < margin).then(|| body.clearance(self.start.to_body(point), margin + ALONGSIDE)) {
             // One echo that reads short must not let the body edge up to the others.
             Some(gap) if gap < margin + ALONGSIDE => self.nearest.max(gap.min(self.rig.blur())),
             _ => margin,
@@ -147,7 +173,7 @@ impl<'a> Hazards<'a> {
 
     /// From all the places where a mover may be after this time.
     fn room_from(&self, mover: &Tracked, pose: &Axes, time: f64) -> f64 {
-        let (body, least) = (&self.rig.robot().footprint, mover.radius + self.margin + Tracked::ELBOW_ROOM);
+        let (body, least) = (self.body, mover.radius + self.margin + Tracked::ELBOW_ROOM);
         let room = |place: Point, needed: f64| body.clearance(place, needed) - needed;
         if !self.around.movers_keep_their_line {
             return room(pose.to_body(mover.center), least + mover.top_speed * time);

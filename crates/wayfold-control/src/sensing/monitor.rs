@@ -2,11 +2,13 @@
 
 use core::f64::consts::TAU;
 
+use wayfold_geom::Pose;
+
 use super::mask::Mask;
 use super::sensor::{MAX_BEAMS, WIDEST_SPACING};
 use super::trail::Trail;
 use super::{Beam, Reading, Scan, Sensor, SensorKind, View};
-use crate::{Fault, Notice, Observation, PerSensor, Rig};
+use crate::{Fault, HitchAngles, Notice, Observation, PerSensor, Rig};
 
 /// A sensor is stale once it has given nothing for this many seconds, and for this many of its usual intervals.
 const STALE_AFTER: f64 = 0.25;
@@ -32,6 +34,8 @@ const MASTS: f64 = 45f64.to_radians();
 #[derive(Clone, Debug)]
 pub struct Monitor {
     trail: Trail,
+    /// The latest odometry, and the trailers' angles there.
+    towed: (Option<Pose>, HitchAngles),
     time: Option<f64>,
     elapsed: f64,
     /// The observations in a row whose time has hardly advanced.
@@ -64,7 +68,15 @@ impl Monitor {
             fault: None,
         };
         let (sensors, elapsed) = (rig.sensors().iter().map(health).collect(), rig.dynamics().period);
-        Self { trail: Trail::default(), time: None, elapsed, repeats: 0, sensors, notice: None }
+        Self {
+            trail: Trail::default(),
+            towed: Default::default(),
+            time: None,
+            elapsed,
+            repeats: 0,
+            sensors,
+            notice: None,
+        }
     }
 
     /// Takes in an observation, and calls `each` with every usable scan. One bad scan is no fault until its sensor is stale.
@@ -77,6 +89,8 @@ impl Monitor {
         self.keep_time(rig, observation.time)?;
         let odometry = observation.usable_odometry().ok_or(Fault::Lost)?;
         self.trail.add(observation.time, odometry);
+        let before = self.towed.0.replace(odometry).unwrap_or(odometry);
+        self.towed.1 = rig.robot().tow([before, odometry], self.towed.1);
         for scan in observation.scans.iter() {
             let sensor = rig.sensors().get(scan.sensor).ok_or(Fault::Missing)?;
             let fault = self.take_in(rig, sensor, scan, observation.time, &mut each).err();
@@ -94,6 +108,11 @@ impl Monitor {
         let fault = self.sensors[sensor].fault;
         let is_stale = self.age(sensor) > stale_after(rig, &rig.sensors()[sensor]);
         if is_stale { fault.or(Some(Fault::Stale)) } else { fault.filter(|&fault| fault == Fault::TooNear) }
+    }
+
+    /// The trailers' angles, estimated from the odometry. They are taken to start in line.
+    pub fn hitch_angles(&self) -> HitchAngles {
+        self.towed.1
     }
 
     /// The time since the observation before, or the usual period if the clock cannot be trusted.
@@ -172,7 +191,8 @@ impl Monitor {
                 return Err(Fault::TooNear);
             }
         }
-        let view = View::new(sensor, body, scan, &health.mask, |time| self.trail.at(time));
+        let view = View::new(sensor, body, scan, &health.mask, |time| self.trail.at(time))
+            .with_trailers(rig.robot(), self.towed.1);
         check_beams(&view)?;
         each(&view);
         health.heard = Some((view.time, if sensor.is_sonar() { 0.0 } else { view.rays.spacing() }));
@@ -181,8 +201,7 @@ impl Monitor {
 }
 
 fn stale_after(rig: &Rig, sensor: &Sensor) -> f64 {
-    let interval = sensor.rate().map_or(0.0, f64::recip).max(rig.dynamics().period);
-    STALE_AFTER.max(STALE_INTERVALS * interval)
+    STALE_AFTER.max(STALE_INTERVALS * rig.scan_interval_of(sensor))
 }
 
 fn check_shape(sensor: &Sensor, scan: &Scan<'_>) -> Result<(), Fault> {

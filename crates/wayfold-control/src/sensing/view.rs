@@ -1,10 +1,15 @@
 //! A scan that has been checked, as geometry in the frame of the odometry.
 
-use wayfold_geom::{Footprint, Point, Pose, direction};
+use arrayvec::ArrayVec;
+use wayfold_geom::{Axes, Footprint, Point, Pose, direction};
 
 use super::cloud::{CAMERA_BEAMS, flatten};
 use super::mask::Mask;
 use super::{Beam, Probe, Rays, Reading, Scan, Sensor, SensorKind};
+use crate::{HitchAngles, MAX_TRAILERS, Robot};
+
+/// In metres: an echo this near to where a trailer is estimated to be is taken to be of that trailer.
+const ON_TRAILER: f64 = 0.15;
 
 /// A scan that can be driven on.
 #[derive(Clone, Debug)]
@@ -20,6 +25,8 @@ pub struct View<'a> {
     /// As it came.
     pub scan: &'a Scan<'a>,
     body: &'a Footprint,
+    /// With their poses about the body.
+    trailers: ArrayVec<(&'a Footprint, Axes), MAX_TRAILERS>,
     mask: &'a Mask,
     /// No range from a beam that starts on the body can end inside it if it is longer than this.
     across: f64,
@@ -42,6 +49,7 @@ impl<'a> View<'a> {
             rays: Rays::new(sensor, scan, count, pose_at),
             time: scan.end_time(),
             body,
+            trailers: ArrayVec::new(),
             scan,
             mask,
             across: body.reach() + sensor.farthest_mount(),
@@ -49,9 +57,38 @@ impl<'a> View<'a> {
         }
     }
 
+    pub(super) fn with_trailers(mut self, robot: &'a Robot, angles: HitchAngles) -> Self {
+        self.trailers
+            .extend(robot.bodies(Pose::default(), angles).skip(1).map(|(body, pose)| (body, pose.axes())));
+        self
+    }
+
     /// What a beam says. A noisy lidar's range is averaged with those beside it on the same surface.
     #[inline]
     pub fn beam(&self, index: usize) -> Beam {
+        match self.unmasked_beam(index) {
+            Beam::Echo(range) if !self.trailers.is_empty() && self.ends_on_trailer(index, range) => {
+                Beam::Unknown
+            }
+            beam => beam,
+        }
+    }
+
+    fn ends_on_trailer(&self, index: usize, range: f64) -> bool {
+        let (from, half) = (self.scan.beam(self.sensor, index), self.sensor.cone().unwrap_or(0.0) / 2.0);
+        let mut ends = [0.0, -half, half]
+            .into_iter()
+            .take(if half > 0.0 { 3 } else { 1 })
+            .map(|off| from.position + direction(from.heading + off) * range);
+        ends.any(|end| {
+            self.trailers
+                .iter()
+                .any(|(body, pose)| body.clearance(pose.to_body(end), ON_TRAILER) < ON_TRAILER)
+        })
+    }
+
+    #[inline]
+    fn unmasked_beam(&self, index: usize) -> Beam {
         if let Some(cloud) = &self.cloud {
             return cloud[index];
         }

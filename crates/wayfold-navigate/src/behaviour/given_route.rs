@@ -1,7 +1,9 @@
 //! A route that the user has given. The robot keeps to it, and waits for what stands on it.
 
+use std::collections::VecDeque;
+
 use grid_planner::Route;
-use wayfold_control::{Decision, Goal, Reason};
+use wayfold_control::{Decision, Goal, Reason, Rig};
 use wayfold_geom::{Pose, wrap};
 
 use crate::context::Context;
@@ -10,8 +12,10 @@ use crate::perception::Perception;
 
 #[derive(Clone, Debug)]
 pub(super) struct GivenRoute {
-    /// What is left of it.
+    /// What is left of the stretch that is being driven.
     pub trajectory: Trajectory,
+    /// The stretches after that, on the map.
+    later: VecDeque<Trajectory>,
     /// Where the map's origin was when it was last placed.
     map_origin: Pose,
     /// Whether the robot is on it. Until then it drives to the nearest of its poses.
@@ -28,9 +32,19 @@ pub(super) enum Progress {
 }
 
 impl GivenRoute {
-    pub fn new(route: &Route) -> Option<Self> {
-        let trajectory = Trajectory::of_route(route)?;
-        Some(Self { trajectory, map_origin: Pose::default(), is_joined: false, checked: (f64::MIN, None) })
+    pub fn new(route: &Route, rig: &Rig) -> Option<Self> {
+        Self::of_stretches(Trajectory::of_route(&route.segments, rig.robot(), rig.dynamics()))
+    }
+
+    fn of_stretches(mut later: VecDeque<Trajectory>) -> Option<Self> {
+        let trajectory = later.pop_front()?;
+        Some(Self {
+            trajectory,
+            later,
+            map_origin: Pose::default(),
+            is_joined: false,
+            checked: (f64::MIN, None),
+        })
     }
 
     pub fn step(&mut self, context: &Context<'_>, perception: &Perception) -> Progress {
@@ -59,7 +73,11 @@ impl GivenRoute {
         }
         self.is_joined = self.trajectory.keep_up(context.soon, context.motion, 1.5 * tolerance);
         if self.trajectory.is_done() {
-            return Progress::Done;
+            let Some(next) = Self::of_stretches(std::mem::take(&mut self.later)) else {
+                return Progress::Done;
+            };
+            *self = next;
+            return self.step(context, perception);
         }
         if context.time >= self.checked.0 + 0.25 {
             let spoilt = first_spoilt(&self.trajectory, context, perception);

@@ -7,7 +7,7 @@ mod steering;
 mod weave;
 
 use grid_planner::Route;
-use wayfold_control::{Decision, Reason, Twist};
+use wayfold_control::{Decision, Reason, Rig, Twist};
 use wayfold_geom::{Point, Vector};
 
 use crate::Guidance;
@@ -84,8 +84,8 @@ impl Behaviour {
         self.progress.restart();
     }
 
-    pub fn set_route(&mut self, route: Option<&Route>) {
-        self.given = route.and_then(GivenRoute::new);
+    pub fn set_route(&mut self, route: Option<&Route>, rig: &Rig) {
+        self.given = route.and_then(|route| GivenRoute::new(route, rig));
     }
 
     /// The trajectory that is being driven, if there is one.
@@ -270,7 +270,7 @@ impl Behaviour {
             Status::Driving(command) => {
                 let reason = match purpose {
                     Purpose::MoreRoom => Reason::Retreating,
-                    _ if context.limits.car.is_some() && manoeuvre.trajectory.rolls_forward() => {
+                    _ if context.always_manoeuvres() && manoeuvre.trajectory.rolls_forward() => {
                         Reason::Seeking
                     }
                     _ => Reason::Manoeuvring,

@@ -101,6 +101,7 @@ mod tests {
                 pose,
                 soon: pose,
                 motion: Motion::default(),
+                hitch: Default::default(),
                 is_at_rest: false,
                 goal: Goal::new(pose.position, 0.0),
                 time,

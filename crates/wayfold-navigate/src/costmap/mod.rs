@@ -1,6 +1,7 @@
 //! What paths are planned on: the occupancy grid, the map's static layer, and a berth round people.
 
 mod occupancy;
+mod one_way;
 mod static_layer;
 mod tile;
 
@@ -13,6 +14,7 @@ use crate::limit::Berths;
 use crate::scale::Scale;
 pub(crate) use occupancy::SonarHistory;
 pub use occupancy::{OccupancyGrid, Seen};
+pub(crate) use one_way::OneWay;
 pub(crate) use static_layer::StaticLayer;
 pub(crate) use tile::{Cell, Lattice, TILE, TILE_CELLS, TileKey, corner, split};
 
@@ -23,6 +25,7 @@ pub(crate) struct Costmap {
     pub sensed: OccupancyGrid,
     pub mapped: Option<StaticLayer>,
     pub berths: Berths,
+    pub one_way: OneWay,
     /// How often the static layer has changed.
     pub map_changes: u64,
 }
@@ -36,11 +39,13 @@ impl Costmap {
             sensed: OccupancyGrid::new(lattice, scale.farthest),
             mapped: None,
             berths,
+            one_way: OneWay::new(&[]),
             map_changes: 0,
         }
     }
 
     pub fn set_map(&mut self, map: Option<Arc<LiveField>>) {
+        self.one_way = OneWay::new(map.as_ref().map_or(&[], |map| map.one_way()));
         self.mapped = map.map(|map| StaticLayer::new(map, self.lattice, self.scale.farthest));
         self.map_changes += 1;
     }

@@ -4,10 +4,10 @@
 mod berths;
 mod movers;
 mod people;
+mod zones;
 
-use grid_planner::SpeedZone;
 use wayfold_control::{Decision, Reason, Tracked, Twist};
-use wayfold_geom::{Axes, Edge, Point, Pose};
+use wayfold_geom::{Axes, Edge, Point, Pose, Vector, cross};
 
 use crate::Mover;
 use crate::context::Context;
@@ -16,7 +16,7 @@ use berths::Berth;
 pub(crate) use berths::Berths;
 use movers::Traffic;
 use people::{Risk, Risks};
-use wayfold_geom::{Vector, cross};
+use zones::{keeping_one_way, zone_speed};
 
 /// In metres a second: a brisk walk, and the speed at which the robot may meet someone who steps into it.
 pub(crate) const WALKING_SPEED: f64 = 1.4;
@@ -175,8 +175,7 @@ impl SpeedLimiter {
         course: &Course,
         wanted: Decision,
     ) -> Decision {
-        let (limits, body, braking) =
-            (context.limits, &context.rig.robot().footprint, Braking::of(context, perception));
+        let (limits, braking) = (context.limits, Braking::of(context, perception));
         let [planned, firm] = self.speeds_past_risks(context, perception, course, wanted.command);
         let is_near = |mover: &Tracked| (mover.center - context.pose.position).norm() < 1.5 * Course::LONGEST;
         let movers: Vec<_> = perception.tracker.discs(context.time).filter(is_near).collect();
@@ -204,7 +203,8 @@ impl SpeedLimiter {
         };
         decision.command = decision.command.at_most(firm);
         decision.command =
-            slowed_to(decision.command, people.min(zone_speed(context, perception)), body, top);
+            slowed_to(context, decision.command, people.min(zone_speed(context, perception)), top);
+        decision.command = keeping_one_way(context, perception, braking, decision.command);
         if matches!(
             wanted.reason,
             Reason::Seeking
@@ -234,8 +234,7 @@ impl SpeedLimiter {
         let zone = zone_speed(context, perception);
         wanted.command = wanted.command.at_most(zone);
         wanted = context.manner.temper(context.limits, context.motion.twist, wanted);
-        wanted.command =
-            slowed_to(wanted.command, zone, &context.rig.robot().footprint, context.limits.max_speed);
+        wanted.command = slowed_to(context, wanted.command, zone, context.limits.max_speed);
         wanted
     }
 
@@ -295,21 +294,9 @@ impl SpeedLimiter {
     }
 }
 
-/// On the same arc, with no point of the body faster than `limit`, unless that is the `top` speed anyway.
-fn slowed_to(command: Twist, limit: f64, body: &wayfold_geom::Footprint, top: f64) -> Twist {
-    let fastest = command.fastest_point(body);
+/// On the same arc, with no point of any body faster than `limit`, unless that is the `top` speed anyway.
+fn slowed_to(context: &Context<'_>, command: Twist, limit: f64, top: f64) -> Twist {
+    let fastest =
+        context.rig.robot().fastest_point(Vector::new(command.speed, 0.0), command.turn_rate, context.hitch);
     if limit < top && fastest > limit { command.scaled(limit / fastest) } else { command }
-}
-
-/// The speed from which the robot comes gently down to each zone's limit before any of its body is there. That goes by
-/// the distance alone, as it may turn towards a zone at any time.
-fn zone_speed(context: &Context<'_>, perception: &Perception) -> f64 {
-    let (limits, Some(layer)) = (context.limits, &perception.costmap.mapped) else { return f64::MAX };
-    let late = 2.0 * limits.max_speed * (limits.reaction_time() + limits.lags[0] + limits.period);
-    let lead = context.rig.robot().footprint.reach() + layer.error + late;
-    let allowed = |zone: &SpeedZone| {
-        let run = (zone.area.clearance(layer.to_map(context.pose.position)) - lead).max(0.0);
-        (zone.limit.speed(limits.max_speed).powi(2) + 2.0 * context.manner.accel(limits) * run).sqrt()
-    };
-    layer.map.speed_zones().iter().map(allowed).fold(f64::MAX, f64::min)
 }

@@ -69,7 +69,7 @@ pub(crate) fn is_tight(context: &Context<'_>, costmap: &Costmap, path: &LocalPat
     let ahead =
         path.ahead()[0] + onward(path.ahead(), 0, (scale.turning / path.spacing) as usize) - pose.position;
     let must_turn = ahead.norm() > scale.passing && wrap(heading(ahead) - pose.heading).abs() > 1.0;
-    context.limits.car.is_some()
+    context.always_manoeuvres()
         || (is_final
             && context.goal.heading.is_some()
             && path.is_whole
@@ -81,7 +81,9 @@ pub(crate) fn is_tight(context: &Context<'_>, costmap: &Costmap, path: &LocalPat
 /// How far one search goes.
 fn reach(context: &Context<'_>, costmap: &Costmap) -> f64 {
     let stopping = context.cruise_speed.powi(2) / follower::braking(context);
-    SEARCHED * costmap.scale.turning + context.limits.car.map_or(0.0, |_| stopping)
+    // Trailers come to a bend long after the vehicle has chosen its line through it.
+    let towed = context.rig.robot().train_reach() - context.rig.robot().footprint.reach();
+    SEARCHED * costmap.scale.turning + 2.0 * towed + if context.always_manoeuvres() { stopping } else { 0.0 }
 }
 
 /// In comfort, after a search of a few periods.
@@ -101,8 +103,8 @@ impl Manoeuvre {
             .map_or((turn_rate / speed).clamp(-1.0, 1.0), |car| libm::tan(steer) / car.wheelbase);
         let step = Twist::new(length, curvature * length).scaled(speed.signum());
         let mut space = space_round(context, perception, purpose, &[], stopping_distance(context));
-        let mut knots =
-            vec![Knot { clearance: space.clearance_at(context.soon), ..Knot::at_rest(context.soon) }];
+        let start = Knot { hitch: context.hitch, ..Knot::at_rest(context.soon) };
+        let mut knots = vec![Knot { clearance: space.clearance_at(&start), ..start }];
         for _ in 0..libm::rint(stopping_distance(context) / length) as usize {
             let next = space.walk(&knots[knots.len() - 1], [step]).map(|knots| knots[0]);
             let Some(next) = next.filter(|next| next.clearance > space.needed + context.rig.margin() / 2.0)
@@ -293,12 +295,13 @@ pub(crate) fn first_spoilt(
     };
     let knots: Vec<_> = trajectory.ahead().take_while(is_near).collect();
     let area = Bounds::around(knots.iter().map(|knot| knot.pose.position)).grown(scale.comfort);
+    let area = area.grown(context.rig.robot().train_reach() - context.rig.robot().footprint.reach());
     let mut space = (!knots.is_empty()).then(|| Space::new(context, perception, area, false, false))?;
     knots.iter().position(|knot| {
         // A given route was planned elsewhere, and need only keep the margin.
         let kept =
             if knot.clearance < f64::MAX { (0.6 * knot.clearance).max(margin + 0.004) } else { 0.5 * margin };
-        space.clearance_at(knot.pose) < kept.min(knot.clearance - 0.004)
+        space.clearance_at(knot) < kept.min(knot.clearance - 0.004)
     })
 }
 
@@ -319,7 +322,9 @@ fn space_round(
     Space::new(
         context,
         perception,
-        area.grown(turning + 2.5 * turning.max(1.2 * radius)),
+        area.grown(
+            context.rig.robot().train_reach() + context.rig.margin() + 2.5 * turning.max(1.2 * radius),
+        ),
         only_seen,
         is_escape,
     )
@@ -333,10 +338,10 @@ fn target_along(
     is_final: bool,
     from: Point,
 ) -> Target {
-    let (scale, is_car) = (&costmap.scale, context.limits.car.is_some());
+    let (scale, is_whole) = (&costmap.scale, context.always_manoeuvres());
     let lead_in = (from - path.ahead()[0]).norm();
     let mut points = path.next(lead_in + reach(context, costmap));
-    if !is_car && context.goal.heading.is_none() {
+    if !is_whole && context.goal.heading.is_none() {
         let last_tight =
             points.iter().rposition(|&point| costmap.clearance(point) < scale.turning).unwrap_or(0);
         let end = (last_tight + (scale.turning / path.spacing) as usize)
@@ -347,7 +352,7 @@ fn target_along(
         is_final && path.is_whole && path.remaining() < points.len() as f64 * path.spacing + scale.turning;
     let points = if is_last { path.ahead() } else { points };
     Target::Along(
-        if is_car { straightened(costmap, points) } else { points.to_vec() },
+        if is_whole { straightened(costmap, points) } else { points.to_vec() },
         is_last.then_some(context.goal),
     )
 }

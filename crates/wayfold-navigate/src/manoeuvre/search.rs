@@ -36,6 +36,8 @@ const NUDGES: [[f64; 2]; 8] =
 const STEERS: [f64; 7] = [0.0, 0.25, -0.25, 0.6, -0.6, 1.0, -1.0];
 
 const HEADINGS: f64 = 96.0;
+/// In radians: poses count as different if the first trailer's angle differs by this much.
+const HITCH_BIN: f64 = 0.5;
 
 /// A search gives up after this many expansions.
 const MOST_EXPANSIONS: usize = 15_000;
@@ -125,7 +127,7 @@ impl Search {
                 ]
             }
         };
-        let knot = Knot { clearance: space.clearance_at(from.pose), ..from };
+        let knot = Knot { clearance: space.clearance_at(&from), ..from };
         let along = if let Target::Along(path, _) = &target { nearest(path, from.pose.position) } else { 0 };
         let start = State { knot, along, depth: space.depth(from.pose), shot: None };
         let radius = scale.turning.max(car.map_or(0.0, |_| 1.0 / shooter.max_curvature));
@@ -248,8 +250,9 @@ impl BodyMoves {
         let cell = self.shooter.step_length / 3.0;
         let place = [pose.position.x / cell, pose.position.y / cell, wrap(pose.heading) / TAU * HEADINGS]
             .map(|at| (libm::floor(at / coarseness) * coarseness) as i64);
+        let folded = libm::rint(from.knot.hitch.0[0] / HITCH_BIN) as i32;
         let (bin, (length, change)) =
-            (Bin { place, mode: Gear::of(step) as i32 }, self.cost(&from.knot, step));
+            (Bin { place, mode: Gear::of(step) as i32 + 4 * folded }, self.cost(&from.knot, step));
         let (along, tether) = match &self.target {
             Target::Along(path, _) => {
                 Some(slide(path, from.along, pose.position)).map(|at| (at, path[at])).unwrap_or_default()

@@ -3,21 +3,25 @@
 use std::sync::Arc;
 
 use grid_planner::LiveField;
-use wayfold_control::Twist;
-use wayfold_geom::{Bounds, Footprint, Point, Pose};
+use wayfold_control::{HitchAngles, Rig, Robot, Twist};
+use wayfold_geom::{Bounds, Edge, Point, Pose};
 
 use super::trajectory::{Gear, Knot};
 use super::vicinity::{Points, clearance};
 use crate::context::Context;
+use crate::costmap::OneWay;
 use crate::perception::Perception;
 
 /// In metres: what a trajectory keeps beyond the guard's margin, for a robot that can turn on the spot and for a car,
 /// which cannot correct its place so easily.
 const SPARE: [f64; 2] = [0.004, 0.03];
 
+/// The share of its greatest angle that a trailer is planned to turn by. The rest is for corrections.
+const FOLDED: f64 = 0.85;
+
 #[derive(Clone, Debug)]
 pub(super) struct Space {
-    body: Footprint,
+    robot: Robot,
     is_coarse: bool,
     /// The least clearance of the body, and that beyond which more is no better.
     pub needed: f64,
@@ -29,6 +33,7 @@ pub(super) struct Space {
     near: [Vec<Point>; 3],
     /// While the body is in a keep-out: the map, and where its origin is. Its walls are then not among the surfaces.
     keepouts: Option<(Arc<LiveField>, Pose)>,
+    one_way: OneWay,
     /// The points that have been compared with the body, about.
     pub work: usize,
 }
@@ -55,7 +60,7 @@ impl Space {
         let is_beside = |point: &Point| !rig.is_coarse() && body.clearance(axes.to_body(*point), room) < room;
         let beside = unseen.iter().copied().filter(is_beside).collect();
         Self {
-            body: body.clone(),
+            robot: rig.robot().clone(),
             is_coarse: rig.is_coarse(),
             needed: rig.margin() + SPARE[usize::from(context.limits.car.is_some())],
             roomy: (scale.comfort - scale.turning).max(rig.margin() + 2.0 * scale.cell),
@@ -63,6 +68,7 @@ impl Space {
             surfaces: Points::new(surfaces, scale.passing),
             unseen: [unseen, beside].map(|points| Points::new(points, scale.passing)),
             near: Default::default(),
+            one_way: costmap.one_way.clone(),
             keepouts: costmap
                 .mapped
                 .as_ref()
@@ -74,48 +80,75 @@ impl Space {
     /// Gets ready for steps from a pose, in which no point of the body moves farther than `stride`.
     pub fn focus(&mut self, pose: Pose, stride: f64) {
         let (limit, all) = (self.roomy + stride, [&self.surfaces, &self.unseen[0], &self.unseen[1]]);
-        let read =
-            all.into_iter().zip(&mut self.near).map(|(all, near)| all.gather(&self.body, pose, limit, near));
+        let read = all
+            .into_iter()
+            .zip(&mut self.near)
+            .map(|(all, near)| all.gather(&self.robot.footprint, pose, limit, near));
         self.work += 100 + read.sum::<usize>();
     }
 
-    pub fn clearance_at(&mut self, pose: Pose) -> f64 {
-        self.focus(pose, 0.0);
-        clearance(&self.body, Pose::default(), &self.near[0], self.roomy)
+    /// That of the nearest body.
+    pub fn clearance_at(&mut self, knot: &Knot) -> f64 {
+        self.focus(knot.pose, 0.0);
+        clearance(&self.robot.footprint, Pose::default(), &self.near[0], self.roomy)
+            .min(self.trailer_clearance(knot.pose, knot.hitch))
+    }
+
+    /// Less twice what the guard adds to a trailer's margin, since trailers also stray from their planned way.
+    fn trailer_clearance(&mut self, pose: Pose, hitch: HitchAngles) -> f64 {
+        let (spare, mut near) = (2.0 * Rig::TRAILER_MARGIN, Vec::new());
+        self.robot.bodies(pose, hitch).skip(1).fold(self.roomy, |least, (body, pose)| {
+            self.work += 150 + self.surfaces.gather(body, pose, least + spare, &mut near);
+            least.min(clearance(body, Pose::default(), &near, least + 2.0 * spare) - spare)
+        })
     }
 
     /// The end of a step from the pose in focus, if that keeps the margin or comes no nearer than it began.
     pub fn step(&mut self, from: &Knot, step: Twist) -> Option<Knot> {
         let needed = self.needed.min(from.clearance - 1e-9);
-        let swing = step.turn_rate.abs() * self.body.reach() + 0.1 * step.speed.abs();
+        let swing = step.turn_rate.abs() * self.robot.footprint.reach() + 0.1 * step.speed.abs();
         let (mut done, mut room) = (0.0_f64, from.clearance);
         while done < 1.0 {
             done = (done + (1.5 * (room - needed)).max(0.012) / swing).min(1.0);
-            room = clearance(&self.body, step.arc(done), &self.near[0], self.roomy);
+            room = clearance(&self.robot.footprint, step.arc(done), &self.near[0], self.roomy);
             self.work += 20 + self.near[0].len();
             if room < needed {
                 return None;
             }
+        }
+        let pose = from.pose.then(&step.arc(1.0));
+        let hitch = self.robot.tow([from.pose, pose], from.hitch);
+        room = room.min(self.trailer_clearance(pose, hitch));
+        let folding = |hitch: HitchAngles| {
+            self.robot
+                .trailers()
+                .iter()
+                .zip(hitch.0)
+                .map(|(trailer, angle)| angle.abs() / trailer.max_angle)
+                .fold(FOLDED, f64::max)
+        };
+        if room < needed
+            || folding(hitch) > folding(from.hitch)
+            || self.one_way.forbids(Edge::new(from.pose.position, pose.position))
+        {
+            return None;
         }
         // Going forwards, or turning on sonars, the robot sees more as it goes.
         let minds_all = Gear::of(step) == Gear::Reverse || (Gear::of(step) == Gear::Spin && !self.is_coarse);
         let unseen = &self.near[if minds_all { 1 } else { 2 }];
         // The guard keeps the same from what has not been seen.
         let from_unseen = if self.is_coarse { needed } else { 0.001 };
-        let unseen_at = |done| clearance(&self.body, step.arc(done), unseen, from_unseen);
+        let unseen_at = |done| clearance(&self.robot.footprint, step.arc(done), unseen, from_unseen);
         self.work += 3 * unseen.len();
-        (unseen.is_empty() || unseen_at(0.5).min(unseen_at(1.0)) >= unseen_at(0.0).max(1e-6)).then(|| Knot {
-            pose: from.pose.then(&step.arc(1.0)),
-            step,
-            clearance: room,
-        })
+        (unseen.is_empty() || unseen_at(0.5).min(unseen_at(1.0)) >= unseen_at(0.0).max(1e-6))
+            .then_some(Knot { pose, step, hitch, clearance: room })
     }
 
     /// The knots of steps in a row, if all are clear.
     pub fn walk(&mut self, from: &Knot, steps: impl IntoIterator<Item = Twist>) -> Option<Vec<Knot>> {
         let mut last = *from;
         let take = |step: Twist| {
-            self.focus(last.pose, step.fastest_point(&self.body));
+            self.focus(last.pose, step.fastest_point(&self.robot.footprint));
             last = self.step(&last, step)?;
             Some(last)
         };
@@ -125,7 +158,7 @@ impl Space {
     /// How far the body at a pose reaches into the margin of a keep-out; 0 or less if it does not.
     pub fn depth(&mut self, pose: Pose) -> f64 {
         let Some((map, origin)) = &self.keepouts else { return 0.0 };
-        let (on_map, body) = (origin.step_to(&pose), &self.body);
+        let (on_map, body) = (origin.step_to(&pose), &self.robot.footprint);
         self.work += 2000;
         let gap = map.body_clearance(body, on_map, self.needed);
         if gap > 0.0 {

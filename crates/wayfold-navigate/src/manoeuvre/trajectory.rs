@@ -2,9 +2,8 @@
 
 use std::collections::VecDeque;
 
-use grid_planner::Route;
-use wayfold_control::{Motion, Twist};
-use wayfold_geom::{Pose, wrap};
+use wayfold_control::{Dynamics, HitchAngles, Motion, Robot, Twist};
+use wayfold_geom::{Pose, Segment, wrap};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Gear {
@@ -29,13 +28,14 @@ pub(crate) struct Knot {
     pub pose: Pose,
     /// The signed length and the turn of the step that leads here.
     pub step: Twist,
-    /// Of the body, when it was planned.
+    pub hitch: HitchAngles,
+    /// Of the nearest body, when it was planned.
     pub clearance: f64,
 }
 
 impl Knot {
     pub fn at_rest(pose: Pose) -> Self {
-        Self { pose, step: Twist::STOP, clearance: 0.0 }
+        Self { pose, step: Twist::STOP, hitch: HitchAngles::default(), clearance: 0.0 }
     }
 
     pub(super) fn gear(&self) -> Option<Gear> {
@@ -56,23 +56,45 @@ impl Knot {
 pub(crate) struct Trajectory(pub VecDeque<Knot>);
 
 impl Trajectory {
-    /// A planner's route, if it goes anywhere.
-    pub fn of_route(route: &Route) -> Option<Self> {
+    /// The stretches of a planner's route that the robot can follow. A navigator does not slide, turn a car on the spot or
+    /// reverse a train, so it finds its own way from the end of one stretch to the start of the next.
+    pub fn of_route(segments: &[Segment], robot: &Robot, limits: &Dynamics) -> VecDeque<Self> {
         /// The most of one step, in metres and in radians.
         const STEP: [f64; 2] = [0.1, 0.1];
-        let mut knots = VecDeque::from([Knot::at_rest(route.segments.first()?.start_pose())]);
-        for segment in &route.segments {
+        let (mut stretches, mut hitch) = (VecDeque::new(), HitchAngles::default());
+        let mut knots = VecDeque::from_iter(segments.first().map(|first| Knot::at_rest(first.start_pose())));
+        for segment in segments {
             let turn = segment.heading_at(1.0) - segment.heading;
             let parts = (segment.length / STEP[0]).max(turn.abs() / STEP[1]) as u32 + 1;
             let length = segment.length / f64::from(parts) * if segment.reverse { -1.0 } else { 1.0 };
             for pose in (1..=parts).map(|part| segment.pose_at(f64::from(part) / f64::from(parts))) {
-                let step = Twist::new(length, wrap(pose.heading - knots[knots.len() - 1].pose.heading));
-                if step.speed.abs().max(step.turn_rate.abs()) > 1e-6 {
-                    knots.push_back(Knot { pose, step, clearance: f64::MAX });
+                let last = knots[knots.len() - 1].pose;
+                let step = Twist::new(length, wrap(pose.heading - last.heading));
+                if step.speed.abs().max(step.turn_rate.abs()) <= 1e-6 {
+                    continue;
+                }
+                hitch = robot.tow([last, pose], hitch);
+                let knot = Knot { pose, step, hitch, clearance: f64::MAX };
+                let slides =
+                    (last.then(&step.arc(1.0)).position - pose.position).norm() > 0.05 * length.abs() + 1e-5;
+                let is_undrivable = match Gear::of(step) {
+                    Gear::Forward => slides,
+                    Gear::Reverse => slides || limits.max_reverse_speed == 0.0,
+                    Gear::Spin => limits.car.is_some(),
+                };
+                if is_undrivable {
+                    stretches.push_back(Self(std::mem::replace(
+                        &mut knots,
+                        [Knot { step: Twist::STOP, ..knot }].into(),
+                    )));
+                } else {
+                    knots.push_back(knot);
                 }
             }
         }
-        (knots.len() > 1).then_some(Self(knots))
+        stretches.push_back(Self(knots));
+        stretches.retain(|stretch| stretch.0.len() > 1);
+        stretches
     }
 
     /// Moves it, given where its present frame lies in the new one.

@@ -135,6 +135,7 @@ impl Perception {
         costmap.sensed.odometry_origin = self.odometry_origin;
         costmap.sensed.refresh(elapsed, position);
         if let Some(layer) = &mut costmap.mapped {
+            costmap.one_way = costmap.one_way.placed(self.map_origin);
             costmap.map_changes +=
                 u64::from(layer.update(self.map_origin, self.localisation.wall_error(), position));
         }

@@ -6,7 +6,7 @@
 use grid_planner::search::{Front, Graph, Progress, Search};
 use rustc_hash::FxHashMap;
 use wayfold_control::Goal;
-use wayfold_geom::{Bounds, Point, Vector};
+use wayfold_geom::{Bounds, Edge, Point, Vector};
 
 use crate::costmap::{Cell, Costmap, TILE, TILE_CELLS, TileKey, corner, split};
 
@@ -196,7 +196,9 @@ impl Graph for Cells<'_> {
             let room = costmap.clearance_in(next);
             if room >= scale.least() || (room > clearance && !self.is_backwards) || is_at_goal {
                 let there = costmap.lattice.center(next);
-                front.offer(number, (there - here).norm() * (costmap.cost(room) + extra), || {
+                let step = if self.is_backwards { Edge::new(there, here) } else { Edge::new(here, there) };
+                let Some(one_way) = costmap.one_way.cost(step, scale.turning) else { continue };
+                front.offer(number, step.length() * (costmap.cost(room) + extra + one_way), || {
                     HEURISTIC_WEIGHT * (target - there).norm()
                 });
             }

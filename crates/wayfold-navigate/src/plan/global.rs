@@ -1,7 +1,7 @@
 //! The route over the whole map. It leaves the steering, and most of what the map lacks, to the local planner.
 
 use wayfold_control::Goal;
-use wayfold_geom::{Bounds, Point};
+use wayfold_geom::{Bounds, Point, Pose};
 
 use super::local::LocalPlanner;
 use super::map_search::{MapSearch, Trip};
@@ -62,7 +62,9 @@ impl GlobalPlanner {
             let goal = Goal::new(layer.to_map(context.goal.at), context.goal.tolerance + layer.error);
             let area = layer.bounds.union(&Bounds::around([robot, goal.at])).grown(2.0 * layer.reach());
             let avoided = local.avoided().map(|place| layer.to_map(place)).collect();
-            let trip = Trip { from: robot, goal, area, hindered_at: self.hindered_at.clone(), avoided };
+            let one_way = costmap.one_way.placed(Pose::default());
+            let trip =
+                Trip { one_way, from: robot, goal, area, hindered_at: self.hindered_at.clone(), avoided };
             self.searching = Some(Box::new(MapSearch::new(costmap, layer, trip)));
         }
         let budget = (EXPANSIONS_A_SECOND * period) as usize;

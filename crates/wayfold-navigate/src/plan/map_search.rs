@@ -6,9 +6,9 @@
 use grid_planner::search::{Front, Graph, Progress, Search};
 use rustc_hash::FxHashMap;
 use wayfold_control::Goal;
-use wayfold_geom::{Bounds, Point};
+use wayfold_geom::{Bounds, Edge, Point};
 
-use crate::costmap::{Cell, Costmap, StaticLayer};
+use crate::costmap::{Cell, Costmap, OneWay, StaticLayer};
 
 /// The heuristic counts for this much more than the cost so far, which keeps the search narrow.
 const HEURISTIC_WEIGHT: f64 = 1.2;
@@ -27,6 +27,7 @@ pub(super) struct Trip {
     pub hindered_at: Vec<Point>,
     /// Where the body was found not to fit.
     pub avoided: Vec<Point>,
+    pub one_way: OneWay,
 }
 
 #[derive(Clone, Debug)]
@@ -126,6 +127,8 @@ impl Graph for Strides<'_> {
         }
         // A move is up to 1.5 strides each way, and must not pass anything by.
         let room = (clearance - scale.least()).min((target - here).norm()) / (1.5 * scale.cell);
+        let room =
+            room.min(self.trip.one_way.to_edge(here, LONGEST_STRIDE * 3.0 * scale.cell) / (3.0 * scale.cell));
         let stride = 1 << (room.clamp(1.0, LONGEST_STRIDE) as u32).ilog2();
         let [x, y] = cell.map(|at| (at + stride / 2).div_euclid(stride) * stride);
         let is_at_goal = self.is_backwards && (here - self.trip.goal.at).norm() < self.trip.goal.tolerance;
@@ -137,7 +140,9 @@ impl Graph for Strides<'_> {
             // A start that is too near something may be left by any way that gains clearance.
             let is_leaving = !self.is_backwards && clearance < scale.least() && room > clearance;
             if !front.is_final(number) && (is_open || is_leaving || is_at_goal) {
-                front.offer(number, length * costmap.cost(room), || {
+                let step = if self.is_backwards { Edge::new(there, here) } else { Edge::new(here, there) };
+                let Some(one_way) = self.trip.one_way.cost(step, scale.turning) else { continue };
+                front.offer(number, length * (costmap.cost(room) + one_way), || {
                     HEURISTIC_WEIGHT * (target - there).norm()
                 });
             }

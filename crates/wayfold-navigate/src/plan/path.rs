@@ -171,13 +171,29 @@ fn farthest_in_sight(costmap: &Costmap, points: &[Point], from: Point) -> usize 
             let (line, least) =
                 (Edge::new(from, point), needed - (0.3 * (needed - scale.passing)).max(scale.cell / 3.0));
             berth = berth.min(berths.gap(Edge::new(point, point)));
-            if berths.gap(line) < berth - BERTH_CUT || !has_clearance(costmap, line, least) {
+            if berths.gap(line) < berth - BERTH_CUT
+                || !has_clearance(costmap, line, least)
+                || !keeps_one_way(costmap, line)
+            {
                 break;
             }
             best = number;
         }
     }
     best
+}
+
+/// Whether a short cut stays well out of the one-way zones that it goes against.
+fn keeps_one_way(costmap: &Costmap, line: Edge) -> bool {
+    const MOST_COST: f64 = 2.0;
+    let step = line.step() * (costmap.scale.cell / line.length());
+    let is_cheap = |to: Point| {
+        costmap
+            .one_way
+            .cost(Edge::new(to - step, to), costmap.scale.turning)
+            .is_some_and(|cost| cost < MOST_COST)
+    };
+    costmap.one_way.is_empty() || along(line, costmap.scale.passing / 2.0).all(is_cheap)
 }
 
 /// Strides over what the clearance already shows to be free.

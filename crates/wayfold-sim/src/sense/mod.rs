@@ -87,7 +87,9 @@ fn true_ranges(truth: Truth<'_>, sensor: &Sensor, directions: &[Vector], [start,
     let mut ranges = vec![f64::INFINITY; count];
     for (first, part) in (0..).step_by(beams).zip(ranges.chunks_mut(beams)) {
         let time = start + (end - start) * (first as f64 + part.len() as f64 / 2.0) / count as f64;
-        let movers: Vec<_> = truth.crowd.at(truth.scene, time).map(|(_, shape)| shape).collect();
+        let trailers = truth.scene.rig.robot().bodies(pose_at(time), truth.plant.hitch).skip(1);
+        let movers = truth.crowd.at(truth.scene, time).map(|(_, shape)| shape);
+        let movers: Vec<_> = movers.chain(trailers.map(|(body, pose)| Shape::of(body, pose))).collect();
         let seen = FromBeam::new(pose_at(time).then(&sensor.beam(first)), truth.world, &movers);
         match sensor.cone() {
             Some(cone) => part[0] = sonar::nearest(&seen, cone),

@@ -15,7 +15,7 @@ mod walled;
 use std::f64::consts::PI;
 
 use crate::scene::Scene;
-pub use rigs::{chair, chair_sonars, eight_sonars, lidar, ring, rover, tractor};
+pub use rigs::{chair, chair_sonars, eight_sonars, lidar, ring, rover, tractor, train};
 use wayfold_control::Rig;
 use wayfold_geom::{Point, Pose, left_of};
 use wayfold_map::{Mover, Obstacle};

@@ -1,9 +1,9 @@
-//! Three robots and four sensors.
+//! Four robots and four sensors.
 
 use std::f64::consts::TAU;
 
 use crate::scene::PERIOD;
-use wayfold_control::{Car, Chassis, Differential, Rig, Robot, RobotSpec, Sensor};
+use wayfold_control::{Car, Chassis, Differential, Rig, Robot, RobotSpec, Sensor, Trailer};
 use wayfold_geom::{Bounds, Footprint, Point, Pose};
 
 const USABLE: &str = "these numbers are usable";
@@ -40,6 +40,15 @@ pub fn tractor(sensor: Sensor) -> Rig {
         }),
     });
     Rig::new(robot.expect(USABLE), sensor, PERIOD).expect(USABLE)
+}
+
+/// That tractor with two carts of 1.1 × 0.8 m, which make it 4.8 m long.
+pub fn train(sensor: Sensor) -> Rig {
+    let corners = Bounds::around([Point::new(-0.3, -0.4), Point::new(0.8, 0.4)]).corners();
+    let footprint = Footprint::polygon(corners).expect(USABLE);
+    let cart = Trailer { hitch: -0.4, length: 1.2, max_angle: 70f64.to_radians(), footprint };
+    let robot = tractor(sensor.clone()).robot().clone().with_trailer(cart.clone());
+    Rig::new(robot.and_then(|robot| robot.with_trailer(cart)).expect(USABLE), sensor, PERIOD).expect(USABLE)
 }
 
 /// 720 beams over 270°, which reach 10 m.

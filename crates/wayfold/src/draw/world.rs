@@ -1,5 +1,6 @@
 //! The things in a world: its floor, obstacles, movers and robots.
 
+use wayfold_control::{HitchAngles, Robot};
 use wayfold_geom::{Footprint, Point, Pose};
 use wayfold_map::{Field, Mover, Obstacle};
 use wayfold_render::{Drawing, Shape, Style, Viewport};
@@ -69,11 +70,27 @@ pub fn outline(body: &Footprint, pose: Pose, view: &Viewport) -> Shape {
 }
 
 /// The outline, with a chevron that shows which way it faces.
-pub fn draw_body(drawing: &mut Drawing, body: &Footprint, pose: Pose, view: &Viewport, style: Style) {
+fn draw_body(drawing: &mut Drawing, body: &Footprint, pose: Pose, view: &Viewport, style: Style) {
     drawing.draw(outline(body, pose, view), style);
     let nose = body.bounds().max.x.max(0.0);
     let size = 0.2 * nose.min(body.bounds().size().y);
     let chevron =
         [(-1.6, 1.0), (-0.6, 0.0), (-1.6, -1.0)].map(|(x, y)| Point::new(nose + x * size, y * size));
     drawing.draw(view.line(chevron.map(|point| pose.to_world(point))), style);
+}
+
+/// The vehicle, and each trailer with its drawbar.
+pub fn draw_train(
+    drawing: &mut Drawing,
+    robot: &Robot,
+    (pose, angles): (Pose, HitchAngles),
+    view: &Viewport,
+    style: Style,
+) {
+    let bodies: Vec<_> = robot.bodies(pose, angles).collect();
+    for (&[(_, ahead), (_, own)], trailer) in bodies.array_windows().zip(robot.trailers()) {
+        let coupling = ahead.to_world([trailer.hitch, 0.0].into());
+        drawing.draw(view.line([ahead.position, coupling, own.position]), Style::stroke(palette::INK, 1.4));
+    }
+    bodies.into_iter().for_each(|(body, pose)| draw_body(drawing, body, pose, view, style));
 }

@@ -26,7 +26,7 @@ impl NavigatorKind {
     pub const ALL: &[Self] = &[
         Self {
             name: "fuzzy",
-            about: "For a mobile robot or a car: a memory, the map if there is one, mover tracking and the guard",
+            about: "For a mobile robot, a car or a train: a memory, the map if there is one, mover tracking and the guard",
             make: |rig, map| {
                 Box::new(match map {
                     Some(map) => mobile_nav::Navigator::on_map(rig, map),
@@ -79,17 +79,20 @@ impl NavigatorKind {
         Self::ALL.iter().find(|navigator| navigator.name.eq_ignore_ascii_case(name))
     }
 
-    /// Why it cannot drive a scene, if it cannot. Only the default drives a car, and only the chair takes a joystick.
+    /// Why it cannot drive a scene, if it cannot. Only the default drives a car or a train, and only the chair takes a
+    /// joystick.
     pub fn objection(&self, scene: &Scene) -> Option<String> {
-        let (name, is_car) = (self.name, scene.rig.dynamics().car.is_some());
-        match (is_car, scene.joystick.is_empty()) {
-            (true, false) => {
-                Some("the `robot` is a car, and no navigator drives one by a `joystick`".to_owned())
+        let (name, robot) = (self.name, scene.rig.robot());
+        let vehicle =
+            if robot.trailers().is_empty() { robot.car().map(|_| "a car") } else { Some("a train") };
+        match (vehicle, scene.joystick.is_empty()) {
+            (Some(vehicle), false) => {
+                Some(format!("the `robot` is {vehicle}, and no navigator drives one by a `joystick`"))
             }
-            (true, true) if name != Self::DEFAULT.name => {
-                Some(format!("the `robot` is a car, which {name} cannot drive; leave out --navigator"))
+            (Some(vehicle), true) if name != Self::DEFAULT.name => {
+                Some(format!("the `robot` is {vehicle}, which {name} cannot drive; leave out --navigator"))
             }
-            (false, false) => self.objection_to_joystick(),
+            (None, false) => self.objection_to_joystick(),
             _ => None,
         }
     }

@@ -58,15 +58,20 @@ impl Replay<'_> {
         let first_origin = records.iter().find_map(|record| record.origin).unwrap_or_default();
         let mut odometry = records.iter().find_map(|record| record.odometry).unwrap_or_default();
         let (mut time, mut stamp, mut twist) = (-period, f64::NAN, Twist::STOP);
+        let mut hitch_angles = Default::default();
         let step = |record: &Record| {
             let gap = record.time - std::mem::replace(&mut stamp, record.time);
             time += if gap > 1e-6 && gap < LONGEST_GAP { gap } else { period };
+            let before = odometry;
             odometry = record.odometry.unwrap_or(odometry);
+            hitch_angles = self.source.scene.rig.robot().tow([before, odometry], hitch_angles);
             if record.velocity.speed.abs() + record.velocity.turn_rate.abs() < PLAUSIBLE {
                 twist = record.velocity;
             }
             let pose = record.origin.unwrap_or(first_origin).then(&odometry);
-            Step::new(time, pose, odometry, twist, record.decision)
+            let mut step = Step::new(time, pose, odometry, twist, record.decision);
+            step.hitch_angles = hitch_angles;
+            step
         };
         records.iter().map(step).collect()
     }

@@ -7,7 +7,7 @@ use wayfold_sim::{Scene, Step};
 
 use super::symbols::{UNMAPPED, color, markers, runs, speed_zones};
 use super::trip::Trip;
-use crate::draw::{palette, world};
+use crate::draw::{draw_one_way, palette, world};
 
 pub const SUBGOAL: Style = Style::fill(palette::GOAL.with_opacity(0.55));
 pub const GUARD: Style = Style::stroke(palette::FAULT, 1.2);
@@ -61,7 +61,7 @@ impl Stage<'_> {
         let has_collided = step.decision.is_none() && self.trip.has_collided;
         let color = if has_collided { palette::FAULT } else { palette::ROUTE };
         let style = Style::fill(color.with_opacity(0.25)).with_stroke(color, 1.6);
-        world::draw_body(drawing, &scene.rig.robot().footprint, step.pose, view, style);
+        world::draw_train(drawing, scene.rig.robot(), (step.pose, step.hitch_angles), view, style);
     }
 }
 
@@ -69,6 +69,9 @@ impl Stage<'_> {
 pub fn draw_map(drawing: &mut Drawing, scene: &Scene, view: &Viewport) {
     let Some(map) = &scene.map else { return };
     drawing.on_layer("speed zones", |drawing| speed_zones(scene).draw(drawing, view));
+    drawing.on_layer("one-way zones", |drawing| {
+        map.one_way().iter().for_each(|zone| draw_one_way(drawing, zone, view))
+    });
     world::draw_map(drawing, map, view);
     if let Some(keepouts) = &scene.keepouts {
         drawing.draw(view.obstacles(&keepouts.area), world::KEEPOUT);

@@ -43,14 +43,15 @@ impl Drive<'_> {
 
 fn draw_run(stage: &Stage<'_>, drawing: &mut Drawing) {
     let (scene, steps, view) = (&stage.trip.source.scene, stage.trip.steps, &stage.view);
-    let (last, body) = (&steps[steps.len() - 1], &scene.rig.robot().footprint);
+    let (last, robot) = (&steps[steps.len() - 1], scene.rig.robot());
     world::draw_mover_paths(drawing, stage.trip.movers, last.time, view);
-    let mut poses: Vec<_> = steps.iter().map(|step| step.pose).collect();
-    poses.dedup_by(|pose, kept| {
-        (pose.position - kept.position).norm() < body.reach() && wrap(pose.heading - kept.heading).abs() < 0.5
+    let mut poses: Vec<_> = steps.iter().map(|step| (step.pose, step.hitch_angles)).collect();
+    poses.dedup_by(|(pose, _), (kept, _)| {
+        (pose.position - kept.position).norm() < robot.train_reach()
+            && wrap(pose.heading - kept.heading).abs() < 0.5
     });
     for pose in poses {
-        world::draw_body(drawing, body, pose, view, Style::stroke(palette::SWEPT, 1.0));
+        world::draw_train(drawing, robot, pose, view, Style::stroke(palette::SWEPT, 1.0));
     }
     let mut dots = |mut places: Vec<Point>, radius, style| {
         places.dedup_by(|place, kept| (*place - *kept).norm() * view.scale() < 2.0 * DOT);

@@ -7,7 +7,7 @@ use wayfold_render::Style;
 use wayfold_sim::Step;
 
 use super::symbols::{UNMAPPED, color, markers, runs, speed_zones};
-use crate::draw::{Curve, Figure, Graph, Graphs, Header, Legend, Sample, world};
+use crate::draw::{Curve, Figure, Graph, Graphs, Header, Legend, ONE_WAY, Sample, world};
 use crate::drive::{DriveScene, wording};
 
 #[derive(Clone, Copy)]
@@ -78,6 +78,9 @@ impl Trip<'_> {
             legend.add(Sample::Patch(world::KEEPOUT), "keep-out");
         }
         speed_zones(scene).add_to_legend(&mut legend);
+        if scene.map.as_ref().is_some_and(|map| !map.one_way().is_empty()) {
+            legend.add(Sample::Patch(ONE_WAY), "one-way zone");
+        }
         if !self.movers.is_empty() {
             legend.add(Sample::Disc(7.0, world::MOVER), "mover");
         }
@@ -88,7 +91,7 @@ impl Trip<'_> {
     fn extent(&self) -> Bounds {
         let scene = &self.source.scene;
         let places = self.steps.iter().map(|step| step.pose.position).chain(markers(scene).map(|(_, at)| at));
-        let trip = Bounds::around(places).grown(scene.rig.robot().footprint.reach() + 0.8);
+        let trip = Bounds::around(places).grown(scene.rig.robot().train_reach() + 0.8);
         let corners = scene.obstacles.iter().flat_map(|obstacle| match obstacle {
             Obstacle::Disc { center, .. } => std::slice::from_ref(center),
             Obstacle::Polygon(polygon) => &polygon.outline,

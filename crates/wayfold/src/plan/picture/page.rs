@@ -3,7 +3,7 @@
 use wayfold_render::{Moment, Style, Viewer};
 
 use super::passage::{Passage, Place};
-use super::{Picture, events, extent, sweep};
+use super::{Picture, events, extent};
 use crate::draw::replay::{self, Event, Schedule};
 use crate::draw::{palette, world};
 
@@ -38,7 +38,7 @@ impl Picture<'_> {
         let (view, pose) = (viewer.view(), place.pose);
         viewer.show(moment..=moment, |drawing| {
             match self.robot {
-                Some(robot) => sweep::draw_train(drawing, robot, (pose, place.angles), &view, ROBOT),
+                Some(robot) => world::draw_train(drawing, robot, (pose, place.angles), &view, ROBOT),
                 None => drawing.draw(view.disc(pose.position, self.radius), ROBOT),
             }
             // On a large map the body is less than a pixel.

@@ -46,7 +46,7 @@ fn draw_drive(drawing: &mut Drawing, robot: &Robot, outcome: &Outcome, route: &R
     let heading = outcome.headings.iter().find_map(|&heading| heading).unwrap_or_default();
     let resting = resting.map(|&position| (Pose { position, heading }, Default::default()));
     for halt in sweep::halts(robot, route).into_iter().chain(resting) {
-        sweep::draw_train(drawing, robot, halt, view, sweep::AT_REST);
+        crate::draw::world::draw_train(drawing, robot, halt, view, sweep::AT_REST);
     }
     drawing.draw(route_line(route, view), ROUTE);
     sweep::draw_reversing(drawing, route, view);

@@ -5,7 +5,7 @@ use wayfold_map::Movement;
 use wayfold_render::{Color, Drawing, Shape, Style, Viewport};
 
 use crate::draw::palette;
-use crate::draw::world::{draw_body, outline};
+use crate::draw::world::outline;
 
 pub const AT_REST: Style = Style::fill(Color::WHITE.with_opacity(0.45)).with_stroke(palette::INK, 1.4);
 const REVERSING: Style = Style::stroke(palette::REVERSE, 2.6);
@@ -24,22 +24,6 @@ pub fn halts(robot: &Robot, route: &Route) -> Vec<(Pose, HitchAngles)> {
             segments.last().map(|&(last, angles)| (last.end_pose(), robot.hitch_angles_after(last, angles))),
         )
         .collect()
-}
-
-/// The vehicle, and each trailer with its drawbar.
-pub fn draw_train(
-    drawing: &mut Drawing,
-    robot: &Robot,
-    (pose, angles): (Pose, HitchAngles),
-    view: &Viewport,
-    style: Style,
-) {
-    let bodies: Vec<_> = robot.bodies(pose, angles).collect();
-    for (&[(_, ahead), (_, own)], trailer) in bodies.array_windows().zip(robot.trailers()) {
-        let coupling = ahead.to_world([trailer.hitch, 0.0].into());
-        drawing.draw(view.line([ahead.position, coupling, own.position]), Style::stroke(palette::INK, 1.4));
-    }
-    bodies.into_iter().for_each(|(body, pose)| draw_body(drawing, body, pose, view, style));
 }
 
 /// Reversing comes last, since there is less of it to hide the rest.
