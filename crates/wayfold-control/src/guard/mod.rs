@@ -22,9 +22,6 @@ use wheels::Wheels;
 /// In metres a second: the most at which any point of the body moves under [`Intent::Creep`].
 pub const CREEP_SPEED: f64 = 0.15;
 
-/// In seconds: how much later than their model lagging wheels may be. A small error in the lag is hard to measure.
-const LAG_DOUBT: f64 = 0.1;
-
 /// All that the body must keep off, as it sees that now.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Surroundings<'a> {
@@ -212,8 +209,8 @@ impl Guard {
 
     /// Nothing farther than this from the reference point can matter to the next command.
     pub fn horizon(&self) -> f64 {
-        let (limits, speed) = (self.dynamics(), self.velocity().speed.abs());
-        let (ramp, blind) = (limits.ramp(), limits.delay() + limits.period + self.longest_period + LAG_DOUBT);
+        let (limits, speed) = (&self.wheels.slowest, self.velocity().speed.abs());
+        let (ramp, blind) = (limits.ramp(), limits.delay() + limits.period + self.longest_period);
         let top = self.wheels.commanded().twist.speed.abs() + limits.max_accel * (blind + ramp / 2.0);
         let top = top.min(limits.max_speed).max(speed);
         top * (blind + limits.lags[0] + 2.0 * ramp + top / limits.max_accel / 2.0)
@@ -287,12 +284,16 @@ impl Guard {
         }
         let bodies: ArrayVec<_, { MAX_TRAILERS + 1 }> =
             Hazards::all(&self.rig, around, self.monitor.hitch_angles()).collect();
-        let doubt = if self.dynamics().lags[0] > 0.0 { LAG_DOUBT } else { 0.0 };
-        let held = ((self.longest_period + doubt) / self.dynamics().period + 0.7) as usize;
+        let held = (self.longest_period / self.dynamics().period + 0.7) as usize;
         let room = |next: Motion, braking: Braking| {
             let sent = self.wheels.pending().chain(core::iter::repeat_n(next, held));
-            let stop =
-                || braking.then_stop(self.dynamics(), self.wheels.velocity_towards(next.twist), sent.clone());
+            let stop = || {
+                braking.then_stop(
+                    &self.wheels.slowest,
+                    self.wheels.velocity_towards(next.twist),
+                    sent.clone(),
+                )
+            };
             bodies.iter().map(|body| body.room(self.dynamics(), stop())).fold(0.0, f64::min)
         };
         let slowest = limits.towards(now, Twist { speed: 0.0, ..first.twist });

@@ -1,6 +1,7 @@
 //! What the wheels were told, what they really do, and how late they do it.
 //!
 //! Models with several lags are run on the commands, and the one that best explains the measured velocity is believed.
+//! A stop must also be safe with the slowest one that the measurements do not rule out.
 
 use crate::rig::MAX_DELAY_PERIODS;
 use crate::{Dynamics, Motion, Notice, Twist};
@@ -11,6 +12,9 @@ const EXTRA_LAGS: [f64; 10] = [0.0, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.55, 0.75, 
 /// In seconds: over about this much of speeding up and slowing down, old errors are forgotten.
 const MEMORY: f64 = 6.0;
 
+/// In seconds: before there are measurements, the wheels may have this much more lag than is declared.
+const MOST_DOUBT: f64 = 0.25;
+
 /// The time constant, in seconds, with which the measured velocity corrects the model's.
 const SMOOTHING: f64 = 0.1;
 
@@ -18,6 +22,8 @@ const SMOOTHING: f64 = 0.1;
 pub(super) struct Wheels {
     /// The declared model, with the measured lags.
     pub model: Dynamics,
+    /// The same with the greatest lags that the wheels may have. Stops are checked with this.
+    pub slowest: Dynamics,
     declared_lag: f64,
     /// The commands with their ages, the latest first.
     sent: [(f64, Motion); MAX_DELAY_PERIODS + 8],
@@ -60,17 +66,17 @@ impl LagFit {
         least
     }
 
-    fn extra_lag(&self) -> f64 {
+    /// The extra lag that is believed, and the greatest that the measurements have not ruled out.
+    fn extra_lags(&self) -> [f64; 2] {
         /// What an error of 0.05 s in the lag adds up to over half a second of full acceleration.
         const CONVINCING: f64 = 1e-3;
         let errors = self.squared_errors;
         let best = (0..errors.len()).min_by(|&a, &b| errors[a].total_cmp(&errors[b])).unwrap_or(0);
+        let is_plausible = |error: &f64| *error <= 1.5 * errors[best] + CONVINCING;
         // The truth may be up to halfway to the next model.
-        if errors[0] > 1.5 * errors[best] + CONVINCING {
-            EXTRA_LAGS[best].midpoint(EXTRA_LAGS[(best + 1).min(errors.len() - 1)])
-        } else {
-            0.0
-        }
+        let up_to = |model: usize| EXTRA_LAGS[model].midpoint(EXTRA_LAGS[(model + 1).min(errors.len() - 1)]);
+        let believed = if is_plausible(&errors[0]) { 0.0 } else { up_to(best) };
+        [believed, up_to(errors.iter().rposition(is_plausible).unwrap_or(best)).min(believed + MOST_DOUBT)]
     }
 }
 
@@ -78,6 +84,7 @@ impl Wheels {
     pub fn new(model: Dynamics) -> Self {
         Self {
             model,
+            slowest: model,
             declared_lag: model.lags[0],
             sent: [(f64::MAX, Motion::default()); MAX_DELAY_PERIODS + 8],
             velocity: None,
@@ -104,7 +111,9 @@ impl Wheels {
         if !answers {
             self.fits.iter_mut().for_each(|fit| fit.squared_errors = Default::default());
         }
-        model.lags = self.fits.map(|fit| lag + fit.extra_lag());
+        let extra = self.fits.map(|fit| fit.extra_lags());
+        (model.lags, self.slowest.lags) =
+            (extra.map(|[believed, _]| lag + believed), extra.map(|[_, most]| lag + most));
         let innovation =
             if answers && self.velocity.is_some() { measured.speed - expected.speed } else { 0.0 };
         self.speed_variance += (innovation * innovation - self.speed_variance) * elapsed / (1.0 + elapsed);
