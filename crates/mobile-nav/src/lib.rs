@@ -21,6 +21,6 @@ pub use wayfold_control::{
 pub use wayfold_geom::{Footprint, FootprintError, Point, Pose};
 #[cfg(feature = "memory")]
 pub use wayfold_navigate::{
-    Field, FieldBuilder, Frame, LiveField, MapError, Mover, Obstacle, OccupancyGrid as Memory, Raster, Route,
-    Seen, SpeedLimit, SpeedZone,
+    Field, FieldBuilder, Frame, LiveField, MapError, Mover, Obstacle, OccupancyGrid as Memory, OneWayZone,
+    Raster, Route, Seen, SpeedLimit, SpeedZone,
 };

@@ -8,6 +8,7 @@ mod paper;
 mod people;
 mod properties;
 mod sensors;
+mod sites;
 mod tasks;
 
 use mobile_nav::{Navigator, Point, Pose, Reason, Rig};

@@ -12,7 +12,7 @@ use wayfold_sim::{Episode, PERIOD, Scene, Simulation, Status, worlds};
 use crate::{post, reasons, slab, trip};
 
 /// A block with a corridor 4 m wide all round it. The near one leads straight from the start to the goal.
-fn round_a_block(rig: Rig, unmapped: impl IntoIterator<Item = Obstacle>) -> Scene {
+pub fn round_a_block(rig: Rig, unmapped: impl IntoIterator<Item = Obstacle>) -> Scene {
     let walls = [
         slab([-3.0, 33.0], [-2.2, -2.0]),
         slab([-3.0, 33.0], [14.0, 14.2]),
@@ -26,11 +26,11 @@ fn round_a_block(rig: Rig, unmapped: impl IntoIterator<Item = Obstacle>) -> Scen
     scene
 }
 
-fn navigator(scene: &Scene) -> Navigator {
+pub fn navigator(scene: &Scene) -> Navigator {
     Navigator::on_map(scene.rig.clone(), scene.map.clone().unwrap())
 }
 
-fn drive(scene: &Scene) -> Episode {
+pub fn drive(scene: &Scene) -> Episode {
     wayfold_sim::run(scene, &mut navigator(scene))
 }
 
