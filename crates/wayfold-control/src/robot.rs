@@ -146,6 +146,12 @@ impl Robot {
         check("lag", lag, 0.0..=3.0).map(|()| Self { lag, ..self })
     }
 
+    /// The same robot with another `delay`.
+    pub fn with_delay(mut self, delay: f64) -> Result<Self, RobotError> {
+        self.spec = Self::new(RobotSpec { delay, ..self.spec })?.spec;
+        Ok(self)
+    }
+
     /// See [`with_lag`](Self::with_lag).
     pub fn lag(&self) -> f64 {
         self.lag

@@ -41,6 +41,7 @@ fn differential_train() -> Rig {
 }
 
 fn assert_unfolded(scene: &Scene, episode: &Episode) {
+    assert!(!scene.rig.robot().trailers().is_empty());
     for step in &episode.steps {
         assert!(
             step.twist.speed >= 0.0 && scene.rig.robot().jackknife(step.hitch_angles).is_none(),
@@ -88,6 +89,23 @@ fn a_train_is_at_rest_when_someone_walks_into_a_trailer() {
         scene.movers.push(Mover::track(rows, 0.25).unwrap());
         assert_eq!(navigate(&scene).status, Status::Reached, "{arrival}");
     }
+}
+
+#[test]
+fn a_train_waits_for_someone_who_has_stepped_between_its_trailers() {
+    let mut scene = trip(worlds::train(worlds::ring()), 10.0, []);
+    let rows =
+        [(0.0, 1.5), (3.0, 0.0), (8.0, 0.0), (14.0, -3.0)].map(|(time, y)| (time, Point::new(-2.1, y)));
+    scene.movers.push(Mover::track(rows, 0.25).unwrap());
+    assert_eq!(navigate(&scene).status, Status::Reached);
+}
+
+#[test]
+fn a_train_pulls_out_straight_past_what_its_trailers_hide() {
+    let mut scene =
+        trip(worlds::train(worlds::ring()), 0.0, [post(-1.4, 0.55, 0.05), post(-1.2, -0.55, 0.05)]);
+    scene.goal = Some(Goal::new(Point::new(0.0, 8.0), 0.5));
+    assert_eq!(navigate(&scene).status, Status::Reached);
 }
 
 #[test]

@@ -84,7 +84,9 @@ impl Distances {
         let [across, up] = [x, y].map(Self::squares_from);
         let rows = (y - reach).max(0.0) as usize..((y + reach + 1.0).max(0.0) as usize).min(SIDE);
         for (row, up) in self.0.iter_mut().zip(up).take(rows.end).skip(rows.start) {
-            *row = std::array::from_fn(|column| row[column].min(across[column].saturating_add(up)));
+            for (squared, across) in row.iter_mut().zip(across) {
+                *squared = across.saturating_add(up).min(*squared);
+            }
         }
     }
 
@@ -92,11 +94,13 @@ impl Distances {
     fn squares_from(at: f32) -> [i16; TILE as usize] {
         /// Adding this leaves a small number, rounded, in the low bits. A cast would not be vectorised.
         const ROUNDER: f32 = 8_388_608.0;
-        std::array::from_fn(|index| {
-            let squared = (index as f32 - at) * (index as f32 - at) * Self::UNIT;
+        let mut squares = [0; TILE as usize];
+        for (index, square) in (0_i16..).zip(&mut squares) {
+            let squared = (f32::from(index) - at) * (f32::from(index) - at) * Self::UNIT;
             let most = f32::from(i16::MAX);
-            ((if squared < most { squared } else { most }) + ROUNDER).to_bits() as i16
-        })
+            *square = ((if squared < most { squared } else { most }) + ROUNDER).to_bits() as i16;
+        }
+        squares
     }
 }
 

@@ -106,6 +106,8 @@ pub(crate) struct SpeedLimiter {
     /// Where movers have kept the robot waiting, each with its radius and until when it is given a berth.
     busy: Vec<(Edge, f64, f64)>,
     pace: f64,
+    /// When a mover was last right beside a trailer.
+    trailer_met_at: f64,
     /// Of the latest step.
     pub top_speed: f64,
     pub is_held_by_movers: bool,
@@ -117,6 +119,7 @@ impl Default for SpeedLimiter {
             risks: Risks::default(),
             busy: Vec::new(),
             pace: 1.0,
+            trailer_met_at: f64::MIN,
             top_speed: f64::MAX,
             is_held_by_movers: false,
         }
@@ -187,6 +190,13 @@ impl SpeedLimiter {
             safe = traffic.speed_now(top);
             traffic.pace(top, self.pace)
         };
+        // Someone who steps between two trailers is hidden by them, and must have time to come out.
+        if traffic.is_beside_trailer() {
+            self.trailer_met_at = context.time;
+        }
+        if context.time < self.trailer_met_at + SETTLING {
+            safe = 0.0;
+        }
         let among_movers = safe.min(self.pace * top);
         self.top_speed = planned.min(among_movers).min(zone_speed(context, perception));
         self.is_held_by_movers = among_movers.min(firm) < (MEETING_SPEED / 2.0).min(top / 2.0);

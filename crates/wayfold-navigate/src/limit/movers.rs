@@ -46,6 +46,17 @@ impl Traffic<'_> {
         self.movers.iter().map(allowed).fold(f64::MAX, f64::min).max(0.0)
     }
 
+    /// Whether a mover is within a step of a trailer.
+    pub fn is_beside_trailer(&self) -> bool {
+        let Context { rig, soon, hitch, .. } = *self.context;
+        rig.robot().bodies(soon, hitch).skip(1).any(|(body, pose)| {
+            let is_near = |mover: &Tracked| {
+                body.clearance(pose.to_body(mover.center), f64::MAX) < mover.radius + POLITE
+            };
+            self.movers.iter().any(is_near)
+        })
+    }
+
     /// The most speed now. Going faster moves the place of the stop, so it is found by halving.
     pub fn speed_now(&self, top: f64) -> f64 {
         let is_safe = |speed: f64| self.safe_speed(0.0, speed, 0.0) >= speed;

@@ -10,7 +10,7 @@ use super::trajectory::{Gear, Knot};
 use super::vicinity::{Points, clearance};
 use crate::context::Context;
 use crate::costmap::OneWay;
-use crate::perception::Perception;
+use crate::perception::{Perception, StartLane};
 
 /// In metres: what a trajectory keeps beyond the guard's margin, for a robot that can turn on the spot and for a car,
 /// which cannot correct its place so easily.
@@ -34,6 +34,7 @@ pub(super) struct Space {
     /// While the body is in a keep-out: the map, and where its origin is. Its walls are then not among the surfaces.
     keepouts: Option<(Arc<LiveField>, Pose)>,
     one_way: OneWay,
+    start_lane: Option<StartLane>,
     /// The points that have been compared with the body, about.
     pub work: usize,
 }
@@ -69,6 +70,7 @@ impl Space {
             unseen: [unseen, beside].map(|points| Points::new(points, scale.passing)),
             near: Default::default(),
             one_way: costmap.one_way.clone(),
+            start_lane: perception.start_lane,
             keepouts: costmap
                 .mapped
                 .as_ref()
@@ -119,18 +121,8 @@ impl Space {
         let pose = from.pose.then(&step.arc(1.0));
         let hitch = self.robot.tow([from.pose, pose], from.hitch);
         room = room.min(self.trailer_clearance(pose, hitch));
-        let folding = |hitch: HitchAngles| {
-            self.robot
-                .trailers()
-                .iter()
-                .zip(hitch.0)
-                .map(|(trailer, angle)| angle.abs() / trailer.max_angle)
-                .fold(FOLDED, f64::max)
-        };
-        if room < needed
-            || folding(hitch) > folding(from.hitch)
-            || self.one_way.forbids(Edge::new(from.pose.position, pose.position))
-        {
+        let is_wrong_way = self.one_way.forbids(Edge::new(from.pose.position, pose.position));
+        if room < needed || is_wrong_way || !self.may_tow(from, pose, hitch) {
             return None;
         }
         // Going forwards, or turning on sonars, the robot sees more as it goes.
@@ -142,6 +134,17 @@ impl Space {
         self.work += 3 * unseen.len();
         (unseen.is_empty() || unseen_at(0.5).min(unseen_at(1.0)) >= unseen_at(0.0).max(1e-6))
             .then_some(Knot { pose, step, hitch, clearance: room })
+    }
+
+    /// Whether a step keeps the trailers within their angles and their start lane, or at least makes neither worse.
+    fn may_tow(&self, from: &Knot, pose: Pose, hitch: HitchAngles) -> bool {
+        let folding = |hitch: HitchAngles| {
+            let trailers = self.robot.trailers().iter().zip(hitch.0);
+            trailers.map(|(trailer, angle)| angle.abs() / trailer.max_angle).fold(FOLDED, f64::max)
+        };
+        let overhang =
+            |pose, hitch| self.start_lane.map_or(0.0, |lane| lane.overhang(&self.robot, pose, hitch));
+        folding(hitch) <= folding(from.hitch) && overhang(pose, hitch) <= overhang(from.pose, from.hitch)
     }
 
     /// The knots of steps in a row, if all are clear.

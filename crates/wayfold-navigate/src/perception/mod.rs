@@ -14,6 +14,7 @@ use crate::costmap::{Costmap, Seen, SonarHistory};
 use crate::scale::Scale;
 use crate::tracking::{Cluster, Tracker, clusters};
 use localisation::Localisation;
+pub(crate) use start::StartLane;
 pub(crate) use sweep::{Echo, Sweep};
 
 /// The steering is told of the surfaces within this many times the body's reach.
@@ -40,6 +41,8 @@ pub(crate) struct Perception {
     incoming: Vec<Sweep>,
     /// The parts of the body's outline at the start that no beam has passed yet; none before the start.
     first_outline: Option<Vec<Point>>,
+    /// Until a train has pulled out of it.
+    pub start_lane: Option<StartLane>,
     /// In metres and radians: how far the robot has gone and turned in all.
     travelled: [f64; 2],
 }
@@ -104,6 +107,7 @@ impl Perception {
             sensors: vec![Channel::default(); rig.sensors().len()],
             incoming: Vec::new(),
             first_outline: None,
+            start_lane: None,
             travelled: [0.0; 2],
         }
     }
@@ -143,7 +147,9 @@ impl Perception {
             let covers =
                 |point| self.sensors.iter().flat_map(|it| &it.latest).any(|sweep| sweep.covers(point));
             self.first_outline = Some(start::begin(&mut self.costmap, rig, self.pose, covers));
+            self.start_lane = StartLane::new(rig, self.pose);
         }
+        self.start_lane.take_if(|_| self.travelled[0] > rig.robot().train_reach() + rig.clear_at_start());
         self.tracker.expire(time);
         self.gather(guard, time);
     }

@@ -2,8 +2,8 @@
 
 use std::f64::consts::FRAC_1_SQRT_2;
 
-use wayfold_control::Rig;
-use wayfold_geom::{Bounds, Point, Pose, direction, left_of};
+use wayfold_control::{HitchAngles, Rig, Robot};
+use wayfold_geom::{Axes, Bounds, Point, Pose, direction, left_of};
 
 use crate::costmap::Costmap;
 
@@ -45,4 +45,38 @@ pub(super) fn begin(
     };
     let is_blind = |&point: &Point| body.depth(point) < 0.0 && !is_seen(point) && !is_behind_lidar(point);
     outline.filter(is_blind).map(|point| pose.to_world(point)).collect()
+}
+
+/// The strip that a train stood in at the start. Its trailers hide what is beside them from the vehicle's sensors, so they
+/// keep to this strip until they have come out of its front.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct StartLane {
+    start: Axes,
+    /// As seen from the start.
+    strip: Bounds,
+}
+
+impl StartLane {
+    /// None without trailers.
+    pub(super) fn new(rig: &Rig, start: Pose) -> Option<Self> {
+        /// In metres: the least that is taken to be free beside a trailer.
+        const PRESUMED: f64 = 0.05;
+        let strip = Bounds::around(trailer_corners(rig.robot(), Pose::default(), HitchAngles::default()));
+        let free = rig.clear_at_start().max(rig.margin()).max(PRESUMED);
+        (!strip.is_empty()).then(|| Self { start: start.axes(), strip: strip.grown(free) })
+    }
+
+    /// How far the trailers stand out of its sides.
+    pub fn overhang(&self, robot: &Robot, pose: Pose, hitch: HitchAngles) -> f64 {
+        let Bounds { min, max } = self.strip;
+        let corners = trailer_corners(robot, pose, hitch).map(|corner| self.start.to_body(corner));
+        corners.filter(|at| at.x < max.x).map(|at| (at.y - max.y).max(min.y - at.y)).fold(0.0, f64::max)
+    }
+}
+
+fn trailer_corners(robot: &Robot, pose: Pose, hitch: HitchAngles) -> impl Iterator<Item = Point> {
+    robot
+        .bodies(pose, hitch)
+        .skip(1)
+        .flat_map(|(body, pose)| body.bounds().corners().map(|corner| pose.to_world(corner)))
 }

@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 
 use crate::scene::{Flaws, Localiser, Odometry, Scene};
-use wayfold_control::{Rig, Robot, RobotError, RobotSpec, Sensor, Zero};
+use wayfold_control::{Rig, Robot, RobotError, Sensor, Zero};
 use wayfold_geom::Pose;
 
 use super::World;
@@ -41,7 +41,7 @@ impl World {
 }
 
 fn rig(robot: &Robot, blind: &[[f64; 2]], random: &mut Random) -> Result<Rig, RobotError> {
-    let robot = Robot::new(RobotSpec { delay: random.between(0.0, 0.15), ..RobotSpec::clone(robot) })?;
+    let robot = robot.clone().with_delay(random.between(0.0, 0.15))?;
     let lidar = Sensor::lidar(Pose::default(), 720, TAU, random.between(8.0, 15.0))?
         .with_min_range(0.1)?
         .with_noise(random.between(0.005, 0.02))?
