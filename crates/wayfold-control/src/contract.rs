@@ -180,16 +180,14 @@ pub struct Decision {
     pub guarded: Guarded,
     /// The place that it steers for, in the frame of the odometry.
     pub subgoal: Option<Point>,
-    /// The name and weight of each behaviour, if behaviours were blended.
-    pub weights: Option<[(&'static str, f64); 3]>,
     /// Something that it has just found out about the robot, and that its user should hear of. Each comes once.
     pub notice: Option<Notice>,
 }
 
 impl Decision {
-    /// A decision that no guard has seen, with no sub-goal or weights.
+    /// A decision that no guard has seen, with no sub-goal.
     pub fn new(command: Twist, reason: Reason) -> Self {
-        Self { command, reason, guarded: Guarded::Unguarded, subgoal: None, weights: None, notice: None }
+        Self { command, reason, guarded: Guarded::Unguarded, subgoal: None, notice: None }
     }
 
     /// A decision to come to rest.

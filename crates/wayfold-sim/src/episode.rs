@@ -115,6 +115,24 @@ pub fn run_watched(
     controller: &mut (impl Controller + ?Sized),
     mut watch: impl FnMut(&Step, &Observation<'_>),
 ) -> Episode {
+    play(scene, controller, |step, observation, _| watch(step, observation))
+}
+
+/// Plays a scene, and notes something of the controller after each of its decisions.
+pub fn run_noting<C: Controller + ?Sized, T>(
+    scene: &Scene,
+    controller: &mut C,
+    note: impl Fn(&C) -> T,
+) -> (Episode, Vec<T>) {
+    let mut notes = Vec::new();
+    (play(scene, controller, |_, _, controller| notes.push(note(controller))), notes)
+}
+
+fn play<C: Controller + ?Sized>(
+    scene: &Scene,
+    controller: &mut C,
+    mut watch: impl FnMut(&Step, &Observation<'_>, &C),
+) -> Episode {
     let (mut simulation, mut steps, mut times) = (Simulation::new(scene), Vec::new(), Vec::new());
     let status = loop {
         if let Some(status) = simulation.status() {
@@ -125,7 +143,7 @@ pub fn run_watched(
         let decision = held.unwrap_or_else(|| controller.step(&observation));
         times.extend(held.is_none().then(|| began.elapsed()));
         let step = Step { decision: Some(decision), ..simulation.state() };
-        watch(&step, &observation);
+        watch(&step, &observation, controller);
         steps.push(step);
         simulation.advance(&decision);
     };

@@ -34,7 +34,7 @@ mod sense;
 mod simulation;
 pub mod worlds;
 
-pub use episode::{Episode, Status, Step, run, run_all, run_watched};
+pub use episode::{Episode, Status, Step, run, run_all, run_noting, run_watched};
 pub use judge::{FARTHEST_CLEARANCE, Touch};
 pub use metrics::{Metrics, StepTimes};
 pub use random::Random;

@@ -15,7 +15,7 @@ use crate::coordinator::coordinate;
 use crate::trap::Trap;
 
 /// The blend may lead the chair this far off the sub-goal's bearing. Past it, seeking alone brings the chair back.
-const LEASH: f64 = 25f64.to_radians();
+const MOST_STRAY: f64 = 25f64.to_radians();
 
 /// In metres a second.
 const WALKING_PACE: f64 = 0.9;
@@ -27,7 +27,8 @@ const WALKING_PACE: f64 = 0.9;
 pub struct Wheelchair {
     pilot: Pilot,
     trap: Trap,
-    blend: Option<Blend>,
+    /// Of the last step, with whether the network was overruled.
+    blend: Option<(Blend, bool)>,
 }
 
 impl Wheelchair {
@@ -71,10 +72,15 @@ impl Wheelchair {
         self.pilot.occupancy()
     }
 
+    /// The weights that the network gave the behaviours in the last step; none if they did not steer.
+    pub fn weights(&self) -> Option<Weights> {
+        self.blend.filter(|(_, is_overruled)| !is_overruled).map(|(blend, _)| blend.weights)
+    }
+
     /// Calls `each` with the name, the engine and the inputs of every rule table that the last step used.
     /// [`Engine::explain`] then tells which rules fired.
     pub fn explain(&self, each: impl FnMut(&str, &Engine<'_>, &[f64])) {
-        if let Some(blend) = &self.blend {
+        if let Some((blend, _)) = &self.blend {
             blend.explain(each);
         }
     }
@@ -91,17 +97,16 @@ impl Controller for Wheelchair {
         }
         let mut is_trapped = false;
         let decision = self.pilot.step(observation, |guidance| {
-            let (blend, is_leashed) = blend(guidance);
+            let (blend, is_overruled) = blend(guidance);
             // The flag asks for a new plan, and is lowered at once. The network never sees it, so avoiding stays on.
             is_trapped = self.trap.rises(guidance.distance);
             if blend.weights == Weights::SEEK && !is_trapped {
                 self.trap.rearm();
             }
-            let mut decision = self.blend.insert(blend).decision();
+            let mut decision = self.blend.insert((blend, is_overruled)).0.decision();
             let (top, speed) = (guidance.nearby.rig.dynamics().max_speed, decision.command.speed);
             decision.command.speed =
                 (speed / top * top.min(guidance.speed.max(WALKING_PACE))).min(guidance.speed);
-            decision.weights.take_if(|_| is_leashed);
             decision
         });
         if is_trapped {
@@ -123,7 +128,7 @@ fn blend(guidance: &Guidance<'_>) -> (Blend, bool) {
     surfaces.filter(|point| point.coords.norm() < within).for_each(|point| ranges.add(point));
     let situation = Situation { ranges, distance: guidance.distance, bearing };
     let blend = coordinate(rig.dynamics(), &situation, false);
-    let strays = bearing.abs() > LEASH
+    let strays = bearing.abs() > MOST_STRAY
         && blend.twist.turn_rate * bearing.signum() < rig.dynamics().max_turn_rate / 4.0;
     (if strays { Blend::new(rig.dynamics(), &situation, Weights::SEEK) } else { blend }, strays)
 }

@@ -1,13 +1,13 @@
 //! The comparison of Pu, Zhang and Zhang, on sonars: time from three starts, smoothness, and two kinds of trap. It
 //! prints the tables of `docs/how-it-works/wheelchair.md`. The paper's figures are lost from its text, so the rooms are ours.
 
-use wayfold::drive::NavigatorKind;
-use wayfold_control::{Decision, Rig};
+use rayon::prelude::*;
+use wayfold::drive::{NavigatorKind, Weights};
+use wayfold_control::Rig;
 use wayfold_geom::{Point, Pose};
 
 use wayfold_sim::worlds::{self, World};
 use wayfold_sim::{Episode, Obstacle, Random, Scene, Status, run_all};
-use wheelchair::Wheelchair;
 
 use super::episodes::{FIRST_SEED, drawn, mean, outcomes, step_times};
 
@@ -33,10 +33,9 @@ pub fn run() {
     println!("|---|---|---|---|---:|---:|---:|---:|");
     let starts = STARTS.map(|start| runs(&|seed| among_blocks(&rig, start, seed)));
     for chair in chairs() {
-        let (name, make) = (chair.name, |scene: &Scene| chair.for_scene(scene));
-        let episodes = starts.each_ref().map(|scenes| run_all(scenes, make));
-        let cells = episodes.each_ref().map(|episodes| outcomes(episodes)).join(" | ");
-        println!("| {name} | {cells} | {} |", ride(&episodes.concat()));
+        let (episodes, weights) = play_all(chair, &starts.concat());
+        let cells = Vec::from_iter(episodes.chunks(RUNS as usize).map(outcomes)).join(" | ");
+        println!("| {} | {cells} | {} |", chair.name, ride(&episodes, &weights));
     }
 
     println!("\n| Traps | A wall that leads away | A U | Doors |\n|---|---|---|---|");
@@ -52,7 +51,12 @@ pub fn run() {
     default_chair();
 }
 
+fn play_all(chair: &NavigatorKind, scenes: &[Scene]) -> (Vec<Episode>, Vec<Vec<Option<Weights>>>) {
+    scenes.par_iter().with_max_len(1).map(|scene| chair.play(scene)).unzip()
+}
+
 fn default_chair() {
+    let chair = NavigatorKind::named("wheelchair").expect("there is such a navigator");
     println!(
         "\n| `wheelchair` | Sensor | Outcome | Felt, m/s² RMS | Steps by the behaviours | Median step, µs | Longest, µs |"
     );
@@ -68,13 +72,13 @@ fn default_chair() {
     {
         for &(name, kinds, count) in kinds {
             let scenes = drawn(kinds, &worlds::chair(sensor.clone()), count);
-            let episodes = run_all(&scenes, |scene| Box::new(Wheelchair::new(scene.rig.clone())));
+            let (episodes, weights) = play_all(chair, &scenes);
             let decisions =
                 episodes.iter().flat_map(|episode| &episode.steps).filter_map(|step| step.decision);
-            let is_by_network =
-                |decision: Decision| decision.weights.is_some() && !decision.guarded.intervened();
-            let share =
-                mean(decisions.map(|decision| f64::from(u8::from(is_by_network(decision))))).unwrap_or(0.0);
+            let is_by_network = decisions
+                .zip(weights.concat())
+                .map(|(decision, weights)| weights.is_some() && !decision.guarded.intervened());
+            let share = mean(is_by_network.map(f64::from)).unwrap_or(0.0);
             let felt = mean(episodes.iter().map(|episode| episode.metrics.rms_accel)).unwrap_or(0.0);
             let ([median, longest], outcomes) = (step_times(&episodes), outcomes(&episodes));
             println!(
@@ -113,9 +117,10 @@ fn rectangle(corner: [f64; 2], opposite: [f64; 2]) -> Obstacle {
 }
 
 /// Over the runs that reached the goal.
-fn ride(episodes: &[Episode]) -> String {
+fn ride(episodes: &[Episode], weights: &[Vec<Option<Weights>>]) -> String {
     let reached = || episodes.iter().filter(|episode| episode.status == Status::Reached);
-    let weights = reached().flat_map(|episode| &episode.steps).filter_map(|step| step.decision?.weights);
+    let weights = episodes.iter().zip(weights).filter(|(episode, _)| episode.status == Status::Reached);
+    let weights = weights.flat_map(|(_, weights)| weights).flatten().map(|weights| weights.named());
     let cells = [
         (mean(reached().map(|episode| episode.metrics.rms_turn_accel.to_degrees())), 0),
         (mean(reached().map(|episode| episode.metrics.rms_accel)), 2),

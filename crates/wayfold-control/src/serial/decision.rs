@@ -25,22 +25,11 @@ struct Keys {
     #[serde(skip_serializing_if = "Option::is_none")]
     subgoal: Option<[Number; 2]>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    weights: Option<[(Behaviour, Number); 3]>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     notice: Option<Notice>,
 }
 
 fn is_zero(number: &Number) -> bool {
     number.0 == 0.0
-}
-
-#[derive(Serialize)]
-struct Behaviour(&'static str);
-
-impl<'de> Deserialize<'de> for Behaviour {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        name(deserializer).map(Self)
-    }
 }
 
 impl Serialize for Decision {
@@ -54,7 +43,6 @@ impl Serialize for Decision {
             code: self.reason,
             guard: self.guarded,
             subgoal: self.subgoal.map(of_point),
-            weights: self.weights.map(|all| all.map(|(name, weight)| (Behaviour(name), Number(weight)))),
             notice: self.notice,
         };
         keys.serialize(serializer)
@@ -69,13 +57,12 @@ impl<'de> Deserialize<'de> for Decision {
             reason: keys.code,
             guarded: keys.guard,
             subgoal: keys.subgoal.map(to_point),
-            weights: keys.weights.map(|all| all.map(|(name, weight)| (name.0, weight.0))),
             notice: keys.notice,
         })
     }
 }
 
-/// A decision's names are static. Each that is read is kept once, for good, so their number and length are limited.
+/// The text of `Reason::Other` is static. Each that is read is kept once, for good, so their number and length are limited.
 pub(crate) fn name<'de, D: Deserializer<'de>>(deserializer: D) -> Result<&'static str, D::Error> {
     const MOST: usize = 1024;
     static NAMES: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
@@ -84,7 +71,7 @@ pub(crate) fn name<'de, D: Deserializer<'de>>(deserializer: D) -> Result<&'stati
     if let Some(known) = names.get(name.as_str()) {
         return Ok(known);
     } else if names.len().max(name.len()) >= MOST {
-        return Err(Error::custom("the names of reasons and behaviours are too many or too long"));
+        return Err(Error::custom("the names of reasons are too many or too long"));
     }
     let name = name.leak();
     names.insert(name);

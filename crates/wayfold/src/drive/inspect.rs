@@ -6,6 +6,7 @@ use fuzzy_core::Engine;
 use mobile_nav::{LiveField, Memory, Mover, Route};
 use wayfold_control::Controller;
 use wayfold_geom::Point;
+use wheelchair::behaviours::Weights;
 
 /// What is told of each rule table: its name, its engine and its inputs.
 type Each<'a> = &'a mut dyn FnMut(&str, &Engine<'_>, &[f64]);
@@ -33,6 +34,11 @@ pub trait Inspect: Controller {
     /// Only one with a memory follows a route.
     fn set_route(&mut self, _: Option<&Route>) {}
 
+    /// Those of a chair's behaviours in the last step, if they steered.
+    fn weights(&self) -> Option<Weights> {
+        None
+    }
+
     /// Tells of every rule table that the last step used.
     fn explain(&self, _: Each<'_>) {}
 
@@ -50,8 +56,10 @@ impl Inspect for mobile_nav::paper::PaperNavigator {
 
 /// The two default navigators have the same methods.
 macro_rules! inspect_pilot {
-    ($navigator:ty) => {
+    ($navigator:ty $(, $more:item)?) => {
         impl Inspect for $navigator {
+            $($more)?
+
             fn memory(&self) -> Option<&Memory> {
                 Some(self.memory())
             }
@@ -80,7 +88,12 @@ macro_rules! inspect_pilot {
 }
 
 inspect_pilot!(mobile_nav::Navigator);
-inspect_pilot!(wheelchair::Wheelchair);
+inspect_pilot!(
+    wheelchair::Wheelchair,
+    fn weights(&self) -> Option<Weights> {
+        self.weights()
+    }
+);
 
 impl Inspect for mobile_nav::Reactive {
     fn explain(&self, each: Each<'_>) {
@@ -89,6 +102,10 @@ impl Inspect for mobile_nav::Reactive {
 }
 
 impl Inspect for wheelchair::paper::PaperChair {
+    fn weights(&self) -> Option<Weights> {
+        self.weights()
+    }
+
     fn explain(&self, each: Each<'_>) {
         self.explain(each);
     }

@@ -36,6 +36,7 @@ pub use navigators::NavigatorKind;
 pub use summary::Totals;
 pub use wayfold_formats::{DriveScene, read_drive_scenes};
 pub use wayfold_sim::{Episode, Status};
+pub use wheelchair::behaviours::Weights;
 
 /// A scene that has been driven.
 #[derive(Clone, Debug)]
@@ -47,15 +48,14 @@ pub struct Drive<'a> {
     pub navigator: &'static NavigatorKind,
     /// What happened.
     pub episode: Episode,
+    /// For each decision: the weights of a chair's behaviours, if they steered.
+    pub weights: Vec<Option<Weights>>,
 }
 
 impl<'a> Drive<'a> {
     /// Plays the scene to its end.
     pub fn run(source: &'a DriveScene, navigator: &'static NavigatorKind) -> Self {
-        Self {
-            source,
-            navigator,
-            episode: wayfold_sim::run(&source.scene, &mut *navigator.for_scene(&source.scene)),
-        }
+        let (episode, weights) = navigator.play(&source.scene);
+        Self { source, navigator, episode, weights }
     }
 }

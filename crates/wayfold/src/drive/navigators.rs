@@ -5,7 +5,8 @@ use std::sync::Arc;
 use mobile_nav::paper::PaperNavigator;
 use wayfold_control::{Controller, Rig};
 use wayfold_map::LiveField;
-use wayfold_sim::Scene;
+use wayfold_sim::{Episode, Scene};
+use wheelchair::behaviours::Weights;
 use wheelchair::paper::{Coordination, PaperChair};
 
 use super::inspect::Inspect;
@@ -110,6 +111,11 @@ impl NavigatorKind {
     /// A new controller for the scene's robot.
     pub fn for_scene(&self, scene: &Scene) -> Box<dyn Controller> {
         self.inspectable(scene)
+    }
+
+    /// Plays a scene to its end. For each decision it also gives the weights of a chair's behaviours, if they steered.
+    pub fn play(&self, scene: &Scene) -> (Episode, Vec<Option<Weights>>) {
+        wayfold_sim::run_noting(scene, &mut *self.inspectable(scene), |navigator| navigator.weights())
     }
 
     pub(crate) fn inspectable(&self, scene: &Scene) -> Box<dyn Inspect> {

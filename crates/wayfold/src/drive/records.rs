@@ -47,15 +47,14 @@ impl Drive<'_> {
     pub fn csv(&self) -> Vec<u8> {
         const IN_MEMORY: &str = "rows of one length always serialise to memory";
         let (mut rows, coordinates) = (csv::Writer::from_writer(Vec::new()), &self.source.coordinates);
-        for step in &self.episode.steps {
+        for (step, weights) in self.episode.steps.iter().zip(self.weights.iter().chain([&None])) {
             let decision = step.decision;
             let command = (decision.map(|d| d.command.speed), decision.map(|d| d.command.turn_rate));
             let why = decision.map_or((self.episode.status.name().to_owned(), String::new()), |decision| {
                 (decision.reason.to_string(), decision.guarded.to_string())
             });
-            let weights = decision.and_then(|decision| decision.weights);
             let weights =
-                weights.map(|all| all.map(|(name, weight)| format!("{name} {weight:.3}")).join("; "));
+                weights.map(|all| all.named().map(|(name, weight)| format!("{name} {weight:.3}")).join("; "));
             let subgoal = (step.subgoal().map(|at| at.x), step.subgoal().map(|at| at.y));
             let earth = coordinates.is_degrees().then(|| coordinates.to_map(step.pose.position));
             let earth = (earth.map(|at| at.y), earth.map(|at| at.x));

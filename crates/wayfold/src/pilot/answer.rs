@@ -1,7 +1,9 @@
 //! A line of output.
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 use wayfold_control::Decision;
+
+use crate::drive::Weights;
 
 /// What a [`Session`](super::Session) says to one line.
 #[derive(Clone, Debug, Serialize)]
@@ -13,6 +15,9 @@ pub struct Answer {
     /// A decision leaves out a `steer` of 0, but a car's answer always has the key.
     #[serde(rename = "steer", skip_serializing_if = "Option::is_none")]
     pub(super) straight: Option<f64>,
+    /// Those of a chair's behaviours, if they steered.
+    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "named")]
+    pub weights: Option<Weights>,
     /// In the frame that goals are in.
     pub movers: Vec<SeenMover>,
     /// How long the navigator alone took, by the wall clock.
@@ -20,6 +25,10 @@ pub struct Answer {
     /// Why the line was refused, if it was. The command then brakes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
+}
+
+fn named<S: Serializer>(weights: &Option<Weights>, serializer: S) -> Result<S::Ok, S::Error> {
+    weights.map(Weights::named).serialize(serializer)
 }
 
 /// Something that the navigator takes to be moving.

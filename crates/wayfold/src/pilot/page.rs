@@ -24,7 +24,9 @@ impl Replay<'_> {
     pub fn html(&self, title: &str) -> Result<String, LogError> {
         let (steps, mut source) = (self.steps(), self.latest().clone());
         source.scene.start = steps[0].pose;
-        let trip = Trip { source: &source, steps: &steps, movers: &[], has_collided: false };
+        let weights = Vec::from_iter(self.records.iter().map(|record| record.weights));
+        let trip =
+            Trip { source: &source, steps: &steps, weights: &weights, movers: &[], has_collided: false };
         let title = format!("{title}, replayed by {}", self.navigator.name);
         let header = Header::of_run(title, self.summary(), self.differences() == 0);
         let mut figure = trip.figure(header, Figure::SMALLEST, graphs(trip));

@@ -9,7 +9,7 @@ use wayfold_geom::Pose;
 
 use super::log::{LogError, LogReader};
 use super::{Answer, Session};
-use crate::drive::NavigatorKind;
+use crate::drive::{NavigatorKind, Weights};
 
 /// A log that has been played again.
 pub struct Replay<'a> {
@@ -37,6 +37,7 @@ pub(super) struct Record {
     pub velocity: Twist,
     pub goal: Option<Goal>,
     pub decision: Decision,
+    pub weights: Option<Weights>,
     pub error: Option<String>,
     /// In words, if the log has another decision.
     pub difference: Option<String>,
@@ -164,6 +165,7 @@ impl Record {
             velocity: observation.velocity,
             goal: observation.intent.goal().ok(),
             decision: answer.decision,
+            weights: answer.weights,
             error: answer.error,
             difference: logged.and_then(|logged| difference(&logged, &answer.decision)),
         }

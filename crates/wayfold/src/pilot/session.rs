@@ -126,7 +126,17 @@ impl Session {
         self.follow(&observation);
         let is_car = self.source.scene.rig.dynamics().car.is_some();
         let straight = (is_car && decision.command.steer == 0.0).then_some(0.0);
-        (observation, Answer { decision, straight, movers: self.movers(), step_us, error })
+        (
+            observation,
+            Answer {
+                decision,
+                weights: self.navigator.weights(),
+                straight,
+                movers: self.movers(),
+                step_us,
+                error,
+            },
+        )
     }
 
     /// Without odometry the guard brakes, on the stop that it last checked and within the robot's limits.

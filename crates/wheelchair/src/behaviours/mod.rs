@@ -50,6 +50,11 @@ pub struct Weights {
 }
 
 impl Weights {
+    /// Each with the name that [`explain`](crate::paper::PaperChair::explain) gives its behaviour.
+    pub fn named(self) -> [(&'static str, f64); 3] {
+        [("seek", self.seek), ("avoid", self.avoid), ("follow", self.follow)]
+    }
+
     /// No behaviour runs, and the chair stops.
     pub const NONE: Self = Self { seek: 0.0, avoid: 0.0, follow: 0.0 };
     /// That behaviour alone.
@@ -105,7 +110,7 @@ impl Blend {
         }
     }
 
-    /// The twist, with the weights and the heaviest behaviour as its reason.
+    /// The twist, with the heaviest behaviour as its reason.
     pub fn decision(&self) -> Decision {
         let Weights { seek, avoid, follow } = self.weights;
         let reason = match seek.max(avoid).max(follow) {
@@ -114,8 +119,6 @@ impl Blend {
             most if most == avoid => Reason::Avoiding,
             _ => Reason::FollowingWall,
         };
-        let mut decision = Decision::new(self.twist, reason);
-        decision.weights = Some([("seek", seek), ("avoid", avoid), ("follow", follow)]);
-        decision
+        Decision::new(self.twist, reason)
     }
 }

@@ -61,6 +61,11 @@ impl PaperChair {
         }
     }
 
+    /// The weights of the behaviours in the last step; none if they did not run.
+    pub fn weights(&self) -> Option<Weights> {
+        self.blend.map(|blend| blend.weights)
+    }
+
     /// Calls `each` with the name, the engine and the inputs of every rule table that the last step used.
     /// [`Engine::explain`] then tells which rules fired.
     pub fn explain(&self, each: impl FnMut(&str, &Engine<'_>, &[f64])) {

@@ -65,12 +65,15 @@ proptest! {
 #[test]
 fn among_posts_the_behaviours_drive_on_lidar_and_on_sonar() {
     for sensor in [worlds::ring(), worlds::chair_sonars()] {
-        let episodes = [1, 2, 3].map(|seed| ride(&World::Posts.scene(&worlds::chair(sensor.clone()), seed)));
-        assert!(episodes.iter().all(|episode| episode.status == Status::Reached));
-        let decisions: Vec<_> =
-            episodes.iter().flat_map(|episode| &episode.steps).filter_map(|step| step.decision).collect();
-        let blended = decisions.iter().filter(|decision| decision.weights.is_some()).count();
-        assert!(blended * 10 >= decisions.len() * 8, "{blended} of {}", decisions.len());
+        let mut weights = Vec::new();
+        for scene in [1, 2, 3].map(|seed| World::Posts.scene(&worlds::chair(sensor.clone()), seed)) {
+            let (episode, noted) =
+                wayfold_sim::run_noting(&scene, &mut Wheelchair::new(scene.rig.clone()), Wheelchair::weights);
+            assert_eq!(episode.status, Status::Reached);
+            weights.extend(noted);
+        }
+        let blended = weights.iter().flatten().count();
+        assert!(blended * 10 >= weights.len() * 8, "{blended} of {}", weights.len());
     }
 }
 

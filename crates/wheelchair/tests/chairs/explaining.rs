@@ -14,7 +14,7 @@ fn the_tables_and_weights_give_the_command_again() {
     for _ in 0..200 {
         let (decision, mut turn) = (chair.step(&simulation.observation()), 0.0);
         chair.explain(|name, engine, inputs| {
-            let (_, weight) = decision.weights.unwrap().into_iter().find(|it| it.0 == name).unwrap();
+            let (_, weight) = chair.weights().unwrap().named().into_iter().find(|it| it.0 == name).unwrap();
             let mut scratch = vec![Slot::EMPTY; engine.scratch_len()];
             turn += weight * engine.evaluate(inputs, &mut scratch).unwrap().output(1).unwrap();
         });

@@ -1,16 +1,23 @@
 use wayfold_control::{Decision, Reason};
 use wayfold_geom::{Point, Pose};
 use wayfold_sim::worlds::{self, World};
-use wayfold_sim::{Scene, run};
+use wayfold_sim::{Scene, run_noting};
+use wheelchair::behaviours::Weights;
 use wheelchair::paper::{Coordination, PaperChair};
 
-fn decisions(scene: &Scene, coordination: Coordination) -> Vec<Decision> {
-    let episode = run(scene, &mut PaperChair::new(scene.rig.clone(), coordination));
-    episode.steps.iter().filter_map(|step| step.decision).collect()
+fn decisions(scene: &Scene, coordination: Coordination) -> Vec<(Decision, Weights)> {
+    let (episode, weights) =
+        run_noting(scene, &mut PaperChair::new(scene.rig.clone(), coordination), PaperChair::weights);
+    episode
+        .steps
+        .iter()
+        .zip(weights)
+        .map(|(step, weights)| (step.decision.unwrap(), weights.unwrap()))
+        .collect()
 }
 
-fn active(decision: &Decision) -> usize {
-    decision.weights.unwrap().iter().filter(|(_, weight)| *weight > 0.0).count()
+fn active((_, weights): &(Decision, Weights)) -> usize {
+    weights.named().iter().filter(|(_, weight)| *weight > 0.0).count()
 }
 
 #[test]
@@ -20,7 +27,7 @@ fn in_the_open_the_network_runs_one_behaviour_and_fusion_all_three() {
     assert!(
         decisions(&scene, Coordination::Network)
             .iter()
-            .all(|it| it.reason == Reason::Seeking && active(it) == 1)
+            .all(|it| it.0.reason == Reason::Seeking && active(it) == 1)
     );
     assert!(decisions(&scene, Coordination::Fusion).iter().all(|decision| active(decision) == 3));
 }
@@ -29,8 +36,8 @@ fn in_the_open_the_network_runs_one_behaviour_and_fusion_all_three() {
 fn in_a_trap_the_chair_turns_on_the_spot_with_avoiding_off() {
     let scene = World::U.scene(&worlds::chair(worlds::chair_sonars()), 1);
     let all = decisions(&scene, Coordination::Network);
-    let turning: Vec<_> = all.iter().filter(|decision| decision.reason == Reason::Turning).collect();
+    let turning: Vec<_> = all.iter().filter(|(decision, _)| decision.reason == Reason::Turning).collect();
     assert!(turning.len() > 10 && all.iter().any(|decision| active(decision) > 1));
-    assert!(turning.iter().all(|it| it.command.speed == 0.0 && it.weights.unwrap()[0] == ("seek", 1.0)));
+    assert!(turning.iter().all(|(it, weights)| it.command.speed == 0.0 && weights.seek == 1.0));
     assert!(decisions(&scene, Coordination::Priority).iter().all(|decision| active(decision) == 1));
 }

@@ -11,7 +11,7 @@ impl Drive<'_> {
     pub(super) fn trip(&self) -> Trip<'_> {
         let (episode, source) = (&self.episode, self.source);
         let has_collided = episode.status == Status::Collided;
-        Trip { source, steps: &episode.steps, movers: &episode.movers, has_collided }
+        Trip { source, steps: &episode.steps, weights: &self.weights, movers: &episode.movers, has_collided }
     }
 
     /// As [`Trip::figure`], under a header that says how the drive ended.

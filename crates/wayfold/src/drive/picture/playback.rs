@@ -179,9 +179,9 @@ fn draw_progress(stage: &Stage<'_>, drawing: &mut Drawing, steps: &[Step]) {
 fn notes(step: &Step, navigator: &dyn Inspect, rules: &mut Rules) -> Vec<(String, Option<f64>)> {
     let Some(decision) = &step.decision else { return Vec::new() };
     let mut notes = vec![(wording::command(decision, step.twist), None)];
-    if let Some(weights) = decision.weights {
+    if let Some(weights) = navigator.weights() {
         notes.push(("Weights of the behaviours".to_owned(), None));
-        notes.extend(weights.map(|(name, weight)| (name.to_owned(), Some(weight))));
+        notes.extend(weights.named().map(|(name, weight)| (name.to_owned(), Some(weight))));
     }
     let without_rules = notes.len();
     navigator.explain(&mut |name, engine, inputs| notes.extend(rules.notes(name, engine, inputs)));

@@ -8,13 +8,15 @@ use wayfold_sim::Step;
 
 use super::symbols::{UNMAPPED, color, markers, runs, speed_zones};
 use crate::draw::{Curve, Figure, Graph, Graphs, Header, Legend, ONE_WAY, Sample, world};
-use crate::drive::{DriveScene, wording};
+use crate::drive::{DriveScene, Weights, wording};
 
 #[derive(Clone, Copy)]
 pub struct Trip<'a> {
     pub source: &'a DriveScene,
     /// There is at least one, and the first is at time 0.
     pub steps: &'a [Step],
+    /// For each decision.
+    pub weights: &'a [Option<Weights>],
     /// With the tracks that they really took.
     pub movers: &'a [Mover],
     pub has_collided: bool,
@@ -52,9 +54,11 @@ impl Trip<'_> {
 
     /// There is none unless behaviours were blended.
     pub fn weights_graph(&self) -> Option<Graph> {
-        let weights = |step: &Step| step.decision?.weights;
-        let first = self.steps.iter().find_map(weights)?;
-        let of = |i: usize| self.curve(first[i].0, |step| weights(step).map_or(f64::NAN, |all| all[i].1));
+        let first = self.weights.iter().flatten().next()?.named();
+        let of = |i: usize| {
+            let weights = self.weights.iter().map(|weights| weights.map_or(f64::NAN, |all| all.named()[i].1));
+            Curve::new(first[i].0, self.steps.iter().map(|step| step.time).zip(weights))
+        };
         Some(Graph::new("Weights of the behaviours", (0..first.len()).map(of)))
     }
 

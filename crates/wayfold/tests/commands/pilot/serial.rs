@@ -46,7 +46,6 @@ fn a_decision_comes_back_whole_and_tells_its_state() {
     let mut full =
         Decision::new(Twist { speed: 0.1 + 0.2, turn_rate: -1.0, steer: 0.3 }, Reason::Other("mine"));
     (full.guarded, full.subgoal) = (Guarded::Slowed, Some(Point::new(1.0, 2.0)));
-    full.weights = Some([("seek", 0.5), ("avoid", 0.25), ("follow", 0.25)]);
     full.notice = Some(Notice::SlowWheels(0.25));
     let (lost, arrived) = (Decision::stop(Reason::Fault(Fault::Lost)), Decision::stop(Reason::Arrived));
     for (decision, state, reason) in [
