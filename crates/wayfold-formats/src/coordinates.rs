@@ -6,56 +6,12 @@ use wayfold_geom::{Bounds, Point, Vector, cross, direction, heading, wrap};
 use wayfold_map::Field;
 
 use crate::crs::Crs;
-use crate::error::Flaw;
+use crate::error::ParseError;
 use crate::tangent::{EQUATOR_RADIUS, REACH, TangentPlane, wrapped};
+use crate::units::System;
 
-/// What the numbers in a GeoJSON file mean.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Unit {
-    /// Longitude, then latitude.
-    Degrees,
-    /// Metres on a plane.
-    Metres,
-    /// International feet, of 0.3048 m.
-    Feet,
-    /// US survey feet, of 1200/3937 m.
-    UsFeet,
-}
-
-/// A kind of coordinates.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum System {
-    /// True to scale, with this many metres in a unit.
-    Flat(f64),
-    Degrees,
-    WebMercator,
-}
-
-impl From<Unit> for System {
-    fn from(unit: Unit) -> Self {
-        match unit {
-            Unit::Degrees => Self::Degrees,
-            Unit::Metres => Self::Flat(1.0),
-            Unit::Feet => Self::Flat(0.3048),
-            Unit::UsFeet => Self::Flat(1200.0 / 3937.0),
-        }
-    }
-}
-
-impl System {
-    fn to_degrees(self, place: Point) -> Option<Point> {
-        let degrees = match self {
-            Self::Flat(_) => return None,
-            Self::Degrees => place,
-            Self::WebMercator => {
-                let angles = place / EQUATOR_RADIUS;
-                Point::new(angles.x, libm::atan(libm::sinh(angles.y))).map(f64::to_degrees)
-            }
-        };
-        // Some files count on past 180 to keep a site in one piece.
-        (degrees.x.abs() <= 360.0 && degrees.y.abs() <= 90.0).then_some(degrees)
-    }
-}
+/// The limit of a coordinate, in metres. Beyond it, neighbouring `f64` values are too far apart for a robot's step.
+pub(crate) const FARTHEST: f64 = 1e9;
 
 /// Converts between a map's own coordinates, which users type, and metres on the plane of its field.
 #[derive(Clone, Debug, PartialEq)]
@@ -75,7 +31,7 @@ impl Coordinates {
         places: impl Iterator<Item = Point>,
         system: System,
         crs: Option<Crs>,
-    ) -> Result<Self, Flaw> {
+    ) -> Result<Self, ParseError> {
         let plane = match system {
             System::Flat(_) => None,
             _ => Some(TangentPlane::at(middle(places, system)?)),
@@ -190,9 +146,9 @@ impl Coordinates {
     }
 
     /// Moves a place that a file names onto the plane.
-    pub(crate) fn project(&self, place: &mut Point) -> Result<(), Flaw> {
+    pub(crate) fn project(&self, place: &mut Point) -> Result<(), ParseError> {
         *place = self.to_plane(*place).ok_or_else(|| {
-            Flaw::unclear_unit(format!(
+            ParseError::unclear_unit(format!(
                 "read as {}, ({}, {}) is over {} km from the middle of the map: too wide a site for one \
                  tangent plane",
                 if self.is_degrees() { "longitude and latitude" } else { "Web Mercator" },
@@ -212,18 +168,21 @@ pub(crate) fn rounded(value: f64, decimals: i32) -> f64 {
 }
 
 /// The longitude and latitude of the middle of the box round some places, which may span the antimeridian.
-fn middle(places: impl Iterator<Item = Point>, system: System) -> Result<Point, Flaw> {
+fn middle(places: impl Iterator<Item = Point>, system: System) -> Result<Point, ParseError> {
     let (mut bounds, mut meridian) = (Bounds::EMPTY, None);
     for place in places {
         let degrees = system.to_degrees(place).ok_or_else(|| {
-            Flaw::new(format!("({}, {}) is not on Earth; longitude comes before latitude", place.x, place.y))
+            ParseError::new(format!(
+                "({}, {}) is not on Earth; longitude comes before latitude",
+                place.x, place.y
+            ))
         })?;
         let meridian = *meridian.get_or_insert(degrees.x);
         bounds =
             bounds.union(&Bounds::around([Point::new(meridian + wrapped(degrees.x - meridian), degrees.y)]));
     }
     if bounds.is_empty() {
-        return Err(Flaw::unclear_unit("there is no geometry to tell where on Earth the site is"));
+        return Err(ParseError::unclear_unit("there is no geometry to tell where on Earth the site is"));
     }
     let center = bounds.center();
     Ok(Point::new(wrapped(center.x), center.y).map(|degrees| (degrees * 1e5).round() / 1e5))

@@ -4,8 +4,8 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::Unit;
-use crate::coordinates::System;
-use crate::error::{Flaw, quoted};
+use crate::error::{ParseError, quoted};
+use crate::units::System;
 
 /// EPSG's two codes for Web Mercator, Esri's two, and OpenLayers' one.
 const WEB_MERCATOR: [u32; 5] = [3857, 3785, 102_100, 102_113, 900_913];
@@ -35,8 +35,8 @@ impl Crs {
                 && self.system() == other.system()
     }
 
-    pub fn system(&self) -> Result<System, Flaw> {
-        let refuse = |why: &str| Flaw::unclear_unit(format!("the crs {} {why}", quoted(&self.name())));
+    pub fn system(&self) -> Result<System, ParseError> {
+        let refuse = |why: &str| ParseError::unclear_unit(format!("the crs {} {why}", quoted(&self.name())));
         let unknown = || refuse("is not known, so the coordinates may be metres, feet or degrees");
         let code = self.code().ok_or_else(unknown)?;
         if WEB_MERCATOR.contains(&code) {

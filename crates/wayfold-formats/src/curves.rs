@@ -4,7 +4,7 @@ use wayfold_geom::{Edge, Point};
 use wayfold_map::{Obstacle, Polygon};
 
 use crate::Coordinates;
-use crate::error::Flaw;
+use crate::error::ParseError;
 use crate::tangent::{EQUATOR_RADIUS, REACH};
 
 /// How far the chords that stand for an edge may stray from it, in metres.
@@ -14,7 +14,7 @@ pub(crate) const STRAY: f64 = 1e-4;
 const MOST_ADDED: usize = 20_000_000;
 
 /// Moves obstacles from a map's coordinates onto its plane. A disc's radius is in metres already.
-pub(crate) fn project(obstacles: &mut [Obstacle], coordinates: &Coordinates) -> Result<(), Flaw> {
+pub(crate) fn project(obstacles: &mut [Obstacle], coordinates: &Coordinates) -> Result<(), ParseError> {
     // No edge curves twice as tightly as the smallest parallel that is within reach.
     let parallel =
         coordinates.origin().map_or(0.0, |origin| EQUATOR_RADIUS * libm::cos(origin.y.to_radians()) - REACH);
@@ -29,7 +29,7 @@ pub(crate) fn project(obstacles: &mut [Obstacle], coordinates: &Coordinates) -> 
 }
 
 /// The most by which the edge between two places of the map strays from their `chord` on the plane.
-pub(crate) fn stray(places: [Point; 2], chord: Edge, coordinates: &Coordinates) -> Result<f64, Flaw> {
+pub(crate) fn stray(places: [Point; 2], chord: Edge, coordinates: &Coordinates) -> Result<f64, ParseError> {
     // The middle would miss an S, as across the equator. At the thirds an S or a bow has over 3/4 of its height.
     let mut most: f64 = 0.0;
     for third in 1..3 {
@@ -52,7 +52,7 @@ struct Chords<'a> {
 type Corner = (Point, Point);
 
 impl Chords<'_> {
-    fn project_ring(&mut self, ring: &mut Vec<Point>) -> Result<(), Flaw> {
+    fn project_ring(&mut self, ring: &mut Vec<Point>) -> Result<(), ParseError> {
         let is_open = ring.first() != ring.last();
         ring.extend(ring.first().copied().filter(|_| is_open));
         self.project_line(ring)?;
@@ -60,7 +60,7 @@ impl Chords<'_> {
         Ok(())
     }
 
-    fn project_line(&mut self, places: &mut Vec<Point>) -> Result<(), Flaw> {
+    fn project_line(&mut self, places: &mut Vec<Point>) -> Result<(), ParseError> {
         if self.coordinates.origin().is_none() {
             return places.iter_mut().try_for_each(|place| self.coordinates.project(place));
         }
@@ -77,7 +77,7 @@ impl Chords<'_> {
         Ok(())
     }
 
-    fn add_between(&mut self, from: Corner, to: Corner, points: &mut Vec<Point>) -> Result<(), Flaw> {
+    fn add_between(&mut self, from: Corner, to: Corner, points: &mut Vec<Point>) -> Result<(), ParseError> {
         if (to.1 - from.1).norm_squared() < self.straight_squared {
             return Ok(());
         }
@@ -90,7 +90,7 @@ impl Chords<'_> {
         }
         self.added += count - 1;
         if self.added > MOST_ADDED {
-            return Err(Flaw::new(format!(
+            return Err(ParseError::new(format!(
                 "its long edges curve on the tangent plane, and following them takes over {MOST_ADDED} corners; \
                  reproject the file to UTM"
             )));
@@ -105,7 +105,7 @@ impl Chords<'_> {
         self.add_between(last, to, points)
     }
 
-    fn corner(&self, place: Point) -> Result<Corner, Flaw> {
+    fn corner(&self, place: Point) -> Result<Corner, ParseError> {
         let mut point = place;
         self.coordinates.project(&mut point).map(|()| (place, point))
     }

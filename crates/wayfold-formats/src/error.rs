@@ -3,23 +3,25 @@
 use std::fmt::{self, Display};
 use std::path::{Path, PathBuf};
 
+use serde_json::error::Category;
+
 /// Why a file cannot be used. It reads as `file: place: cause`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ReadError {
     file: PathBuf,
-    flaw: Flaw,
+    error: ParseError,
 }
 
 impl ReadError {
-    /// Whether naming the map's [unit](crate::MapOptions::unit) may be the cure.
+    /// Whether the error may go away if the map's [unit](crate::MapOptions::unit) is given.
     pub fn wants_unit(&self) -> bool {
-        self.flaw.wants_unit
+        self.error.wants_unit
     }
 }
 
 impl Display for ReadError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}", self.file.display(), self.flaw.message)
+        write!(f, "{}: {}", self.file.display(), self.error)
     }
 }
 
@@ -71,12 +73,12 @@ pub enum WriteError {
 
 /// A place and a cause, not yet tied to a file.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Flaw {
+pub(crate) struct ParseError {
     message: String,
     wants_unit: bool,
 }
 
-impl Flaw {
+impl ParseError {
     pub fn new(cause: impl Display) -> Self {
         Self { message: cause.to_string(), wants_unit: false }
     }
@@ -99,11 +101,17 @@ impl Flaw {
     }
 
     pub fn in_file(self, file: &Path) -> ReadError {
-        ReadError { file: file.to_owned(), flaw: self }
+        ReadError { file: file.to_owned(), error: self }
     }
 }
 
-impl<E: std::error::Error> From<E> for Flaw {
+impl Display for ParseError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl<E: std::error::Error> From<E> for ParseError {
     fn from(error: E) -> Self {
         Self::new(error)
     }
@@ -115,5 +123,25 @@ pub(crate) fn quoted(text: &str) -> String {
     match text.char_indices().nth(MOST_CHARACTERS) {
         Some((end, _)) => format!("{:?}...", &text[..end]),
         None => format!("{text:?}"),
+    }
+}
+
+/// Split at line feeds, such a file would seem to be one line.
+pub(crate) const BARE_CARRIAGE_RETURNS: &str =
+    "lines end in a bare CR; save the file with LF or CRLF line ends";
+
+pub(crate) const EMPTY: &str = "the file is empty";
+
+/// A parser's message about some text. What is pasted from a web page may hold spaces that only look like spaces.
+pub(crate) fn with_space_hint(cause: impl Display, text: &str) -> String {
+    let hint = if text.contains('\u{a0}') { "; replace its no-break spaces with plain ones" } else { "" };
+    format!("{cause}{hint}")
+}
+
+pub(crate) fn json_error(error: serde_json::Error) -> ParseError {
+    match error.classify() {
+        Category::Eof => ParseError::new(format!("the file is cut off: {error}")),
+        Category::Syntax => ParseError::new(format!("it is not valid JSON: {error}")),
+        Category::Data | Category::Io => ParseError::new(error),
     }
 }

@@ -1,13 +1,12 @@
 //! Wayfold's files: maps, scenes, robots and queries in; routes out as JSON, CSV, GeoJSON and VDA 5050 orders.
 //!
 //! ```
-//! use wayfold_formats::{Answer, Encoder, Format, Map, MapOptions};
+//! use wayfold_formats::{Answer, Encoder, Format, Map, MapOptions, Source};
 //! use wayfold_geom::{Point, Route, Segment};
 //!
-//! # let folder = tempfile::tempdir()?;
-//! # let path = folder.path().join("yard.toml");
-//! std::fs::write(&path, "obstacles = [{ polygon = [[2, 1], [3, 1], [3, 4], [2, 4]] }]")?;
-//! let map = Map::read(&path, &MapOptions::default())?;
+//! // A reader takes a path, or bytes with a name.
+//! let yard = Source::from_bytes("yard.toml", "obstacles = [{ polygon = [[2, 1], [3, 1], [3, 4], [2, 4]] }]");
+//! let map = Map::read(yard, &MapOptions::default())?;
 //! assert_eq!(map.field.clearance(Point::new(0.0, 2.0)), 2.0);
 //!
 //! let route = Route::new(vec![Segment::line(Point::new(0.0, 0.0), 0.0, 5.0)], Vec::new());
@@ -18,40 +17,50 @@
 //! assert!(json.starts_with(br#"{"version":1,"status":"found","length":5.0"#));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! The feature `scenes` adds the readers of whole scenes for a drive or an arm, which return the simulator's types.
 
 // Some helpers serve only the readers of scenes.
 #![cfg_attr(not(feature = "scenes"), allow(dead_code))]
 
-mod caution;
 mod coordinates;
 mod crs;
 mod curves;
 mod error;
+mod lenient;
 mod map;
+mod map_builder;
+mod names;
+mod options;
 mod read;
+mod source;
 mod tangent;
+mod units;
 mod version;
 mod write;
-mod zones;
 
-pub use caution::{Caution, LenientReading};
-pub use coordinates::{Coordinates, Unit};
+pub use coordinates::Coordinates;
 pub use error::{ReadError, WriteError};
-pub use map::{Graded, Map, MapOptions, Unknown, read_live_map};
+pub use lenient::LenientReading;
+pub use map::{Map, read_live_map};
+pub use names::as_text;
+pub use options::{Caution, Graded, MapOptions, SpeedMask, SpeedUnit, Unknown};
 #[cfg(feature = "scenes")]
-pub use read::arm::read_arm_scenes;
+pub use read::arm::{ArmSceneFile, read_arm_scenes};
 pub use read::columns::{Columns, read_columns};
 #[cfg(feature = "scenes")]
 pub use read::drive::{DriveScene, read_drive_scenes, read_pilot_scene};
 pub use read::places::{Place, read_places};
 pub use read::poses::PoseRow;
 pub use read::queries::{Query, read_queries};
-pub use read::read_text_file;
-pub use read::robot::{read_robot, read_scene_robot};
+pub use read::robot::read_robot;
 pub use read::route::{SavedRoute, read_routes};
+pub use read::scene_file::{SceneFile, read_scene_robot};
 pub use read::trips::read_trips;
+pub use source::{Source, read_text_file};
+pub use units::Unit;
 pub use write::answer::{Answer, Cause, Failure, Status};
-pub use write::matrix::{MatrixRow, as_text};
+pub use write::matrix::MatrixRow;
 pub use write::order::{OrderHeader, OrderVersion, Visit, write_order, write_station_order};
-pub use write::{CHORD_TOLERANCE, Encoder, Format};
-pub use zones::{SpeedMask, SpeedUnit};
+pub use write::waypoints::CHORD_TOLERANCE;
+pub use write::{Encoder, Format};

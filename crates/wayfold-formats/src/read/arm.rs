@@ -1,121 +1,129 @@
 //! Scenes for an arm.
 
-use std::path::Path;
-
+use serde::{Deserialize, Serialize};
 use wayfold_control::arm::{Arm, ArmError, ArmSpec, Goal, Joints, Link};
 use wayfold_sim::arm::ArmScene;
 
-use super::document::read_scenes;
-use super::keys::Keys;
-use super::obstacles::Obstacles;
-use crate::error::Flaw;
-use crate::{Coordinates, ReadError};
+use super::keyed::{Interval, KeyError, PlaceRow, Version, each, in_range, read_scenes};
+use super::obstacles::{ObstacleKeys, Obstacles};
+use crate::{Coordinates, ReadError, Source};
 
-const KEYS: &[&str] = &[
-    "version",
-    "links",
-    "link_radius",
-    "start_deg",
-    "goal_deg",
-    "goal_tip",
-    "waypoints",
-    "joint_limits_deg",
-    "max_step_deg",
-    "max_accel_deg",
-    "max_jerk_deg",
-    "period",
-    "sensor_range",
-    "noise",
-    "seed",
-    "max_iterations",
-    "obstacles",
-];
+/// There is a limit because every step of an episode stays in memory.
+const MOST_ITERATIONS: f64 = 1e6;
 
-/// Every step of an episode is kept.
-const MOST_ITERATIONS: u64 = 1_000_000;
+/// An arm's scene as its file states it, to be stored or sent in any self-describing serde format.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "an arm's scene")]
+pub struct ArmSceneFile {
+    version: Option<Version>,
+    links: Vec<f64>,
+    link_radius: f64,
+    start_deg: Vec<f64>,
+    goal_deg: Option<Vec<f64>>,
+    goal_tip: Option<PlaceRow>,
+    #[serde(default)]
+    waypoints: Vec<WaypointKeys>,
+    joint_limits_deg: Vec<Interval>,
+    max_step_deg: Option<Vec<f64>>,
+    max_accel_deg: Option<Vec<f64>>,
+    max_jerk_deg: Option<Vec<f64>>,
+    period: Option<f64>,
+    sensor_range: Option<f64>,
+    noise: Option<f64>,
+    #[serde(default)]
+    seed: u64,
+    max_iterations: Option<u64>,
+    #[serde(default)]
+    obstacles: Vec<ObstacleKeys>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a waypoint")]
+struct WaypointKeys {
+    goal_deg: Option<Vec<f64>>,
+    goal_tip: Option<PlaceRow>,
+}
 
 /// Reads the one scene of a `.toml`, or a scene from each line of a `.jsonl`, with the number of that line.
-pub fn read_arm_scenes(path: impl AsRef<Path>) -> Result<Vec<(ArmScene, Option<usize>)>, ReadError> {
-    read_scenes(path.as_ref(), |keys| Ok((scene(keys)?, keys.line)))
+pub fn read_arm_scenes(source: impl Into<Source>) -> Result<Vec<(ArmScene, Option<usize>)>, ReadError> {
+    read_scenes(&source.into(), |file: ArmSceneFile, line| Ok((file.scene()?, line)))
 }
 
-fn scene(keys: &Keys<'_>) -> Result<ArmScene, ReadError> {
-    keys.check_version()?;
-    keys.only(KEYS, "an arm's scene")?;
-    let arm = arm(keys)?;
-    let end = goal(keys, &arm)?;
-    let mut scene = ArmScene::new(arm, angles(keys, "start_deg", &arm)?, end);
-    for waypoint in keys.tables("waypoints")? {
-        waypoint.only(&["goal_deg", "goal_tip"], "a waypoint")?;
-        scene.waypoints.push(goal(&waypoint, &arm)?);
+impl ArmSceneFile {
+    /// Checks the scene. Errors call it by this `name`.
+    pub fn build(&self, name: &str) -> Result<ArmScene, ReadError> {
+        self.scene().map_err(|error| error.located(&name.into(), None))
     }
-    Obstacles { fixed: scene.obstacles, movers: scene.movers } = Obstacles::read(keys, &Coordinates::PLAIN)?;
-    if scene.movers.iter().any(|mover| mover.gives_way()) {
-        return Err(keys.refuse("obstacles", "that move round an arm do not give way"));
-    }
-    scene.seed = keys.whole("seed")?.unwrap_or_default();
-    match keys.whole("max_iterations")? {
-        Some(count @ 1..=MOST_ITERATIONS) => scene.max_iterations = count as usize,
-        Some(count) => {
-            return Err(
-                keys.refuse("max_iterations", format!("is {count}; it must be from 1 to {MOST_ITERATIONS}"))
-            );
+
+    fn scene(&self) -> Result<ArmScene, KeyError> {
+        let arm = self.arm()?;
+        let end = goal(&self.goal_deg, self.goal_tip, &arm)?;
+        let mut scene = ArmScene::new(arm, angles("start_deg", &self.start_deg, &arm)?, end);
+        scene.waypoints = each("waypoints", &self.waypoints, |it| goal(&it.goal_deg, it.goal_tip, &arm))?;
+        Obstacles { fixed: scene.obstacles, movers: scene.movers } =
+            Obstacles::build(&self.obstacles, &Coordinates::PLAIN)?;
+        if scene.movers.iter().any(|mover| mover.gives_way()) {
+            return Err(KeyError::of("obstacles", "that move round an arm do not give way"));
         }
-        None => {}
-    }
-    Ok(scene)
-}
-
-fn goal(keys: &Keys<'_>, arm: &Arm) -> Result<Goal, ReadError> {
-    match (keys.has("goal_deg"), keys.point("goal_tip")?) {
-        (true, Some(_)) => Err(keys.refuse("goal_tip", "cannot be given together with `goal_deg`")),
-        (false, Some(tip)) => Ok(Goal::Tip(tip)),
-        (_, None) => Ok(Goal::Angles(angles(keys, "goal_deg", arm)?)),
-    }
-}
-
-fn arm(keys: &Keys<'_>) -> Result<Arm, ReadError> {
-    let (lengths, paper) = (keys.needed("links", Keys::numbers)?, ArmSpec::PAPER);
-    let limits = keys.needed("joint_limits_deg", |keys, key| keys.rows::<2>(key, "[least, greatest]"))?;
-    let (steps, accels) = (keys.numbers("max_step_deg")?, keys.numbers("max_accel_deg")?);
-    let counts = [Some(limits.len()), steps.as_ref().map(Vec::len), accels.as_ref().map(Vec::len)];
-    for (key, count) in ["joint_limits_deg", "max_step_deg", "max_accel_deg"].into_iter().zip(counts) {
-        if let Some(count) = count.filter(|&count| count != lengths.len()) {
-            return Err(
-                keys.refuse(key, format!("has a length of {count}, and `links` of {}", lengths.len()))
-            );
+        scene.seed = self.seed;
+        if let Some(count) = self.max_iterations {
+            scene.max_iterations = in_range("max_iterations", count as f64, 1.0..=MOST_ITERATIONS)? as usize;
         }
+        Ok(scene)
     }
-    let link = |joint: usize| Link {
-        length: lengths[joint],
-        limits: limits[joint].map(f64::to_radians),
-        max_step: steps
-            .as_ref()
-            .map_or(paper.links[joint.min(1)].max_step, |steps| steps[joint].to_radians()),
-        max_accel: accels.as_ref().map(|accels| accels[joint].to_radians()),
-    };
-    let spec = ArmSpec {
-        links: &(0..lengths.len()).map(link).collect::<Vec<_>>(),
-        link_radius: keys.needed_number("link_radius")?,
-        period: keys.number("period")?.unwrap_or(paper.period),
-        sensor_range: keys.number("sensor_range")?.unwrap_or(paper.sensor_range),
-        noise: keys.number("noise")?.unwrap_or(paper.noise),
-    };
-    let jerks =
-        keys.numbers("max_jerk_deg")?.map(|jerks| Vec::from_iter(jerks.into_iter().map(f64::to_radians)));
-    let arm = Arm::new(spec).and_then(|arm| jerks.map_or(Ok(arm), |jerks| arm.with_max_jerk(&jerks)));
-    arm.map_err(|error| {
-        let key = match error {
-            ArmError::LinkCount(_) => "links",
-            ArmError::JerkCount { .. } => "max_jerk_deg",
-            ArmError::Range { name, .. } => name,
-            _ => "joint_limits_deg",
+
+    fn arm(&self) -> Result<Arm, KeyError> {
+        let (joints, paper) = (self.links.len(), ArmSpec::PAPER);
+        for (key, count) in [
+            ("joint_limits_deg", self.joint_limits_deg.len()),
+            ("max_step_deg", self.max_step_deg.as_ref().map_or(joints, Vec::len)),
+            ("max_accel_deg", self.max_accel_deg.as_ref().map_or(joints, Vec::len)),
+        ] {
+            if count != joints {
+                return Err(KeyError::of(key, format!("has a length of {count}, and `links` of {joints}")));
+            }
+        }
+        let link = |joint: usize| {
+            let own = |list: &Option<Vec<f64>>| list.as_ref().map(|degrees| degrees[joint].to_radians());
+            Link {
+                length: self.links[joint],
+                limits: self.joint_limits_deg[joint].0.map(f64::to_radians),
+                max_step: own(&self.max_step_deg).unwrap_or(paper.links[joint.min(1)].max_step),
+                max_accel: own(&self.max_accel_deg),
+            }
         };
-        keys.at(key, Flaw::new(error.to_string()))
-    })
+        let arm = Arm::new(ArmSpec {
+            links: &(0..joints).map(link).collect::<Vec<_>>(),
+            link_radius: self.link_radius,
+            period: self.period.unwrap_or(paper.period),
+            sensor_range: self.sensor_range.unwrap_or(paper.sensor_range),
+            noise: self.noise.unwrap_or(paper.noise),
+        });
+        let jerks = self.max_jerk_deg.as_deref().map(radians);
+        arm.and_then(|arm| jerks.map_or(Ok(arm), |jerks| arm.with_max_jerk(&jerks))).map_err(|error| {
+            KeyError::new(&error).under(match error {
+                ArmError::LinkCount(_) => "links",
+                ArmError::JerkCount { .. } => "max_jerk_deg",
+                ArmError::Range { name, .. } => name,
+                _ => "joint_limits_deg",
+            })
+        })
+    }
 }
 
-fn angles(keys: &Keys<'_>, key: &str, arm: &Arm) -> Result<Joints, ReadError> {
-    let angles: Vec<_> = keys.needed(key, Keys::numbers)?.into_iter().map(f64::to_radians).collect();
-    arm.angles(&angles).map_err(|error| keys.at(key, Flaw::new(format!("`{key}`: {error}"))))
+fn goal(degrees: &Option<Vec<f64>>, tip: Option<PlaceRow>, arm: &Arm) -> Result<Goal, KeyError> {
+    match (degrees, tip) {
+        (Some(_), Some(_)) => Err(KeyError::of("goal_tip", "cannot be given together with `goal_deg`")),
+        (Some(degrees), None) => angles("goal_deg", degrees, arm).map(Goal::Angles),
+        (None, Some(tip)) => Ok(Goal::Tip(tip.0.into())),
+        (None, None) => Err(KeyError::of("goal_deg", "is missing")),
+    }
+}
+
+fn angles(key: &str, degrees: &[f64], arm: &Arm) -> Result<Joints, KeyError> {
+    arm.angles(&radians(degrees)).map_err(|error| KeyError::new(format!("`{key}`: {error}")).under(key))
+}
+
+fn radians(degrees: &[f64]) -> Vec<f64> {
+    degrees.iter().map(|angle| angle.to_radians()).collect()
 }

@@ -1,13 +1,10 @@
 //! Named columns of numbers, out of a table that may have others.
 
-use std::path::Path;
-
 use csv::StringRecord;
 
-use super::read_text;
 use super::table::{Column, MOST_TITLE_ROWS, SEPARATORS, Table, column_name, rows};
-use crate::ReadError;
-use crate::error::{Flaw, quoted};
+use crate::error::{ParseError, quoted};
+use crate::{ReadError, Source};
 
 const MOST_MEGABYTES: u64 = 1024;
 
@@ -27,13 +24,12 @@ impl Columns {
 
 /// Reads the columns with these names from a CSV. Letter case matters only where it tells two columns apart,
 /// and a name that is asked for twice takes two columns in their order.
-pub fn read_columns(path: impl AsRef<Path>, names: &[&str]) -> Result<Columns, ReadError> {
-    let path = path.as_ref();
-    read_text(path, MOST_MEGABYTES).and_then(|text| parse(&text, names)).map_err(|flaw| flaw.in_file(path))
+pub fn read_columns(source: impl Into<Source>, names: &[&str]) -> Result<Columns, ReadError> {
+    source.into().parse(MOST_MEGABYTES, |text| parse(&text, names))
 }
 
-fn parse(text: &str, names: &[&str]) -> Result<Columns, Flaw> {
-    let in_row = |line: usize| move |cause: String| Flaw::new(cause).at(format_args!("row {line}"));
+fn parse(text: &str, names: &[&str]) -> Result<Columns, ParseError> {
+    let in_row = |line: usize| move |cause: String| ParseError::new(cause).at(format_args!("row {line}"));
     let (separator, above) = find_header(text, names)?;
     let mut rows = rows(text, separator).skip(above);
     let (line, header) = rows.next().unwrap_or_default();
@@ -53,11 +49,15 @@ fn parse(text: &str, names: &[&str]) -> Result<Columns, Flaw> {
         }
         table.lines.push(line);
     }
-    if table.lines.is_empty() { Err(Flaw::new("there are no rows under the header")) } else { Ok(table) }
+    if table.lines.is_empty() {
+        Err(ParseError::new("there are no rows under the header"))
+    } else {
+        Ok(table)
+    }
 }
 
 /// The first row that has the most of the names: its separator, and how many rows are above it.
-fn find_header(text: &str, names: &[&str]) -> Result<(u8, usize), Flaw> {
+fn find_header(text: &str, names: &[&str]) -> Result<(u8, usize), ParseError> {
     let (wanted, mut best, mut most): (Vec<_>, _, _) =
         (names.iter().map(|name| loose(name)).collect(), None, 0);
     for separator in SEPARATORS {
@@ -70,7 +70,7 @@ fn find_header(text: &str, names: &[&str]) -> Result<(u8, usize), Flaw> {
         }
     }
     let names = || names.iter().map(|name| quoted(name)).collect::<Vec<_>>().join(", ");
-    best.ok_or_else(|| Flaw::new(format!("no row is a header with the columns {}", names())))
+    best.ok_or_else(|| ParseError::new(format!("no row is a header with the columns {}", names())))
 }
 
 fn column(header: &StringRecord, names: &[&str], number: usize) -> Result<usize, String> {

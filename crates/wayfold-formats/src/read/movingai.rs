@@ -1,49 +1,51 @@
 //! Moving AI grids: <https://movingai.com/benchmarks/formats.html>.
 
-use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
-use std::path::Path;
 
 use wayfold_map::{Field, Frame, MAX_RASTER_SIDE, Raster};
 
-use super::{BARE_CARRIAGE_RETURNS, decoded};
-use crate::error::{Flaw, quoted};
-use crate::map::Draft;
+use crate::Source;
+use crate::error::{BARE_CARRIAGE_RETURNS, ParseError, quoted};
+use crate::map_builder::MapBuilder;
+use crate::source::decoded;
 
 /// Reads row by row, so that a large map needs a bit for each cell and not a byte.
-pub(crate) fn read(path: &Path) -> Result<Draft, Flaw> {
-    let source = BufReader::new(decoded(File::open(path)?));
+pub(super) fn read(source: &Source) -> Result<MapBuilder, ParseError> {
+    let source = BufReader::new(decoded(source.open()?.0));
     let mut lines = Lines { source, line: Vec::new(), number: 0 };
     let mut raster = read_header(&mut lines)?;
     let height = raster.height();
     for row in 0..height {
         let Some((number, letters)) = lines.next()? else {
-            return Err(Flaw::on_line(lines.number, format!("the file ends after {row} of {height} rows")));
+            return Err(ParseError::on_line(
+                lines.number,
+                format!("the file ends after {row} of {height} rows"),
+            ));
         };
-        check_row(letters, raster.width()).map_err(|cause| Flaw::on_line(number, cause))?;
+        check_row(letters, raster.width()).map_err(|cause| ParseError::on_line(number, cause))?;
         raster.set_row(row, letters, |&letter| !is_passable(letter));
     }
     if let Some((number, _)) = lines.next()? {
-        return Err(Flaw::on_line(
+        return Err(ParseError::on_line(
             number,
             format!("there are more rows than the header's height of {height}"),
         ));
     }
-    Ok(Draft { is_grid: true, ..Draft::new(Field::builder().raster(raster, Frame::IDENTITY)) })
+    Ok(MapBuilder { is_grid: true, ..MapBuilder::new(Field::builder().raster(raster, Frame::IDENTITY)) })
 }
 
 /// Reads up to the line `map`, and gives a raster of the size that the header claims.
-fn read_header(lines: &mut Lines<impl BufRead>) -> Result<Raster, Flaw> {
+fn read_header(lines: &mut Lines<impl BufRead>) -> Result<Raster, ParseError> {
     let (mut width, mut height) = (None, None);
     while let Some((number, line)) = lines.next()? {
         let line = String::from_utf8_lossy(line).to_ascii_lowercase();
         if line.contains('\r') {
-            return Err(Flaw::on_line(number, BARE_CARRIAGE_RETURNS));
+            return Err(ParseError::on_line(number, BARE_CARRIAGE_RETURNS));
         }
         let size = |word: &str| {
             let cause = || format!("{} is not a size from 1 to {MAX_RASTER_SIDE} cells", quoted(word));
             let size = word.parse().ok().filter(|size| (1..=MAX_RASTER_SIDE).contains(size));
-            size.ok_or_else(|| Flaw::on_line(number, cause()))
+            size.ok_or_else(|| ParseError::on_line(number, cause()))
         };
         match (&line.split_whitespace().collect::<Vec<_>>()[..], width.zip(height)) {
             (["type", ..], _) => {}
@@ -53,11 +55,11 @@ fn read_header(lines: &mut Lines<impl BufRead>) -> Result<Raster, Flaw> {
             _ => {
                 let cause =
                     format!("expected `type`, `height N`, `width N` and then `map`, not {}", quoted(&line));
-                return Err(Flaw::on_line(number, cause));
+                return Err(ParseError::on_line(number, cause));
             }
         }
     }
-    Err(Flaw::new("the file ends before the line `map` that closes its header"))
+    Err(ParseError::new("the file ends before the line `map` that closes its header"))
 }
 
 fn check_row(letters: &[u8], width: usize) -> Result<(), String> {
@@ -93,7 +95,7 @@ struct Lines<R> {
 
 impl<R: BufRead> Lines<R> {
     /// The next line that is not blank, trimmed, with its number.
-    fn next(&mut self) -> Result<Option<(usize, &[u8])>, Flaw> {
+    fn next(&mut self) -> Result<Option<(usize, &[u8])>, ParseError> {
         const MOST_BYTES: usize = 2 * MAX_RASTER_SIDE;
         loop {
             self.line.clear();
@@ -103,7 +105,7 @@ impl<R: BufRead> Lines<R> {
             }
             self.number += 1;
             if length == MOST_BYTES {
-                return Err(Flaw::on_line(self.number, format!("longer than {MAX_RASTER_SIDE} cells")));
+                return Err(ParseError::on_line(self.number, format!("longer than {MAX_RASTER_SIDE} cells")));
             }
             if !self.line.trim_ascii().is_empty() {
                 return Ok(Some((self.number, self.line.trim_ascii())));

@@ -1,14 +1,28 @@
 //! The `obstacles` of a scene, fixed and moving.
 
+use serde::{Deserialize, Serialize};
 use wayfold_geom::{Footprint, Point};
 use wayfold_map::{Mover, Obstacle};
 
-use super::keys::Keys;
-use super::site::project;
-use crate::error::Flaw;
-use crate::{Coordinates, ReadError};
+use super::keyed::{KeyError, PlaceRow, TrackRow, Within, each, points};
+use crate::{Coordinates, curves};
 
-const KEYS: &[&str] = &["center", "radius", "polygon", "to", "speed", "track", "footprint"];
+const FORMS: &str = "an obstacle is a `polygon` of three corners or more, a `center` and a `radius` (with `to` and \
+                     `speed` if it shuttles), or a `track` and a `radius`. One that moves may have a `footprint` in \
+                     place of its `radius`, or `gives_way`";
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "an obstacle")]
+pub(super) struct ObstacleKeys {
+    center: Option<PlaceRow>,
+    radius: Option<f64>,
+    polygon: Option<Vec<PlaceRow>>,
+    to: Option<PlaceRow>,
+    speed: Option<f64>,
+    track: Option<Vec<TrackRow>>,
+    footprint: Option<Vec<PlaceRow>>,
+    gives_way: Option<bool>,
+}
 
 #[derive(Default)]
 pub(super) struct Obstacles {
@@ -18,88 +32,68 @@ pub(super) struct Obstacles {
 }
 
 impl Obstacles {
-    /// Those of a scene whose places are typed in these coordinates.
-    pub fn read(scene: &Keys<'_>, coordinates: &Coordinates) -> Result<Self, ReadError> {
+    /// The places in `entries` are typed in these coordinates.
+    pub fn build(entries: &[ObstacleKeys], coordinates: &Coordinates) -> Result<Self, KeyError> {
         let mut all = Self::default();
-        for entry in scene.tables("obstacles")? {
-            entry.only(&[KEYS, &["gives_way"]].concat(), "an obstacle")?;
-            let given: Vec<_> = KEYS.iter().copied().filter(|key| entry.has(key)).collect();
-            match (&given[..], shape(&entry, coordinates)?) {
-                (["center", "radius"] | ["polygon"], Some(shape)) if !entry.has("gives_way") => {
-                    all.fixed.push(shape)
-                }
-                (["center", "radius", "to", "speed"] | ["center", "to", "speed", "footprint"], _) => {
-                    all.movers.push(with_body(&entry, shuttle(&entry, coordinates)?)?)
-                }
-                (["radius", "track"] | ["track", "footprint"], _) => {
-                    all.movers.push(with_body(&entry, track(&entry, coordinates)?)?)
-                }
-                _ => {
-                    return Err(entry.here(Flaw::new(
-                        "an obstacle is a `polygon` of three corners or more, a `center` and a `radius` (with \
-                         `to` and `speed` if it shuttles), or a `track` and a `radius`. One that moves may have a `footprint` \
-                         in place of its `radius`, or `gives_way`",
-                    )));
-                }
+        each("obstacles", entries, |entry| all.add(entry, coordinates)).map(|_| all)
+    }
+
+    fn add(&mut self, keys: &ObstacleKeys, coordinates: &Coordinates) -> Result<(), KeyError> {
+        let shape = shape(keys.center, keys.radius, keys.polygon.as_deref(), coordinates)?;
+        let has_one_body = keys.polygon.is_none() && keys.radius.is_some() != keys.footprint.is_some();
+        let radius = keys.radius.unwrap_or(0.0);
+        let place = |key, place: [f64; 2]| on_plane(place.into(), coordinates).within(key);
+        let mover = match (keys.center, keys.to, keys.speed, &keys.track) {
+            (_, None, None, None) if keys.footprint.is_none() && keys.gives_way.is_none() => {
+                self.fixed.push(shape.ok_or_else(|| KeyError::new(FORMS))?);
+                return Ok(());
             }
-        }
-        Ok(all)
+            (Some(from), Some(to), Some(speed), None) if has_one_body => {
+                Mover::shuttle(place("center", from.0)?, place("to", to.0)?, speed, radius)
+            }
+            (None, None, None, Some(track)) if has_one_body => {
+                let rows = track.iter().map(|&TrackRow([time, x, y])| Ok((time, place("track", [x, y])?)));
+                Mover::track(rows.collect::<Result<Vec<_>, KeyError>>()?, radius)
+            }
+            _ => return Err(KeyError::new(FORMS)),
+        };
+        with_body(keys, mover.map_err(KeyError::new)?).map(|mover| self.movers.push(mover))
     }
 }
 
 /// The disc or the polygon on the plane, if the keys make one.
-pub(super) fn shape(keys: &Keys<'_>, coordinates: &Coordinates) -> Result<Option<Obstacle>, ReadError> {
-    let mut shape = match (keys.point("center")?, keys.number("radius")?, keys.points("polygon")?) {
+pub(super) fn shape(
+    center: Option<PlaceRow>,
+    radius: Option<f64>,
+    polygon: Option<&[PlaceRow]>,
+    coordinates: &Coordinates,
+) -> Result<Option<Obstacle>, KeyError> {
+    let mut shape = match (center, radius, polygon) {
         (_, Some(radius), _) if !(radius.is_finite() && radius >= 0.0) => {
-            return Err(keys.refuse("radius", format!("is {radius}; it must be finite and not negative")));
+            return Err(KeyError::of("radius", format!("is {radius}; it must be finite and not negative")));
         }
-        (Some(center), Some(radius), None) => Obstacle::Disc { center, radius },
-        (None, None, Some(corners)) if corners.len() >= 3 => Obstacle::polygon(corners),
+        (Some(center), Some(radius), None) => Obstacle::Disc { center: center.0.into(), radius },
+        (None, None, Some(corners)) if corners.len() >= 3 => Obstacle::polygon(points(corners)),
         _ => return Ok(None),
     };
-    project(&mut shape, coordinates).map_err(|flaw| keys.here(flaw))?;
+    curves::project(std::slice::from_mut(&mut shape), coordinates).map_err(KeyError::new)?;
     Ok(Some(shape))
 }
 
-/// A place that `key` gives, on the plane.
-pub(super) fn on_plane(
-    keys: &Keys<'_>,
-    key: &str,
-    mut place: Point,
-    coordinates: &Coordinates,
-) -> Result<Point, ReadError> {
-    coordinates.project(&mut place).map_err(|flaw| keys.at(key, flaw))?;
-    Ok(place)
+pub(super) fn on_plane(mut place: Point, coordinates: &Coordinates) -> Result<Point, KeyError> {
+    coordinates.project(&mut place).map(|()| place).map_err(KeyError::new)
 }
 
-fn with_body(keys: &Keys<'_>, mover: Mover) -> Result<Mover, ReadError> {
-    match (keys.points("footprint")?, keys.switch("gives_way")? == Some(true)) {
+fn with_body(keys: &ObstacleKeys, mover: Mover) -> Result<Mover, KeyError> {
+    match (&keys.footprint, keys.gives_way == Some(true)) {
         (Some(_), true) => {
-            Err(keys.refuse("gives_way", "is for pedestrians, who have a `radius` and no `footprint`"))
+            Err(KeyError::of("gives_way", "is for pedestrians, who have a `radius` and no `footprint`"))
         }
-        (Some(corners), false) => match Footprint::polygon(corners) {
-            Ok(footprint) => Ok(mover.with_footprint(footprint)),
-            Err(error) => Err(keys.at("footprint", Flaw::new(error.to_string()))),
-        },
+        (Some(corners), false) => {
+            let footprint = Footprint::polygon(points(corners)).map_err(KeyError::new).within("footprint")?;
+            Ok(mover.with_footprint(footprint))
+        }
         (None, true) => Ok(mover.giving_way()),
         (None, false) => Ok(mover),
     }
-}
-
-fn shuttle(keys: &Keys<'_>, coordinates: &Coordinates) -> Result<Mover, ReadError> {
-    let end = |key| on_plane(keys, key, keys.needed(key, Keys::point)?, coordinates);
-    Mover::shuttle(
-        end("center")?,
-        end("to")?,
-        keys.needed_number("speed")?,
-        keys.number("radius")?.unwrap_or(0.0),
-    )
-    .map_err(|error| keys.here(error.into()))
-}
-
-fn track(keys: &Keys<'_>, coordinates: &Coordinates) -> Result<Mover, ReadError> {
-    let rows = keys.rows("track", "[time, x, y]")?.unwrap_or_default();
-    let row = |[time, x, y]: [f64; 3]| Ok((time, on_plane(keys, "track", Point::new(x, y), coordinates)?));
-    let rows = rows.into_iter().map(row).collect::<Result<Vec<_>, ReadError>>()?;
-    Mover::track(rows, keys.number("radius")?.unwrap_or(0.0)).map_err(|error| keys.here(error.into()))
 }

@@ -1,13 +1,10 @@
 //! The image half of a ROS map: from pixels to free and blocked cells, or to the values of a mask.
 
-use std::path::Path;
-
 use wayfold_map::Raster;
 
-use super::check_memory;
 use super::pixels::Pixels;
-use crate::error::Flaw;
-use crate::{Graded, MapOptions, Unknown};
+use crate::error::ParseError;
+use crate::{Graded, MapOptions, Source, Unknown};
 
 /// The map saver writes this for unknown, and for years wrote a `free_thresh` under which it reads as free.
 const SAVER_UNKNOWN_GREY: f64 = 205.0;
@@ -54,14 +51,18 @@ impl Shading {
     }
 }
 
-pub(super) fn read_raster(path: &Path, shading: &Shading, options: &MapOptions) -> Result<Raster, Flaw> {
-    let (image, mut raster) = Pixels::open(path)?;
+pub(super) fn read_raster(
+    source: &Source,
+    shading: &Shading,
+    options: &MapOptions,
+) -> Result<Raster, ParseError> {
+    let (image, mut raster) = Pixels::read(source)?;
     let is_blocked = |value: Option<f64>| match (value, options.graded) {
         (None, _) => options.unknown == Unknown::Blocked,
         (Some(value), Graded::Blocked) => value > 0.0,
         (Some(value), Graded::Free) => value.round_ties_even() >= OCCUPIED.into(),
     };
-    shade(image, shading, is_blocked, |a, b| a || b, &mut raster)?;
+    shade(&image, shading, is_blocked, |a, b| a || b, &mut raster);
     Ok(raster)
 }
 
@@ -75,17 +76,20 @@ pub(super) struct Values {
 
 impl Values {
     /// Of two values, `stricter` gives the one that forbids more.
-    pub fn read(path: &Path, shading: &Shading, stricter: impl Fn(u8, u8) -> u8) -> Result<Self, Flaw> {
-        let (image, blank) = Pixels::open(path)?;
-        check_memory(image.width as u64 * image.height as u64, "its pixels")?;
-        let mut cells = vec![0; image.width * image.height];
+    pub fn read(
+        source: &Source,
+        shading: &Shading,
+        stricter: impl Fn(u8, u8) -> u8,
+    ) -> Result<Self, ParseError> {
+        let (image, blank) = Pixels::read(source)?;
+        let mut cells = vec![0; blank.width() * blank.height()];
         shade(
-            image,
+            &image,
             shading,
             |value| value.unwrap_or_default().round_ties_even() as u8,
             stricter,
             &mut cells,
-        )?;
+        );
         Ok(Self { cells, blank })
     }
 }
@@ -109,23 +113,23 @@ impl Rows<u8> for Vec<u8> {
 
 /// Nav2 takes a colour's luma, and its older releases the mean of the channels. We take the `stricter` of the two.
 fn shade<Cell: Copy>(
-    image: Pixels,
+    image: &Pixels,
     shading: &Shading,
     cell: impl Fn(Option<f64>) -> Cell,
     stricter: impl Fn(Cell, Cell) -> Cell,
     rows: &mut impl Rows<Cell>,
-) -> Result<(), Flaw> {
+) {
     let (unknown, noise) = (cell(None), if image.is_lossy { JPEG_NOISE } else { 0.0 });
     let by_sum: [Cell; 3 * 255 + 1] = std::array::from_fn(|sum| cell(shading.value(sum as f64 / 3.0, noise)));
     let grey = |grey: u8| by_sum[3 * usize::from(grey)];
     let colour =
         |pixel: [u8; 3]| stricter(by_sum[pixel.map(usize::from).iter().sum::<usize>()], grey(luma(pixel)));
-    let veiled = |cell, alpha| if alpha == u8::MAX || shading.mode == Mode::Raw { cell } else { unknown };
+    let with_alpha = |cell, alpha| if alpha == u8::MAX || shading.mode == Mode::Raw { cell } else { unknown };
     match image.channels {
         1 => fill(rows, image, |[g]| grey(g)),
-        2 => fill(rows, image, |[g, alpha]| veiled(grey(g), alpha)),
+        2 => fill(rows, image, |[g, alpha]| with_alpha(grey(g), alpha)),
         3 => fill(rows, image, colour),
-        _ => fill(rows, image, |[r, g, b, alpha]| veiled(colour([r, g, b]), alpha)),
+        _ => fill(rows, image, |[r, g, b, alpha]| with_alpha(colour([r, g, b]), alpha)),
     }
 }
 
@@ -138,13 +142,10 @@ fn luma(pixel: [u8; 3]) -> u8 {
 /// The image's bottom row is row 0.
 fn fill<Cell, const CHANNELS: usize>(
     rows: &mut impl Rows<Cell>,
-    mut image: Pixels,
+    image: &Pixels,
     cell: impl Fn([u8; CHANNELS]) -> Cell,
-) -> Result<(), Flaw> {
-    let mut pixels = vec![[0; CHANNELS]; image.width];
-    for row in (0..image.height).rev() {
-        image.read_row(pixels.as_flattened_mut())?;
-        rows.take(row, &pixels, |&pixel| cell(pixel));
+) {
+    for (row, pixels) in image.bytes.as_chunks().0.rchunks_exact(image.width).enumerate() {
+        rows.take(row, pixels, |&pixel| cell(pixel));
     }
-    Ok(())
 }

@@ -1,15 +1,13 @@
 //! Lists of places or stations, for a table of distances and for trips between them.
 
 use std::collections::HashMap;
-use std::path::Path;
 
 use wayfold_geom::Point;
 
-use super::read_text;
 use super::table::{Table, is_name_of_totals};
-use crate::ReadError;
-use crate::error::{Flaw, quoted};
-use crate::write::matrix::{FIRST_COLUMN, as_text};
+use crate::error::{ParseError, quoted};
+use crate::names::{FIRST_COLUMN, as_text};
+use crate::{ReadError, Source};
 
 const MOST_MEGABYTES: u64 = 16;
 
@@ -32,20 +30,19 @@ pub struct Place {
 }
 
 /// Reads a CSV headed `x,y` and perhaps `name,heading_deg,depart,approach`. Names must differ, and hold no control characters.
-pub fn read_places(path: impl AsRef<Path>) -> Result<Vec<Place>, ReadError> {
-    let path = path.as_ref();
-    read_text(path, MOST_MEGABYTES).and_then(|text| parse(&text)).map_err(|flaw| flaw.in_file(path))
+pub fn read_places(source: impl Into<Source>) -> Result<Vec<Place>, ReadError> {
+    source.into().parse(MOST_MEGABYTES, |text| parse(&text))
 }
 
-fn parse(text: &str) -> Result<Vec<Place>, Flaw> {
+fn parse(text: &str) -> Result<Vec<Place>, ParseError> {
     let (mut table, rows) = Table::find(text, |name| name == "x")
-        .ok_or_else(|| Flaw::new("there is no header row with the columns x,y"))?;
+        .ok_or_else(|| ParseError::new("there is no header row with the columns x,y"))?;
     let (x, y, names) = (table.needed("x")?, table.needed("y")?, table.named("name")?);
     let heading = table.column(|name| ["heading_deg", "deg"].contains(&name))?;
     let optional = [heading, table.named("depart")?, table.named("approach")?];
     let mut places = Vec::new();
     for (line, row) in rows {
-        let on_line = |cause| Flaw::on_line(line, cause);
+        let on_line = |cause| ParseError::on_line(line, cause);
         if table.is_data(&row).map_err(on_line)? {
             let [x, y] = [&x, &y].map(|column| table.number(column, &row).map_err(on_line));
             let name = names.as_ref().map(|names| names.cell(&row)).filter(|name| !name.is_empty());
@@ -63,14 +60,14 @@ fn parse(text: &str) -> Result<Vec<Place>, Flaw> {
         }
     }
     match places.len() {
-        0 => Err(Flaw::new("the file holds no places")),
+        0 => Err(ParseError::new("the file holds no places")),
         1..=MOST_PLACES => check_names(&places).map(|()| places),
-        count => Err(Flaw::new(format!("the file holds {count} places; the limit is {MOST_PLACES}"))),
+        count => Err(ParseError::new(format!("the file holds {count} places; the limit is {MOST_PLACES}"))),
     }
 }
 
 /// Each name heads a column, and may be shown on a terminal.
-fn check_names(places: &[Place]) -> Result<(), Flaw> {
+fn check_names(places: &[Place]) -> Result<(), ParseError> {
     let mut lines = HashMap::new();
     for Place { name, line, .. } in places {
         let cause = if name.contains(char::is_control) {
@@ -86,7 +83,7 @@ fn check_names(places: &[Place]) -> Result<(), Flaw> {
         } else {
             continue;
         };
-        return Err(Flaw::on_line(*line, format!("the name {} {cause}", quoted(name))));
+        return Err(ParseError::on_line(*line, format!("the name {} {cause}", quoted(name))));
     }
     Ok(())
 }

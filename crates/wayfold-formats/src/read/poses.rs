@@ -5,10 +5,9 @@ use std::f64::consts::{PI, TAU};
 use csv::StringRecord;
 use wayfold_geom::Point;
 
-use super::FARTHEST;
-use super::route::SavedRoute;
 use super::table::{Column, Table, parsed};
-use crate::error::{Flaw, quoted};
+use crate::coordinates::FARTHEST;
+use crate::error::{ParseError, quoted};
 use crate::{Coordinates, version};
 
 pub(super) const MOST_ROWS: usize = 2_000_000;
@@ -66,7 +65,7 @@ impl Quantity {
     }
 
     /// A column in a unit that is not known is refused, lest a limit go unjudged without a word.
-    fn find(&self, table: &Table) -> Result<Option<(Column, f64)>, Flaw> {
+    fn find(&self, table: &Table) -> Result<Option<(Column, f64)>, ParseError> {
         let found = table.column(|name| self.factor(name).is_some())?;
         if let (None, Some(column)) = (&found, table.column(|name| self.unit(name).is_some())?) {
             let units: Vec<_> = self.units.iter().map(|unit| unit.0).collect();
@@ -77,38 +76,43 @@ impl Quantity {
     }
 }
 
-pub(super) fn parse(text: &str, coordinates: &Coordinates) -> Result<Vec<(usize, SavedRoute)>, Flaw> {
+/// Each route of the table, with the number of its query.
+pub(super) fn parse(text: &str, coordinates: &Coordinates) -> Result<Vec<(usize, Vec<PoseRow>)>, ParseError> {
     let is_place = |name: &str| X_AND_Y[0].unit(name).or(LON_AND_LAT[0].unit(name)).is_some();
     let (table, rows) = Table::find(text, is_place)
-        .ok_or_else(|| Flaw::new("there is no header row with the columns x,y"))?;
+        .ok_or_else(|| ParseError::new("there is no header row with the columns x,y"))?;
     let mut rows = rows.peekable();
     if let Some((column, (line, row))) = table.named(version::COLUMN)?.zip(rows.peek()) {
         let stated = Some(column.cell(row)).filter(|cell| !cell.is_empty()).unwrap_or("1");
         version::check(quoted(stated), parsed(stated), version::ROUTES)
-            .map_err(|problem| Flaw::on_line(*line, format!("{} {problem}", column.name)))?;
+            .map_err(|problem| ParseError::on_line(*line, format!("{} {problem}", column.name)))?;
     }
     let mut reader = Reader::new(table, coordinates)?;
     let mut paths: Vec<(usize, Vec<PoseRow>)> = Vec::new();
     for (count, (line, row)) in rows.enumerate() {
         if count == MOST_ROWS {
-            return Err(Flaw::on_line(line, format!("the table has over the limit of {MOST_ROWS} rows")));
+            return Err(ParseError::on_line(
+                line,
+                format!("the table has over the limit of {MOST_ROWS} rows"),
+            ));
         }
-        let Some((query, pose)) = reader.row(line, &row).map_err(|cause| Flaw::on_line(line, cause))? else {
+        let Some((query, pose)) = reader.row(line, &row).map_err(|cause| ParseError::on_line(line, cause))?
+        else {
             continue;
         };
         match paths.last_mut().filter(|path| path.0 == query) {
             Some((_, path)) if path.last().is_some_and(|last| pose.time < last.time) => {
-                return Err(Flaw::on_line(line, "the time is earlier than in the row before"));
+                return Err(ParseError::on_line(line, "the time is earlier than in the row before"));
             }
             Some((_, path)) => path.push(pose),
             None => paths.push((query, vec![pose])),
         }
     }
-    Ok(paths.into_iter().map(|(query, path)| (query, SavedRoute::Poses(path))).collect())
+    Ok(paths)
 }
 
 /// Of a table that has both x, y and lon, lat, the pair that the map is in.
-fn place_columns(table: &Table, coordinates: &Coordinates) -> Result<[Column; 2], Flaw> {
+fn place_columns(table: &Table, coordinates: &Coordinates) -> Result<[Column; 2], ParseError> {
     let [own, other] = if coordinates.is_degrees() { [LON_AND_LAT, X_AND_Y] } else { [X_AND_Y, LON_AND_LAT] };
     let [x, y] = if own[0].find(table)?.is_some() { own } else { other };
     let needed = |quantity: Quantity| {
@@ -129,7 +133,7 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    fn new(table: Table, coordinates: &'a Coordinates) -> Result<Self, Flaw> {
+    fn new(table: Table, coordinates: &'a Coordinates) -> Result<Self, ParseError> {
         // The trace of `wayfold drive` has x and y in metres whatever the map's unit, and numbers scenes.
         let is_trace = table.named("command_turn_rate")?.is_some();
         let coordinates =

@@ -1,14 +1,11 @@
 //! Lists of queries: Moving AI scenarios, or tables.
 
-use std::path::Path;
-
 use csv::StringRecord;
 use wayfold_geom::Point;
 
 use super::table::{Column, Table};
-use super::{BARE_CARRIAGE_RETURNS, extension, read_text};
-use crate::error::{Flaw, quoted};
-use crate::{Map, ReadError};
+use crate::error::{BARE_CARRIAGE_RETURNS, ParseError, quoted};
+use crate::{Map, ReadError, Source};
 
 const MOST_MEGABYTES: u64 = 1024;
 const ENDS: [&str; 4] = ["from_x", "from_y", "to_x", "to_y"];
@@ -30,29 +27,28 @@ pub struct Query {
 
 /// Reads the queries for a map from a Moving AI `.scen`, or from a CSV headed `from_x,from_y,to_x,to_y` and
 /// perhaps `from_deg,to_deg,depart,approach`.
-pub fn read_queries(path: impl AsRef<Path>, map: &Map) -> Result<Vec<Query>, ReadError> {
-    let path = path.as_ref();
-    let read = || {
-        let text = read_text(path, MOST_MEGABYTES)?;
-        let queries = match extension(path).as_str() {
+pub fn read_queries(source: impl Into<Source>, map: &Map) -> Result<Vec<Query>, ReadError> {
+    let source = source.into();
+    source.parse(MOST_MEGABYTES, |text| {
+        let queries = match source.extension().as_str() {
             "scen" if map.is_grid => parse_scenario(&text)?,
-            "scen" => return Err(Flaw::new("a .scen names cells, so it needs a Moving AI map")),
+            "scen" => return Err(ParseError::new("a .scen names cells, so it needs a Moving AI map")),
             _ => parse_table(&text)?,
         };
-        if queries.is_empty() { Err(Flaw::new("the file holds no queries")) } else { Ok(queries) }
-    };
-    read().map_err(|flaw| flaw.in_file(path))
+        if queries.is_empty() { Err(ParseError::new("the file holds no queries")) } else { Ok(queries) }
+    })
 }
 
-fn parse_table(text: &str) -> Result<Vec<Query>, Flaw> {
-    let (mut table, rows) = Table::find(text, |name| name == ENDS[0])
-        .ok_or_else(|| Flaw::new(format!("there is no header row with the columns {}", ENDS.join(","))))?;
+fn parse_table(text: &str) -> Result<Vec<Query>, ParseError> {
+    let (mut table, rows) = Table::find(text, |name| name == ENDS[0]).ok_or_else(|| {
+        ParseError::new(format!("there is no header row with the columns {}", ENDS.join(",")))
+    })?;
     let [from_x, from_y, to_x, to_y] = ENDS.map(|name| table.needed(name));
     let ends = [from_x?, from_y?, to_x?, to_y?];
     let optional =
         [table.named("from_deg")?, table.named("to_deg")?, table.named("depart")?, table.named("approach")?];
     let query = |(line, row)| {
-        table_row(&mut table, &ends, &optional, line, &row).map_err(|cause| Flaw::on_line(line, cause))
+        table_row(&mut table, &ends, &optional, line, &row).map_err(|cause| ParseError::on_line(line, cause))
     };
     rows.map(query).filter_map(Result::transpose).collect()
 }
@@ -81,13 +77,14 @@ fn table_row(
     }))
 }
 
-fn parse_scenario(text: &str) -> Result<Vec<Query>, Flaw> {
+fn parse_scenario(text: &str) -> Result<Vec<Query>, ParseError> {
     if let Some(index) = text.lines().position(|row| row.trim().contains('\r')) {
-        return Err(Flaw::on_line(index + 1, BARE_CARRIAGE_RETURNS));
+        return Err(ParseError::on_line(index + 1, BARE_CARRIAGE_RETURNS));
     }
     let is_version = |row: &str| row.get(..7).is_some_and(|word| word.eq_ignore_ascii_case("version"));
     let rows = (1..).zip(text.lines().map(str::trim)).filter(|(_, row)| !row.is_empty() && !is_version(row));
-    rows.map(|(line, row)| scenario_row(line, row).map_err(|cause| Flaw::on_line(line, cause))).collect()
+    rows.map(|(line, row)| scenario_row(line, row).map_err(|cause| ParseError::on_line(line, cause)))
+        .collect()
 }
 
 fn scenario_row(line: usize, row: &str) -> Result<Query, String> {

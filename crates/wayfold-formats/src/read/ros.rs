@@ -1,6 +1,6 @@
 //! The YAML half of a ROS map, as Nav2's `map_io` reads it.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde::Deserialize;
 use serde_saphyr::Spanned;
@@ -8,10 +8,9 @@ use wayfold_geom::Point;
 use wayfold_map::{Field, Frame};
 
 use super::occupancy::{Mode, Shading, read_raster};
-use super::{read_text, with_space_hint};
-use crate::error::{Flaw, quoted};
-use crate::map::Draft;
-use crate::{Caution, Graded, MapOptions, Unknown};
+use crate::error::{ParseError, quoted, with_space_hint};
+use crate::map_builder::MapBuilder;
+use crate::{Caution, Graded, MapOptions, Source, Unknown};
 
 const MOST_MEGABYTES: u64 = 1;
 
@@ -30,7 +29,7 @@ struct Description {
 /// As it is written, since the parser's own error would not name the key.
 type Number = Spanned<String>;
 
-fn number(key: &str, text: &Number) -> Result<f64, Flaw> {
+fn number(key: &str, text: &Number) -> Result<f64, ParseError> {
     let cause = match text.value.parse::<f64>() {
         Ok(number) if number.is_finite() => return Ok(number),
         _ if key == "origin" && text.value.to_lowercase().ends_with("nan") => {
@@ -38,7 +37,7 @@ fn number(key: &str, text: &Number) -> Result<f64, Flaw> {
         }
         _ => "which is not a finite number",
     };
-    Err(Flaw::on_line(
+    Err(ParseError::on_line(
         text.referenced.line() as usize,
         format!("`{key}` has {}, {cause}", quoted(&text.value)),
     ))
@@ -51,50 +50,51 @@ enum Switch {
     Number(f64),
 }
 
-pub(crate) fn read(path: &Path, options: &MapOptions) -> Result<Draft, Flaw> {
+pub(super) fn read(source: &Source, options: &MapOptions) -> Result<MapBuilder, ParseError> {
     let ((raster, mode), frame, image) =
-        read_with(path, |image, shading| Ok((read_raster(image, shading, options)?, shading.mode)))?;
+        read_with(source, |image, shading| Ok((read_raster(image, shading, options)?, shading.mode)))?;
     let cautions = [
         (mode != Mode::Trinary && options.graded == Graded::Blocked).then_some(Caution::GradedCells),
         (options.unknown == Unknown::Blocked).then_some(Caution::UnknownCells),
     ];
     let cautions = cautions.into_iter().flatten().collect();
-    Ok(Draft { files: vec![image], cautions, ..Draft::new(Field::builder().raster(raster, frame)) })
+    Ok(MapBuilder { files: vec![image], cautions, ..MapBuilder::new(Field::builder().raster(raster, frame)) })
 }
 
 /// The cells as `read_image` makes them, where they lie, and the image's file.
 pub(super) fn read_with<Cells>(
-    path: &Path,
-    read_image: impl FnOnce(&Path, &Shading) -> Result<Cells, Flaw>,
-) -> Result<(Cells, Frame, PathBuf), Flaw> {
-    let text = read_text(path, MOST_MEGABYTES)?;
+    source: &Source,
+    read_image: impl FnOnce(&Source, &Shading) -> Result<Cells, ParseError>,
+) -> Result<(Cells, Frame, PathBuf), ParseError> {
+    let text = source.text(MOST_MEGABYTES)?;
     let description: Description = serde_saphyr::from_str(&text)
-        .map_err(|error| Flaw::new(with_space_hint(error.without_snippet(), &text)))?;
+        .map_err(|error| ParseError::new(with_space_hint(error.without_snippet(), &text)))?;
     let (frame, shading) = (description.frame()?, description.shading()?);
-    let image = find_image(path, &description.image);
-    let cells =
-        read_image(&image, &shading).map_err(|flaw| flaw.at(format_args!("image {}", image.display())))?;
-    Ok((cells, frame, image))
+    let image = find_image(source, &description.image);
+    let cells = read_image(&image, &shading)
+        .map_err(|error| error.at(format_args!("image {}", image.path().display())))?;
+    Ok((cells, frame, image.path().to_owned()))
 }
 
 impl Description {
-    fn frame(&self) -> Result<Frame, Flaw> {
+    fn frame(&self) -> Result<Frame, ParseError> {
         match &self.origin[..] {
             [x, y, yaw] | [x, y, yaw, _] => {
                 let [x, y, yaw] = [x, y, yaw].map(|text| number("origin", text));
                 Ok(Frame::new(Point::new(x?, y?), yaw?, number("resolution", &self.resolution)?)?)
             }
-            _ => {
-                Err(Flaw::new(format!("`origin` has {} numbers; it must be [x, y, yaw]", self.origin.len())))
-            }
+            _ => Err(ParseError::new(format!(
+                "`origin` has {} numbers; it must be [x, y, yaw]",
+                self.origin.len()
+            ))),
         }
     }
 
-    fn shading(&self) -> Result<Shading, Flaw> {
+    fn shading(&self) -> Result<Shading, ParseError> {
         let (free, occupied) =
             (number("free_thresh", &self.free_thresh)?, number("occupied_thresh", &self.occupied_thresh)?);
         if !(0.0 <= free && free <= occupied && occupied <= 1.0) {
-            return Err(Flaw::new(format!(
+            return Err(ParseError::new(format!(
                 "`free_thresh` is {free} and `occupied_thresh` is {occupied}; both must be from 0 to 1, \
                  and the first no greater than the second"
             )));
@@ -103,7 +103,7 @@ impl Description {
             Switch::Boolean(negate) => negate,
             Switch::Number(number) if number == 0.0 || number == 1.0 => number == 1.0,
             Switch::Number(number) => {
-                return Err(Flaw::new(format!("`negate` is {number}; it must be 0 or 1")));
+                return Err(ParseError::new(format!("`negate` is {number}; it must be 0 or 1")));
             }
         };
         let mode = match self.mode.as_deref().map(str::to_ascii_lowercase).as_deref() {
@@ -111,7 +111,7 @@ impl Description {
             Some("scale") => Mode::Scale,
             Some("raw") => Mode::Raw,
             Some(other) => {
-                return Err(Flaw::new(format!(
+                return Err(ParseError::new(format!(
                     "`mode` is {}; it must be trinary, scale or raw",
                     quoted(other)
                 )));
@@ -122,8 +122,8 @@ impl Description {
 }
 
 /// The image as named, or else beside the YAML: map savers write a path on the computer that they ran on.
-fn find_image(yaml: &Path, name: &str) -> PathBuf {
-    let named = yaml.with_file_name(name.replace('\\', "/"));
-    let beside = yaml.with_file_name(named.file_name().unwrap_or_default());
-    if !named.exists() && beside.is_file() { beside } else { named }
+fn find_image(yaml: &Source, name: &str) -> Source {
+    let named = yaml.beside(name);
+    let beside = yaml.beside(&named.path().file_name().unwrap_or_default().to_string_lossy());
+    if !named.exists() && beside.exists() { beside } else { named }
 }

@@ -1,7 +1,5 @@
 //! Routes to be judged: Wayfold's own JSON, VDA 5050 orders, or a table of poses.
 
-use std::path::Path;
-
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use wayfold_control::Robot;
@@ -9,9 +7,9 @@ use wayfold_geom::{Bend, Point, ProfileRow, Route, Segment};
 
 use super::order::Order;
 use super::poses::{self, PoseRow};
-use super::{FARTHEST, extension, json_flaw, read_text};
-use crate::error::{Flaw, quoted};
-use crate::{Coordinates, ReadError, version};
+use crate::coordinates::FARTHEST;
+use crate::error::{ParseError, json_error, quoted};
+use crate::{Coordinates, ReadError, Source, version};
 
 const MOST_MEGABYTES: u64 = 256;
 
@@ -32,23 +30,24 @@ pub enum SavedRoute {
 /// Reads the routes in a `.json` or `.jsonl` that Wayfold wrote or that holds VDA 5050 orders, or in a table of poses
 /// in the map's own coordinates. Each comes with the number of its query, from 1. Queries that had no route are left out, but there must be one.
 pub fn read_routes(
-    path: impl AsRef<Path>,
+    source: impl Into<Source>,
     coordinates: &Coordinates,
     robot: &Robot,
 ) -> Result<Vec<(usize, SavedRoute)>, ReadError> {
-    let path = path.as_ref();
-    let read = || {
-        let text = read_text(path, MOST_MEGABYTES)?;
-        let routes = match extension(path).as_str() {
+    let source = source.into();
+    source.parse(MOST_MEGABYTES, |text| {
+        let routes = match source.extension().as_str() {
             "json" | "jsonl" => parse(&text, coordinates, robot)?,
             "geojson" => {
-                return Err(Flaw::new("a route to judge is a .json of segments or a .csv of poses"));
+                return Err(ParseError::new("a route to judge is a .json of segments or a .csv of poses"));
             }
-            _ => poses::parse(&text, coordinates)?,
+            _ => poses::parse(&text, coordinates)?
+                .into_iter()
+                .map(|(query, rows)| (query, SavedRoute::Poses(rows)))
+                .collect(),
         };
-        if routes.is_empty() { Err(Flaw::new("the file holds no route")) } else { Ok(routes) }
-    };
-    read().map_err(|flaw| flaw.in_file(path))
+        if routes.is_empty() { Err(ParseError::new("the file holds no route")) } else { Ok(routes) }
+    })
 }
 
 /// What tells how an object is to be read. It is read first, so that a later format is refused for its version.
@@ -86,40 +85,45 @@ struct SegmentRecord {
     slide: Option<f64>,
 }
 
-fn parse(text: &str, map: &Coordinates, robot: &Robot) -> Result<Vec<(usize, SavedRoute)>, Flaw> {
+fn parse(text: &str, map: &Coordinates, robot: &Robot) -> Result<Vec<(usize, SavedRoute)>, ParseError> {
     let wheelbase = robot.car().map_or(1.0, |car| car.wheelbase);
     let mut bodies = serde_json::Deserializer::from_str(text);
     let mut route = |head: Head| {
         if head.order_id.is_some() {
             Order::check_version(head.version.as_ref())?;
-            return Ok(Some(SavedRoute::Order(Order::deserialize(&mut bodies).map_err(json_flaw)?.poses()?)));
+            return Ok(Some(SavedRoute::Order(
+                Order::deserialize(&mut bodies).map_err(json_error)?.poses()?,
+            )));
         }
         if let Some(stated) = head.version {
             version::check(quoted(&stated.to_string().replace('"', "")), stated.as_f64(), version::ROUTES)
-                .map_err(|problem| Flaw::new(format!("`version` {problem}")))?;
+                .map_err(|problem| ParseError::new(format!("`version` {problem}")))?;
         }
-        let record = Record::deserialize(&mut bodies).map_err(json_flaw)?;
-        Ok::<_, Flaw>(record.route(map, wheelbase)?.map(SavedRoute::Segments))
+        let record = Record::deserialize(&mut bodies).map_err(json_error)?;
+        Ok::<_, ParseError>(record.route(map, wheelbase)?.map(SavedRoute::Segments))
     };
     let mut routes = Vec::new();
     for (query, head) in (1..).zip(serde_json::Deserializer::from_str(text).into_iter()) {
-        let route = route(head.map_err(json_flaw)?).map_err(|flaw| flaw.at(format_args!("route {query}")))?;
+        let route =
+            route(head.map_err(json_error)?).map_err(|error| error.at(format_args!("route {query}")))?;
         routes.extend(route.map(|route| (query, route)));
     }
     Ok(routes)
 }
 
 impl Record {
-    fn route(self, map: &Coordinates, wheelbase: f64) -> Result<Option<Route>, Flaw> {
+    fn route(self, map: &Coordinates, wheelbase: f64) -> Result<Option<Route>, ParseError> {
         if self.segments.is_none() && self.status.as_ref().is_some_and(|status| status != "found") {
             return Ok(None);
         }
-        let records = self.segments.as_ref().ok_or_else(|| Flaw::new("it has no `segments`"))?;
+        let records = self.segments.as_ref().ok_or_else(|| ParseError::new("it has no `segments`"))?;
         let own_plane = self.own_plane(map)?;
         let segment = |(number, record): (usize, &SegmentRecord)| {
             let segment = record.segment(wheelbase);
             let moved = |segment| own_plane.as_ref().map_or(Ok(segment), |own| moved(segment, own, map));
-            segment.and_then(moved).map_err(|cause| Flaw::new(cause).at(format_args!("segment {number}")))
+            segment
+                .and_then(moved)
+                .map_err(|cause| ParseError::new(cause).at(format_args!("segment {number}")))
         };
         let mut route = Route::new((1..).zip(records).map(segment).collect::<Result<_, _>>()?, Vec::new());
         let row = |&[distance, speed, left, right]: &[f64; 4]| ProfileRow { distance, speed, left, right };
@@ -128,18 +132,20 @@ impl Record {
     }
 
     /// The route's plane, if it is not the map's: editing a map in degrees moves its origin.
-    fn own_plane(&self, map: &Coordinates) -> Result<Option<Coordinates>, Flaw> {
+    fn own_plane(&self, map: &Coordinates) -> Result<Option<Coordinates>, ParseError> {
         let (ours, theirs) = (self.metres_per_unit.unwrap_or(1.0), map.metres_per_unit());
         if (ours / theirs - 1.0).abs() > 1e-12 {
-            return Err(Flaw::new(format!("`metres_per_unit` is {ours}, but the map's is {theirs}")));
+            return Err(ParseError::new(format!("`metres_per_unit` is {ours}, but the map's is {theirs}")));
         }
         match (self.origin.map(Point::from), map.origin()) {
             (ours, theirs) if ours == theirs => Ok(None),
             (Some(origin), Some(_)) => Ok(Some(map.with_origin(origin))),
             (Some(_), None) => {
-                Err(Flaw::new("it has an `origin`, but the map is not in longitude and latitude"))
+                Err(ParseError::new("it has an `origin`, but the map is not in longitude and latitude"))
             }
-            (None, _) => Err(Flaw::new("it has no `origin`, which a route needs on a map of the Earth")),
+            (None, _) => {
+                Err(ParseError::new("it has no `origin`, which a route needs on a map of the Earth"))
+            }
         }
     }
 }

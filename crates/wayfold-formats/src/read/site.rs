@@ -1,37 +1,41 @@
 //! GeoJSON maps and boundaries: what their coordinates mean, and their shapes on the plane.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use wayfold_geom::Point;
 use wayfold_map::{Field, Obstacle, Polygon};
 
 use super::geojson::Shapes;
-use crate::coordinates::System;
-use crate::error::{Flaw, quoted};
-use crate::map::Draft;
-use crate::{Coordinates, ReadError, Unit, curves};
+use crate::error::{ParseError, quoted};
+use crate::map_builder::MapBuilder;
+use crate::units::System;
+use crate::{Coordinates, ReadError, Source, Unit, curves};
 
-pub(crate) fn read(path: &Path, unit: Option<Unit>, boundary: Option<&Boundary>) -> Result<Draft, Flaw> {
-    let mut shapes = Shapes::read(path)?;
+pub(super) fn read(
+    source: &Source,
+    unit: Option<Unit>,
+    boundary: Option<&Boundary>,
+) -> Result<MapBuilder, ParseError> {
+    let mut shapes = Shapes::read(source)?;
     // A site without obstacles lies where its boundary does.
     let located = boundary.filter(|_| shapes.places().next().is_none()).map_or(&shapes, |b| &b.shapes);
     let coordinates = Coordinates::around(located.places(), system(&shapes, unit)?, shapes.crs.clone())?;
     curves::project(&mut shapes.obstacles, &coordinates)?;
     // A corner that lies on another shape's edge must still touch that edge's chords.
     let seam = coordinates.origin().map_or(0.0, |_| 2.0 * curves::STRAY);
-    Ok(Draft { coordinates, ..Draft::new(Field::builder().obstacles(shapes.obstacles).seam(seam)) })
+    Ok(MapBuilder { coordinates, ..MapBuilder::new(Field::builder().obstacles(shapes.obstacles).seam(seam)) })
 }
 
-fn system(shapes: &Shapes, unit: Option<Unit>) -> Result<System, Flaw> {
+fn system(shapes: &Shapes, unit: Option<Unit>) -> Result<System, ParseError> {
     match (&shapes.crs, unit.map(System::from)) {
-        (Some(crs), Some(named)) if crs.system().is_ok_and(|system| system != named) => {
-            Err(Flaw::new(format!("the unit that was given is not that of the crs {}", quoted(&crs.name()))))
-        }
+        (Some(crs), Some(named)) if crs.system().is_ok_and(|system| system != named) => Err(ParseError::new(
+            format!("the unit that was given is not that of the crs {}", quoted(&crs.name())),
+        )),
         (_, Some(named)) => Ok(named),
         (Some(crs), None) => crs.system(),
         (None, None) => match shapes.places().find(|&place| !could_be_degrees(place)) {
             None => Ok(System::Degrees),
-            Some(place) => Err(Flaw::unclear_unit(format!(
+            Some(place) => Err(ParseError::unclear_unit(format!(
                 "({}, {}) cannot be a longitude and a latitude, and the file has no `crs`, so its unit is \
                  ambiguous",
                 place.x, place.y
@@ -44,23 +48,19 @@ fn could_be_degrees(place: Point) -> bool {
     place.x.abs() <= 180.0 && place.y.abs() <= 90.0
 }
 
-/// Moves an obstacle from a map's coordinates onto its plane.
-pub(super) fn project(obstacle: &mut Obstacle, coordinates: &Coordinates) -> Result<(), Flaw> {
-    curves::project(std::slice::from_mut(obstacle), coordinates)
-}
-
 /// The edge of a site, in its map's coordinates.
-pub(crate) struct Boundary {
+pub(super) struct Boundary {
     path: PathBuf,
     shapes: Shapes,
 }
 
 impl Boundary {
-    pub fn read(path: &Path) -> Result<Self, ReadError> {
-        let mut shapes = Shapes::read(path).map_err(|flaw| flaw.in_file(path))?;
+    pub fn read(source: &Source) -> Result<Self, ReadError> {
+        let path = source.path();
+        let mut shapes = Shapes::read(source).map_err(|error| error.in_file(path))?;
         shapes.obstacles = shapes.obstacles.into_iter().filter_map(as_area).map(Obstacle::Polygon).collect();
         if shapes.places().next().is_none() {
-            return Err(Flaw::new("a boundary needs a polygon or a closed line").in_file(path));
+            return Err(ParseError::new("a boundary needs a polygon or a closed line").in_file(path));
         }
         Ok(Self { path: path.to_owned(), shapes })
     }
@@ -68,11 +68,11 @@ impl Boundary {
     pub fn polygons(mut self, map: &Coordinates) -> Result<Vec<Polygon>, ReadError> {
         self.check_system(map)
             .and_then(|()| curves::project(&mut self.shapes.obstacles, map))
-            .map_err(|flaw| flaw.without_hint().in_file(&self.path))?;
+            .map_err(|error| error.without_hint().in_file(&self.path))?;
         Ok(self.shapes.obstacles.into_iter().filter_map(as_area).collect())
     }
 
-    fn check_system(&self, map: &Coordinates) -> Result<(), Flaw> {
+    fn check_system(&self, map: &Coordinates) -> Result<(), ParseError> {
         let agrees = match (&self.shapes.crs, &map.crs) {
             (Some(ours), Some(theirs)) => ours.agrees_with(theirs),
             (Some(ours), None) => ours.system().ok().is_none_or(|system| system == map.system()),
@@ -83,7 +83,7 @@ impl Boundary {
         let name = self.shapes.crs.as_ref().map_or("degrees".to_owned(), |crs| quoted(&crs.name()));
         let cause =
             || format!("the boundary is in {name} and the map is not; save it in the map's coordinates");
-        agrees.then_some(()).ok_or_else(|| Flaw::new(cause()))
+        agrees.then_some(()).ok_or_else(|| ParseError::new(cause()))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use csv::{ReaderBuilder, StringRecord};
 
-use crate::error::{Flaw, quoted};
+use crate::error::{ParseError, quoted};
 
 pub(super) const SEPARATORS: [u8; 4] = *b",;\t|";
 
@@ -112,7 +112,7 @@ impl Table {
     }
 
     /// The one column with such a name, if there is any.
-    pub fn column(&self, is_wanted: impl Fn(&str) -> bool) -> Result<Option<Column>, Flaw> {
+    pub fn column(&self, is_wanted: impl Fn(&str) -> bool) -> Result<Option<Column>, ParseError> {
         let mut found = self.names.iter().enumerate().filter(|(_, name)| is_wanted(name));
         match (found.next(), found.next()) {
             (Some((_, name)), Some((_, other))) if name == other => {
@@ -125,16 +125,16 @@ impl Table {
         }
     }
 
-    pub fn named(&self, name: &str) -> Result<Option<Column>, Flaw> {
+    pub fn named(&self, name: &str) -> Result<Option<Column>, ParseError> {
         self.column(|own| own == name)
     }
 
-    pub fn needed(&self, name: &str) -> Result<Column, Flaw> {
+    pub fn needed(&self, name: &str) -> Result<Column, ParseError> {
         self.named(name)?.ok_or_else(|| self.in_header(format!("the header has no column {name}")))
     }
 
-    pub fn in_header(&self, cause: String) -> Flaw {
-        Flaw::on_line(self.line, cause)
+    pub fn in_header(&self, cause: String) -> ParseError {
+        ParseError::on_line(self.line, cause)
     }
 
     /// Whether a row holds data, and not the totals of the rows that have been read. One that is too wide is refused.

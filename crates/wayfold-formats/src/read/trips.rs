@@ -1,25 +1,26 @@
 //! Lists of trips between named stations.
 
 use std::collections::HashMap;
-use std::path::Path;
 
-use super::read_text;
 use super::table::Table;
-use crate::error::{Flaw, quoted};
-use crate::{Place, Query, ReadError, Visit};
+use crate::error::{ParseError, quoted};
+use crate::{Place, Query, ReadError, Source, Visit};
 
 const MOST_MEGABYTES: u64 = 64;
 
 /// Reads a CSV headed `from,to` and perhaps `from_action,to_action`, whose ends name `stations`. Each query comes with
 /// what an order says at its two ends.
-pub fn read_trips(path: impl AsRef<Path>, stations: &[Place]) -> Result<Vec<(Query, [Visit; 2])>, ReadError> {
-    let path = path.as_ref();
-    read_text(path, MOST_MEGABYTES).and_then(|text| parse(&text, stations)).map_err(|flaw| flaw.in_file(path))
+pub fn read_trips(
+    source: impl Into<Source>,
+    stations: &[Place],
+) -> Result<Vec<(Query, [Visit; 2])>, ReadError> {
+    source.into().parse(MOST_MEGABYTES, |text| parse(&text, stations))
 }
 
-fn parse(text: &str, stations: &[Place]) -> Result<Vec<(Query, [Visit; 2])>, Flaw> {
-    let (table, rows) = Table::find(text, |name| name == "from")
-        .ok_or_else(|| Flaw::new("there is no header row with the columns from,to, which name stations"))?;
+fn parse(text: &str, stations: &[Place]) -> Result<Vec<(Query, [Visit; 2])>, ParseError> {
+    let (table, rows) = Table::find(text, |name| name == "from").ok_or_else(|| {
+        ParseError::new("there is no header row with the columns from,to, which name stations")
+    })?;
     let (ends, actions) = (
         [table.needed("from")?, table.needed("to")?],
         [table.named("from_action")?, table.named("to_action")?],
@@ -27,14 +28,14 @@ fn parse(text: &str, stations: &[Place]) -> Result<Vec<(Query, [Visit; 2])>, Fla
     let by_name: HashMap<_, _> = stations.iter().map(|station| (station.name.as_str(), station)).collect();
     let mut trips = Vec::new();
     for (line, row) in rows {
-        if !table.is_data(&row).map_err(|cause| Flaw::on_line(line, cause))? {
+        if !table.is_data(&row).map_err(|cause| ParseError::on_line(line, cause))? {
             continue;
         }
         let station = |name: &str| {
             by_name
                 .get(name)
                 .copied()
-                .ok_or_else(|| Flaw::on_line(line, format!("there is no station {}", quoted(name))))
+                .ok_or_else(|| ParseError::on_line(line, format!("there is no station {}", quoted(name))))
         };
         let (from, to) = (station(ends[0].cell(&row))?, station(ends[1].cell(&row))?);
         let visit = |end: usize, station: &Place| {
@@ -44,7 +45,7 @@ fn parse(text: &str, stations: &[Place]) -> Result<Vec<(Query, [Visit; 2])>, Fla
         };
         trips.push((Query { line, ..from.query_to(to) }, [visit(0, from), visit(1, to)]));
     }
-    if trips.is_empty() { Err(Flaw::new("the file holds no trips")) } else { Ok(trips) }
+    if trips.is_empty() { Err(ParseError::new("the file holds no trips")) } else { Ok(trips) }
 }
 
 impl Place {

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::append_json;
+use super::json::append_json;
 use super::waypoints::waypoints;
 use crate::{Answer, Coordinates, Failure};
 

@@ -3,7 +3,6 @@
 use serde::{Serialize, Serializer};
 use wayfold_geom::{Bend, Pass, ProfileRow, Segment, Side};
 
-use super::append_json;
 use crate::{Answer, Coordinates, Failure, version};
 
 #[derive(Serialize)]
@@ -114,4 +113,8 @@ fn passes<S: Serializer>(passes: &[Pass], serializer: S) -> Result<S::Ok, S::Err
         side: if pass.side == Side::Left { "left" } else { "right" },
         at: pass.at.into(),
     }))
+}
+
+pub(super) fn append_json(value: &impl Serialize, text: &mut Vec<u8>) {
+    serde_json::to_writer(text, value).expect("records with named fields always serialise to memory");
 }

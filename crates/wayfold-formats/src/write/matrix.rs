@@ -1,14 +1,10 @@
 //! A table of distances, a row at a time.
 
-use std::borrow::Cow;
-
 use serde::Serialize;
 
-use super::append_json;
+use super::json::append_json;
 use crate::Place;
-
-/// The heading over the names of the rows.
-pub(crate) const FIRST_COLUMN: &str = "from";
+use crate::names::{FIRST_COLUMN, as_text};
 
 /// The distances from one place to each of them all.
 #[derive(Clone, Debug, Serialize)]
@@ -50,19 +46,6 @@ impl MatrixRow<'_> {
         text.push(b'\n');
         text
     }
-}
-
-/// A name for a cell of a CSV. A spreadsheet would run one that starts like a formula. One that splits lines at
-/// semicolons overlooks quotes that open after a comma, so what follows a semicolon counts as a start too.
-pub fn as_text(name: &str) -> Cow<'_, str> {
-    let is_formula = |part: &str| {
-        part.trim_start_matches(|c: char| c.is_whitespace() || c == '"').starts_with(['=', '+', '-', '@'])
-    };
-    if !name.split(';').any(is_formula) {
-        return name.into();
-    }
-    let guarded = |part: &str| if is_formula(part) { format!("'{part}") } else { part.to_owned() };
-    name.split(';').map(guarded).collect::<Vec<_>>().join(";").into()
 }
 
 fn name_cell(name: &str) -> String {

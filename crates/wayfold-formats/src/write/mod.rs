@@ -7,17 +7,13 @@ pub(crate) mod json;
 pub(crate) mod matrix;
 pub(crate) mod order;
 mod timed;
-mod waypoints;
+pub(crate) mod waypoints;
 
-use serde::Serialize;
 use wayfold_control::Robot;
 use wayfold_map::Field;
 
 use crate::{Answer, Coordinates, WriteError};
 use timed::Timing;
-
-/// How far the chords that stand for an arc in CSV and GeoJSON may stray from it, in metres.
-pub const CHORD_TOLERANCE: f64 = 1e-3;
 
 /// A kind of file that answers are written to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,8 +72,4 @@ impl<'a> Encoder<'a> {
     pub fn tail(&self) -> &'static str {
         if self.format == Format::GeoJson { geojson::TAIL } else { "" }
     }
-}
-
-fn append_json(value: &impl Serialize, text: &mut Vec<u8>) {
-    serde_json::to_writer(text, value).expect("records with named fields always serialise to memory");
 }

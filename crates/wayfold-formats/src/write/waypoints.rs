@@ -3,7 +3,10 @@
 use wayfold_geom::{Edge, Point, Route, Segment};
 
 use crate::coordinates::rounded;
-use crate::{CHORD_TOLERANCE, Coordinates, curves};
+use crate::{Coordinates, curves};
+
+/// How far the chords that stand for an arc in CSV and GeoJSON may stray from it, in metres.
+pub const CHORD_TOLERANCE: f64 = 1e-3;
 
 /// A straight line on a tangent plane curves in degrees. A chord of this many metres strays from it by
 /// 0.05 mm times the tangent of the latitude.

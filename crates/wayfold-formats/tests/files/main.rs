@@ -3,6 +3,7 @@
 mod drive;
 mod geojson;
 mod long_edges;
+mod memory;
 mod movingai;
 mod mutation;
 mod order;

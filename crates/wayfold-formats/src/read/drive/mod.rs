@@ -1,32 +1,28 @@
 //! Scenes for a drive.
 
 mod flaws;
-mod plane;
 mod rig;
 mod script;
-mod sensor;
+mod trip;
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use wayfold_control::Goal;
 use wayfold_geom::Pose;
 use wayfold_map::{LiveField, Obstacle, Polygon};
 use wayfold_sim::{Keepouts, PERIOD, Scene};
 
-use self::plane::ScenePlane;
-use super::document::{MOST_SCENE_MEGABYTES, read_scenes, read_toml};
-use super::keys::Keys;
+use super::keyed::{KeyError, MOST_SCENE_MEGABYTES, bounded, first_given, read_scenes, read_toml};
+use super::map_file::read_map;
 use super::obstacles::Obstacles;
-use super::robot::robot_file;
-use super::scene::{check_keys, map_file};
-use super::{FARTHEST, extension};
-use crate::error::Flaw;
-use crate::map::Draft;
-use crate::{Coordinates, MapOptions, ReadError};
+use super::scene_file::SceneFile;
+use crate::coordinates::FARTHEST;
+use crate::error::ParseError;
+use crate::{Coordinates, MapOptions, ReadError, Source};
 
-/// Four hours. Every step of an episode is kept.
+/// Four hours. There is a limit because every step of an episode stays in memory.
 const LONGEST_TIME: f64 = 14_400.0;
 
 /// A scene, and where it came from.
@@ -46,35 +42,33 @@ pub struct DriveScene {
 }
 
 /// Reads the one scene of a `.toml`, or a scene from each line of a `.jsonl`. Scenes share a map that they both name.
-pub fn read_drive_scenes(path: impl AsRef<Path>) -> Result<Vec<DriveScene>, ReadError> {
-    let mut maps = HashMap::new();
-    read_scenes(path.as_ref(), |keys| {
-        check_keys(keys)?;
-        let Some(file) = map_file(keys)? else { return drive_scene(keys, None) };
-        if !maps.contains_key(&file) {
-            maps.insert(file.clone(), SharedMap::read(&file)?);
-        }
-        drive_scene(keys, maps.get(&file))
-    })
+pub fn read_drive_scenes(source: impl Into<Source>) -> Result<Vec<DriveScene>, ReadError> {
+    let (source, mut maps) = (source.into(), Maps::default());
+    read_scenes(&source, |file, line| Ok(DriveScene { line, ..drive_scene(&file, &source, &mut maps)? }))
 }
 
 /// Reads only what a navigator may know of a scene: the rig and the map. The rest is that of an empty scene.
-pub fn read_pilot_scene(path: impl AsRef<Path>) -> Result<DriveScene, ReadError> {
-    let path = path.as_ref();
-    if extension(path).starts_with("json") {
-        return Err(Flaw::new("a pilot's scene must be a .toml").in_file(path));
+pub fn read_pilot_scene(source: impl Into<Source>) -> Result<DriveScene, ReadError> {
+    let source = source.into();
+    if source.extension().starts_with("json") {
+        return Err(ParseError::new("a pilot's scene must be a .toml").in_file(source.path()));
     }
-    read_toml(path, MOST_SCENE_MEGABYTES, |keys| {
-        check_keys(keys)?;
-        let map = map_file(keys)?.map(|file| SharedMap::read(&file)).transpose()?;
-        known_part(keys, map.as_ref())
-    })
+    read_toml(&source, MOST_SCENE_MEGABYTES, |file| rig_and_map(&file, &source, &mut Maps::default()))
+}
+
+impl SceneFile {
+    /// Checks the scene and loads its map. `place` stands for the scene's own file, which is not read: the files that
+    /// the scene names are looked for beside it, and errors use its name.
+    pub fn build(&self, place: impl Into<Source>) -> Result<DriveScene, ReadError> {
+        let place = place.into();
+        drive_scene(self, &place, &mut Maps::default()).map_err(|error| error.located(&place, None))
+    }
 }
 
 impl DriveScene {
     /// The same scene with another map, which is read as a scene's `map` is, or with none.
     pub fn with_map(mut self, path: Option<&Path>) -> Result<Self, ReadError> {
-        self.set_map(path.map(SharedMap::read).transpose()?.as_ref());
+        self.set_map(path.map(|path| SharedMap::read(&path.into())).transpose()?.as_ref());
         Ok(self)
     }
 
@@ -90,6 +84,9 @@ impl DriveScene {
     }
 }
 
+/// The maps that have been read, by their paths.
+type Maps = HashMap<PathBuf, SharedMap>;
+
 struct SharedMap {
     field: Arc<LiveField>,
     keepouts: Option<Arc<Keepouts>>,
@@ -98,65 +95,73 @@ struct SharedMap {
 }
 
 impl SharedMap {
-    fn read(file: &Path) -> Result<Self, ReadError> {
-        let (mut draft, refusal) =
-            (Draft::whole(file, &MapOptions::default())?, |error| Flaw::new(error).in_file(file));
-        let with_rest = |area| Ok(Arc::new(Keepouts { area, rest: draft.parts.clone().build()? }));
-        let keepouts =
-            draft.keepout_area().and_then(|area| area.map(with_rest).transpose()).map_err(refusal)?;
-        let field = Arc::new(draft.live(file)?);
-        Ok(Self { field, keepouts, coordinates: draft.coordinates, files: draft.files })
-    }
-
-    fn check_stops(&self, keys: &Keys<'_>, scene: &Scene) -> Result<(), ReadError> {
-        let via = scene.via.iter().map(|stop| ("via", stop.at));
-        let mut stops = [("start", scene.start.position)]
-            .into_iter()
-            .chain(via)
-            .chain(scene.goal.map(|goal| ("goal", goal.at)));
-        let Some((key, at)) = stops.find(|&(_, at)| !self.field.covers(at)) else { return Ok(()) };
-        let (place, extent) = (self.coordinates.in_words(at), self.coordinates.extent_in_words(&self.field));
-        Err(keys.refuse(key, format!("at {place} is outside the map, {extent}")))
+    fn read(file: &Source) -> Result<Self, ReadError> {
+        let mut map = read_map(file, &MapOptions::default())?;
+        let with_rest = |area| Ok(Arc::new(Keepouts { area, rest: map.parts.clone().build()? }));
+        let keepouts = map.keepout_area().and_then(|area| area.map(with_rest).transpose());
+        let keepouts = keepouts.map_err(|error| ParseError::new(error).in_file(file.path()))?;
+        let field = Arc::new(map.live(file.path())?);
+        Ok(Self { field, keepouts, coordinates: map.coordinates, files: map.files })
     }
 }
 
-fn known_part(keys: &Keys<'_>, map: Option<&SharedMap>) -> Result<DriveScene, ReadError> {
-    if let Some(zones) = ["keepout", "speed_zones"].into_iter().find(|key| keys.has(key)) {
-        return Err(
-            keys.refuse(zones, "is part of a map; move it to a .toml of its own, and name that as the `map`")
-        );
+fn rig_and_map(file: &SceneFile, source: &Source, maps: &mut Maps) -> Result<DriveScene, KeyError> {
+    let map = match file.map_file(source)? {
+        Some(map) => Some(match maps.entry(map.path().to_owned()) {
+            Entry::Occupied(known) => &*known.into_mut(),
+            Entry::Vacant(new) => new.insert(SharedMap::read(&map)?),
+        }),
+        None => None,
+    };
+    if let Some(zones) = first_given!(file: keepout, speed_zones) {
+        return Err(KeyError::of(
+            zones,
+            "is part of a map; move it to a .toml of its own, and name that as the `map`",
+        ));
     }
-    let (rig, sensor_names) = rig::read(keys)?;
-    let (scene, files) = (Scene::new(rig, Pose::default(), None), Vec::from_iter(robot_file(keys)));
-    let mut known =
-        DriveScene { scene, coordinates: Coordinates::PLAIN, line: keys.line, files, sensor_names };
+    let mut known = DriveScene {
+        scene: Scene::new(file.rig(source)?, Pose::default(), None),
+        coordinates: Coordinates::PLAIN,
+        line: None,
+        files: Vec::from_iter(file.robot_file(source).map(|robot| robot.path().to_owned())),
+        sensor_names: file.sensor_names()?,
+    };
     known.set_map(map);
     Ok(known)
 }
 
-fn drive_scene(keys: &Keys<'_>, map: Option<&SharedMap>) -> Result<DriveScene, ReadError> {
-    let known = known_part(keys, map)?;
-    let (mut scene, plane) = (known.scene, ScenePlane::of(keys, map.map(|map| &map.coordinates))?);
-    scene.start = plane.start(keys)?;
-    let tolerance = keys.bounded("goal_tolerance", 0.001..=1000.0)?.unwrap_or(Scene::GOAL_TOLERANCE);
-    scene.goal = plane.goal(keys)?.map(|at| Goal::new(at, tolerance));
-    scene.goal = with_heading(keys, &plane, scene.goal)?;
-    scene.via = plane.via(keys)?.into_iter().map(|at| Goal::new(at, tolerance)).collect();
-    scene.joystick = script::joystick(keys)?;
-    scene.creep_from = script::creep_from(keys, &scene.joystick)?;
+fn drive_scene(file: &SceneFile, source: &Source, maps: &mut Maps) -> Result<DriveScene, KeyError> {
+    let known = rig_and_map(file, source, maps)?;
+    let mut scene = known.scene;
+    let coordinates = trip::add(file, &known.coordinates, &mut scene)?;
+    script::add(file, &mut scene)?;
     if scene.goal.is_none() && (scene.joystick.is_empty() || !scene.via.is_empty()) {
-        return Err(keys.refuse("goal", "is missing; only a scene with a `joystick` and no `via` needs none"));
+        return Err(KeyError::of(
+            "goal",
+            "is missing; only a scene with a `joystick` and no `via` needs none",
+        ));
     }
-    map.iter().try_for_each(|map| map.check_stops(keys, &scene))?;
-    Obstacles { fixed: scene.obstacles, movers: scene.movers } = Obstacles::read(keys, &plane.typed)?;
+    check_stops(&scene, &known.coordinates)?;
+    Obstacles { fixed: scene.obstacles, movers: scene.movers } =
+        Obstacles::build(&file.obstacles, &known.coordinates)?;
     if scene.obstacles.iter().any(is_too_far) {
-        return Err(keys.refuse("obstacles", "must all be within 1e9 metres of 0"));
+        return Err(KeyError::of("obstacles", "must all be within 1e9 metres of 0"));
     }
-    scene.time_limit = keys.bounded("time_limit", PERIOD..=LONGEST_TIME)?.unwrap_or(scene.time_limit);
-    scene.seed = keys.whole("seed")?.unwrap_or_default();
-    flaws::read(keys, &mut scene)?;
-    scene.outages = script::outages(keys)?;
-    Ok(DriveScene { scene, coordinates: plane.into_coordinates(), ..known })
+    scene.time_limit = bounded!(file.time_limit, PERIOD..=LONGEST_TIME)?.unwrap_or(scene.time_limit);
+    scene.seed = file.seed;
+    flaws::add(file, &mut scene)?;
+    Ok(DriveScene { scene, coordinates, ..known })
+}
+
+/// The start, the via points and the goal must be on the map, if there is one.
+fn check_stops(scene: &Scene, coordinates: &Coordinates) -> Result<(), KeyError> {
+    let Some(field) = &scene.map else { return Ok(()) };
+    let via = scene.via.iter().map(|stop| ("via", stop.at));
+    let goal = scene.goal.map(|goal| ("goal", goal.at));
+    let mut stops = [("start", scene.start.position)].into_iter().chain(via).chain(goal);
+    let Some((key, at)) = stops.find(|&(_, at)| !field.covers(at)) else { return Ok(()) };
+    let (place, extent) = (coordinates.in_words(at), coordinates.extent_in_words(field));
+    Err(KeyError::of(key, format!("at {place} is outside the map, {extent}")))
 }
 
 fn is_too_far(obstacle: &Obstacle) -> bool {
@@ -165,19 +170,5 @@ fn is_too_far(obstacle: &Obstacle) -> bool {
         Obstacle::Polygon(Polygon { outline: points, .. }) | Obstacle::Line(points) => {
             points.iter().any(|point| point.coords.amax() > FARTHEST)
         }
-    }
-}
-
-fn with_heading(keys: &Keys<'_>, plane: &ScenePlane, goal: Option<Goal>) -> Result<Option<Goal>, ReadError> {
-    let tolerance = keys.bounded("heading_tolerance_deg", 0.1..=180.0)?;
-    match (goal, keys.bounded("goal_heading_deg", -360.0..=360.0)?) {
-        (Some(goal), Some(angle)) => {
-            Ok(Some(goal.facing(plane.heading(goal.at, angle), tolerance.unwrap_or(5.0).to_radians())))
-        }
-        (None, Some(_)) => Err(keys.refuse("goal_heading_deg", "needs a `goal`")),
-        (_, None) if tolerance.is_some() => {
-            Err(keys.refuse("heading_tolerance_deg", "needs a `goal_heading_deg`"))
-        }
-        (_, None) => Ok(goal),
     }
 }

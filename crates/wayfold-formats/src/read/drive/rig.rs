@@ -3,51 +3,54 @@
 use wayfold_control::{Rig, RobotError};
 use wayfold_sim::PERIOD;
 
-use super::sensor;
-use crate::ReadError;
-use crate::error::{Flaw, quoted};
-use crate::read::keys::Keys;
-use crate::read::robot::robot_of_scene;
+use crate::Source;
+use crate::error::quoted;
+use crate::read::keyed::{KeyError, Within, each};
+use crate::read::scene_file::SceneFile;
+use crate::read::sensor::SensorKeys;
 
-/// The rig, and the names of its sensors.
-pub(super) fn read(keys: &Keys<'_>) -> Result<(Rig, Vec<String>), ReadError> {
-    let robot = keys.needed("robot", |keys, _| robot_of_scene(keys))?;
-    let refusal = |error: RobotError| match error.field {
-        key if keys.has(key) => keys.refuse(key, error.problem),
-        _ => keys.at("robot", Flaw::new(format!("this `robot` cannot be driven: {error}"))),
-    };
-    let (tables, period) = (sensor_tables(keys)?, keys.number("period")?.unwrap_or(PERIOD));
-    let mut rig = Rig::new(robot, sensor::read(&tables[0])?, period).map_err(refusal)?;
-    for table in &tables[1..] {
-        rig = rig.with_sensor(sensor::read(table)?).map_err(|error| table.here(error.into()))?;
+impl SceneFile {
+    pub(super) fn rig(&self, source: &Source) -> Result<Rig, KeyError> {
+        let robot = self.robot(source)?.ok_or_else(|| KeyError::of("robot", "is missing"))?;
+        let refusal = |error: RobotError| match error.field {
+            "period" => error.into(),
+            _ => KeyError::new(format!("this `robot` cannot be driven: {error}")).under("robot"),
+        };
+        let mut sensors = self.each_sensor(SensorKeys::build)?.into_iter();
+        let first = sensors.next().ok_or_else(|| KeyError::of("sensors", "is empty"))?;
+        let rig = Rig::new(robot, first, self.period.unwrap_or(PERIOD)).map_err(refusal)?;
+        let rig = sensors.try_fold(rig, Rig::with_sensor).map_err(KeyError::new).within("sensors")?;
+        let rig = rig.with_clear_at_start(self.clear_at_start)?;
+        let rig = rig.with_least_width(self.least_width.unwrap_or(Rig::LEAST_WIDTH))?;
+        Ok(if self.people == Some(false) { rig.without_people() } else { rig })
     }
-    rig = rig.with_clear_at_start(keys.number("clear_at_start")?.unwrap_or(0.0)).map_err(refusal)?;
-    rig = rig.with_least_width(keys.number("least_width")?.unwrap_or(Rig::LEAST_WIDTH)).map_err(refusal)?;
-    let rig = if keys.switch("people")? == Some(false) { rig.without_people() } else { rig };
-    Ok((rig, names(&tables)?))
-}
 
-/// There is at least one.
-pub(super) fn sensor_tables<'a>(keys: &Keys<'a>) -> Result<Vec<Keys<'a>>, ReadError> {
-    match (keys.table("sensor")?, keys.tables("sensors")?) {
-        (Some(_), _) if keys.has("sensors") => {
-            Err(keys.refuse("sensors", "and `sensor` are both given; keep one"))
+    /// Each of several sensors must have a name. A lone one need not.
+    pub(super) fn sensor_names(&self) -> Result<Vec<String>, KeyError> {
+        let (mut names, has_several) = (Vec::new(), self.sensors.as_ref().is_some_and(|all| all.len() > 1));
+        self.each_sensor(|sensor| match &sensor.name {
+            None if has_several => Err(KeyError::of("name", "is missing")),
+            Some(name) if names.contains(name) => {
+                Err(KeyError::of("name", format!("is {}, as is another sensor's", quoted(name))))
+            }
+            name => {
+                names.extend(name.clone());
+                Ok(())
+            }
+        })?;
+        Ok(names)
+    }
+
+    /// Calls `read` on the `sensor`, or on each of the `sensors`.
+    pub(super) fn each_sensor<T>(
+        &self,
+        mut read: impl FnMut(&SensorKeys) -> Result<T, KeyError>,
+    ) -> Result<Vec<T>, KeyError> {
+        match (&self.sensor, &self.sensors) {
+            (Some(_), Some(_)) => Err(KeyError::of("sensors", "and `sensor` are both given; keep one")),
+            (Some(sensor), None) => Ok(vec![read(sensor).within("sensor")?]),
+            (None, Some(sensors)) => each("sensors", sensors, read),
+            (None, None) => Err(KeyError::of("sensor", "is missing")),
         }
-        (Some(table), _) => Ok(vec![table]),
-        (None, tables) if !tables.is_empty() => Ok(tables),
-        (None, _) if keys.has("sensors") => Err(keys.refuse("sensors", "is empty")),
-        (None, _) => Err(keys.refuse("sensor", "is missing")),
     }
-}
-
-fn names(tables: &[Keys<'_>]) -> Result<Vec<String>, ReadError> {
-    let mut names = Vec::new();
-    for table in tables.iter().filter(|table| tables.len() > 1 || table.has("name")) {
-        let name = table.needed("name", Keys::word)?.to_owned();
-        if names.contains(&name) {
-            return Err(table.refuse("name", format!("is {}, as is another sensor's", quoted(&name))));
-        }
-        names.push(name);
-    }
-    Ok(names)
 }

@@ -1,10 +1,9 @@
 //! What happens at set times: the rider's `joystick` and `creep_from`, and `faults`.
 
-use wayfold_sim::{Outage, OutageKind, Push};
+use wayfold_sim::{Outage, OutageKind, Push, Scene};
 
-use crate::ReadError;
-use crate::error::quoted;
-use crate::read::keys::Keys;
+use crate::read::keyed::{KeyError, PushRow, bounded, choice, each, in_range};
+use crate::read::scene_file::{FaultKeys, SceneFile};
 
 const KINDS: [(&str, OutageKind); 4] = [
     ("stale_scan", OutageKind::StaleScan),
@@ -13,40 +12,28 @@ const KINDS: [(&str, OutageKind); 4] = [
     ("lost_position", OutageKind::LostPosition),
 ];
 
-pub(super) fn joystick(scene: &Keys<'_>) -> Result<Vec<Push>, ReadError> {
-    let mut pushes: Vec<Push> = Vec::new();
-    for (row, [time, forward, turn]) in
-        (1..).zip(scene.rows("joystick", "[time, forward, turn]")?.unwrap_or_default())
-    {
-        let refuse = |problem| Err(scene.refuse("joystick", format!("is wrong in row {row}: {problem}")));
+pub(super) fn add(file: &SceneFile, scene: &mut Scene) -> Result<(), KeyError> {
+    for (row, &PushRow([time, forward, turn])) in (1..).zip(&file.joystick) {
+        let refuse = |problem| Err(KeyError::of("joystick", format!("is wrong in row {row}: {problem}")));
         if forward.abs() > 1.0 || turn.abs() > 1.0 {
             return refuse("forward and turn must be from -1 to 1");
-        } else if pushes.last().is_some_and(|last| time <= last.time) {
+        } else if scene.joystick.last().is_some_and(|last| time <= last.time) {
             return refuse("the times must rise");
         }
-        pushes.push(Push { time, forward, turn });
+        scene.joystick.push(Push { time, forward, turn });
     }
-    Ok(pushes)
-}
-
-pub(super) fn creep_from(scene: &Keys<'_>, joystick: &[Push]) -> Result<Option<f64>, ReadError> {
-    match scene.bounded("creep_from", 0.0..=f64::INFINITY)? {
-        Some(_) if joystick.is_empty() => Err(scene.refuse("creep_from", "needs a `joystick`")),
-        from => Ok(from),
+    scene.creep_from = bounded!(file.creep_from, 0.0..=f64::INFINITY)?;
+    if scene.creep_from.is_some() && scene.joystick.is_empty() {
+        return Err(KeyError::of("creep_from", "needs a `joystick`"));
     }
+    scene.outages = each("faults", &file.faults, outage)?;
+    Ok(())
 }
 
-pub(super) fn outages(scene: &Keys<'_>) -> Result<Vec<Outage>, ReadError> {
-    scene.tables("faults")?.iter().map(outage).collect()
-}
-
-fn outage(keys: &Keys<'_>) -> Result<Outage, ReadError> {
-    keys.only(&["kind", "from", "to"], "a fault")?;
-    let kind = keys.needed("kind", Keys::word)?;
-    let Some((_, kind)) = KINDS.into_iter().find(|(name, _)| kind.trim().eq_ignore_ascii_case(name)) else {
-        let names = KINDS.map(|(name, _)| name).join(", ");
-        return Err(keys.refuse("kind", format!("is {}; it must be one of {names}", quoted(kind))));
-    };
-    let from = keys.needed_bounded("from", 0.0..=f64::INFINITY)?;
-    Ok(Outage { kind, from, to: keys.bounded("to", from..=f64::INFINITY)?.unwrap_or(f64::INFINITY) })
+fn outage(keys: &FaultKeys) -> Result<Outage, KeyError> {
+    Ok(Outage {
+        kind: choice("kind", &keys.kind, &KINDS)?,
+        from: in_range("from", keys.from, 0.0..=f64::INFINITY)?,
+        to: bounded!(keys.to, keys.from..=f64::INFINITY)?.unwrap_or(f64::INFINITY),
+    })
 }

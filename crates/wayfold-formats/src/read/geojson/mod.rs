@@ -2,29 +2,21 @@
 
 mod objects;
 mod positions;
+mod shapes;
 
 use std::io::{self, BufReader, Read};
 use std::marker::PhantomData;
-use std::path::Path;
 
 use serde::Deserialize;
 use serde::de::DeserializeSeed;
-use wayfold_geom::Point;
-use wayfold_map::Obstacle;
 
-use super::{EMPTY, json_flaw, read_within};
+use crate::Source;
 use crate::crs::Crs;
-use crate::error::{Flaw, quoted};
+use crate::error::{EMPTY, ParseError, json_error};
 use objects::{Found, Part, Reader};
+pub(super) use shapes::Shapes;
 
 const MOST_MEGABYTES: u64 = 2048;
-
-/// Geometries and the system that they are in.
-#[derive(Default)]
-pub(super) struct Shapes {
-    pub obstacles: Vec<Obstacle>,
-    pub crs: Option<Crs>,
-}
 
 /// The outermost object.
 #[derive(Deserialize)]
@@ -36,15 +28,15 @@ struct Document {
 }
 
 impl Shapes {
-    pub fn read(path: &Path) -> Result<Self, Flaw> {
-        let Document { r#type, crs, features } = parse(path, PhantomData::<Document>)?;
+    pub fn read(source: &Source) -> Result<Self, ParseError> {
+        let Document { r#type, crs, features } = parse(source, PhantomData::<Document>)?;
         let found = if r#type == "FeatureCollection" {
-            features.ok_or(Flaw::new("the collection has no `features`"))?
+            features.ok_or(ParseError::new("the collection has no `features`"))?
         } else {
             drop(features);
             let mut found = Found::default();
             parse(
-                path,
+                source,
                 Reader(&mut found, if r#type == "Feature" { Part::Feature } else { Part::Geometry }),
             )?;
             found
@@ -52,47 +44,24 @@ impl Shapes {
         let mut shapes = Self { obstacles: found.shapes.obstacles, crs };
         shapes
             .name_system(found.shapes.crs)
-            .map_err(|cause| Flaw::new(cause).at(format_args!("feature {}", found.first_with_crs)))?;
+            .map_err(|cause| ParseError::new(cause).at(format_args!("feature {}", found.first_with_crs)))?;
         Ok(shapes)
-    }
-
-    pub fn places(&self) -> impl Iterator<Item = Point> {
-        self.obstacles.iter().flat_map(|obstacle| {
-            let (first, holes) = match obstacle {
-                Obstacle::Polygon(polygon) => (&polygon.outline[..], &polygon.holes[..]),
-                Obstacle::Line(points) => (&points[..], &[][..]),
-                Obstacle::Disc { center, .. } => (std::slice::from_ref(center), &[][..]),
-            };
-            first.iter().chain(holes.iter().flatten()).copied()
-        })
-    }
-
-    fn name_system(&mut self, crs: Option<Crs>) -> Result<(), String> {
-        match (&self.crs, crs) {
-            (Some(ours), Some(theirs)) if !ours.agrees_with(&theirs) => {
-                return Err(format!(
-                    "the crs {} is not the file's {}",
-                    quoted(&theirs.name()),
-                    quoted(&ours.name())
-                ));
-            }
-            (None, theirs) => self.crs = theirs,
-            _ => {}
-        }
-        Ok(())
     }
 }
 
-fn parse<T, Seed: for<'de> DeserializeSeed<'de, Value = T>>(path: &Path, seed: Seed) -> Result<T, Flaw> {
+fn parse<T, Seed: for<'de> DeserializeSeed<'de, Value = T>>(
+    source: &Source,
+    seed: Seed,
+) -> Result<T, ParseError> {
     const BUFFER_BYTES: usize = 1 << 16;
-    read_within(path, MOST_MEGABYTES, |source| {
+    source.stream_text(MOST_MEGABYTES, |source| {
         let mut text = Text { source, is_blank: true };
         let mut json =
             serde_json::Deserializer::from_reader(BufReader::with_capacity(BUFFER_BYTES, &mut text));
         let parsed = seed.deserialize(&mut json).and_then(|value| json.end().map(|()| value));
-        parsed.map_err(
-            |error| if error.is_eof() && text.is_blank { Flaw::new(EMPTY) } else { json_flaw(error) },
-        )
+        parsed.map_err(|error| {
+            if error.is_eof() && text.is_blank { ParseError::new(EMPTY) } else { json_error(error) }
+        })
     })
 }
 

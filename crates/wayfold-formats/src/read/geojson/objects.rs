@@ -5,8 +5,8 @@ use std::fmt;
 use serde::Deserialize;
 use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
-use super::Shapes;
 use super::positions::{Count, GeometryType, Item, Positions};
+use super::shapes::Shapes;
 use crate::crs::Crs;
 
 /// All that has been read of a file.

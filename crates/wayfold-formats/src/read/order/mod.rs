@@ -7,9 +7,9 @@ use serde_json::Value;
 use wayfold_geom::{Point, Pose, wrap};
 
 use self::trajectory::Trajectory;
-use super::FARTHEST;
 use super::poses::{MOST_ROWS, PoseRow};
-use crate::error::{Flaw, quoted};
+use crate::coordinates::FARTHEST;
+use crate::error::{ParseError, quoted};
 
 /// How far a trajectory may end from its node, besides the node's own tolerance, in metres.
 const NODE_SLACK: f64 = 5e-3;
@@ -66,11 +66,11 @@ enum OrientationType {
 }
 
 impl Order {
-    pub fn check_version(version: Option<&Value>) -> Result<(), Flaw> {
+    pub fn check_version(version: Option<&Value>) -> Result<(), ParseError> {
         let stated = version.and_then(Value::as_str).unwrap_or_default();
         match stated.trim_start_matches('v').split('.').next() {
             Some("2" | "3") => Ok(()),
-            _ => Err(Flaw::new(format!(
+            _ => Err(ParseError::new(format!(
                 "the order's `version` is {}; this program reads 2.x and 3.x",
                 quoted(stated)
             ))),
@@ -78,19 +78,20 @@ impl Order {
     }
 
     /// Each row has the `sequenceId` of its node or edge for a line, and the edge's limit for a speed.
-    pub fn poses(mut self) -> Result<Vec<PoseRow>, Flaw> {
+    pub fn poses(mut self) -> Result<Vec<PoseRow>, ParseError> {
         self.nodes.sort_by_key(|node| node.sequence_id);
         self.edges.sort_by_key(|edge| edge.sequence_id);
         let Some(last) = self.nodes.last().filter(|_| self.nodes.len() == self.edges.len() + 1) else {
             let (nodes, edges) = (self.nodes.len(), self.edges.len());
-            return Err(Flaw::new(format!(
+            return Err(ParseError::new(format!(
                 "the order has {nodes} nodes and {edges} edges; it needs one node more"
             )));
         };
         let mut rows = Vec::new();
         for (edge, [from, to]) in self.edges.iter().zip(self.nodes.array_windows()) {
-            let in_edge =
-                |cause| Flaw::new(cause).at(format_args!("the edge with sequenceId {}", edge.sequence_id));
+            let in_edge = |cause| {
+                ParseError::new(cause).at(format_args!("the edge with sequenceId {}", edge.sequence_id))
+            };
             let poses = edge.poses([from, to], MOST_ROWS.saturating_sub(rows.len())).map_err(in_edge)?;
             from.turn(&mut rows, poses.first());
             rows.extend(poses.into_iter().map(|pose| row(edge.sequence_id, pose, edge.maximum_speed)));
@@ -100,7 +101,9 @@ impl Order {
             rows.push(row(last.sequence_id, Pose { position: last.position(), heading: 0.0 }, None));
         }
         match rows.iter().find(|row| row.position.coords.amax() > FARTHEST) {
-            Some(far) => Err(Flaw::new(format!("what has sequenceId {} is far outside the map", far.line))),
+            Some(far) => {
+                Err(ParseError::new(format!("what has sequenceId {} is far outside the map", far.line)))
+            }
             None => Ok(rows),
         }
     }

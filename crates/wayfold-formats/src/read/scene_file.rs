@@ -1,0 +1,159 @@
+//! The keys of a scene. `docs/reference/formats.md` and `drive.md` say what each means.
+
+use serde::{Deserialize, Serialize};
+use wayfold_control::Robot;
+
+use super::keyed::{
+    Interval, KeyError, MOST_SCENE_MEGABYTES, PlaceRow, PoseRow, PushRow, TableOr, Version, Within, read_toml,
+};
+use super::obstacles::ObstacleKeys;
+use super::robot::{RobotKeys, read_robot};
+use super::sensor::SensorKeys;
+use crate::{ReadError, Source};
+
+/// A scene as its file states it, to be stored or sent in any self-describing serde format.
+///
+/// It names its map, and does not hold it. As JSON it is a line of a `.jsonl` of scenes.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "a scene")]
+pub struct SceneFile {
+    version: Option<Version>,
+    pub(super) map: Option<String>,
+    pub(super) obstacles: Vec<ObstacleKeys>,
+    pub(super) keepout: Option<Vec<ZoneKeys>>,
+    pub(super) speed_zones: Option<Vec<ZoneKeys>>,
+    pub(super) one_way: Option<Vec<OneWayKeys>>,
+    pub(super) robot: Option<TableOr<RobotKeys, String>>,
+
+    // Planning does not use the rest.
+    pub(super) start: Option<TableOr<StartKeys, PoseRow>>,
+    pub(super) goal: Option<TableOr<LatLon, PlaceRow>>,
+    pub(super) via: Vec<TableOr<LatLon, PlaceRow>>,
+    pub(super) goal_tolerance: Option<f64>,
+    pub(super) goal_heading_deg: Option<f64>,
+    pub(super) heading_tolerance_deg: Option<f64>,
+    pub(super) time_limit: Option<f64>,
+    pub(super) seed: u64,
+    pub(super) sensor: Option<SensorKeys>,
+    pub(super) sensors: Option<Vec<SensorKeys>>,
+    pub(super) period: Option<f64>,
+    pub(super) people: Option<bool>,
+    pub(super) least_width: Option<f64>,
+    pub(super) clear_at_start: f64,
+    pub(super) odometry: OdometryKeys,
+    pub(super) fixes: Option<FixKeys>,
+    pub(super) flaws: FlawKeys,
+    pub(super) joystick: Vec<PushRow>,
+    pub(super) creep_from: Option<f64>,
+    pub(super) faults: Vec<FaultKeys>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a zone")]
+pub(super) struct ZoneKeys {
+    pub center: Option<PlaceRow>,
+    pub radius: Option<f64>,
+    pub polygon: Option<Vec<PlaceRow>>,
+    pub max_speed: Option<f64>,
+    pub percent: Option<f64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a zone")]
+pub(super) struct OneWayKeys {
+    pub center: Option<PlaceRow>,
+    pub radius: Option<f64>,
+    pub polygon: Option<Vec<PlaceRow>>,
+    pub direction_deg: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct LatLon {
+    pub lat: f64,
+    pub lon: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct StartKeys {
+    pub lat: f64,
+    pub lon: f64,
+    pub heading_deg: f64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "`odometry`")]
+pub(super) struct OdometryKeys {
+    pub distance_error: f64,
+    pub turn_error: f64,
+    pub drift_deg: f64,
+    pub noise_deg: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "`fixes`")]
+pub(super) struct FixKeys {
+    pub rate: f64,
+    pub noise: f64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "`flaws`")]
+pub(super) struct FlawKeys {
+    pub lag: f64,
+    pub sideslip: f64,
+    pub encoder_noise: f64,
+    pub late_steps: f64,
+    pub sweep: bool,
+    pub dropouts: f64,
+    pub mixed_pixels: f64,
+    pub masts_deg: Vec<Interval>,
+    pub jumps: Option<f64>,
+    pub jumps_deg: Option<f64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a fault")]
+pub(super) struct FaultKeys {
+    pub kind: String,
+    pub from: f64,
+    pub to: Option<f64>,
+}
+
+impl SceneFile {
+    /// The file that `map` names. `source` is the scene's own file.
+    pub(super) fn map_file(&self, source: &Source) -> Result<Option<Source>, KeyError> {
+        match self.map.as_ref().map(|name| (name, source.beside(name))) {
+            Some((name, file)) if name.is_empty() || file.extension().is_empty() => {
+                Err(KeyError::of("map", "must name a .map, a .yaml, a .geojson or a .toml"))
+            }
+            named => Ok(named.map(|(_, file)| file)),
+        }
+    }
+
+    /// The file that `robot` names, unless it is a table.
+    pub(super) fn robot_file(&self, source: &Source) -> Option<Source> {
+        if let Some(TableOr::Short(name)) = &self.robot { Some(source.beside(name)) } else { None }
+    }
+
+    pub(super) fn robot(&self, source: &Source) -> Result<Option<Robot>, KeyError> {
+        match &self.robot {
+            None => Ok(None),
+            Some(TableOr::Table(keys)) => keys.build().within("robot").map(Some),
+            Some(TableOr::Short(name)) if name.trim().is_empty() => {
+                Err(KeyError::of("robot", "must be the name of a robot's file, or its table"))
+            }
+            Some(TableOr::Short(name)) => Ok(Some(read_robot(source.beside(name))?)),
+        }
+    }
+}
+
+/// Reads the `robot` of a scene, which is a table or the name of a file. Other kinds of map have none.
+pub fn read_scene_robot(map: impl Into<Source>) -> Result<Option<Robot>, ReadError> {
+    let map = map.into();
+    if map.extension() != "toml" {
+        return Ok(None);
+    }
+    read_toml(&map, MOST_SCENE_MEGABYTES, |scene: SceneFile| scene.robot(&map))
+}
