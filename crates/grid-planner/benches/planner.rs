@@ -34,7 +34,7 @@ fn rasterised(field: &Field) -> Raster {
     Raster::from_fn(SIDE, SIDE, |cell| field.clearance(center(cell)) < 0.0).unwrap()
 }
 
-fn prepared(field: &Field, radius: f64, method: Method) -> Planner<'_> {
+fn prepared(field: &Field, radius: f64, method: Method) -> Planner {
     let mut planner = Planner::new(field, radius).unwrap().with_method(method);
     planner.prepare();
     planner

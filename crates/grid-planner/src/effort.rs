@@ -2,6 +2,7 @@
 
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 /// How far some long work has come.
@@ -16,29 +17,29 @@ pub enum Work {
     Tabulating(f64),
 }
 
-type Observer<'a> = dyn Fn(Work) -> ControlFlow<()> + Sync + 'a;
+type Observer = dyn Fn(Work) -> ControlFlow<()> + Send + Sync;
 
 #[derive(Clone)]
-pub(crate) struct Effort<'a> {
+pub(crate) struct Effort {
     /// For each query, in expansions.
     pub budget: usize,
     pub threads: NonZeroUsize,
-    pub observer: Option<&'a Observer<'a>>,
+    pub observer: Option<Arc<Observer>>,
 }
 
 /// The budget ran out, or the observer broke off.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Stopped;
 
-impl Default for Effort<'_> {
+impl Default for Effort {
     fn default() -> Self {
         Self { budget: usize::MAX, threads: NonZeroUsize::MIN, observer: None }
     }
 }
 
-impl Effort<'_> {
+impl Effort {
     pub fn report(&self, work: Work) -> Result<(), Stopped> {
-        let goes_on = self.observer.is_none_or(|observer| observer(work).is_continue());
+        let goes_on = self.observer.as_ref().is_none_or(|observer| observer(work).is_continue());
         goes_on.then_some(()).ok_or(Stopped)
     }
 
@@ -78,7 +79,7 @@ impl Effort<'_> {
 
 /// Counts the expansions of one query.
 pub(crate) struct Meter<'a> {
-    effort: &'a Effort<'a>,
+    effort: &'a Effort,
     spent: usize,
 }
 

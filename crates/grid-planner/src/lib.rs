@@ -6,11 +6,14 @@ mod distances;
 mod drive;
 mod effort;
 mod failure;
+#[cfg(feature = "files")]
+pub mod files;
 mod groups;
 mod grown;
 mod lazy_vec;
 mod options;
 mod planner;
+mod pool;
 pub mod poses;
 mod quadtree;
 mod replan;
@@ -31,12 +34,16 @@ pub use planner::Planner;
 pub use replan::Replan;
 pub use site::{Keepout, Site};
 pub use wave::{WaveCell, WaveZone};
-pub use wayfold_control::{Car, Chassis, Differential, HitchAngles, Robot, RobotError, RobotSpec, Trailer};
+pub use wayfold_control::{
+    Car, Chassis, Differential, HitchAngles, MAX_TRAILERS, Problem, Robot, RobotError, RobotSpec, Stretch,
+    Towed, Trailer, TurnLimits,
+};
 pub use wayfold_geom::{
-    Bend, Bounds, Footprint, FootprintError, Pass, Point, Pose, ProfileRow, Route, Segment, Side,
+    Axes, Bend, Bounds, Edge, Footprint, FootprintError, Pass, Point, Pose, ProfileRow, Route, Segment, Side,
+    Vector, nalgebra,
 };
 pub use wayfold_map::{
-    Cell, Field, FieldBuilder, Frame, LiveField, MapError, Obstacle, ObstacleId, OneWayZone, Polygon, Raster,
-    SpeedLimit, SpeedZone,
+    Cell, Change, Field, FieldBuilder, Frame, LiveField, MapError, Movement, Obstacle, ObstacleId,
+    OneWayZone, Polygon, Raster, SpeedLimit, SpeedZone, ndarray,
 };
 pub use workspace::Workspace;

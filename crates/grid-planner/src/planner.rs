@@ -19,16 +19,18 @@ use crate::{
 /// A field with more corners is not meshed: that would take seconds, and a kilobyte or more for each corner.
 const MOST_MESHED: usize = 250_000;
 
-/// Plans routes on one field for a robot of one size. It is `Sync`: threads may share it, prepared or not, and each
-/// gains by what the others have worked out.
+/// The global planner for a point or a disc of one size, on one field.
 ///
-/// The robot may touch obstacles, so its radius should include the margin that it needs.
-pub struct Planner<'a> {
-    pub(crate) grown: Grown<'a>,
+/// It shares the field and borrows nothing, so it can be stored or sent to another thread. Threads and clones share
+/// what it has computed. The robot may touch obstacles, so its radius should include the margin that it needs.
+#[doc(alias = "global planner", alias = "visibility graph", alias = "any-angle")]
+#[derive(Clone)]
+pub struct Planner {
+    pub(crate) grown: Grown,
     methods: Arc<Methods>,
     method: Method,
     tolerance: f64,
-    effort: Effort<'a>,
+    effort: Effort,
 }
 
 /// A place where the robot fits, in the field's coordinates.
@@ -37,13 +39,13 @@ struct CheckedStop {
     end: End,
 }
 
-impl<'a> Planner<'a> {
+impl Planner {
     /// A planner for a disc of this radius, or for a point if it is 0. Nothing is built until it is needed.
-    pub fn new(field: &'a Field, radius: f64) -> Result<Self, RadiusError> {
+    pub fn new(field: &Field, radius: f64) -> Result<Self, RadiusError> {
         Ok(Self::with_cache(field, Cache::new(field, radius)?))
     }
 
-    pub(crate) fn with_cache(field: &'a Field, Cache { growth, methods }: Cache) -> Self {
+    pub(crate) fn with_cache(field: &Field, Cache { growth, methods }: Cache) -> Self {
         Self {
             grown: Grown::new(field, growth),
             methods,
@@ -78,8 +80,8 @@ impl<'a> Planner<'a> {
     /// Tells `observer` now and then how far long work has come. If it breaks, a query ends with
     /// [`PlanError::Stopped`], and preparing just ends. It must not plan.
     #[must_use]
-    pub fn with_observer(self, observer: &'a (dyn Fn(Work) -> ControlFlow<()> + Sync)) -> Self {
-        Self { effort: Effort { observer: Some(observer), ..self.effort }, ..self }
+    pub fn with_observer(self, observer: impl Fn(Work) -> ControlFlow<()> + Send + Sync + 'static) -> Self {
+        Self { effort: Effort { observer: Some(Arc::new(observer)), ..self.effort }, ..self }
     }
 
     /// Shares the preparing of a large field, and tables of distances, among this many threads.
@@ -101,7 +103,7 @@ impl<'a> Planner<'a> {
         const FEWEST: usize = 16;
         /// Meshing takes one query for each this many corners to pay.
         const CORNERS_A_QUERY: usize = 5000;
-        let walls = self.grown.walls;
+        let walls = &*self.grown.walls;
         if walls.len() <= MOST_MESHED {
             return trips.len() >= FEWEST.max(walls.len() / CORNERS_A_QUERY);
         }
@@ -111,7 +113,7 @@ impl<'a> Planner<'a> {
     }
 
     fn try_to_prepare(&self) -> Result<(), Stopped> {
-        let (grown, walls) = (&self.grown, self.grown.walls);
+        let (grown, walls) = (&self.grown, &*self.grown.walls);
         match self.method {
             Method::Wave(_) => return self.grid().prepare(grown, &self.effort),
             Method::Quadtree => return Ok(()),
@@ -191,7 +193,7 @@ impl<'a> Planner<'a> {
         meter: &mut Meter,
     ) -> Result<Route, PlanError> {
         let (grown, ends) = (&self.grown, [from.end.at, to.end.at]);
-        let draw = |contacts: &[_]| taut::route(grown.field, grown.radius, from.at, contacts, to.at);
+        let draw = |contacts: &[_]| taut::route(&grown.field, grown.radius, from.at, contacts, to.at);
         let contacts = match (self.method, self.meshed()) {
             (Method::Shortest, Some(meshed)) => {
                 return meshed
@@ -218,7 +220,7 @@ impl<'a> Planner<'a> {
     }
 
     fn atlas(&self) -> &Atlas {
-        self.methods.atlas.get_or_init(|| Atlas::new(self.grown.walls))
+        self.methods.atlas.get_or_init(|| Atlas::new(&*self.grown.walls))
     }
 
     fn grid(&self) -> &Grid {
@@ -226,7 +228,7 @@ impl<'a> Planner<'a> {
     }
 }
 
-impl std::fmt::Debug for Planner<'_> {
+impl std::fmt::Debug for Planner {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let radius = self.grown.radius * self.grown.field.frame().scale();
         formatter

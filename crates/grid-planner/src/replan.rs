@@ -23,7 +23,7 @@ pub enum Replan {
     Better(Route),
 }
 
-impl Planner<'_> {
+impl Planner {
     /// Judges the rest of a route for this radius, from `travelled` metres along it. Another is better only if it is
     /// shorter by more than the share `gain`, such as 0.05, so that a robot does not dither between near equals.
     /// An error means that the route is blocked, and that no other was found.
@@ -53,7 +53,7 @@ fn rest_of(route: &Route, mut travelled: f64) -> Vec<Segment> {
     rest.collect()
 }
 
-impl Grown<'_> {
+impl Grown {
     fn can_follow(&self, segments: &[Segment], ends: [Point; 2]) -> bool {
         let frame = self.field.frame();
         let is_clear = |segment: &Segment| {

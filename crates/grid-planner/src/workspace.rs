@@ -1,14 +1,15 @@
 //! A field that changes, with what has been worked out about it for each size of robot.
 
-use std::sync::{Mutex, PoisonError};
-
 use wayfold_map::{Cell, Change, Field, FieldBuilder, LiveField, MapError, Obstacle, ObstacleId, Raster};
 
-use crate::cache::Cache;
+use crate::pool::PlannerPool;
 use crate::{DrivePlanner, Planner, RadiusError, Robot, Site};
 
 /// A field that changes, for robots of any number of sizes. A change redoes only what it touches, and every planner
 /// then answers as one on a fresh field would. On an error nothing changes.
+///
+/// A planner goes on with the field that it was made for. Drop it before a change: while it lives, the change has to
+/// copy the field, and to discard what was computed for its radius.
 ///
 /// ```
 /// use grid_planner::{Field, Obstacle, Point, Workspace};
@@ -24,8 +25,7 @@ use crate::{DrivePlanner, Planner, RadiusError, Robot, Site};
 /// ```
 pub struct Workspace {
     live: LiveField,
-    /// By radius.
-    caches: Mutex<Vec<(f64, Cache)>>,
+    pool: PlannerPool,
 }
 
 impl Workspace {
@@ -46,24 +46,19 @@ impl Workspace {
 
     /// A planner for a disc of this radius. It costs nothing to make: what it works out or prepares is kept here, for
     /// the next one of the same radius.
-    pub fn planner(&self, radius: f64) -> Result<Planner<'_>, RadiusError> {
-        let mut caches = self.caches.lock().unwrap_or_else(PoisonError::into_inner);
-        let cache = match caches.iter().find(|(known, _)| *known == radius) {
-            Some((_, cache)) => cache.clone(),
-            None => caches.push_mut((radius, Cache::new(self.field(), radius)?)).1.clone(),
-        };
-        Ok(Planner::with_cache(self.field(), cache))
+    pub fn planner(&self, radius: f64) -> Result<Planner, RadiusError> {
+        self.pool.planner(self.field(), radius)
     }
 
     /// A planner for a robot's body. The taut routes that guide it keep their work here, as [`Self::planner`] does.
-    pub fn drive_planner(&self, robot: &Robot) -> DrivePlanner<'_> {
-        let site = Site { speed_zones: self.live.speed_zones(), ..Site::new(self.field()) };
-        DrivePlanner::with_workspace(site, robot, Some(self))
+    pub fn drive_planner(&self, robot: &Robot) -> DrivePlanner {
+        let site = Site { speed_zones: self.live.speed_zones().to_vec(), ..Site::new(self.field()) };
+        DrivePlanner::with_pool(site, robot, self.pool.clone())
     }
 
     /// Frees what is kept for one radius.
     pub fn forget(&mut self, radius: f64) {
-        self.caches.get_mut().unwrap_or_else(PoisonError::into_inner).retain(|(known, _)| *known != radius);
+        self.pool.forget(radius);
     }
 
     /// Adds an obstacle.
@@ -95,18 +90,14 @@ impl Workspace {
             Err(MapError::Corners(_) | MapError::Memory(_) | MapError::Span(_)) => None,
             Err(_) => Some(&[][..]),
         };
-        let (field, caches) =
-            (self.live.field(), self.caches.get_mut().unwrap_or_else(PoisonError::into_inner));
-        caches.retain_mut(|(_, cache)| {
-            splices.is_some_and(|splices| splices.is_empty() || cache.update(field, splices).is_some())
-        });
+        self.pool.update(self.live.field(), splices);
         result.map(drop)
     }
 }
 
 impl From<LiveField> for Workspace {
     fn from(live: LiveField) -> Self {
-        Self { live, caches: Mutex::default() }
+        Self { live, pool: PlannerPool::default() }
     }
 }
 
@@ -121,7 +112,7 @@ impl std::fmt::Debug for Workspace {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         formatter
             .debug_struct("Workspace")
-            .field("walls", &self.field().walls().len())
+            .field("corners", &self.field().corner_count())
             .finish_non_exhaustive()
     }
 }

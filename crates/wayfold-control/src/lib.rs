@@ -52,7 +52,7 @@ mod trailer;
 pub use contract::{Controller, Decision, Fix, Goal, GoalHeading, Intent, Observation};
 pub use error::{Problem, RobotError};
 pub use guard::{CREEP_SPEED, Guard, Surroundings, Tracked};
-pub use limits::Stretch;
+pub use limits::{Stretch, TurnLimits};
 pub use motion::{Dynamics, Motion, Twist};
 pub use reason::{Fault, Guarded, Notice, Reason, State};
 pub use rig::Rig;

@@ -43,7 +43,45 @@ impl Stretch {
     }
 }
 
+/// The limits on turning while a robot moves. One that its chassis does not have is infinite.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct TurnLimits {
+    /// Sideways, at the reference point.
+    pub lateral_accel: f64,
+    /// Of the steered wheels, in radians a second.
+    pub steer_rate: f64,
+    /// Of the body, in radians a second.
+    pub turn_rate: f64,
+    /// Of the body, in radians a second squared.
+    pub turn_accel: f64,
+}
+
 impl Robot {
+    /// Its limits on turning while it moves.
+    #[inline]
+    pub fn turn_limits(&self) -> TurnLimits {
+        const NONE: f64 = f64::INFINITY;
+        let [lateral_accel, steer_rate, turn_rate, turn_accel] = match self.chassis {
+            Chassis::Car(car) => [car.max_lateral_accel, car.steer_rate, NONE, NONE],
+            Chassis::Differential(limits) => [NONE, NONE, limits.max_turn_rate, limits.max_turn_accel],
+        };
+        TurnLimits { lateral_accel, steer_rate, turn_rate, turn_accel }
+    }
+
+    /// The angle of its steered wheels on a curve; 0 if it steers no wheels.
+    #[inline]
+    pub fn steering_angle(&self, curvature: f64) -> f64 {
+        self.car().map_or(0.0, |car| libm::atan(curvature * car.wheelbase))
+    }
+
+    /// How fast that angle changes with distance, where the curvature changes at the rate `sharpness`.
+    #[inline]
+    pub fn steering_gradient(&self, curvature: f64, sharpness: f64) -> f64 {
+        let slope = |Car { wheelbase, .. }| wheelbase / (1.0 + wheelbase * curvature * wheelbase * curvature);
+        sharpness * self.car().map_or(0.0, slope)
+    }
+
     /// Its steering, if it turns its wheels.
     #[inline]
     pub fn car(&self) -> Option<Car> {
@@ -114,10 +152,9 @@ impl Robot {
     /// A car's steering angle at the start and the end of a segment. In a turn on the spot it is a right angle.
     #[cfg(feature = "routes")]
     pub fn steering_on(&self, segment: &Segment) -> [f64; 2] {
-        match (self.car(), segment.bend) {
-            (None, _) => [0.0; 2],
-            (_, Bend::Spin { turn, .. }) => [FRAC_PI_2.copysign(turn); 2],
-            (Some(car), _) => segment.curvature().map(|curvature| libm::atan(curvature * car.wheelbase)),
+        match segment.bend {
+            Bend::Spin { turn, .. } => [self.steering_angle(f64::INFINITY.copysign(turn)); 2],
+            _ => segment.curvature().map(|curvature| self.steering_angle(curvature)),
         }
     }
 

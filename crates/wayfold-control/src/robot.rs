@@ -9,6 +9,7 @@ use crate::error::{Problem, RobotError, check, check_degrees, degrees};
 
 /// A robot as it is described. [`Robot::new`] checks it.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct RobotSpec {
     /// The body, about the reference point: the middle of a car's rear axle, or of a differential robot's axle.
     pub footprint: Footprint,
@@ -26,6 +27,7 @@ pub struct RobotSpec {
 
 /// How a robot steers.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Chassis {
     /// By turning its front wheels.
     Car(Car),
@@ -35,6 +37,7 @@ pub enum Chassis {
 
 /// A robot that turns its wheels. If its steering holds only whole notches, the radii that these give are its series.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Car {
     /// The distance between the axles.
     pub wheelbase: f64,
@@ -59,6 +62,7 @@ impl Car {
 
 /// A robot that steers by the speeds of its two sides.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Differential {
     /// In radians a second.
     pub max_turn_rate: f64,
@@ -164,6 +168,15 @@ impl Robot {
             car.reverse = false;
         }
         Self { max_reverse_speed: 0.0, ..self }
+    }
+
+    /// The same robot with no limit on jerk.
+    #[must_use]
+    pub fn without_jerk_limit(mut self) -> Self {
+        if let Chassis::Differential(limits) = &mut self.spec.chassis {
+            limits.max_jerk = None;
+        }
+        self
     }
 
     /// The same robot, which is slower backwards.

@@ -10,6 +10,7 @@ pub const MAX_TRAILERS: usize = 8;
 
 /// A trailer with one fixed axle.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Trailer {
     /// The coupling's x on the body ahead.
     pub hitch: f64,

@@ -4,6 +4,7 @@ use crate::{Point, Vector};
 
 /// A closed box along the axes.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Bounds {
     /// The corner with the least x and y.
     pub min: Point,

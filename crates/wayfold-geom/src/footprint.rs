@@ -22,6 +22,8 @@ pub enum FootprintError {
 
 /// A polygon or a disc about the robot's reference point, with x forward.
 #[derive(Clone, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(into = "Shape", try_from = "Shape"))]
 pub struct Footprint {
     /// Held in place, so that a controller needs no allocator.
     corners: [Point; MAX_FOOTPRINT_CORNERS],
@@ -40,6 +42,37 @@ impl core::fmt::Debug for Footprint {
             .field("corners", &self.corners())
             .field("radius", &self.radius)
             .finish()
+    }
+}
+
+/// A footprint as it is serialised. It is checked again when it is read.
+#[cfg(feature = "serde")]
+#[derive(serde::Serialize, serde::Deserialize)]
+enum Shape {
+    Disc(f64),
+    Polygon(Vec<Point>),
+}
+
+#[cfg(feature = "serde")]
+impl From<Footprint> for Shape {
+    fn from(footprint: Footprint) -> Self {
+        if footprint.radius > 0.0 {
+            Self::Disc(footprint.radius)
+        } else {
+            Self::Polygon(footprint.corners().to_vec())
+        }
+    }
+}
+
+#[cfg(feature = "serde")]
+impl TryFrom<Shape> for Footprint {
+    type Error = FootprintError;
+
+    fn try_from(shape: Shape) -> Result<Self, FootprintError> {
+        match shape {
+            Shape::Disc(radius) => Self::disc(radius),
+            Shape::Polygon(corners) => Self::polygon(corners),
+        }
     }
 }
 

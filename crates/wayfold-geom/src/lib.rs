@@ -27,6 +27,7 @@ mod segment;
 pub use bounds::Bounds;
 pub use edge::Edge;
 pub use footprint::{Footprint, FootprintError};
+pub use nalgebra;
 pub use plane::{Point, Vector, cross, direction, heading, is_finite, left_of, rough_heading};
 pub use pose::{Axes, Pose, wrap};
 #[cfg(feature = "std")]

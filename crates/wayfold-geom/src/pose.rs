@@ -2,10 +2,13 @@
 
 use core::f64::consts::TAU;
 
-use crate::{Point, Vector, cross, direction};
+use nalgebra::{Complex, Isometry2, UnitComplex};
+
+use crate::{Point, Vector, cross, direction, heading};
 
 /// The place of a body's reference point, and the heading of its x axis.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Pose {
     /// Where the reference point is.
     pub position: Point,
@@ -48,6 +51,19 @@ impl Pose {
     #[inline]
     pub fn then(&self, step: &Self) -> Self {
         Self { position: self.to_world(step.position), heading: self.heading + step.heading }
+    }
+}
+
+impl From<Isometry2<f64>> for Pose {
+    fn from(Isometry2 { rotation, translation }: Isometry2<f64>) -> Self {
+        Self { position: translation.vector.into(), heading: heading(Vector::new(rotation.re, rotation.im)) }
+    }
+}
+
+impl From<Pose> for Isometry2<f64> {
+    fn from(Pose { position, heading }: Pose) -> Self {
+        let ahead = direction(heading);
+        Self::from_parts(position.into(), UnitComplex::new_unchecked(Complex::new(ahead.x, ahead.y)))
     }
 }
 

@@ -4,6 +4,7 @@ use crate::{Bend, Point, Segment};
 
 /// A side of the robot, as seen along its way. Left is the side that +y is on for one who faces +x.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Side {
     /// The robot turns left round an obstacle on this side.
     Left,
@@ -33,6 +34,7 @@ impl Side {
 
 /// An obstacle that a route bends round.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Pass {
     /// The number of the obstacle's outline in its field. Obstacles that touch have one outline.
     pub obstacle: usize,
@@ -44,6 +46,7 @@ pub struct Pass {
 
 /// The speed and the free room at one place along a route. Between rows, the square of the speed is linear.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct ProfileRow {
     /// From the start of the route.
     pub distance: f64,
@@ -57,6 +60,7 @@ pub struct ProfileRow {
 
 /// A whole way from a start to a goal. It has no segments when the two are the same.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub struct Route {
     /// Each begins where the one before ends.
@@ -71,6 +75,8 @@ pub struct Route {
     pub steering_time: f64,
     /// How far the robot creeps at first, to leave its margin or a keep-out zone.
     pub escape: f64,
+    /// Whether the profile was timed to a limit on jerk. It is `None` if that is not known, or if there is no profile.
+    pub limits_jerk: Option<bool>,
 }
 
 impl Route {

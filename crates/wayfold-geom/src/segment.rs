@@ -4,6 +4,7 @@ use crate::{Point, Pose, Vector, direction};
 
 /// How the body's heading changes along a segment.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Bend {
     /// A line or an arc, with this curvature: one over the radius, positive to the body's left.
     Constant(f64),
@@ -27,6 +28,7 @@ pub enum Bend {
 
 /// A piece of a route, followed by the robot's reference point.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Segment {
     /// Where it begins.
     pub start: Point,

@@ -22,6 +22,13 @@ pub struct FieldBuilder {
     seam: f64,
 }
 
+impl Field {
+    /// Begins a field of polygons, discs and lines, with or without a raster under them.
+    pub fn builder() -> FieldBuilder {
+        FieldBuilder::default()
+    }
+}
+
 impl FieldBuilder {
     /// Sets the raster, and where it lies. Its blocked cells and all outside it are obstacles.
     pub fn raster(mut self, raster: Raster, frame: Frame) -> Self {

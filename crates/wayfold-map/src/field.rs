@@ -1,26 +1,26 @@
 //! The obstacle field, and its queries in world coordinates.
 
+use std::sync::Arc;
+
 use wayfold_geom::{Bounds, Edge, Point, Pose, Vector, direction, left_of};
 
 use crate::frame::MAX_COORDINATE;
 use crate::outlines::Outlines;
-use crate::{FieldBuilder, Frame, MAX_SPAN, MapError, Raster, SEAM, Splice, Walls, contour};
+use crate::{Frame, MAX_SPAN, MapError, Raster, SEAM, Splice, Walls, contour};
 
-/// Where a robot may and may not be. One field serves robots of every size.
+/// The map as planners see it: the outlines of the obstacles, with a spatial index. One field serves robots of every size.
+///
+/// Clones share the outlines, so a clone is as cheap as that of an [`Arc`].
+#[doc(alias = "costmap", alias = "map", alias = "environment")]
 #[derive(Clone, Debug)]
 pub struct Field {
     frame: Frame,
-    walls: Walls,
+    walls: Arc<Walls>,
     /// The edge of the map, if it has one.
-    site: Option<Walls>,
+    site: Option<Arc<Walls>>,
 }
 
 impl Field {
-    /// Begins a field of polygons, discs and lines, with or without a raster under them.
-    pub fn builder() -> FieldBuilder {
-        FieldBuilder::default()
-    }
-
     /// The field whose obstacles are a raster's blocked cells and all outside it.
     pub fn from_raster(raster: &Raster, frame: Frame) -> Result<Self, MapError> {
         Self::of_cells(frame, contour::trace(raster)?, raster.bounds())
@@ -33,11 +33,11 @@ impl Field {
     pub(crate) fn new(frame: Frame, mut walls: Walls, site: Option<Walls>) -> Self {
         // Even if nothing is free now, a change may free something.
         walls.encloses_free_space |= site.is_some();
-        Self { frame, walls, site }
+        Self { frame, walls: walls.into(), site: site.map(Arc::new) }
     }
 
     pub(crate) fn splice(&mut self, area: Bounds, new: &Walls) -> Option<Splice> {
-        self.walls.splice(area, new)
+        Arc::make_mut(&mut self.walls).splice(area, new)
     }
 
     /// Whether the field has an edge, outside which all is blocked.
@@ -104,15 +104,28 @@ impl Field {
         self.clearance(from) > 0.0 && self.walls.is_clear(way, (radius / self.frame.scale()).max(SEAM / 4.0))
     }
 
-    /// Where the coordinates of [`Self::walls`] lie in the world.
+    /// Where the field's own coordinates lie in the world.
     #[inline]
     pub fn frame(&self) -> &Frame {
         &self.frame
     }
 
-    /// The outlines in the field's own coordinates, for those who write planners.
+    /// The number of corners of all the outlines.
+    pub fn corner_count(&self) -> usize {
+        self.walls.len()
+    }
+
+    /// The edges of the outlines whose boxes overlap `area`, and perhaps some others. The free space is on their left.
+    pub fn edges_in(&self, area: Bounds) -> impl Iterator<Item = Edge> {
+        let in_field = Bounds::around(area.corners().map(|corner| self.frame.to_field(corner)));
+        let to_world = |edge: Edge| Edge::new(self.frame.to_world(edge.from), self.frame.to_world(edge.to));
+        self.walls.in_box(in_field).map(move |(_, edge)| to_world(edge))
+    }
+
+    /// The outlines in the field's own coordinates. It is for Wayfold's planners, and may change in any release.
+    #[doc(hidden)]
     #[inline]
-    pub fn walls(&self) -> &Walls {
+    pub fn walls(&self) -> &Arc<Walls> {
         &self.walls
     }
 }

@@ -47,14 +47,20 @@ pub use field::Field;
 pub use frame::Frame;
 pub use live::{Change, LiveField, ObstacleId};
 pub use mover::{Mover, MoverError};
-pub use near_walls::{Body, NearWalls, SteadyMove};
+pub use ndarray;
 pub use obstacle::{Obstacle, Polygon};
 pub use one_way::OneWayZone;
 pub use raster::{Cell, Raster};
 pub use speed_zone::{SpeedLimit, SpeedZone};
-pub use splice::Splice;
 pub use sweep::{DEPTH_TOLERANCE, Movement, SWEEP_TOLERANCE};
-pub use walls::{Nearest, Walls};
+
+// These are for Wayfold's own planners, and may change in any release.
+#[doc(hidden)]
+pub use {
+    near_walls::{Body, NearWalls, SteadyMove},
+    splice::Splice,
+    walls::{Nearest, Walls},
+};
 
 /// The most cells along either side of a raster.
 pub const MAX_RASTER_SIDE: usize = 32_768;

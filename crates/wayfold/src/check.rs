@@ -1,7 +1,7 @@
 //! Judges a saved route against a map and a robot, and tells the verdict in the map's own coordinates.
 
 use grid_planner::check::{Rule, Sample, Violation};
-use grid_planner::{Robot, Route};
+use grid_planner::{Robot, Route, Site};
 use serde_json::{Value, json};
 use wayfold_formats::{Map, PoseRow};
 pub use wayfold_formats::{SavedRoute, read_routes};
@@ -15,18 +15,24 @@ pub struct Verdict<'a> {
     robot: &'a Robot,
     route: &'a SavedRoute,
     violation: Option<Violation>,
+    /// Too much jerk in a file that may be older than that rule.
+    warning: Option<Violation>,
 }
 
 impl<'a> Verdict<'a> {
     /// Judges the route.
     pub fn new(map: &'a Map, robot: &'a Robot, route: &'a SavedRoute) -> Self {
-        let site = crate::site(map);
-        let judged = match route {
+        let site = Site::from(map);
+        let judge = |robot| match route {
             SavedRoute::Segments(route) => site.check_route(robot, route),
             SavedRoute::Poses(rows) => site.check_samples(robot, &samples(rows)),
             SavedRoute::Order(rows) => site.check_limited_samples(robot, &samples(rows)),
         };
-        Self { map, robot, route, violation: judged.err() }
+        let (violation, lenient) = (judge(robot).err(), robot.clone().without_jerk_limit());
+        let is_held_to_jerk = matches!(route, SavedRoute::Segments(route) if route.limits_jerk.is_some());
+        let warning = violation.filter(|it| it.rule == Rule::Jerk && !is_held_to_jerk);
+        let violation = if warning.is_some() { judge(&lenient).err() } else { violation };
+        Self { map, robot, route, violation, warning }
     }
 
     /// The first place where it collides or breaks a limit, on the plane of the map's field.
@@ -36,9 +42,10 @@ impl<'a> Verdict<'a> {
 
     /// The verdict for a person, with what could not be judged.
     pub fn summary(&self) -> String {
-        let verdict = match &self.violation {
-            None => "The route is fine: the body is clear, and no limit is broken.".to_owned(),
-            Some(violation) => format!("The route fails {}.", self.reason(violation)),
+        let verdict = match (&self.violation, &self.warning) {
+            (None, None) => "The route is fine: the body is clear, and no limit is broken.".to_owned(),
+            (None, Some(warning)) => format!("The route is fine, with a warning {}.", self.reason(warning)),
+            (Some(violation), _) => format!("The route fails {}.", self.reason(violation)),
         };
         let caveats = [
             (!self.has_headings(), "\nIt has no headings, so they were taken from the direction of travel."),
@@ -63,6 +70,9 @@ impl<'a> Verdict<'a> {
         if let Some(violation) = &self.violation {
             record["reason"] = self.reason(violation).into();
             record["violation"] = self.details(violation);
+        }
+        if let Some(warning) = &self.warning {
+            record["warning"] = self.details(warning);
         }
         record.to_string()
     }

@@ -49,12 +49,3 @@ pub use wayfold_formats::{Graded, Map, MapOptions, ReadError, Unit, Unknown, rea
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/guides/robot.md")]
 struct ControlLoop;
-
-/// A map with all its zones, as planners and checks take it.
-pub fn site(map: &Map) -> grid_planner::Site<'_> {
-    let mut site = grid_planner::Site::new(&map.field);
-    (site.speed_zones, site.one_way) = (&map.speed_zones, &map.one_way);
-    site.keepout =
-        map.keepout.as_ref().zip(map.solid()).map(|(zones, solid)| grid_planner::Keepout { zones, solid });
-    site
-}

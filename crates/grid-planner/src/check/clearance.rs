@@ -15,7 +15,7 @@ const ESCAPE_SLACK: f64 = 1e-3;
 const SAME_INCIDENT: f64 = 1.0;
 
 pub(super) fn judge_vehicle(
-    site: &Site<'_>,
+    site: &Site,
     robot: &Robot,
     sections: &[Section<impl Movement>],
     slack: f64,
@@ -24,7 +24,7 @@ pub(super) fn judge_vehicle(
     let keepout =
         sections.first().and_then(|first| site.keepout_to_leave(&robot.footprint, first.motion.pose(0.0)));
     match keepout {
-        None => judge(body(site.field), sections, slack),
+        None => judge(body(&site.field), sections, slack),
         Some(Keepout { zones, solid }) => {
             earliest([judge(body(solid), sections, slack), judge_exit(body(zones), sections, slack)])
         }

@@ -55,7 +55,7 @@ pub(super) struct Interval {
     pub slip: f64,
     pub duration: Option<f64>,
     /// Whether the duration comes from times, and not from speeds.
-    is_timed: bool,
+    pub is_timed: bool,
     speeds: Option<[f64; 2]>,
 }
 

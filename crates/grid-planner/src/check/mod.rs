@@ -43,7 +43,7 @@ pub use violation::{Rule, Violation};
 /// A body that starts within its margin may leave it, if it never comes over 1 mm nearer than it began and keeps
 /// the margin once it has gained it.
 pub fn route(field: &Field, robot: &Robot, zones: &[SpeedZone], route: &Route) -> Result<(), Violation> {
-    Site { speed_zones: zones, ..Site::new(field) }.check_route(robot, route)
+    Site { speed_zones: zones.to_vec(), ..Site::new(field) }.check_route(robot, route)
 }
 
 /// One row of a path that is known only at some places.
@@ -67,7 +67,7 @@ pub fn samples(
     zones: &[SpeedZone],
     samples: &[Sample],
 ) -> Result<(), Violation> {
-    Site { speed_zones: zones, ..Site::new(field) }.check_samples(robot, samples)
+    Site { speed_zones: zones.to_vec(), ..Site::new(field) }.check_samples(robot, samples)
 }
 
 /// As [`samples`], for a path that the robot times by itself, such as that of a VDA 5050 order. A sample's speed is the
@@ -78,10 +78,10 @@ pub fn limited_samples(
     zones: &[SpeedZone],
     samples: &[Sample],
 ) -> Result<(), Violation> {
-    Site { speed_zones: zones, ..Site::new(field) }.check_limited_samples(robot, samples)
+    Site { speed_zones: zones.to_vec(), ..Site::new(field) }.check_limited_samples(robot, samples)
 }
 
-impl Site<'_> {
+impl Site {
     /// As [`route`], with all the site's zones. A start just inside a keep-out may be left by a way that goes no deeper.
     pub fn check_route(&self, robot: &Robot, route: &Route) -> Result<(), Violation> {
         /// In metres. The sweep's own tolerance is a fifth of this.
@@ -90,8 +90,8 @@ impl Site<'_> {
         earliest([
             segments::judge(robot, &sections),
             self.judge_bodies(robot, &sections, MARGIN_SLACK),
-            one_way::judge(self.one_way, &sections),
-            profile::judge(robot, self.speed_zones, &sections, &route.profile),
+            one_way::judge(&self.one_way, &sections),
+            profile::judge(robot, &self.speed_zones, &sections, &route.profile),
         ])
     }
 
@@ -103,7 +103,7 @@ impl Site<'_> {
         earliest([
             self.judge_shape(robot, &interval::sections(robot, nodes.iter(), slack), slack),
             strides::judge_pace(robot, &coarse, slack),
-            interval::judge_speeds(robot, self.speed_zones, &coarse),
+            interval::judge_speeds(robot, &self.speed_zones, &coarse),
         ])
     }
 
@@ -113,7 +113,7 @@ impl Site<'_> {
         let (nodes, slack) = headings::nodes(robot, samples);
         let sections = interval::sections(robot, nodes.iter(), slack);
         let judge_limit =
-            |it: &Section<_>| speed_limits::judge(robot, self.speed_zones, it, samples[it.index].speed);
+            |it: &Section<_>| speed_limits::judge(robot, &self.speed_zones, it, samples[it.index].speed);
         earliest([self.judge_shape(robot, &sections, slack), sections.iter().try_for_each(judge_limit)])
     }
 
@@ -126,7 +126,7 @@ impl Site<'_> {
         earliest([
             strides::judge_shape(robot, sections, slack),
             self.judge_bodies(robot, sections, slack.margin),
-            one_way::judge_samples(self.one_way, sections),
+            one_way::judge_samples(&self.one_way, sections),
         ])
     }
 
@@ -138,7 +138,7 @@ impl Site<'_> {
     ) -> Result<(), Violation> {
         earliest([
             clearance::judge_vehicle(self, robot, sections, slack),
-            trailers::judge(self.field, robot, sections, slack),
+            trailers::judge(&self.field, robot, sections, slack),
         ])
     }
 }

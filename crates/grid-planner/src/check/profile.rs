@@ -1,6 +1,6 @@
 //! A route's speed profile against the robot's limits, between its rows too.
 
-use wayfold_control::{Chassis, Robot};
+use wayfold_control::Robot;
 use wayfold_geom::{Bend, ProfileRow, Segment, Vector, wrap};
 use wayfold_map::SpeedZone;
 
@@ -31,6 +31,7 @@ pub(super) fn judge(
     earliest([
         judge_rests(robot, sections, rows),
         sections.iter().try_for_each(|section| judge_section(robot, zones, section, rows)),
+        judge_jerk(robot, sections, rows),
     ])
 }
 
@@ -46,8 +47,7 @@ fn judge_rows(sections: &[Section<Segment>], rows: &[ProfileRow]) -> Result<(), 
         .or_else(|| Some(rows.array_windows().find(|pair| !follows(pair))?[0].distance))
         .or_else(|| (!is_at(last, length)).then_some(last.distance));
     broken.map_or(Ok(()), |distance| {
-        let section =
-            &sections[sections.partition_point(|section| section.end() < distance).min(sections.len() - 1)];
+        let section = section_at(sections, distance);
         Err(section.violation(fraction(section, distance), Rule::Profile))
     })
 }
@@ -60,7 +60,8 @@ fn judge_rests(robot: &Robot, sections: &[Section<Segment>], rows: &[ProfileRow]
         if segment.is_spin() || before.is_none_or(veers) {
             section.none(0.0, Rule::Rest, speed, AT_REST)?;
         }
-        if let (Chassis::Differential(_), Some(before), true) = (robot.chassis, before, speed > AT_REST) {
+        if let Some(before) = before.filter(|_| speed > AT_REST && robot.turn_limits().turn_accel.is_finite())
+        {
             let [first, last] = segment.curvature();
             section.none(0.0, Rule::CurvatureJump, first - before.curvature()[1], STEER_SLACK)?;
             if section.length == 0.0 {
@@ -144,22 +145,50 @@ fn judge_place(
         }
         _ => 0.0,
     };
-    match robot.chassis {
-        Chassis::Car(car) => {
-            section.at_most(at, Rule::LateralAccel, speed * speed * curvature, car.max_lateral_accel)?;
-            let steering = car.wheelbase * sharpness / (1.0 + (car.wheelbase * curvature).powi(2));
-            section.at_most(at, Rule::SteerRate, steering * speed, car.steer_rate)
-        }
-        Chassis::Differential(limits) => {
-            section.at_most(at, Rule::TurnRate, speed * curvature, limits.max_turn_rate)?;
-            section.at_most(
-                at,
-                Rule::TurnAccel,
-                accel * curvature + speed * speed * sharpness,
-                limits.max_turn_accel,
-            )
+    let (limits, steering) = (robot.turn_limits(), robot.steering_gradient(curvature, sharpness));
+    section.at_most(at, Rule::LateralAccel, speed * speed * curvature, limits.lateral_accel)?;
+    section.at_most(at, Rule::SteerRate, steering * speed, limits.steer_rate)?;
+    section.at_most(at, Rule::TurnRate, speed * curvature, limits.turn_rate)?;
+    section.at_most(at, Rule::TurnAccel, accel * curvature + speed * speed * sharpness, limits.turn_accel)
+}
+
+/// The acceleration is constant between rows, so it changes in steps. It may run ahead of the limit by one short step.
+fn judge_jerk(robot: &Robot, sections: &[Section<Segment>], rows: &[ProfileRow]) -> Result<(), Violation> {
+    /// In seconds, or as a share of the time to reach full acceleration if that is longer.
+    const STEP: f64 = 0.1;
+    const STEP_SHARE: f64 = 0.01;
+    let Some(jerk) = robot.max_jerk() else { return Ok(()) };
+    let step = STEP.max(STEP_SHARE * robot.max_accel / jerk);
+    // The row at which each acceleration begins, with that acceleration and how long it lasts.
+    let phases = rows.array_windows().flat_map(|[a, b]| {
+        let duration = 2.0 * (b.distance - a.distance) / (a.speed + b.speed);
+        [Some((a, (b.speed - a.speed) / duration, duration)), (b.speed == 0.0).then_some((b, 0.0, 0.0))]
+    });
+    // For a rise and for a fall: the earlier acceleration that binds most, and how long ago it ended.
+    let mut binding = [(0.0, 0.0); 2];
+    for (row, accel, duration) in phases.flatten() {
+        for (sign, (earlier, ago)) in [1.0, -1.0].into_iter().zip(&mut binding) {
+            let change = sign * (accel - *earlier);
+            if change > jerk * (*ago + step) {
+                let section = section_at(sections, row.distance);
+                return Err(section.excess(
+                    fraction(section, row.distance),
+                    Rule::Jerk,
+                    change / (*ago + step),
+                    jerk,
+                ));
+            }
+            *ago += duration;
+            if change < jerk * *ago {
+                (*earlier, *ago) = (accel, 0.0);
+            }
         }
     }
+    Ok(())
+}
+
+fn section_at(sections: &[Section<Segment>], distance: f64) -> &Section<Segment> {
+    &sections[sections.partition_point(|section| section.end() < distance).min(sections.len() - 1)]
 }
 
 fn fraction(section: &Section<Segment>, distance: f64) -> f64 {

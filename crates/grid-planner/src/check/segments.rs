@@ -61,6 +61,7 @@ pub(super) fn judge(robot: &Robot, sections: &[Section<Segment>]) -> Result<(), 
             (Bend::Spin { turn, .. }, None, _) => section.none(0.0, Rule::HeadingJump, turn, JOINT_SLACK)?,
             (.., Some(car)) => {
                 judge_steering(
+                    robot,
                     &car,
                     section,
                     before.filter(|it| !it.is_spin() || robot.spin_limits().is_none()),
@@ -72,10 +73,14 @@ pub(super) fn judge(robot: &Robot, sections: &[Section<Segment>]) -> Result<(), 
     Ok(())
 }
 
-fn judge_steering(car: &Car, section: &Section<Segment>, before: Option<&Segment>) -> Result<(), Violation> {
+fn judge_steering(
+    robot: &Robot,
+    car: &Car,
+    section: &Section<Segment>,
+    before: Option<&Segment>,
+) -> Result<(), Violation> {
     let segment = &section.motion;
-    let steer =
-        |segment: &Segment| segment.curvature().map(|curvature| libm::atan(curvature * car.wheelbase));
+    let steer = |segment: &Segment| segment.curvature().map(|curvature| robot.steering_angle(curvature));
     let [first, last] = steer(segment);
     let at_a_notch = |fraction, angle: f64| {
         section.at_most(fraction, Rule::Lock, angle, car.max_steer)?;

@@ -1,6 +1,6 @@
 //! A speed limit that a path sets, against what the robot and the zones allow there.
 
-use wayfold_control::{Chassis, Robot};
+use wayfold_control::Robot;
 use wayfold_geom::Vector;
 use wayfold_map::SpeedZone;
 
@@ -28,17 +28,10 @@ pub(super) fn judge(
     let in_zones = judge_zones(robot, zones, section, [0.0, 1.0], [limit.unwrap_or(top); 2]);
     let Some(speed) = limit.map(|limit| limit / swing) else { return in_zones };
     let turn_rate = speed * section.motion.turn / section.length / SPLINE_OVERSHOOT;
-    let in_bend = match robot.chassis {
-        Chassis::Car(car) => {
-            section.at_most(0.0, Rule::LateralAccel, speed * turn_rate, car.max_lateral_accel)
-        }
-        Chassis::Differential(limits) => {
-            section.at_most(0.0, Rule::TurnRate, turn_rate, limits.max_turn_rate)
-        }
-    };
     earliest([
         section.at_most(0.0, Rule::Speed, speed / if swing > 1.0 { SPLINE_OVERSHOOT } else { 1.0 }, top),
         in_zones,
-        in_bend,
+        section.at_most(0.0, Rule::LateralAccel, speed * turn_rate, robot.turn_limits().lateral_accel),
+        section.at_most(0.0, Rule::TurnRate, turn_rate, robot.turn_limits().turn_rate),
     ])
 }

@@ -3,7 +3,7 @@
 //! Rounding swamps the differences between close samples, and a long stride hides a kink. So the intervals are gathered
 //! into strides of several sizes, and each stride is blamed only for what it must have done whatever the rounding.
 
-use wayfold_control::{Car, Chassis, Robot};
+use wayfold_control::{Car, Robot};
 
 use super::interval::{Interval, POSITION_SLACK, Slack, TIME_SLACK};
 use super::section::Section;
@@ -94,6 +94,7 @@ pub(super) fn judge_pace(
             strides
                 .array_windows()
                 .try_for_each(|[before, stride]| stride.judge_changes(before, robot, slack)),
+            strides.array_windows().try_for_each(|three| Stride::judge_jerk(three, robot)),
         ]
     }))
 }
@@ -153,41 +154,49 @@ impl Stride<'_> {
             speed,
             robot.top_speed(self.is_backwards() && robot.may_reverse()),
         )?;
-        match robot.chassis {
-            Chassis::Car(car) => {
-                let slowest = (speed - robot.max_accel * self.duration / 2.0).max(0.0);
-                section.at_most(0.0, Rule::LateralAccel, slowest * turn_rate, car.max_lateral_accel)
-            }
-            // The time that a derived turn on the spot takes is not known.
-            Chassis::Differential(_) if slack.is_derived => Ok(()),
-            Chassis::Differential(limits) => {
-                section.at_most(0.0, Rule::TurnRate, turn_rate, limits.max_turn_rate)
-            }
+        let (limits, slowest) =
+            (robot.turn_limits(), (speed - robot.max_accel * self.duration / 2.0).max(0.0));
+        section.at_most(0.0, Rule::LateralAccel, slowest * turn_rate, limits.lateral_accel)?;
+        // Without headings, the time that a turn on the spot takes is not known.
+        if slack.is_derived {
+            Ok(())
+        } else {
+            section.at_most(0.0, Rule::TurnRate, turn_rate, limits.turn_rate)
         }
     }
 
     fn judge_changes(&self, before: &Self, robot: &Robot, slack: Slack) -> Result<(), Violation> {
         let (section, apart) = (self.first, (before.duration + self.duration) / 2.0 + TIME_SLACK);
-        // The sign of a slide's speed means little.
-        let unsigned = |Bracket(low, high)| Bracket(Bracket(low, high).least(), high.max(-low));
-        let [first, last] =
-            [before, self].map(|it| if robot.is_omni() { unsigned(it.speed()) } else { it.speed() });
+        let [first, last] = [before, self].map(|it| it.velocity(robot));
         section.at_most(0.0, Rule::Accel, first.gap(last) / apart, robot.max_accel)?;
         let is_slow = |it: &Self| it.speed().least() <= robot.max_accel * it.duration / 2.0;
         let may_have_spun = robot.spin_limits().is_some() && (is_slow(before) || is_slow(self));
-        match robot.chassis {
-            Chassis::Car(car) if before.travel * self.travel > 0.0 && !may_have_spun => {
-                let apart =
-                    apart + before.lopsidedness(robot, &car, slack) + self.lopsidedness(robot, &car, slack);
-                let change = self.steering(&car, slack).gap(before.steering(&car, slack));
-                section.at_most(0.0, Rule::SteerRate, change / apart, car.steer_rate)
-            }
-            Chassis::Differential(limits) if !slack.is_derived => {
-                let change = self.turn_rate(slack).gap(before.turn_rate(slack));
-                section.at_most(0.0, Rule::TurnAccel, change / apart, limits.max_turn_accel)
-            }
-            _ => Ok(()),
+        if let Some(car) = robot.car().filter(|_| before.travel * self.travel > 0.0 && !may_have_spun) {
+            let apart =
+                apart + before.lopsidedness(robot, &car, slack) + self.lopsidedness(robot, &car, slack);
+            let change = self.steering(&car, slack).gap(before.steering(&car, slack));
+            section.at_most(0.0, Rule::SteerRate, change / apart, car.steer_rate)?;
         }
+        let change = if slack.is_derived { 0.0 } else { self.turn_rate(slack).gap(before.turn_rate(slack)) };
+        section.at_most(0.0, Rule::TurnAccel, change / apart, robot.turn_limits().turn_accel)
+    }
+
+    /// The third divided difference of the distance is the jerk at some moment of the three strides.
+    fn judge_jerk([first, middle, last]: &[Self; 3], robot: &Robot) -> Result<(), Violation> {
+        let Some(jerk) = robot.max_jerk().filter(|_| middle.first.motion.is_timed) else { return Ok(()) };
+        let accel = |before: &Self, after: &Self| {
+            let (Bracket(a, b), Bracket(c, d)) = (before.velocity(robot), after.velocity(robot));
+            let apart = (before.duration + after.duration) / 2.0;
+            Bracket::of((c + d - a - b) / 2.0, (b - a + d - c) / 2.0, apart, TIME_SLACK)
+        };
+        let apart = (first.duration + middle.duration + last.duration) / 3.0 + TIME_SLACK;
+        middle.first.at_most(0.0, Rule::Jerk, accel(first, middle).gap(accel(middle, last)) / apart, jerk)
+    }
+
+    /// The speed, negative in reverse. For a robot that slides, the sign means little and is left out.
+    fn velocity(&self, robot: &Robot) -> Bracket {
+        let speed @ Bracket(low, high) = self.speed();
+        if robot.is_omni() { Bracket(speed.least(), high.max(-low)) } else { speed }
     }
 
     /// A slide that is about square to the body is not.

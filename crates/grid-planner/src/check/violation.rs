@@ -70,6 +70,8 @@ pub enum Rule {
     HitchAngle,
     /// A trailer touches nothing, and keeps the margin.
     Trailer,
+    /// How fast the acceleration along the way changes.
+    Jerk,
 }
 
 impl Rule {
@@ -97,6 +99,7 @@ impl Rule {
             Self::Speed => ("speed", "the speed is", " m/s"),
             Self::SpeedZone => ("speed_zone", "in a speed zone, the speed of the fastest point is", " m/s"),
             Self::Accel => ("accel", "the acceleration is", " m/s²"),
+            Self::Jerk => ("jerk", "the jerk is", " m/s³"),
             Self::LateralAccel => ("lateral_accel", "the sideways acceleration is", " m/s²"),
             Self::SteerRate => ("steer_rate", "the steering rate is", "°/s"),
             Self::TurnRate => ("turn_rate", "the turn rate is", "°/s"),

@@ -32,14 +32,14 @@ type Answer = Result<Route, PlanError>;
 
 /// A query that has been [begun](crate::DrivePlanner::begin). Dropping it cancels it.
 #[must_use = "it does nothing until it is run"]
-pub struct Planning<'a> {
-    work: Pin<Box<dyn Future<Output = Answer> + Send + 'a>>,
+pub struct Planning {
+    work: Pin<Box<dyn Future<Output = Answer> + Send>>,
     budget: Budget,
     answer: Option<Answer>,
 }
 
-impl<'a> Planning<'a> {
-    pub(super) fn new<F: Future<Output = Answer> + Send + 'a>(work: impl FnOnce(Budget) -> F) -> Self {
+impl Planning {
+    pub(super) fn new<F: Future<Output = Answer> + Send + 'static>(work: impl FnOnce(Budget) -> F) -> Self {
         let budget = Budget::default();
         Self { work: Box::pin(work(budget.clone())), budget, answer: None }
     }
@@ -62,7 +62,7 @@ impl<'a> Planning<'a> {
     }
 }
 
-impl std::fmt::Debug for Planning<'_> {
+impl std::fmt::Debug for Planning {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         formatter.debug_struct("Planning").field("answer", &self.answer).finish_non_exhaustive()
     }

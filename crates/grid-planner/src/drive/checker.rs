@@ -5,7 +5,7 @@ use wayfold_geom::{Bounds, Point, Pose, Vector};
 use wayfold_map::NearWalls;
 
 use super::budget::Budget;
-use super::driver::Driver;
+use super::context::Context;
 use super::path::Piece;
 
 /// In radians. An arc is checked in parts that turn no further.
@@ -22,7 +22,7 @@ const TOWING_SHARE: f64 = 0.15;
 const ANGLE_SHARE: f64 = 0.97;
 
 pub(super) struct Checker<'a> {
-    pub driver: &'a Driver<'a>,
+    pub context: &'a Context,
     pub budget: Budget,
     /// A little more than the robot's own, which leaves room for the transitions: for the vehicle, and for trailers.
     pub margins: [f64; 2],
@@ -39,7 +39,7 @@ pub(super) struct Surcharge {
 impl Checker<'_> {
     pub fn fits(&self, pose: Pose) -> bool {
         let least = self.margins[0] + 1e-9;
-        self.driver.site.field.body_clearance(&self.driver.vehicle.robot.footprint, pose, 2.0 * least)
+        self.context.site.field.body_clearance(&self.context.vehicle.robot.footprint, pose, 2.0 * least)
             >= least
     }
 
@@ -56,11 +56,11 @@ impl Checker<'_> {
         angles: HitchAngles,
         pieces: &[Piece],
     ) -> Option<(HitchAngles, Surcharge)> {
-        let (driver, vehicle, mut surcharge) = (self.driver, &self.driver.vehicle, Surcharge::default());
+        let (context, vehicle, mut surcharge) = (self.context, &self.context.vehicle, Surcharge::default());
         let (robot, body) = (&vehicle.robot, &vehicle.robot.footprint);
         let (spacing, wanted) = (body.bounds().span() / 2.0, robot.margin + vehicle.preferred_clearance);
         self.walk(from, pieces, vehicle.preferred_clearance, |walls, pose, part| {
-            if walls.is_empty() && !driver.has_speed_zones() {
+            if walls.is_empty() && !context.has_speed_zones() {
                 return;
             }
             let way = vehicle.steady(part);
@@ -73,9 +73,9 @@ impl Checker<'_> {
                 let room = walls.clearance(body, at.axes(), wanted) - robot.margin;
                 surcharge.obstacles +=
                     CLEARANCE_WEIGHT * seconds * (1.0 / vehicle.share_of_speed(room) - 1.0);
-                if driver.has_speed_zones() {
+                if context.has_speed_zones() {
                     let center = pose.then(&at).to_world(body.bounds().center());
-                    let limit = driver.speed_limit(center, spacing);
+                    let limit = context.speed_limit(center, spacing);
                     surcharge.zones += furthest * share * (1.0 / limit - 1.0 / robot.max_speed).max(0.0);
                 }
             }
@@ -91,7 +91,7 @@ impl Checker<'_> {
         room: f64,
         mut visit: impl FnMut(&NearWalls, Pose, Piece),
     ) -> Option<()> {
-        let vehicle = &self.driver.vehicle;
+        let vehicle = &self.context.vehicle;
         for &piece in pieces {
             let lengthwise = (piece.length() / LONGEST_PART.max(4.0 * vehicle.scale)).min(64.0);
             let parts = (vehicle.steady(piece).turn.abs() / MOST_TURN).max(lengthwise).ceil().max(1.0);
@@ -100,7 +100,7 @@ impl Checker<'_> {
             let (swept, step) = (way.bounds(&vehicle.robot.footprint), way.end());
             for _ in 0..parts as u32 {
                 let axes = pose.axes();
-                self.walls.gather(self.driver.site.field, axes, swept.grown(self.margins[0] + room));
+                self.walls.gather(&self.context.site.field, axes, swept.grown(self.margins[0] + room));
                 if !self.walls.is_clear(&vehicle.body, way, swept, self.margins[0]) {
                     return None;
                 }
@@ -118,16 +118,16 @@ impl Checker<'_> {
         mut angles: HitchAngles,
         pieces: &[Piece],
     ) -> Option<HitchAngles> {
-        let (driver, vehicle) = (self.driver, &self.driver.vehicle);
-        if driver.site.one_way.is_empty() && !vehicle.has_trailers() {
+        let (context, vehicle) = (self.context, &self.context.vehicle);
+        if context.site.one_way.is_empty() && !vehicle.has_trailers() {
             return Some(angles);
         }
         let shortest =
             vehicle.robot.trailers().iter().map(|trailer| trailer.length).fold(vehicle.scale, f64::min);
         for &piece in pieces {
             let segment = vehicle.segment(pose, piece);
-            driver.goes_the_right_way(&segment, 1e-6).then_some(())?;
-            angles = driver.tow(
+            context.goes_the_right_way(&segment, 1e-6).then_some(())?;
+            angles = context.tow(
                 segment,
                 angles,
                 TOWING_SHARE * shortest.min(2.0),
@@ -141,11 +141,11 @@ impl Checker<'_> {
 
     /// The room beyond the margin on the body's left and on its right, up to `limit`.
     pub fn room_beside(&mut self, pose: Pose, limit: f64) -> [f64; 2] {
-        let robot = &self.driver.vehicle.robot;
+        let robot = &self.context.vehicle.robot;
         let body = robot.footprint.bounds().grown(robot.margin);
         let wider = Vector::new(0.0, limit);
         let area = Bounds { min: body.min - wider, max: body.max + wider };
-        self.walls.gather(self.driver.site.field, pose.axes(), area);
+        self.walls.gather(&self.context.site.field, pose.axes(), area);
         let [left, right] = self.walls.sides([body.min.x, body.max.x], f64::MAX);
         [left - body.max.y, right + body.min.y].map(|room| room.min(limit))
     }

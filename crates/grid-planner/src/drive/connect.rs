@@ -201,7 +201,7 @@ impl Chain<'_, '_> {
 
     /// Queues the connections from a drive: to the next few nodes, and to ever fewer of those further on.
     fn set_off(&mut self, from: usize) {
-        let vehicle = &self.checker.driver.vehicle;
+        let vehicle = &self.checker.context.vehicle;
         let (Drive { end, cost, ref path, .. }, next) = self.drives[from];
         let (ahead, is_rolling) = (direction(end.heading), !path.pieces.is_empty());
         let is_reversing = path.pieces.last().is_some_and(Piece::is_reverse);
@@ -251,23 +251,24 @@ impl Chain<'_, '_> {
     }
 
     fn steer(&mut self, from: usize, to: usize, gears: Gears) {
-        let (driver, (drive, next), pose) = (self.checker.driver, &self.drives[from], self.nodes[to].0.pose);
+        let (context, (drive, next), pose) =
+            (self.checker.context, &self.drives[from], self.nodes[to].0.pose);
         // A long connection is mostly one line, which needs a clear view.
-        let is_far = (pose.position - drive.end.position).norm() > 4.0 * driver.vehicle.scale;
+        let is_far = (pose.position - drive.end.position).norm() > 4.0 * context.vehicle.scale;
         if is_far
             && to.min(self.first_goal) > *next
-            && !driver.site.field.is_clear(drive.end.position, pose.position, 0.0)
+            && !context.site.field.is_clear(drive.end.position, pose.position, 0.0)
         {
             return;
         }
         let mut words = std::mem::take(&mut self.steered);
-        driver.vehicle.steer_to(drive.end, pose, gears, COSTED, &mut words);
+        context.vehicle.steer_to(drive.end, pose, gears, COSTED, &mut words);
         self.offer(from, to, &words);
         self.steered = words;
     }
 
     fn offer(&mut self, from: usize, to: usize, words: &[Word]) {
-        let (vehicle, drive, node) = (&self.checker.driver.vehicle, &self.drives[from].0, &self.nodes[to].0);
+        let (vehicle, drive, node) = (&self.checker.context.vehicle, &self.drives[from].0, &self.nodes[to].0);
         let before = drive.cost - drive.tail_cost(vehicle, None, false) + self.skipped(from, to);
         let mut costed: Vec<_> =
             words.iter().map(|word| (before + drive.cost_beyond(vehicle, word, node), word)).collect();
@@ -281,7 +282,7 @@ impl Chain<'_, '_> {
     }
 
     fn check(&mut self, from: usize, to: usize, word: Word, cost: f64) {
-        let (vehicle, drive, node) = (&self.checker.driver.vehicle, &self.drives[from].0, self.nodes[to].0);
+        let (vehicle, drive, node) = (&self.checker.context.vehicle, &self.drives[from].0, self.nodes[to].0);
         let Some(survey @ (angles, surcharge)) = self.checker.survey(drive.end, drive.angles, &word) else {
             return;
         };

@@ -3,20 +3,20 @@
 use wayfold_geom::{Bounds, Footprint, Point, Pose, Route};
 use wayfold_map::{MAX_SPAN, SWEEP_TOLERANCE};
 
-use super::driver::Driver;
-use crate::{Method, PlanError, Planner, WaveCosts, Workspace};
+use super::context::Context;
+use crate::pool::PlannerPool;
+use crate::{Method, PlanError, Planner, WaveCosts};
 
-pub(super) struct Disc<'a> {
+pub(super) struct Disc {
     pub radius: f64,
-    pub planner: Planner<'a>,
+    pub planner: Planner,
 }
 
-impl<'a> Disc<'a> {
-    fn new(driver: &Driver<'a>, radius: f64, method: Method, workspace: Option<&'a Workspace>) -> Self {
+impl Disc {
+    fn new(context: &Context, radius: f64, method: Method, pool: &PlannerPool) -> Self {
         let radius = radius.min(MAX_SPAN);
-        let planner =
-            workspace.map_or_else(|| Planner::new(driver.site.field, radius), |it| it.planner(radius));
-        Self { radius, planner: planner.expect("the radius is in range").with_method(method) }
+        let planner = pool.planner(&context.site.field, radius).expect("the radius is in range");
+        Self { radius, planner: planner.with_method(method) }
     }
 
     /// The taut route between two places, or between the nearest ones where the disc fits.
@@ -33,29 +33,29 @@ impl<'a> Disc<'a> {
     /// A missing guide would pass for a closed way, so the wave takes a trip that the quadtree refuses.
     fn exact_route(&self, [from, to]: [Point; 2]) -> Result<Route, PlanError> {
         match self.planner.route(from, to) {
-            Err(PlanError::TooManyCells(_)) => Planner::new(self.planner.grown.field, self.radius)
-                .expect("the radius is in range")
-                .with_method(Method::Wave(WaveCosts::Unit))
-                .route(from, to)
-                .map(|mut route| {
-                    route.is_fallback = true;
-                    route
-                }),
+            Err(PlanError::TooManyCells(_)) => {
+                self.planner.clone().with_method(Method::Wave(WaveCosts::Unit)).route(from, to).map(
+                    |mut route| {
+                        route.is_fallback = true;
+                        route
+                    },
+                )
+            }
             result => result,
         }
     }
 }
 
-pub(super) struct Discs<'a> {
+pub(super) struct Discs {
     /// From one that leaves the body room to turn, down to the largest that lies inside it. All include the margin.
-    pub guides: Vec<Disc<'a>>,
+    pub guides: Vec<Disc>,
     /// Where on the body the last one lies.
     center: Point,
 }
 
-impl<'a> Discs<'a> {
-    pub fn new(driver: &Driver<'a>, method: Method, workspace: Option<&'a Workspace>) -> Self {
-        let (vehicle, footprint) = (&driver.vehicle, &driver.vehicle.robot.footprint);
+impl Discs {
+    pub fn new(context: &Context, method: Method, pool: &PlannerPool) -> Self {
+        let (vehicle, footprint) = (&context.vehicle, &context.vehicle.robot.footprint);
         let (center, inner) = inner_disc(footprint);
         let half_width =
             footprint.corners().iter().map(|corner| corner.y.abs()).fold(0.0, f64::max) + footprint.radius();
@@ -71,11 +71,11 @@ impl<'a> Discs<'a> {
         // A line that grazes at this distance passes the sweep, and a gap that the sweep would pass is not refused.
         let margin = (vehicle.robot.margin - SWEEP_TOLERANCE / 2.0).max(1.5 * SWEEP_TOLERANCE);
         let guides =
-            radii.into_iter().map(|radius| Disc::new(driver, radius + margin, method, workspace)).collect();
+            radii.into_iter().map(|radius| Disc::new(context, radius + margin, method, pool)).collect();
         Self { guides, center }
     }
 
-    pub fn inner(&self) -> &Disc<'a> {
+    pub fn inner(&self) -> &Disc {
         &self.guides[self.guides.len() - 1]
     }
 

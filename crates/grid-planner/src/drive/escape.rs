@@ -7,7 +7,7 @@ use wayfold_control::{HitchAngles, TOWING_STEP};
 use wayfold_geom::{Pose, Segment};
 use wayfold_map::{DEPTH_TOLERANCE, Field, Movement};
 
-use super::driver::Driver;
+use super::context::Context;
 use super::path::Piece;
 use super::transitions::{append, ramp_segments, transition};
 
@@ -28,7 +28,7 @@ pub(super) struct Exit {
 
 /// What a body that is on its way out must keep to.
 struct Escape<'a> {
-    driver: &'a Driver<'a>,
+    context: &'a Context,
     solid: &'a Field,
     /// From what is solid: for the vehicle, and for its trailers.
     least: [f64; 2],
@@ -36,12 +36,12 @@ struct Escape<'a> {
     zones: Option<(&'a Field, f64)>,
 }
 
-impl Driver<'_> {
+impl Context {
     /// The ways from a pose to one where every body has its margin, the shortest first.
     pub fn exits(&self, from: Pose) -> Vec<Exit> {
         let robot = &self.vehicle.robot;
         let keepout = self.site.keepout_to_leave(&robot.footprint, from);
-        let solid = keepout.map_or(self.site.field, |keepout| keepout.solid);
+        let solid = keepout.map_or(&self.site.field, |keepout| &keepout.solid);
         let clearance = solid.body_clearance(&robot.footprint, from, robot.margin + GIVE);
         let trailers = robot.bodies(from, HitchAngles::default()).skip(1);
         let behind = trailers
@@ -51,9 +51,9 @@ impl Driver<'_> {
             return Vec::new();
         }
         let zones =
-            keepout.map(|it| (it.zones, it.zones.body_depth(&robot.footprint, from) + DEPTH_TOLERANCE));
+            keepout.map(|it| (&it.zones, it.zones.body_depth(&robot.footprint, from) + DEPTH_TOLERANCE));
         let least = [clearance, behind].map(|it| (it - GIVE).max(it / 2.0).min(robot.margin));
-        let escape = Escape { driver: self, solid, least, zones };
+        let escape = Escape { context: self, solid, least, zones };
         let gears = [1.0, -1.0].into_iter().filter(|&gear| gear > 0.0 || robot.may_reverse());
         let ways = gears.flat_map(|gear| [0, 1, -1].map(|side| (gear, side)));
         let mut exits: Vec<_> = ways.filter_map(|(gear, side)| escape.edge_away(from, gear, side)).collect();
@@ -71,16 +71,18 @@ impl Driver<'_> {
 impl Escape<'_> {
     /// The vehicle's clearance, up to its margin; in a keep-out zone, minus its depth.
     fn clearance(&self, pose: Pose) -> f64 {
-        let robot = &self.driver.vehicle.robot;
-        match (self.driver.site.field.body_clearance(&robot.footprint, pose, robot.margin + GIVE), self.zones)
-        {
+        let robot = &self.context.vehicle.robot;
+        match (
+            self.context.site.field.body_clearance(&robot.footprint, pose, robot.margin + GIVE),
+            self.zones,
+        ) {
             (0.0, Some((zones, _))) => -zones.body_depth(&robot.footprint, pose),
             (clearance, _) => clearance,
         }
     }
 
     fn edge_away(&self, from: Pose, gear: f64, side: i32) -> Option<Exit> {
-        let (driver, vehicle) = (self.driver, &self.driver.vehicle);
+        let (context, vehicle) = (self.context, &self.context.vehicle);
         let roll = vehicle.segment(from, Piece::line(gear * vehicle.robot.footprint.reach() / 4.0));
         let give = if self.zones.is_some() { DEPTH_TOLERANCE } else { GIVE };
         let (mut exit, mut clearance) = (Exit { end: from, ..Exit::default() }, self.clearance(from));
@@ -94,7 +96,7 @@ impl Escape<'_> {
             })?;
             exit.end = append(&mut exit.segments, exit.end, step.segments);
             (exit.angles, clearance) = (step.angles, gained.max(clearance));
-            if driver.fits(exit.end) && driver.trailer_room(exit.end, exit.angles) >= 0.0 {
+            if context.fits(exit.end) && context.trailer_room(exit.end, exit.angles) >= 0.0 {
                 return Some(exit);
             }
         }
@@ -103,7 +105,7 @@ impl Escape<'_> {
 
     /// It also moves the step's trailers on.
     fn allows(&self, step: &mut Exit) -> bool {
-        let (driver, body) = (self.driver, &self.driver.vehicle.robot.footprint);
+        let (context, body) = (self.context, &self.context.vehicle.robot.footprint);
         let goes_no_deeper = |segment: &Segment, (zones, deepest): (&Field, f64)| {
             let [length, turn, _] = segment.rates();
             let samples = ((length + turn * body.reach()) / DEPTH_STEP).ceil().clamp(1.0, 200.0);
@@ -111,32 +113,32 @@ impl Escape<'_> {
                 .all(|i| zones.body_depth(body, segment.pose_at(f64::from(i) / samples)) <= deepest)
         };
         let is_allowed = step.segments.iter().all(|segment| {
-            let towed = driver.tow(*segment, step.angles, TOWING_STEP, self.least[1], 0.999);
+            let towed = context.tow(*segment, step.angles, TOWING_STEP, self.least[1], 0.999);
             step.angles = towed.unwrap_or_default();
             towed.is_some()
                 && self.solid.sweeps_clear(body, segment, self.least[0])
-                && driver.goes_the_right_way(segment, 0.0)
+                && context.goes_the_right_way(segment, 0.0)
                 && self.zones.is_none_or(|zones| goes_no_deeper(segment, zones))
         });
         is_allowed && self.keeps_margin_once_gained(&step.segments)
     }
 
     fn keeps_margin_once_gained(&self, segments: &[Segment]) -> bool {
-        let (robot, mut segments) = (&self.driver.vehicle.robot, segments.iter().copied());
+        let (robot, mut segments) = (&self.context.vehicle.robot, segments.iter().copied());
         let rest = segments.find_map(|segment| Some(segment.part(self.first_fit(&segment)?, 1.0)));
         rest.into_iter()
             .chain(segments)
-            .all(|segment| self.driver.site.field.sweeps_clear(&robot.footprint, &segment, robot.margin))
+            .all(|segment| self.context.site.field.sweeps_clear(&robot.footprint, &segment, robot.margin))
     }
 
     /// Clearance grows no faster than the body moves, so each stride is as long as what is still lacking.
     fn first_fit(&self, segment: &Segment) -> Option<f64> {
         const LEAST_STRIDE: f64 = 1e-3;
-        let (robot, [speed, turn, _]) = (&self.driver.vehicle.robot, segment.rates());
+        let (robot, [speed, turn, _]) = (&self.context.vehicle.robot, segment.rates());
         let mut fraction = 0.0;
         while fraction < 1.0 {
             let pose = segment.pose_at(fraction);
-            if self.driver.fits(pose) {
+            if self.context.fits(pose) {
                 return Some(fraction);
             }
             let lacking = robot.margin - self.clearance(pose);
@@ -147,7 +149,7 @@ impl Escape<'_> {
 
     /// Turns that begin and end straight, from a large one down to one of a thousandth of a radian; none to side 0.
     fn small_turns(&self, gear: f64, side: i32) -> impl Iterator<Item = Vec<Segment>> {
-        let vehicle = &self.driver.vehicle;
+        let vehicle = &self.context.vehicle;
         let angles = std::iter::successors(Some(0.256), |angle| Some(angle / 2.0))
             .take(9 * side.unsigned_abs() as usize);
         angles.flat_map(move |angle| {

@@ -5,7 +5,7 @@
 use rustc_hash::FxHashMap;
 use wayfold_geom::{Point, Vector, direction};
 
-use super::driver::Driver;
+use super::context::Context;
 use crate::search::{Front, Graph, Progress, Search};
 use crate::zones::cell_at;
 
@@ -32,7 +32,7 @@ struct Cell {
 }
 
 struct Grid<'a> {
-    driver: &'a Driver<'a>,
+    context: &'a Context,
     /// Of the disc inside the body, with the margin.
     radius: f64,
     side: f64,
@@ -49,10 +49,10 @@ pub(super) struct Heuristic<'a> {
 }
 
 impl<'a> Heuristic<'a> {
-    pub fn new(driver: &'a Driver<'a>, radius: f64, ends: [Vec<Point>; 2]) -> Self {
+    pub fn new(context: &'a Context, radius: f64, ends: [Vec<Point>; 2]) -> Self {
         let distance = (ends[0][0] - ends[1][0]).norm();
-        let side = (0.7 * radius).max(driver.vehicle.scale / 12.0).max(distance / MOST_ACROSS);
-        let mut grid = Grid { driver, radius, side, numbers: FxHashMap::default(), cells: Vec::new() };
+        let side = (0.7 * radius).max(context.vehicle.scale / 12.0).max(distance / MOST_ACROSS);
+        let mut grid = Grid { context, radius, side, numbers: FxHashMap::default(), cells: Vec::new() };
         let waves = [1, 0].map(|from| {
             let mut wave = Search::default();
             for &seed in &ends[from] {
@@ -101,18 +101,18 @@ impl Grid<'_> {
     }
 
     fn survey(&self, at: [i64; 2]) -> Cell {
-        let (driver, vehicle, center) = (self.driver, &self.driver.vehicle, self.center(at));
+        let (context, vehicle, center) = (self.context, &self.context.vehicle, self.center(at));
         // The disc may be anywhere in the cell.
-        let room = driver.site.field.clearance(center) - self.radius;
+        let room = context.site.field.clearance(center) - self.radius;
         let mut cell = Cell { at, slowness: f64::INFINITY, forbidden: 0, is_final: [false; 2] };
         if room >= -0.71 * self.side {
             let beside = CLEARANCE_WEIGHT * (1.0 / vehicle.share_of_speed(room + self.side / 2.0) - 1.0);
             let in_zone =
-                (1.0 / driver.speed_limit(center, self.radius) - 1.0 / vehicle.robot.max_speed).max(0.0);
+                (1.0 / context.speed_limit(center, self.radius) - 1.0 / vehicle.robot.max_speed).max(0.0);
             cell.slowness = 1.0 + beside + in_zone / vehicle.pace(false);
             // Else the wave would slip along a wall beside a zone, where the robot does not fit.
             for zone in
-                driver.site.one_way.iter().filter(|zone| zone.area.clearance(center) < 0.71 * self.side)
+                context.site.one_way.iter().filter(|zone| zone.area.clearance(center) < 0.71 * self.side)
             {
                 let allowed = direction(zone.direction);
                 let is_against = |i: &usize| allowed.dot(&Vector::from(STEPS[*i].map(|it| it as f64))) < -0.1;

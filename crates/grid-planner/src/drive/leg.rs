@@ -19,7 +19,7 @@ const DETOUR: f64 = 1.05;
 
 pub(super) struct Leg<'c, 'a> {
     pub checker: &'c mut Checker<'a>,
-    pub discs: &'a Discs<'a>,
+    pub discs: &'a Discs,
     pub starts: Vec<Drive>,
     pub goals: Vec<Node>,
     /// Whether any heading will do at each end.
@@ -35,11 +35,11 @@ type Drives = Vec<(usize, Drive)>;
 
 impl Leg<'_, '_> {
     pub async fn plan(&mut self, may_follow: bool) -> Drives {
-        let (vehicle, ends) = (&self.checker.driver.vehicle, self.ends());
+        let (vehicle, ends) = (&self.checker.context.vehicle, self.ends());
         // At a cramped end a guide may exist although the way is closed, and following it would be wasted.
         let is_cramped = ends
             .iter()
-            .any(|&end| self.checker.driver.site.field.clearance(end) < self.discs.guides[0].radius);
+            .any(|&end| self.checker.context.site.field.clearance(end) < self.discs.guides[0].radius);
         if is_cramped && !self.is_open() {
             return Vec::new();
         }
@@ -72,7 +72,7 @@ impl Leg<'_, '_> {
     }
 
     fn cost(&self, (goal, drive): &(usize, Drive)) -> f64 {
-        drive.whole_cost(&self.checker.driver.vehicle, &self.goals[*goal])
+        drive.whole_cost(&self.checker.context.vehicle, &self.goals[*goal])
     }
 
     /// Whether the disc inside the body can get from a start to a goal.
@@ -84,7 +84,7 @@ impl Leg<'_, '_> {
     /// A guide that had to be moved off a cramped end may have crossed a wall.
     fn is_in_sight(&self, guide: &Route) -> bool {
         let own = [guide.segments.first().map(|first| first.start), guide.segments.last().map(Segment::end)];
-        let field = self.checker.driver.site.field;
+        let field = &self.checker.context.site.field;
         let sees = |(end, own): (Point, Option<Point>)| {
             own.is_none_or(|own| (own - end).norm() < 1e-6 || field.is_clear(end, own, 0.0))
         };
@@ -94,8 +94,8 @@ impl Leg<'_, '_> {
     /// With the length of the shortest guide.
     async fn guided(&mut self) -> (Drives, f64) {
         let mut shortest = f64::MAX;
-        let (driver, ends, mut best) = (self.checker.driver, self.ends(), Drives::new());
-        let is_detour = |length: f64, shorter: f64| length > DETOUR * shorter + driver.vehicle.scale;
+        let (context, ends, mut best) = (self.checker.context, self.ends(), Drives::new());
+        let is_detour = |length: f64, shorter: f64| length > DETOUR * shorter + context.vehicle.scale;
         for disc in &self.discs.guides {
             self.checker.budget.step().await;
             let Some(guide) = disc.route(ends).filter(|guide| self.is_in_sight(guide)) else { continue };
@@ -103,7 +103,8 @@ impl Leg<'_, '_> {
             shortest = shortest.min(length);
             // A smaller disc is worth following only if it finds a way that is much shorter.
             if self.guide.segments.is_empty() || is_detour(self.guide.length(), length) {
-                let is_allowed = guide.segments.iter().all(|segment| driver.goes_the_right_way(segment, 0.3));
+                let is_allowed =
+                    guide.segments.iter().all(|segment| context.goes_the_right_way(segment, 0.3));
                 let mut drives = Drives::new();
                 if is_allowed {
                     let waypoints = self.checker.waypoints(&guide, disc.radius, self.is_free);
@@ -127,7 +128,7 @@ impl Leg<'_, '_> {
 
     /// Each break in the chain of connections is bridged by a search.
     async fn follow(&mut self, waypoints: &[Node]) -> Drives {
-        let vehicle = &self.checker.driver.vehicle;
+        let vehicle = &self.checker.context.vehicle;
         let (mut starts, mut rest, mut has_searched) = (self.starts.clone(), waypoints, false);
         let found = loop {
             let mut reached = self.checker.connect(&starts, rest, &self.goals, self.spread).await;
@@ -164,7 +165,7 @@ impl Leg<'_, '_> {
 
     /// A robot that has its back to the way at both ends may do better not to turn about at all.
     async fn or_in_reverse(&mut self, forwards: Drives, waypoints: &[Node], length: f64) -> Drives {
-        let vehicle = &self.checker.driver.vehicle;
+        let vehicle = &self.checker.context.vehicle;
         let to_beat = forwards.first().map_or(0.0, |best| self.cost(best));
         let least = self.starts[0].cost + length * vehicle.pace(true) + 2.0 * vehicle.slowing(0.0, true);
         let faces_away = |end: Pose, nearest: Option<&Node>| {
@@ -202,8 +203,8 @@ impl Leg<'_, '_> {
             let angles = self.starts[0].angles;
             let fits = || {
                 self.checker.fits(pose)
-                    && self.checker.driver.trailer_room(pose, angles)
-                        > self.checker.margins[1] - self.checker.driver.vehicle.robot.margin
+                    && self.checker.context.trailer_room(pose, angles)
+                        > self.checker.margins[1] - self.checker.context.vehicle.robot.margin
             };
             if self.is_free[0] && self.starts.iter().all(|start| is_new(pose, start.end)) && fits() {
                 let mut start = Drive::new(pose, angles);

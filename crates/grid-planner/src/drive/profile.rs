@@ -6,7 +6,7 @@ use wayfold_control::{Differential, HitchAngles, Stretch, TOWING_STEP, Towed};
 use wayfold_geom::{Bend, Pose, ProfileRow, Route, Segment};
 use wayfold_map::{Field, Movement, NearWalls};
 
-use super::driver::Driver;
+use super::context::Context;
 use super::speeds::{self, Span};
 
 /// Rows are at most a metre apart, with room for rounding, and down to this near where the limit changes.
@@ -24,7 +24,7 @@ struct Row {
 }
 
 struct Profiler<'a> {
-    driver: &'a Driver<'a>,
+    context: &'a Context,
     walls: NearWalls,
     /// The trailers' steps along the segment in hand.
     towed: Vec<Towed>,
@@ -33,13 +33,13 @@ struct Profiler<'a> {
     spans: Vec<Span>,
 }
 
-impl Driver<'_> {
+impl Context {
     /// Gives a route its profile, and the durations of its turns on the spot and of its steering at rest.
     pub fn time(&self, start: Pose, route: &mut Route) {
         let robot = &self.vehicle.robot;
         let towed = vec![Towed::default()];
         let mut profiler = Profiler {
-            driver: self,
+            context: self,
             walls: NearWalls::default(),
             towed,
             rows: Vec::new(),
@@ -55,6 +55,7 @@ impl Driver<'_> {
             creeping.for_each(|span| span.speed = span.speed.min(CREEPING * robot.max_speed));
             profiler.finish_move(segments, &mut route.profile);
         }
+        route.limits_jerk = Some(robot.max_jerk().is_some());
         route.steering_time = route
             .segments
             .array_windows()
@@ -66,7 +67,7 @@ impl Driver<'_> {
 impl Profiler<'_> {
     /// At a `fraction` of the segment in hand.
     fn row(&mut self, pose: Pose, distance: f64, fraction: f64) -> Row {
-        let (vehicle, field) = (&self.driver.vehicle, self.driver.site.field);
+        let (vehicle, field) = (&self.context.vehicle, &self.context.site.field);
         let ([left, right], robot) = (field.corridor(pose), &vehicle.robot);
         let (wanted, mut least) = (robot.margin + vehicle.preferred_clearance, f64::MAX);
         let is_open = left.min(right) >= (robot.footprint.reach() + wanted).min(Field::WIDEST_CORRIDOR);
@@ -86,9 +87,9 @@ impl Profiler<'_> {
     fn add(&mut self, segment: &mut Segment) {
         let (first, angles) = (self.rows[self.rows.len() - 1], self.towed[self.towed.len() - 1].angles);
         self.towed = vec![Towed { fraction: 0.0, pose: segment.start_pose(), angles }];
-        self.towed.extend(self.driver.towing(*segment, angles, TOWING_STEP).map(|[_, after]| after));
-        if let (Bend::Spin { turn, .. }, Some(limits)) = (segment.bend, self.driver.vehicle.spin) {
-            let robot = &self.driver.vehicle.robot;
+        self.towed.extend(self.context.towing(*segment, angles, TOWING_STEP).map(|[_, after]| after));
+        if let (Bend::Spin { turn, .. }, Some(limits)) = (segment.bend, self.context.vehicle.spin) {
+            let robot = &self.context.vehicle.robot;
             let most = if first.share < 1.0 {
                 first.share * robot.max_speed / robot.footprint.reach()
             } else {
@@ -108,19 +109,19 @@ impl Profiler<'_> {
 
     /// Adds the rows up to `end`, with more where the room changes or a zone begins or ends.
     fn add_part(&mut self, segment: &Segment, [from, to]: [f64; 2], end: Row) {
-        let (robot, start) = (&self.driver.vehicle.robot, self.rows[self.rows.len() - 1]);
+        let (robot, start) = (&self.context.vehicle.robot, self.rows[self.rows.len() - 1]);
         let (length, middle) = (segment.length * (to - from), (from + to) / 2.0);
         let (zone_speed, is_at_zone_edge) = self.zone_limit(segment, from, to);
         // A body that is shorter than the way between two rows could pass a post unseen.
         let nearest = [start, end].iter().map(|it| it.row.left.min(it.row.right)).fold(f64::MAX, f64::min);
-        let wanted = robot.footprint.reach() + robot.margin + self.driver.vehicle.preferred_clearance;
+        let wanted = robot.footprint.reach() + robot.margin + self.context.vehicle.preferred_clearance;
         let may_miss = length > robot.footprint.bounds().size().x && nearest < wanted + length / 2.0;
         // Each side can be nearer between the rows, by up to half the distance between them.
         let width = [start, end].iter().map(|it| it.row.left + it.row.right).fold(f64::MAX, f64::min);
         let may_be_narrow = width - length
             < robot.footprint.bounds().size().y
                 + 2.0 * robot.margin
-                + self.driver.vehicle.preferred_clearance;
+                + self.context.vehicle.preferred_clearance;
         let is_uneven = (may_miss || may_be_narrow || (start.share - end.share).abs() > 0.2)
             && length > 2.0 * LEAST_SPACING;
         if is_uneven || (is_at_zone_edge && length > LEAST_SPACING) {
@@ -144,8 +145,8 @@ impl Profiler<'_> {
     /// The most speed, or in a turn on the spot the most rate, at which the fastest point keeps to the zones that any body
     /// is in on a part of a segment; and whether the vehicle is outside such a zone at either end of the part.
     fn zone_limit(&self, segment: &Segment, from: f64, to: f64) -> (f64, bool) {
-        let robot = &self.driver.vehicle.robot;
-        if !self.driver.has_speed_zones() {
+        let robot = &self.context.vehicle.robot;
+        if !self.context.has_speed_zones() {
             return (f64::INFINITY, false);
         }
         let first = self.towed.partition_point(|it| it.fraction <= from).saturating_sub(1);
@@ -159,7 +160,7 @@ impl Profiler<'_> {
         let (swing, part) = (swings.fold(0.0, f64::max), segment.part(from, to));
         let (reach, mut lowest) =
             (robot.train_reach() + part.rates()[0] + LEAST_SPACING, (f64::INFINITY, false));
-        for (zone, limit) in self.driver.zones_near(part.start, reach) {
+        for (zone, limit) in self.context.zones_near(part.start, reach) {
             let (area, speed) = (&zone.area, limit / swing);
             if speed < lowest.0 && area.clearance(part.start) < reach {
                 let is_outside =
@@ -180,7 +181,7 @@ impl Profiler<'_> {
     fn finish_move(&mut self, segments: &[Segment], profile: &mut Vec<ProfileRow>) {
         let (spans, rows) = (std::mem::take(&mut self.spans), std::mem::take(&mut self.rows));
         self.rows.extend(rows.last());
-        let speeds = match self.driver.vehicle.robot.max_jerk() {
+        let speeds = match self.context.vehicle.robot.max_jerk() {
             _ if spans.is_empty() => return,
             Some(jerk) => speeds::smooth_speeds(&spans, jerk),
             None => speeds::fastest_speeds(&spans, 1.1),
@@ -194,7 +195,7 @@ impl Profiler<'_> {
             let [left, right] = match known.peek().filter(|it| it.row.distance == distance) {
                 Some(Row { row, .. }) => [row.left, row.right],
                 None => {
-                    self.driver.site.field.corridor(ahead[0].pose_at((distance - offset) / ahead[0].length))
+                    self.context.site.field.corridor(ahead[0].pose_at((distance - offset) / ahead[0].length))
                 }
             };
             profile.push(ProfileRow { distance, speed, left, right });

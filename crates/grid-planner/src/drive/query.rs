@@ -9,12 +9,12 @@ use wayfold_map::{MAX_SPAN, NearWalls, SWEEP_TOLERANCE};
 use super::budget::Budget;
 use super::checker::Checker;
 use super::connect::{Drive, Node};
+use super::context::Context;
 use super::discs::Discs;
-use super::driver::Driver;
 use super::escape::Exit;
 use super::leg::Leg;
 use super::path::{Path, Piece};
-use super::{Docking, Stop};
+use super::trip::{Docking, Stop};
 use crate::PlanError;
 
 /// The room beyond the margin that lines and arcs leave for the transitions, as a share of the body's width: for the
@@ -25,8 +25,8 @@ const SLACK: [f64; 2] = [0.004, 0.02];
 const ARRIVED: f64 = 1e-4;
 
 pub(super) struct Query<'a> {
-    pub driver: &'a Driver<'a>,
-    pub discs: &'a Discs<'a>,
+    pub context: &'a Context,
+    pub discs: &'a Discs,
     pub stops: Vec<Stop>,
     pub docking: Docking,
     pub budget: Budget,
@@ -86,14 +86,14 @@ impl Query<'_> {
             route.is_fallback |= is_fallback;
         }
         route.segments.extend(segments);
-        self.driver.time(start, &mut route);
+        self.context.time(start, &mut route);
         Ok(route)
     }
 
     fn check_range(&self) -> Result<(), PlanError> {
         // A field with no obstacles has no bounds, but a profile has a row for every metre.
         let is_on_map = |stop: &Stop| {
-            self.driver.site.field.covers(stop.position)
+            self.context.site.field.covers(stop.position)
                 && stop.heading.is_none_or(f64::is_finite)
                 && (stop.position - self.stops[0].position).norm() <= 2.0 * MAX_SPAN
         };
@@ -103,16 +103,16 @@ impl Query<'_> {
 
     /// The way out of the margin, if the start is inside it, and the poses that the route may go on from.
     pub fn set_off(&self, stop: usize) -> Option<(Exit, Vec<Pose>)> {
-        let (driver, depart) = (self.driver, self.docking.depart);
-        let poses = driver.poses_at(&self.stops[stop], true);
+        let (context, depart) = (self.context, self.docking.depart);
+        let poses = context.poses_at(&self.stops[stop], true);
         if !poses.is_empty() {
             return Some((Exit::default(), poses));
         }
-        let mut exits = driver.exits(driver.roomiest(&self.stops[stop]).0);
+        let mut exits = context.exits(context.roomiest(&self.stops[stop]).0);
         let departs = |exit: &Exit| matches!(exit.segments[..], [line] if line.reverse == (depart < 0.0));
         exits.retain(|exit| depart == 0.0 || departs(exit));
         // From a gap that is too narrow for the margin, the shortest way out may be on the wrong side.
-        let goals = self.stops.get(stop + 1).map_or(Vec::new(), |next| driver.poses_at(next, false));
+        let goals = self.stops.get(stop + 1).map_or(Vec::new(), |next| context.poses_at(next, false));
         let leads_on = exits.iter().position(|exit| self.discs.connects([exit.end], &goals));
         let exit = exits.into_iter().nth(leads_on.unwrap_or(0))?;
         let end = exit.end;
@@ -120,19 +120,19 @@ impl Query<'_> {
     }
 
     fn choices(&self) -> Result<(Exit, Choices), PlanError> {
-        let (driver, last, Docking { depart, approach, .. }) =
-            (self.driver, self.stops.len() - 1, self.docking);
+        let (context, last, Docking { depart, approach, .. }) =
+            (self.context, self.stops.len() - 1, self.docking);
         let blocked = |stop: usize| PlanError::Blocked {
             stop,
             at: self.stops[stop].position,
-            obstruction: driver.obstruction(&self.stops[stop], stop == 0),
+            obstruction: context.obstruction(&self.stops[stop], stop == 0),
         };
         let (exit, starts) = self.set_off(0).ok_or_else(|| blocked(0))?;
         let mut poses = vec![starts.into_iter().map(|pose| (pose, 0.0)).collect::<Vec<_>>()];
         for stop in 1..=last {
             let mut here: Vec<_> = self
                 .likely_poses(stop)
-                .chain(driver.poses_at(&self.stops[stop], false))
+                .chain(context.poses_at(&self.stops[stop], false))
                 .map(|pose| (pose, 0.0))
                 .collect();
             here.extend(self.tolerated(poses[stop - 1][0].0).into_iter().filter(|_| stop == last));
@@ -144,17 +144,18 @@ impl Query<'_> {
         for (stop, travel, outwards) in
             [(0, straights[0], 1.0), (last, straights[1], -1.0)].into_iter().filter(|it| it.1 != 0.0)
         {
-            let is_allowed = (travel > 0.0 || driver.vehicle.robot.may_reverse()) && travel.abs() <= MAX_SPAN;
+            let is_allowed =
+                (travel > 0.0 || context.vehicle.robot.may_reverse()) && travel.abs() <= MAX_SPAN;
             poses[stop].retain_mut(|(pose, _)| {
                 let (end, robot) = (
                     std::mem::replace(pose, pose.then(&Pose::new(outwards * travel, 0.0, 0.0))),
-                    &driver.vehicle.robot,
+                    &context.vehicle.robot,
                 );
-                let line = driver.vehicle.segment(if stop == 0 { end } else { *pose }, Piece::line(travel));
+                let line = context.vehicle.segment(if stop == 0 { end } else { *pose }, Piece::line(travel));
                 is_allowed
-                    && driver.fits(*pose)
-                    && driver.site.field.sweeps_clear(&robot.footprint, &line, robot.margin)
-                    && driver.goes_the_right_way(&line, 1e-6)
+                    && context.fits(*pose)
+                    && context.site.field.sweeps_clear(&robot.footprint, &line, robot.margin)
+                    && context.goes_the_right_way(&line, 1e-6)
             });
             if poses[stop].is_empty() {
                 return Err(PlanError::NoStraight { stop, travel });
@@ -181,7 +182,7 @@ impl Query<'_> {
             headings.extend(next.heading.map(|last| leaving + wrap(leaving - last.rem_euclid(TAU))));
         }
         let poses = headings.into_iter().map(move |heading| Pose { position: here.position, heading });
-        poses.filter(move |&pose| here.heading.is_none() && self.driver.fits(pose))
+        poses.filter(move |&pose| here.heading.is_none() && self.context.fits(pose))
     }
 
     /// Other poses within the goal's tolerance, each with a cost, so that the goal itself is preferred.
@@ -209,17 +210,17 @@ impl Query<'_> {
         let plain = [from, straight_on].into_iter().filter(is_near).map(|pose| (pose, 0.0));
         plain
             .chain(poses.skip(1).map(|pose| (pose, COST)))
-            .filter(|&(pose, _)| self.driver.fits(pose))
+            .filter(|&(pose, _)| self.context.fits(pose))
             .collect()
     }
 
     /// Its margins are no wider than the stops allow.
     fn checker(&self, choices: &Choices, angles: HitchAngles) -> Checker<'_> {
-        let (driver, robot) = (self.driver, &self.driver.vehicle.robot);
+        let (context, robot) = (self.context, &self.context.vehicle.robot);
         let [slack, behind] = SLACK.map(|share| share * robot.footprint.bounds().size().y);
         let margin = robot.margin.max(2.0 * SWEEP_TOLERANCE);
         let clearance = |&(pose, _): &(Pose, f64)| {
-            driver.site.field.body_clearance(&robot.footprint, pose, margin + 2.0 * slack)
+            context.site.field.body_clearance(&robot.footprint, pose, margin + 2.0 * slack)
         };
         let tightest = choices
             .poses
@@ -227,10 +228,10 @@ impl Query<'_> {
             .map(|poses| poses.iter().map(clearance).fold(0.0, f64::max))
             .fold(f64::MAX, f64::min);
         let room =
-            choices.poses[0].iter().map(|&(pose, _)| driver.trailer_room(pose, angles)).fold(0.0, f64::max);
+            choices.poses[0].iter().map(|&(pose, _)| context.trailer_room(pose, angles)).fold(0.0, f64::max);
         let margins =
             [((margin + tightest) / 2.0).min(tightest - 1e-8), robot.margin + behind.min(room / 2.0)];
-        Checker { driver, budget: self.budget.clone(), margins, walls: NearWalls::default() }
+        Checker { context, budget: self.budget.clone(), margins, walls: NearWalls::default() }
     }
 
     fn with_room(&self, checker: &mut Checker<'_>, mut choices: Choices) -> Choices {
@@ -250,7 +251,7 @@ impl Query<'_> {
         angles: HitchAngles,
         may_follow: bool,
     ) -> Result<Sketch, usize> {
-        let (vehicle, last) = (&self.driver.vehicle, choices.poses.len() - 1);
+        let (vehicle, last) = (&self.context.vehicle, choices.poses.len() - 1);
         let [depart, approach] = choices.straights.map(Piece::line);
         let start = |&(pose, cost): &(Pose, f64)| {
             let rest = Drive { cost, ..Drive::new(vehicle.after(pose, depart.undone()), angles) };
@@ -296,8 +297,8 @@ impl Query<'_> {
 
     /// A robot that may reverse can drive any path from its other end. So a route one way means a route the other way.
     async fn sketch_backwards<'a>(&'a self, checker: &mut Checker<'a>, choices: &Choices) -> Option<Sketch> {
-        let vehicle = &self.driver.vehicle;
-        if !vehicle.robot.may_reverse() || vehicle.has_trailers() || !self.driver.site.one_way.is_empty() {
+        let vehicle = &self.context.vehicle;
+        if !vehicle.robot.may_reverse() || vehicle.has_trailers() || !self.context.site.one_way.is_empty() {
             return None;
         }
         let mut mirrored =
@@ -321,7 +322,7 @@ impl Query<'_> {
 
     /// A round robot that turns on the spot can follow the taut route itself, however narrow, if it stops at each bend.
     fn taut(&self, choices: &Choices) -> Option<(Pose, Vec<Segment>, Vec<Route>)> {
-        let vehicle = &self.driver.vehicle;
+        let vehicle = &self.context.vehicle;
         let is_round = vehicle.robot.car().is_none()
             && vehicle.robot.footprint.radius() > 0.0
             && !vehicle.has_trailers();
@@ -346,14 +347,14 @@ impl Query<'_> {
         });
         let is_whole = segments.array_windows().all(|[a, b]| (a.end() - b.start).norm() < ARRIVED)
             && self.arrives(start, &segments);
-        (is_whole && self.driver.faults(&segments, HitchAngles::default()).is_empty())
+        (is_whole && self.context.faults(&segments, HitchAngles::default()).is_empty())
             .then_some((start, segments, guides))
     }
 
     /// Why a leg failed. It tried only some of the headings that are free, which proves nothing of the others.
     fn failure(&self, stop: usize) -> PlanError {
         let ends = [stop, stop + 1]
-            .map(|stop| self.stops.get(stop).map_or(Vec::new(), |stop| self.driver.distinct_poses_at(stop)));
+            .map(|stop| self.stops.get(stop).map_or(Vec::new(), |stop| self.context.distinct_poses_at(stop)));
         let [mut starts, mut goals] = ends;
         if starts.is_empty() {
             starts.extend(self.set_off(stop).into_iter().flat_map(|(_, poses)| poses));

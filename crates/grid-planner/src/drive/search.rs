@@ -83,7 +83,7 @@ impl Checker<'_> {
             }
         }
         search.plant(starts);
-        let vehicle = &search.checker.driver.vehicle;
+        let vehicle = &search.checker.context.vehicle;
         let [to_go, _] = search.heuristic.at(0, starts[0].end.to_world(disc.0));
         let fair = starts[0].cost + vehicle.fair_cost(to_go);
         let (mut expansions, mut most) = (0, most);
@@ -112,7 +112,7 @@ impl Checker<'_> {
             .chain(after.into_iter().map(Piece::undone));
         let (pieces, start): (Vec<_>, _) = (pieces.collect(), &starts[start]);
         let survey = self.survey(start.end, start.angles, &pieces)?;
-        Some((goal, start.extended(&self.driver.vehicle, &pieces, goals[goal].pose, survey)))
+        Some((goal, start.extended(&self.context.vehicle, &pieces, goals[goal].pose, survey)))
     }
 }
 
@@ -123,7 +123,7 @@ impl<'c, 'a> Search<'c, 'a> {
         goals: &'c [Node],
         (center, radius): (Point, f64),
     ) -> Self {
-        let vehicle = &checker.driver.vehicle;
+        let vehicle = &checker.context.vehicle;
         let (body, tightest) = (&vehicle.robot.footprint, vehicle.radius(vehicle.lock));
         let length = (0.45 * body.reach()).max(0.2 * tightest);
         let level = |level: usize| {
@@ -143,7 +143,7 @@ impl<'c, 'a> Search<'c, 'a> {
         let reach = (1.5 * length).max(0.8 * tightest);
         Self {
             steps: (0..LEVELS).map(level).collect(),
-            heuristic: Heuristic::new(checker.driver, radius, ends),
+            heuristic: Heuristic::new(checker.context, radius, ends),
             trees: [(); 2].map(|()| Tree::new(0.7 * length, 0.7 * reach, vehicle.stop_cost())),
             checker,
             goals,
@@ -166,9 +166,9 @@ impl<'c, 'a> Search<'c, 'a> {
     }
 
     fn expand(&mut self, tree: usize, parent: u32) {
-        let (driver, from) = (self.checker.driver, self.trees[tree].states[parent as usize]);
-        let (vehicle, axes, (steps, area)) = (&driver.vehicle, from.pose.axes(), &self.steps[from.level]);
-        self.checker.walls.gather(driver.site.field, axes, *area);
+        let (context, from) = (self.checker.context, self.trees[tree].states[parent as usize]);
+        let (vehicle, axes, (steps, area)) = (&context.vehicle, from.pose.axes(), &self.steps[from.level]);
+        self.checker.walls.gather(&context.site.field, axes, *area);
         for step in steps {
             // The tree from the goal grows backwards in time.
             let driven = |piece: Piece| if tree == 0 { piece } else { piece.undone() };
@@ -196,8 +196,8 @@ impl<'c, 'a> Search<'c, 'a> {
                 Pose { position: axes.to_world(end.position), heading: from.pose.heading + end.heading };
             let angles = match tree {
                 0 => self.checker.keeps_rules(from.pose, from.angles, &[piece]),
-                _ => (driver.site.one_way.is_empty()
-                    || driver.goes_the_right_way(&vehicle.segment(pose, piece.undone()), 0.0))
+                _ => (context.site.one_way.is_empty()
+                    || context.goes_the_right_way(&vehicle.segment(pose, piece.undone()), 0.0))
                 .then_some(from.angles),
             };
             let Some(angles) = angles else { continue };
@@ -223,7 +223,7 @@ impl<'c, 'a> Search<'c, 'a> {
 
     /// Tries to join a state to one nearby in the other tree, and now and then to a root of that.
     fn meet(&mut self, tree: usize, number: u32, turn: usize) {
-        let (vehicle, state) = (&self.checker.driver.vehicle, self.trees[tree].states[number as usize]);
+        let (vehicle, state) = (&self.checker.context.vehicle, self.trees[tree].states[number as usize]);
         let (others, ahead, axes) = (&self.trees[1 - tree], direction(state.pose.heading), state.pose.axes());
         let forwards = if tree == 0 { 1.0 } else { -1.0 };
         let gears =
@@ -252,7 +252,7 @@ impl<'c, 'a> Search<'c, 'a> {
     }
 
     fn join(&mut self, states: [u32; 2]) {
-        let vehicle = &self.checker.driver.vehicle;
+        let vehicle = &self.checker.context.vehicle;
         let [from, to] = [0, 1].map(|tree| self.trees[tree].states[states[tree] as usize]);
         let (limit, distance) = (
             self.best.as_ref().map_or(f64::MAX, |best| best.cost),

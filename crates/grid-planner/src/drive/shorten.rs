@@ -22,7 +22,7 @@ impl Checker<'_> {
         goals: &[Node],
         spread: f64,
     ) -> Vec<(usize, Drive)> {
-        let vehicle = &self.driver.vehicle;
+        let vehicle = &self.context.vehicle;
         let whole_cost = |(goal, drive): &(usize, Drive)| drive.whole_cost(vehicle, &goals[*goal]);
         let mut best = vec![found];
         for pass in 0..MOST_PASSES {
@@ -47,7 +47,7 @@ impl Checker<'_> {
     }
 
     fn nodes_along(&mut self, start: &Drive, pieces: &[Piece], whole_cost: f64, pass: usize) -> Vec<Node> {
-        let vehicle = &self.driver.vehicle;
+        let vehicle = &self.context.vehicle;
         let (mut drive, mut on_path) = (start.clone(), Vec::new());
         for &piece in pieces {
             let extent = piece.length() + vehicle.steady(piece).turn.abs() * vehicle.scale / 2.0;
@@ -76,7 +76,7 @@ impl Checker<'_> {
 
     /// A pose with more room than the middle one of three, and without its wobble.
     fn beside(&mut self, around: &[Node], node: Node) -> Option<Node> {
-        let (vehicle, [before, _, after]) = (&self.driver.vehicle, around.try_into().ok()?);
+        let (vehicle, [before, _, after]) = (&self.context.vehicle, around.try_into().ok()?);
         let (before, after): (Node, Node) = (before, after);
         let [arriving, leaving] = [before.onward?, node.onward?];
         let smoothed = match (arriving, leaving) {

@@ -5,8 +5,8 @@ use std::f64::consts::TAU;
 use wayfold_control::HitchAngles;
 use wayfold_geom::{Pose, direction, heading};
 
-use super::Stop;
-use super::driver::Driver;
+use super::context::Context;
+use super::trip::Stop;
 use crate::Obstruction;
 
 /// A free heading is tried at this many evenly spaced values, and if none fits at more.
@@ -27,7 +27,7 @@ impl Stop {
     }
 }
 
-impl Driver<'_> {
+impl Context {
     /// At the start the trailers are in line, and must fit too.
     fn can_stand(&self, pose: Pose, is_start: bool) -> bool {
         self.fits(pose) && (!is_start || self.trailer_room(pose, HitchAngles::default()) >= 0.0)

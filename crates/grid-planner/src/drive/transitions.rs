@@ -54,7 +54,7 @@ impl Checker<'_> {
         angles: HitchAngles,
         is_rolling: bool,
     ) -> Option<Vec<Segment>> {
-        let vehicle = &self.driver.vehicle;
+        let vehicle = &self.context.vehicle;
         let mut joints = joints(vehicle, path, is_rolling);
         for round in 0..MOST_ROUNDS {
             self.budget.step().await;
@@ -65,7 +65,7 @@ impl Checker<'_> {
                 joints[i].share *= fit(vehicle, path, &mut parts, joints[i], rooms)?;
             }
             let (segments, owners) = place(vehicle, path.start, &parts);
-            let faults = self.driver.faults(&segments, angles);
+            let faults = self.context.faults(&segments, angles);
             if faults.is_empty() {
                 return Some(segments);
             }

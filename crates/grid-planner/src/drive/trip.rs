@@ -4,6 +4,7 @@ use wayfold_geom::{Point, Pose};
 
 /// A place to be at.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Stop {
     /// Of the robot's reference point.
     pub position: Point,
@@ -25,6 +26,7 @@ impl From<Point> for Stop {
 
 /// How a route leaves its start and meets its goal. By default it may turn at once, and ends exactly at the goal.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Docking {
     /// The first so many metres are straight: forwards, or in reverse if it is negative.
     pub depart: f64,

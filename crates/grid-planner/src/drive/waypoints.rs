@@ -29,7 +29,7 @@ impl Checker<'_> {
     /// The poses where the body fits, in order along the guide. `radius` is that of the guide's disc. At an end whose
     /// heading `is_free`, the first or the last of them is in line with that end.
     pub fn waypoints(&mut self, guide: &Route, radius: f64, is_free: [bool; 2]) -> Vec<Node> {
-        let (vehicle, length) = (&self.driver.vehicle, guide.length());
+        let (vehicle, length) = (&self.context.vehicle, guide.length());
         let (scale, mut waypoints) = (vehicle.scale, self.at_gaps(guide, radius));
         for straight in straights(guide, scale / 2.0) {
             let is_end = [straight.along == 0.0, straight.along + straight.length > length - 1e-9];
@@ -68,7 +68,7 @@ impl Checker<'_> {
     /// The start of a straight, once that is in the middle of its aisle, or else has room on both sides; and whether
     /// it is in an aisle.
     fn moved(&mut self, &Straight { start, length, .. }: &Straight, is_fixed: [bool; 2]) -> (Pose, bool) {
-        let vehicle = &self.driver.vehicle;
+        let vehicle = &self.context.vehicle;
         let (widest, inset) = (WIDEST_AISLE * vehicle.robot.footprint.bounds().size().y, vehicle.scale);
         let at = |place: f64| start.then(&Pose::new(place, 0.0, 0.0));
         let is_long = length > 2.5 * inset;
@@ -96,7 +96,7 @@ impl Checker<'_> {
     fn at_gaps(&self, guide: &Route, radius: f64) -> Vec<(f64, Pose, f64)> {
         let (mut waypoints, mut along, mut last) = (Vec::new(), 0.0, None::<Pose>);
         let (scale, beyond) =
-            (self.driver.vehicle.scale, radius / 2.0 + 2.0 * self.driver.vehicle.preferred_clearance);
+            (self.context.vehicle.scale, radius / 2.0 + 2.0 * self.context.vehicle.preferred_clearance);
         for segment in &guide.segments {
             along += segment.length;
             if segment.curvature()[0] == 0.0 {
@@ -107,7 +107,7 @@ impl Checker<'_> {
             let outwards = left_of(direction(middle.heading)) * -side.sign();
             let corner: Point = middle.position - outwards * radius;
             // Looking from beyond the disc's center leaves out the corner's own obstacle.
-            let facing = self.driver.site.field.nearest_towards(
+            let facing = self.context.site.field.nearest_towards(
                 middle.position + outwards * (radius / 2.0),
                 outwards,
                 beyond,

@@ -17,9 +17,9 @@ struct Bridge {
     across: Edge,
 }
 
-impl Grown<'_> {
+impl Grown {
     pub fn blockage(&self, from: Point, to: Point) -> Option<Blockage> {
-        let (walls, frame, way) = (self.walls, self.field.frame(), Edge::new(from, to));
+        let (walls, frame, way) = (&*self.walls, self.field.frame(), Edge::new(from, to));
         let concave = walls.corners().filter(|&corner| !walls.is_convex(corner));
         let pinches: Vec<_> = pinches(walls, concave.collect()).collect();
 

@@ -9,7 +9,7 @@ use crate::Obstruction;
 /// A point that is further than this from room to move is in a crack, and the way out may lead through a wall.
 const LONGEST_NUDGE: f64 = 1e-4;
 
-impl Grown<'_> {
+impl Grown {
     /// Where to plan from for a robot at `place`. That is the place itself, except that a point on an outline
     /// is moved a hair off it, to be clearly on its free side.
     pub fn footing(&self, place: Point) -> Result<Point, Obstruction> {
@@ -100,7 +100,7 @@ impl Grown<'_> {
     /// The places that could be nearest to `place` among those where a disc touches a corner.
     fn round_corner(&self, corner: u32, place: Point, radius: f64) -> impl Iterator<Item = Point> {
         let center = self.walls.corner(corner);
-        let arcs = Rim::new(self.walls, corner, radius, self.grain).arcs.into_iter();
+        let arcs = Rim::new(&*self.walls, corner, radius, self.grain).arcs.into_iter();
         let normals = arcs.flat_map(move |arc| {
             let towards = arc.contains(place - center).then(|| (place - center).normalize());
             [arc.first, arc.last].into_iter().chain(towards)

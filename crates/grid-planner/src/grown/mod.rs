@@ -32,9 +32,10 @@ pub(crate) const ROUNDING: f64 = 8.0 * f64::EPSILON;
 /// Zones treat a point as a disc of this radius, which passes every gap but none of width 0.
 const SPECK: f64 = SEAM / 4.0;
 
-pub(crate) struct Grown<'a> {
-    pub field: &'a Field,
-    pub walls: &'a Walls,
+#[derive(Clone)]
+pub(crate) struct Grown {
+    pub field: Field,
+    pub walls: sync::Arc<Walls>,
     /// In the field's units; exactly 0 for a point.
     pub radius: f64,
     /// The length of a short wall: the size of the field's detail.
@@ -72,9 +73,15 @@ impl Growth {
     }
 }
 
-impl<'a> Grown<'a> {
-    pub fn new(field: &'a Field, growth: Growth) -> Self {
-        Self { field, walls: field.walls(), radius: growth.radius, grain: growth.grain, growth }
+impl Grown {
+    pub fn new(field: &Field, growth: Growth) -> Self {
+        Self {
+            field: field.clone(),
+            walls: field.walls().clone(),
+            radius: growth.radius,
+            grain: growth.grain,
+            growth,
+        }
     }
 
     #[inline]
@@ -97,7 +104,7 @@ impl<'a> Grown<'a> {
     pub fn rim(&self, corner: u32) -> &Rim {
         self.growth
             .rims
-            .get_or_make(corner, || Box::new(Rim::new(self.walls, corner, self.radius, self.grain)))
+            .get_or_make(corner, || Box::new(Rim::new(&*self.walls, corner, self.radius, self.grain)))
     }
 }
 

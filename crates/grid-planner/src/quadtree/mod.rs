@@ -59,7 +59,7 @@ pub(crate) fn contacts(
             let mut rough: Vec<_> = [from, ends[0]].into_iter().chain(turns).chain([ends[1], to]).collect();
             rough.dedup();
             let contacts = tighten(grown, &rough);
-            routes.push((taut::route(grown.field, grown.radius, from, &contacts, to).length(), contacts));
+            routes.push((taut::route(&grown.field, grown.radius, from, &contacts, to).length(), contacts));
         }
     }
     Ok(routes.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, contacts)| contacts))

@@ -35,7 +35,7 @@ enum Occupancy {
 }
 
 pub(super) struct Tree<'a> {
-    grown: &'a Grown<'a>,
+    grown: &'a Grown,
     origin: Point,
     /// The side of a smallest cell.
     unit: f64,
@@ -44,7 +44,7 @@ pub(super) struct Tree<'a> {
 
 impl<'a> Tree<'a> {
     /// The smallest cells are up to half a disc's radius, or for a point a raster's own or the field's detail.
-    pub fn new(grown: &'a Grown<'a>, grid: &Grid) -> Self {
+    pub fn new(grown: &'a Grown, grid: &Grid) -> Self {
         /// No smaller than the cells of the largest raster.
         const MOST_ACROSS: f64 = wayfold_map::MAX_RASTER_SIDE as f64;
         let bounds = grid.bounds();
@@ -124,7 +124,7 @@ impl<'a> Tree<'a> {
     }
 
     fn examine(&mut self, Square { first, side }: Square) -> Occupancy {
-        let (walls, radius) = (self.grown.walls, self.grown.zone_radius());
+        let (walls, radius) = (&*self.grown.walls, self.grown.zone_radius());
         let inner = self.middles([first, first.map(|low| low + side - 1)]).grown(self.unit * (0.5 - RIM));
         let corners = inner.corners();
         let is_inside = |wall: Edge| {

@@ -41,7 +41,7 @@ pub(super) struct Lids {
 impl Lids {
     /// For walls that are as they were built.
     pub fn new(grown: &Grown) -> Self {
-        let (walls, mut lids) = (grown.walls, Self::none(grown));
+        let (walls, mut lids) = (&*grown.walls, Self::none(grown));
         for first in walls.outlines().filter_map(|mut outline| outline.next()) {
             let corners = first..walls.previous(first) + 1;
             let order = |&corner: &u32| (walls.corner(corner).x, walls.corner(corner).y);
@@ -55,7 +55,7 @@ impl Lids {
 
     /// The faces of one chain, whose two ends no lid covers.
     pub fn of_chain(grown: &Grown, chain: u32) -> Vec<Face> {
-        let (walls, corners) = (grown.walls, grown.walls.chain(chain));
+        let (walls, corners) = (&*grown.walls, grown.walls.chain(chain));
         let after = |corner| walls.next(walls.chain(walls.chain_of(corner)).end - 1);
         // An outline keeps at least three faces.
         let fewest =
@@ -98,7 +98,7 @@ impl Lids {
         (corners, last): (&Range<u32>, u32),
         depth_so_far: f64,
     ) -> Option<f64> {
-        let walls = grown.walls;
+        let walls = &*grown.walls;
         let [a, b, c] = [first.from, first.to, second.to].map(|corner| walls.corner(corner));
         // The triangulation would refuse lids that cross by rounding.
         let (turn, lid) = (orientation(a, b, c), Edge::new(a, c));

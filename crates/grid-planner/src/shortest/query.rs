@@ -10,7 +10,7 @@ pub(super) trait EndQuery {
     /// Memory to look round in.
     type Scratch;
 
-    fn grown(&self) -> &Grown<'_>;
+    fn grown(&self) -> &Grown;
 
     /// The end that the search begins at, and the one that it heads for.
     fn ends(&self) -> [Point; 2];
@@ -45,7 +45,7 @@ pub(super) trait EndQuery {
     /// Whether a robot that touches a corner at this normal is in one of the own pockets, or hangs over its lid.
     #[inline]
     fn is_within(&self, corner: u32, normal: Vector) -> bool {
-        let Grown { radius, walls, .. } = *self.grown();
+        let Grown { radius, ref walls, .. } = *self.grown();
         let is_under = |lid: Edge| lid.is_near(walls.corner(corner) + normal * radius, radius - TOUCH / 2.0);
         self.cone_of_own(corner).is_some_and(|lidded| !lidded.contains(normal))
             || (radius > 0.0 && self.own_lids().any(is_under))

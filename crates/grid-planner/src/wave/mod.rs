@@ -53,7 +53,7 @@ type Stretch = ([Point; 2], FxHashSet<CellIndex>);
 
 /// A route of clear straight lines, built from the start onwards.
 struct Rough<'a> {
-    grown: &'a Grown<'a>,
+    grown: &'a Grown,
     costs: WaveCosts,
     finest: f64,
     points: Vec<Point>,

@@ -23,7 +23,7 @@ struct Peg {
 }
 
 struct TautString<'a> {
-    grown: &'a Grown<'a>,
+    grown: &'a Grown,
     /// A little less than the rough route's clearance, so that the free end never touches a grown obstacle.
     radius: f64,
     start: Point,
@@ -81,7 +81,7 @@ impl TautString<'_> {
 
     /// The first corner that the string meets as it turns to `side` by less than `limit`.
     fn first_catch(&self, line: Edge, side: Side, mut limit: f64) -> Option<Peg> {
-        let (walls, (pivot, offset)) = (self.grown.walls, self.pivot());
+        let (walls, (pivot, offset)) = (&*self.grown.walls, self.pivot());
         let mut best = None;
         for (corner, wall) in
             walls.matching(near_triangle([pivot, line.from, line.to], 2.0 * self.radius + TOUCH))

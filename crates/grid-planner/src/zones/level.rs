@@ -29,7 +29,7 @@ struct CellPart<'a> {
 }
 
 pub(crate) struct Level<'a> {
-    grown: &'a Grown<'a>,
+    grown: &'a Grown,
     size: f64,
     band: Band<'a>,
     pub ends: [Point; 2],
@@ -42,7 +42,7 @@ impl<'a> Level<'a> {
     /// How many cells lie along the side of one of the next larger size.
     pub const SPLIT: i64 = 4;
 
-    pub fn new(grown: &'a Grown<'a>, size: f64, band: Band<'a>, ends: [Point; 2]) -> Self {
+    pub fn new(grown: &'a Grown, size: f64, band: Band<'a>, ends: [Point; 2]) -> Self {
         Self {
             grown,
             size,

@@ -31,6 +31,14 @@ fn rover() -> Robot {
     robot(Chassis::Differential(Differential { max_turn_rate: 1.0, max_turn_accel: 1.0, max_jerk: None }))
 }
 
+fn smooth_rover(jerk: f64) -> Robot {
+    robot(Chassis::Differential(Differential {
+        max_turn_rate: 1.0,
+        max_turn_accel: 1.0,
+        max_jerk: Some(jerk),
+    }))
+}
+
 fn field(obstacles: impl IntoIterator<Item = Obstacle>) -> Field {
     Field::builder().obstacles(obstacles).build().unwrap()
 }

@@ -1,7 +1,7 @@
 use grid_planner::check::{self, Rule};
 use grid_planner::*;
 
-use crate::{car, field, post, rover, rule, slow_zone};
+use crate::{car, field, post, rover, rule, slow_zone, smooth_rover};
 
 const STRAIGHT: Bend = Bend::Constant(0.0);
 
@@ -49,6 +49,15 @@ fn a_car_must_be_able_to_steer_the_shape() {
     ] {
         assert_eq!(in_the_open(&car(), &chain(&pieces)), expected, "{pieces:?}");
     }
+}
+
+#[test]
+fn a_step_of_the_acceleration_must_be_within_the_jerk() {
+    // The acceleration goes from 0.5 to -0.5 at the middle row.
+    let route = driven(&[(2.0, STRAIGHT)], &[0.0, 1.0, 0.0]);
+    let verdicts = [10.5, 9.5, 4.5].map(|jerk| check::route(&field([]), &smooth_rover(jerk), &[], &route));
+    let places = verdicts.map(|verdict| verdict.err().map(|it| (it.rule, it.distance)));
+    assert_eq!(places, [None, Some((Rule::Jerk, 1.0)), Some((Rule::Jerk, 0.0))]);
 }
 
 #[test]

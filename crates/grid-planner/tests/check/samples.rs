@@ -3,7 +3,7 @@ use std::f64::consts::FRAC_PI_2;
 use grid_planner::check::{self, Rule, Sample};
 use grid_planner::*;
 
-use crate::{car, field, post, rover, rule, slow_zone};
+use crate::{car, field, post, rover, rule, slow_zone, smooth_rover};
 
 fn place(x: f64, y: f64) -> Sample {
     Sample { position: Point::new(x, y), heading: None, time: None, speed: None }
@@ -41,6 +41,8 @@ fn rounding_breaks_no_limit_and_hides_no_excess() {
         |t: f64| if t < 1.0 { Pose::new(0.9 * (t - 1.0), 0.0, 0.0) } else { on_arc(1.0, 0.9 * (t - 1.0)) };
     for (robot, samples, expected) in [
         (car(), timed(|t| on_arc(1.0, t)), None),
+        (smooth_rover(0.3), timed(|t| on_arc(0.0, 0.05 * t * t * t)), None),
+        (smooth_rover(0.25), timed(|t| on_arc(0.0, 0.05 * t * t * t)), Some(Rule::Jerk)),
         (car(), timed(|t| on_arc(0.0, 2.0 * t - t * t / 2.0)), None),
         (car(), timed(|t| on_arc(0.0, 2.05 * t)), Some(Rule::Speed)),
         (car(), timed(|t| on_arc(0.0, 1.7 * t - 0.55 * t * t)), Some(Rule::Accel)),

@@ -2,7 +2,7 @@
 
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use grid_planner::{
     Field, Frame, Method, Obstacle, PlanError, Planner, Point, Raster, WaveCosts, Work, Workspace,
@@ -74,7 +74,7 @@ fn a_budget_or_an_observer_stops_every_method() {
                 ControlFlow::Continue(())
             }
         };
-        assert_eq!(planner().with_observer(&impatient).route(from, to), Err(PlanError::Stopped));
+        assert_eq!(planner().with_observer(impatient).route(from, to), Err(PlanError::Stopped));
     }
     assert_eq!(
         Planner::new(&field, 0.0).unwrap().with_budget(40).distances(&[from, to]),
@@ -107,17 +107,18 @@ fn preparing_reports_its_progress_and_may_be_broken_off() {
     let [from, to] = far_ends(200);
     let shortest = Planner::new(hall.field(), 0.3).unwrap().route(from, to).unwrap().length();
     for limit in [0.3, 1.0] {
-        let furthest = Mutex::new(0.0);
-        let observer = |work| match work {
+        let furthest = Arc::new(Mutex::new(0.0));
+        let reported = furthest.clone();
+        let observer = move |work| match work {
             Work::Preparing(done) if done > limit => ControlFlow::Break(()),
             Work::Preparing(done) => {
-                *furthest.lock().unwrap() = done;
+                *reported.lock().unwrap() = done;
                 ControlFlow::Continue(())
             }
             _ => ControlFlow::Continue(()),
         };
         let mut planner =
-            hall.planner(0.3).unwrap().with_observer(&observer).with_threads(NonZeroUsize::new(2).unwrap());
+            hall.planner(0.3).unwrap().with_observer(observer).with_threads(NonZeroUsize::new(2).unwrap());
         planner.prepare();
         assert!((limit - 0.15..=limit).contains(&*furthest.lock().unwrap()));
         assert!((planner.route(from, to).unwrap().length() - shortest).abs() < 1e-4);

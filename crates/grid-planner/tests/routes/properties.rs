@@ -11,7 +11,7 @@ use crate::world::{Placement, World, continuous, fenced, large, lattice};
 const SAME_LENGTH: f64 = 2e-4;
 
 /// Every way of planning, with its name and whether it promises the shortest route.
-pub fn planners(field: &Field, radius: f64) -> [(&str, Planner<'_>, bool); 5] {
+pub fn planners(field: &Field, radius: f64) -> [(&str, Planner, bool); 5] {
     let planner = |method| Planner::new(field, radius).unwrap().with_method(method);
     let mut prepared = planner(Method::Shortest);
     prepared.prepare();

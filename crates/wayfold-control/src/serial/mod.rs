@@ -1,8 +1,9 @@
-//! Observations and decisions for serde, in the form of `wayfold pilot`'s lines. The format must describe itself, as JSON
-//! and CBOR do.
+//! Robots, observations and decisions for serde. The last two have the form of `wayfold pilot`'s lines, and need a format
+//! that describes itself, as JSON and CBOR do.
 
 mod decision;
 mod number;
 mod observation;
+mod robot;
 
 pub(crate) use decision::name;

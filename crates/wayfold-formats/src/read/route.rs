@@ -65,6 +65,7 @@ struct Record {
     status: Option<String>,
     origin: Option<[f64; 2]>,
     metres_per_unit: Option<f64>,
+    limits_jerk: Option<bool>,
     segments: Option<Vec<SegmentRecord>>,
     #[serde(default)]
     profile: Vec<[f64; 4]>,
@@ -127,6 +128,7 @@ impl Record {
         };
         let mut route = Route::new((1..).zip(records).map(segment).collect::<Result<_, _>>()?, Vec::new());
         let row = |&[distance, speed, left, right]: &[f64; 4]| ProfileRow { distance, speed, left, right };
+        route.limits_jerk = self.limits_jerk;
         route.profile = self.profile.iter().map(row).collect();
         Ok(Some(route))
     }

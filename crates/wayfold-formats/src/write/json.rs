@@ -16,6 +16,8 @@ struct Record<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     outline_stray: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    limits_jerk: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     fell_back_to: Option<&'static str>,
     query_us: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -84,6 +86,7 @@ pub(super) fn append(answer: &Answer<'_>, coordinates: &Coordinates, text: &mut 
         length: route.map(|route| route.length()),
         duration: route.and_then(|route| route.duration()),
         outline_stray: answer.outline_stray,
+        limits_jerk: route.and_then(|route| route.limits_jerk),
         fell_back_to: route.filter(|route| route.is_fallback).map(|_| "wave"),
         query_us: answer.query_us,
         origin: coordinates.origin().map(Into::into),

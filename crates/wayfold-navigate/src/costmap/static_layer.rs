@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use grid_planner::LiveField;
 use rustc_hash::FxHashMap;
-use wayfold_geom::{Axes, Bounds, Edge, Point, Pose};
+use wayfold_geom::{Axes, Bounds, Point, Pose};
 
 use super::tile::{Distances, Lattice, TILE, TILE_CELLS, TileKey, split, trim};
 
@@ -113,11 +113,8 @@ impl StaticLayer {
     }
 
     fn make(&self, key: TileKey) -> Option<Box<Tile>> {
-        let (area, frame) = (self.lattice.bounds_of(key).grown(self.farthest), self.map.frame());
-        let in_field = Bounds::around(area.corners().map(|corner| frame.to_field(corner)));
-        let walls = self.map.walls().in_box(in_field);
-        let walls: Vec<_> =
-            walls.map(|(_, wall)| Edge::new(frame.to_world(wall.from), frame.to_world(wall.to))).collect();
+        let area = self.lattice.bounds_of(key).grown(self.farthest);
+        let walls: Vec<_> = self.map.edges_in(area).collect();
         let along = walls.iter().flat_map(|wall| {
             let (spacing, length) = (0.7 * self.lattice.cell, wall.length());
             let (middle, step) = (wall.nearest(area.center()), wall.step() * (spacing / length));

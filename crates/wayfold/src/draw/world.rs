@@ -25,7 +25,7 @@ pub fn draw_map(drawing: &mut Drawing, field: &Field, view: &Viewport) {
     // An edge keeps thin walls in sight, but where corners crowd it would darken the free space too.
     const PIXELS_A_CORNER: f64 = 12.0;
     let area = (field.bounds().size() * view.scale()).product();
-    let corners = field.walls().len() as f64;
+    let corners = field.corner_count() as f64;
     let is_crowded = corners > 10_000.0 && area < PIXELS_A_CORNER * corners;
     drawing.draw(view.obstacles(field), if is_crowded { Style::fill(palette::OBSTACLE) } else { OBSTACLE });
 }

@@ -8,13 +8,13 @@ use grid_planner::{
 };
 use wayfold_map::SEAM;
 
-pub enum AnyPlanner<'a> {
-    Disc { planner: Box<Planner<'a>>, radius: f64 },
-    Body { planner: Box<DrivePlanner<'a>>, robot: &'a Robot, smoothing: Smoothing },
+pub enum AnyPlanner {
+    Disc { planner: Box<Planner>, radius: f64 },
+    Body { planner: Box<DrivePlanner>, robot: Box<Robot>, smoothing: Smoothing },
 }
 
-impl<'a> AnyPlanner<'a> {
-    pub fn robot(&self) -> Option<&'a Robot> {
+impl AnyPlanner {
+    pub fn robot(&self) -> Option<&Robot> {
         if let Self::Body { robot, .. } = self { Some(robot) } else { None }
     }
 
@@ -66,14 +66,14 @@ impl<'a> AnyPlanner<'a> {
     }
 
     /// A planner for the same robot on another field, with the default options.
-    pub fn on(&self, field: &'a Field) -> Option<Self> {
+    pub fn on(&self, field: &Field) -> Option<Self> {
         Some(match *self {
             Self::Disc { radius, .. } => {
                 Self::Disc { planner: Box::new(Planner::new(field, radius).ok()?), radius }
             }
-            Self::Body { robot, .. } => {
+            Self::Body { ref robot, .. } => {
                 let planner = Box::new(DrivePlanner::new(field, robot));
-                Self::Body { planner, robot, smoothing: Smoothing::default() }
+                Self::Body { planner, robot: robot.clone(), smoothing: Smoothing::default() }
             }
         })
     }

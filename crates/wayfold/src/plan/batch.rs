@@ -8,8 +8,9 @@ use grid_planner::{Docking, PlanError, Stop};
 use rayon::prelude::*;
 use wayfold_formats::{Encoder, OrderHeader, Query, Visit, WriteError, write_station_order};
 
-use super::router::Diagnosis;
-use super::{BadStops, Outcome, Router, Totals};
+use super::outcome::Outcome;
+use super::router::{BadStops, Diagnosis, Router};
+use super::totals::Totals;
 
 /// Few enough that slow queries are shared evenly among threads, and that a chunk stays in the cache.
 const QUERIES_IN_A_CHUNK: usize = 4;
@@ -51,8 +52,8 @@ pub struct AnswerChunk {
 }
 
 /// Queries whose ends are all on the map.
-pub struct Batch<'a> {
-    router: Router<'a>,
+pub struct Batch {
+    router: Router,
     /// Each query's line, and its ends on the field's plane.
     queries: Vec<(usize, [Stop; 2], Docking)>,
     pool: Option<rayon::ThreadPool>,
@@ -61,9 +62,9 @@ pub struct Batch<'a> {
     chunk_size: usize,
 }
 
-impl<'a> Batch<'a> {
+impl Batch {
     /// Checks every query, so that a bad one is refused before any is answered.
-    pub fn new(router: Router<'a>, queries: &[Query], threads: NonZeroUsize) -> Result<Self, BatchError> {
+    pub fn new(router: Router, queries: &[Query], threads: NonZeroUsize) -> Result<Self, BatchError> {
         let locate = |query: &Query| {
             let (ends, docking) =
                 router.locate_query(query).map_err(|error| BatchError::Stops(query.line, error))?;
@@ -100,7 +101,7 @@ impl<'a> Batch<'a> {
     }
 
     /// The router that answers the queries.
-    pub fn router(&self) -> &Router<'a> {
+    pub fn router(&self) -> &Router {
         &self.router
     }
 
@@ -144,7 +145,7 @@ impl<'a> Batch<'a> {
         let (order_id, header_id) =
             (format!("{}-{}", first.order_id, index + 1), first.header_id.wrapping_add(index as u32));
         let header = OrderHeader { order_id, header_id, ..first.clone() };
-        Some(write_station_order(self.router.map, robot, &outcome.answer(), &header, visits.get(index)))
+        Some(write_station_order(&self.router.map, robot, &outcome.answer(), &header, visits.get(index)))
     }
 
     fn fill(&self, chunk: &mut AnswerChunk, first: usize, encoders: &[Encoder<'_>]) {

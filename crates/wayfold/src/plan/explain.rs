@@ -7,17 +7,17 @@ use super::any_planner::AnyPlanner;
 use super::blame::Blame;
 use crate::words::{degrees, size, size_rounded_down, stop_name};
 
-pub struct Explainer<'a, 'map> {
+pub struct Explainer<'a> {
     pub map: &'a Map,
-    pub planner: &'a AnyPlanner<'map>,
+    pub planner: &'a AnyPlanner,
     pub stops: &'a [Stop],
-    pub blame: &'a Blame<'map>,
+    pub blame: &'a Blame,
 }
 
-impl Explainer<'_, '_> {
+impl Explainer<'_> {
     pub fn explain(&self, error: &PlanError, blockage: Option<Blockage>) -> Failure {
         let mut failure = self.describe(error, blockage);
-        let cautions = self.blame.cautions(self.planner, self.stops, error);
+        let cautions = self.blame.cautions(self.map, self.planner, self.stops, error);
         failure.reason.extend(cautions.iter().map(|&caution| remedy(caution)));
         failure
     }

@@ -7,8 +7,7 @@ use rayon::prelude::*;
 use wayfold_formats::{MatrixRow, Place};
 
 use super::any_planner::AnyPlanner;
-use super::router::Diagnosis;
-use super::{BadStops, Router};
+use super::router::{BadStops, Diagnosis, Router};
 
 /// A robot's table takes a query for each cell.
 const MOST_STATIONS: usize = 1000;
@@ -49,13 +48,13 @@ enum Cells {
 
 impl<'a> Matrix<'a> {
     /// A place where the robot does not fit has no distances, and its row says why.
-    pub fn new(router: &Router<'_>, places: &'a [Place]) -> Result<Self, MatrixError> {
+    pub fn new(router: &Router, places: &'a [Place]) -> Result<Self, MatrixError> {
         Self::with_threads(router, places, NonZeroUsize::MIN)
     }
 
     /// The same with a robot's routes shared among threads. A disc's planner has [its own](Router::with_planner).
     pub fn with_threads(
-        router: &Router<'_>,
+        router: &Router,
         places: &'a [Place],
         threads: NonZeroUsize,
     ) -> Result<Self, MatrixError> {
@@ -125,7 +124,7 @@ impl<'a> Matrix<'a> {
 }
 
 fn drives(
-    router: &Router<'_>,
+    router: &Router,
     stations: &[(Stop, Docking)],
     threads: NonZeroUsize,
 ) -> Result<Vec<Vec<Option<[f64; 2]>>>, MatrixError> {

@@ -1,6 +1,6 @@
-//! A planner on a map, spoken to in the map's own coordinates.
+//! A planner whose stops are in the coordinates of the map's file.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use grid_planner::{
     Blockage, Docking, DrivePlanner, Method, PlanError, Planner, Point, RadiusError, Robot, Smoothing, Stop,
@@ -8,10 +8,10 @@ use grid_planner::{
 };
 use wayfold_formats::{Map, Query};
 
-use super::Outcome;
 use super::any_planner::AnyPlanner;
 use super::blame::Blame;
 use super::explain::Explainer;
+use super::outcome::Outcome;
 use crate::words::stop_name;
 
 /// In metres. A profile has a row for each, so this bounds the size of an answer.
@@ -23,32 +23,43 @@ const LONGEST_STRAIGHT: f64 = 1e3;
 #[error("{0}")]
 pub struct BadStops(String);
 
-/// Plans for one robot on one map. Stops are given in the map's own coordinates.
-pub struct Router<'a> {
-    pub(super) map: &'a Map,
-    pub(super) planner: AnyPlanner<'a>,
-    blame: Blame<'a>,
+/// Plans for one robot on one map, which it shares and does not borrow. Stops are given in the map's own coordinates.
+pub struct Router {
+    pub(super) map: Map,
+    pub(super) planner: AnyPlanner,
+    blame: Blame,
+    clock: fn() -> Duration,
 }
 
-impl<'a> Router<'a> {
+impl Router {
     /// A router for a disc of this radius, in metres or on a grid in cells; 0 is a point.
-    pub fn new(map: &'a Map, radius: f64, method: Method) -> Result<Self, RadiusError> {
+    pub fn new(map: &Map, radius: f64, method: Method) -> Result<Self, RadiusError> {
         let planner = Planner::new(&map.field, radius)?.with_method(method);
         let planner = AnyPlanner::Disc { planner: Box::new(planner), radius };
-        Ok(Self { map, planner, blame: Blame::new(map) })
+        Ok(Self::with(map, planner))
     }
 
     /// A router whose routes this robot can drive, with their speeds.
-    pub fn for_robot(map: &'a Map, robot: &'a Robot, method: Method, smoothing: Smoothing) -> Self {
-        let planner = DrivePlanner::on(crate::site(map), robot).with_method(method).with_smoothing(smoothing);
-        let planner = AnyPlanner::Body { planner: Box::new(planner), robot, smoothing };
-        Self { map, planner, blame: Blame::new(map) }
+    pub fn for_robot(map: &Map, robot: &Robot, method: Method, smoothing: Smoothing) -> Self {
+        let planner = DrivePlanner::on(map.into(), robot).with_method(method).with_smoothing(smoothing);
+        let planner = AnyPlanner::Body { planner: Box::new(planner), robot: robot.clone().into(), smoothing };
+        Self::with(map, planner)
+    }
+
+    fn with(map: &Map, planner: AnyPlanner) -> Self {
+        Self { map: map.clone(), planner, blame: Blame::new(map), clock: || Duration::ZERO }
+    }
+
+    /// The same router, which times its work by `clock`: the time since any fixed moment. Without one, all times are 0.
+    #[must_use]
+    pub fn with_clock(self, clock: fn() -> Duration) -> Self {
+        Self { clock, ..self }
     }
 
     /// The same router with its planner's options set, such as a [tolerance](Planner::with_tolerance), a budget or
     /// threads. A router for a robot with a body has none, and stays as it is.
     #[must_use]
-    pub fn with_planner(self, adjust: impl FnOnce(Planner<'a>) -> Planner<'a>) -> Self {
+    pub fn with_planner(self, adjust: impl FnOnce(Planner) -> Planner) -> Self {
         let planner = match self.planner {
             AnyPlanner::Disc { planner, radius } => {
                 AnyPlanner::Disc { planner: Box::new(adjust(*planner)), radius }
@@ -61,7 +72,7 @@ impl<'a> Router<'a> {
     /// The same for a router for a robot with a body, such as its
     /// [preferred clearance](DrivePlanner::with_preferred_clearance).
     #[must_use]
-    pub fn with_drive_planner(self, adjust: impl FnOnce(DrivePlanner<'a>) -> DrivePlanner<'a>) -> Self {
+    pub fn with_drive_planner(self, adjust: impl FnOnce(DrivePlanner) -> DrivePlanner) -> Self {
         let planner = match self.planner {
             AnyPlanner::Body { planner, robot, smoothing } => {
                 AnyPlanner::Body { planner: Box::new(adjust(*planner)), robot, smoothing }
@@ -73,10 +84,10 @@ impl<'a> Router<'a> {
 
     /// Does the work that many queries share, and tells how long it took. Answers are the same without it.
     pub fn prepare(&mut self) -> Duration {
-        let start = Instant::now();
+        let start = (self.clock)();
         self.planner.prepare();
         self.blame.prepares = true;
-        start.elapsed()
+        (self.clock)().saturating_sub(start)
     }
 
     /// Plans from the first stop, through any between, to the last. If the way is closed, it finds out where.
@@ -110,7 +121,7 @@ impl<'a> Router<'a> {
     }
 
     /// The robot, unless it is a plain disc.
-    pub fn robot(&self) -> Option<&'a Robot> {
+    pub fn robot(&self) -> Option<&Robot> {
         self.planner.robot()
     }
 
@@ -142,7 +153,7 @@ impl<'a> Router<'a> {
 
     /// The stops on the field's plane.
     pub(super) fn locate(&self, stops: &[Stop]) -> Result<Vec<Stop>, BadStops> {
-        let Map { field, coordinates, .. } = self.map;
+        let Map { field, coordinates, .. } = &self.map;
         let locate = |(stop, &Stop { position: place, heading }): (usize, &Stop)| {
             let position =
                 coordinates.to_plane(place).filter(|&point| field.covers(point)).ok_or_else(|| {
@@ -163,9 +174,9 @@ impl<'a> Router<'a> {
     }
 
     pub(super) fn answer(&self, stops: &[Stop], docking: Docking, diagnosis: Diagnosis) -> Outcome {
-        let start = Instant::now();
+        let start = (self.clock)();
         let result = self.planner.route(stops, docking);
-        let query_us = start.elapsed().as_nanos() as f64 / 1e3;
+        let query_us = (self.clock)().saturating_sub(start).as_nanos() as f64 / 1e3;
 
         let (error, blockage) = match (result.as_ref().err(), diagnosis) {
             (Some(&PlanError::NoRoute { stop }), Diagnosis::Full) => {
@@ -175,7 +186,7 @@ impl<'a> Router<'a> {
             _ => (None, None),
         };
         let result = error.map_or(result, Err);
-        let explainer = Explainer { map: self.map, planner: &self.planner, stops, blame: &self.blame };
+        let explainer = Explainer { map: &self.map, planner: &self.planner, stops, blame: &self.blame };
         let failure = result.as_ref().err().map(|error| explainer.explain(error, blockage));
         let outline_stray = result.as_ref().ok().and_then(|route| self.planner.outline_stray(route));
         let (stops, headings) = stops.iter().map(|stop| (stop.position, stop.heading)).unzip();

@@ -114,7 +114,7 @@ impl Run {
     }
 }
 
-fn prepared(field: &Field, radius: f64, method: Method) -> Result<Planner<'_>> {
+fn prepared(field: &Field, radius: f64, method: Method) -> Result<Planner> {
     let mut planner = Planner::new(field, radius)?.with_method(method);
     planner.prepare();
     Ok(planner)

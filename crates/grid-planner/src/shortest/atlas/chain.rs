@@ -103,7 +103,7 @@ impl<'a> AtlasGraph<'a> {
 
     /// The face that a wall is or lies under.
     pub(super) fn pocket(&self, wall: u32) -> Pocket {
-        let (walls, (lidded, face)) = (self.grown.walls, self.face_of(wall));
+        let (walls, (lidded, face)) = (&*self.grown.walls, self.face_of(wall));
         let past =
             lidded.corners.get(face + 1).copied().unwrap_or_else(|| walls.chain(walls.chain_of(wall)).end);
         let lid = Edge::new(lidded.places[face], lidded.places[face + 1]);

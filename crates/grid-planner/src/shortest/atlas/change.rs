@@ -14,7 +14,7 @@ impl Atlas {
     /// Redoes the lids near the changes, and forgets the steps of every post that had a difference in view.
     /// A prepared atlas finds them again at once.
     pub fn update(&mut self, grown: &Grown, splices: &[Splice]) {
-        let (walls, reach) = (grown.walls, 2.0 * grown.radius + lids::depth(grown) + 1e-3);
+        let (walls, reach) = (&*grown.walls, 2.0 * grown.radius + lids::depth(grown) + 1e-3);
         self.chains.make_room(walls.chain_numbers() as usize);
         let near = splices
             .iter()

@@ -138,7 +138,7 @@ impl Query<'_> {
 impl EndQuery for Query<'_> {
     type Scratch = Scratch;
 
-    fn grown(&self) -> &Grown<'_> {
+    fn grown(&self) -> &Grown {
         self.visibility.graph.grown
     }
 

@@ -61,7 +61,7 @@ impl Visibility<'_> {
     pub fn cone(&self, corner: u32) -> Arc {
         let grown = self.graph.grown;
         if self.has(corner) {
-            Arc::of_corner(grown.walls, corner, grown.radius)
+            Arc::of_corner(&*grown.walls, corner, grown.radius)
         } else {
             self.graph.vertex(corner).cone
         }
@@ -76,7 +76,7 @@ impl Visibility<'_> {
     }
 
     fn neighbours(&self, corner: u32) -> [u32; 2] {
-        let walls = self.graph.grown.walls;
+        let walls = &*self.graph.grown.walls;
         let is_bare = |wall: u32| self.lifted.iter().any(|pocket| pocket.walls.contains(&wall));
         let before = Some(walls.previous(corner))
             .filter(|&wall| is_bare(wall))
@@ -173,7 +173,7 @@ impl Visibility<'_> {
     /// For each time that the outlines pass through a place, the corners before and after. Rounding can make them
     /// pass twice where thin lines meet, and a face that is seen edge on from there hides nothing by itself.
     fn touching(&self, at: Point) -> impl Iterator<Item = [u32; 2]> {
-        let walls = self.graph.grown.walls;
+        let walls = &*self.graph.grown.walls;
         walls.in_box(Bounds::around([at])).filter_map(move |(wall, Edge { from, to })| {
             let is_between = || (from - at).dot(&(to - at)) < 0.0 && orientation(from, to, at) == 0.0;
             if from == at {

@@ -72,7 +72,7 @@ impl Seen {
 #[derive(Clone, Copy)]
 pub(crate) struct AtlasGraph<'a> {
     atlas: &'a Atlas,
-    grown: &'a Grown<'a>,
+    grown: &'a Grown,
 }
 
 impl Atlas {
@@ -89,7 +89,7 @@ impl Atlas {
         }
     }
 
-    pub fn of<'a>(&'a self, grown: &'a Grown<'a>) -> AtlasGraph<'a> {
+    pub fn of<'a>(&'a self, grown: &'a Grown) -> AtlasGraph<'a> {
         AtlasGraph { atlas: self, grown }
     }
 

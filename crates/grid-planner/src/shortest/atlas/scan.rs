@@ -20,7 +20,7 @@ impl<'a> Visibility<'a> {
         horizon: &mut Horizon,
         mut visit: impl FnMut(&Spot, u32, Point, &Arc, u32),
     ) {
-        let (graph, walls) = (self.graph, self.graph.grown.walls);
+        let (graph, walls) = (self.graph, &*self.graph.grown.walls);
         walls.chains_outwards(eye, |bounds, distance, chain| {
             // A branch that is large for its distance is seldom hidden, and not worth the closer look.
             let is_near = distance <= if chain.is_some() { 0.0 } else { bounds.size().norm_squared() / 4.0 };
@@ -78,7 +78,7 @@ impl<'a> Visibility<'a> {
         horizon: &mut Horizon,
         visit: &mut impl FnMut(&Spot, u32, Point, &Arc, u32),
     ) {
-        let walls = self.graph.grown.walls;
+        let walls = &*self.graph.grown.walls;
         for ((&first, &end), vertex) in
             lidded.corners.iter().zip(&lidded.places[1..]).zip(self.graph.vertices(lidded))
         {

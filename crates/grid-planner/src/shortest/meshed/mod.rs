@@ -151,7 +151,7 @@ impl Meshed {
         Eye { at: end.at, triangle }
     }
 
-    fn visibility<'a>(&'a self, grown: &'a Grown<'a>, lifted: &'a Lifted) -> Visibility<'a> {
+    fn visibility<'a>(&'a self, grown: &'a Grown, lifted: &'a Lifted) -> Visibility<'a> {
         Visibility { grown, mesh: &self.mesh, cones: &self.cones, lifted }
     }
 }

@@ -66,7 +66,7 @@ struct Vertices {
 
 impl Vertices {
     fn new(grown: &Grown, lids: &Lids) -> Self {
-        let walls = grown.walls;
+        let walls = &*grown.walls;
         let mut corners: Vec<_> = lids.outlines.iter().flatten().map(|face| face.from).collect();
         corners.sort_unstable_by_key(|&corner| place_key(walls, corner));
         let mut vertices =

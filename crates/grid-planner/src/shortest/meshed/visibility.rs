@@ -20,7 +20,8 @@ pub(super) struct Cones {
 impl Cones {
     pub fn new(grown: &Grown, lids: &Lids) -> Self {
         let corners = 0..grown.walls.len() as u32;
-        let bare: Vec<_> = corners.map(|corner| Arc::of_corner(grown.walls, corner, grown.radius)).collect();
+        let bare: Vec<_> =
+            corners.map(|corner| Arc::of_corner(&*grown.walls, corner, grown.radius)).collect();
         let mut lidded = vec![Arc::EMPTY; bare.len() + 1];
         for faces in &lids.outlines {
             for (before, after) in faces.iter().zip(faces.iter().cycle().skip(1)) {
@@ -60,7 +61,7 @@ impl Lifted {
 /// The field as one query sees it: with some lids lifted.
 #[derive(Clone, Copy)]
 pub(super) struct Visibility<'a> {
-    pub grown: &'a Grown<'a>,
+    pub grown: &'a Grown,
     pub mesh: &'a Mesh,
     pub cones: &'a Cones,
     pub lifted: &'a Lifted,
@@ -135,7 +136,7 @@ pub(super) struct Query<'a> {
 impl EndQuery for Query<'_> {
     type Scratch = Vec<Opening>;
 
-    fn grown(&self) -> &Grown<'_> {
+    fn grown(&self) -> &Grown {
         self.visibility.grown
     }
 

@@ -1,5 +1,6 @@
 //! Drivable routes, judged by driving them in small steps.
 
+mod api;
 mod cases;
 mod judge;
 mod properties;

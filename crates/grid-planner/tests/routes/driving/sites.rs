@@ -22,13 +22,13 @@ fn robots() -> [Robot; 2] {
 }
 
 /// A route that passes `check`.
-pub fn checked(site: Site<'_>, robot: &Robot, stops: &[Stop], docking: Docking) -> Route {
-    let route = DrivePlanner::on(site, robot).docking_route(stops, docking).unwrap();
+pub fn checked(site: &Site, robot: &Robot, stops: &[Stop], docking: Docking) -> Route {
+    let route = DrivePlanner::on(site.clone(), robot).docking_route(stops, docking).unwrap();
     assert_eq!(site.check_route(robot, &route), Ok(()));
     route
 }
 
-pub fn between(site: Site<'_>, robot: &Robot, from: Pose, to: Pose) -> Route {
+pub fn between(site: &Site, robot: &Robot, from: Pose, to: Pose) -> Route {
     checked(site, robot, &[from.into(), to.into()], Docking::default())
 }
 
@@ -45,13 +45,13 @@ fn a_slow_or_one_way_aisle_is_avoided_and_an_open_one_is_not() {
         [0.2, 1.4].map(|speed| [SpeedZone { area: area.clone(), limit: SpeedLimit::MetresASecond(speed) }]);
     let one_way = [PI, 0.0].map(|direction| [OneWayZone { area: area.clone(), direction }]);
     for (robot, is_open) in robots().iter().flat_map(|robot| [(robot, false), (robot, true)]) {
-        let mut sites = [Site::new(&field); 2];
+        let mut sites = [(); 2].map(|()| Site::new(&field));
         (sites[0].speed_zones, sites[1].one_way) =
-            (&slow[usize::from(is_open)], &one_way[usize::from(is_open)]);
+            (slow[usize::from(is_open)].to_vec(), one_way[usize::from(is_open)].to_vec());
         for (site, rule) in sites.into_iter().zip([Rule::SpeedZone, Rule::OneWay]) {
-            let route = between(site, robot, from, to);
+            let route = between(&site, robot, from, to);
             assert_eq!(points(&route).iter().all(|point| point.y < 0.0), is_open, "{rule:?}");
-            let heedless = between(Site::new(&field), robot, from, to);
+            let heedless = between(&Site::new(&field), robot, from, to);
             assert!(is_open || site.check_route(robot, &heedless).unwrap_err().rule == rule);
         }
     }
@@ -62,9 +62,9 @@ fn a_zone_binds_the_fastest_corner_in_a_bend_and_on_the_spot() {
     let (field, limit) = (blocks(&[]), SpeedLimit::MetresASecond(0.3));
     let (zones, mut site) =
         ([SpeedZone { area: blocks(&[[-30.0, -30.0, 30.0, 30.0]]), limit }], Site::new(&field));
-    site.speed_zones = &zones;
+    site.speed_zones = zones.to_vec();
     for (robot, to) in robots().iter().zip([Pose::new(0.0, 5.0, PI), Pose::new(0.0, 0.0, 3.0)]) {
-        let route = between(site, robot, Pose::default(), to);
+        let route = between(&site, robot, Pose::default(), to);
         let way_of = |&corner: &Point| {
             let places = route
                 .segments
@@ -82,7 +82,7 @@ fn the_middle_of_an_aisle_is_kept_and_its_corners_are_given_room() {
     let field = blocks(&[[0.0, -20.0, 20.0, -1.4], [0.0, 1.4, 20.0, 20.0]]);
     for robot in robots() {
         let route = between(
-            Site::new(&field),
+            &Site::new(&field),
             &robot,
             Pose::new(-4.0, 9.0, -FRAC_PI_2),
             Pose::new(24.0, 9.0, FRAC_PI_2),
@@ -100,7 +100,7 @@ fn the_middle_of_an_aisle_is_kept_and_its_corners_are_given_room() {
 #[test]
 fn the_nearer_side_sets_the_speed() {
     let ([robot, _], field) = (robots(), blocks(&[[-5.0, -2.0, 25.0, -0.55]]));
-    let top_speed = |planner: DrivePlanner<'_>| {
+    let top_speed = |planner: DrivePlanner| {
         let beside = (0..=20).map(|x| Pose::new(f64::from(x), 0.0, 0.0).into()).collect::<Vec<_>>();
         planner.route_through(&beside).unwrap().profile.iter().map(|row| row.speed).fold(0.0, f64::max)
     };
@@ -117,11 +117,11 @@ fn via_points_are_planned_together_and_may_have_headings() {
         .map(|(y, x)| Point::new(f64::from(x), y).into());
     let mut stops: Vec<Stop> = wobbling.collect();
     stops[0].heading = Some(0.0);
-    assert!(checked(Site::new(&field), &robot, &stops, Docking::default()).length() < 6.05);
+    assert!(checked(&Site::new(&field), &robot, &stops, Docking::default()).length() < 6.05);
 
     let via = Pose::new(8.0, 0.0, FRAC_PI_2);
     let route = checked(
-        Site::new(&field),
+        &Site::new(&field),
         &robot,
         &[stops[0], via.into(), Point::new(16.0, 0.0).into()],
         Docking::default(),
@@ -142,7 +142,7 @@ fn a_departure_and_an_approach_are_straight_or_refused() {
         robots().iter().flat_map(|robot| [(robot, [2.0, 1.5]), (robot, [-1.0, -1.5])])
     {
         let route =
-            checked(Site::new(&field), robot, &ends, Docking { depart, approach, ..Docking::default() });
+            checked(&Site::new(&field), robot, &ends, Docking { depart, approach, ..Docking::default() });
         for (line, travel) in
             [(route.segments[0], depart), (route.segments[route.segments.len() - 1], approach)]
         {
@@ -174,15 +174,15 @@ fn a_goals_tolerance_saves_a_manoeuvre_and_frees_a_blocked_goal() {
 fn a_start_just_inside_a_keep_out_is_left_and_one_deep_inside_is_blocked() {
     let (zones, solid, [_, robot]) = (blocks(&[[4.0, 0.2, 6.0, 3.0]]), blocks(&[]), robots());
     let (mut site, goal) = (Site::new(&zones), Pose::new(10.0, -2.0, 0.0));
-    site.keepout = Some(Keepout { zones: &zones, solid: &solid });
-    let route = between(site, &robot, Pose::new(5.0, 0.0, 0.0), goal);
+    site.keepout = Some(Keepout { zones: zones.clone(), solid: solid.clone() });
+    let route = between(&site, &robot, Pose::new(5.0, 0.0, 0.0), goal);
     assert!(
         route.escape > 0.3 && route.profile.iter().all(|row| row.distance > route.escape || row.speed < 0.23)
     );
     assert_eq!(Site::new(&zones).check_route(&robot, &route).unwrap_err().rule, Rule::Collision);
 
     let through =
-        between(Site::new(&solid), &robot, Pose::new(5.0, 0.0, FRAC_PI_2), Pose::new(5.0, 6.0, FRAC_PI_2));
+        between(&Site::new(&solid), &robot, Pose::new(5.0, 0.0, FRAC_PI_2), Pose::new(5.0, 6.0, FRAC_PI_2));
     assert_eq!(site.check_route(&robot, &through).unwrap_err().rule, Rule::Collision);
     let deep = DrivePlanner::on(site, &robot).route(Pose::new(5.0, 0.8, 0.0), goal);
     assert!(matches!(deep, Err(PlanError::Blocked { stop: 0, .. })));
@@ -204,7 +204,7 @@ fn a_query_gives_the_same_route_in_steps_and_can_be_stopped() {
         Err(PlanError::Stopped)
     );
     assert_eq!(
-        planner.with_observer(&|_| ControlFlow::Break(())).route_through(&ends),
+        planner.with_observer(|_| ControlFlow::Break(())).route_through(&ends),
         Err(PlanError::Stopped)
     );
 }

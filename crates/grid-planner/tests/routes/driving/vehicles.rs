@@ -19,15 +19,15 @@ fn trailers_are_swung_wide_of_a_corner_that_their_tug_would_cut() {
     let train =
         alone.clone().with_trailer(cart.clone()).and_then(|it| it.with_trailer(cart.clone())).unwrap();
     let (site, from, to) = (Site::new(&field), Pose::default(), Pose::new(10.0, 12.0, FRAC_PI_2));
-    between(site, &train, from, to);
-    assert_eq!(site.check_route(&train, &between(site, &alone, from, to)).unwrap_err().rule, Rule::Trailer);
+    between(&site, &train, from, to);
+    assert_eq!(site.check_route(&train, &between(&site, &alone, from, to)).unwrap_err().rule, Rule::Trailer);
 
     let (stiff, about) =
         (alone.clone().with_trailer(Trailer { max_angle: 0.7, ..cart }).unwrap(), Pose::new(0.0, -4.0, PI));
     let open = blocks(&[]);
-    between(Site::new(&open), &stiff, from, about);
+    between(&Site::new(&open), &stiff, from, about);
     assert_eq!(
-        site.check_route(&stiff, &between(site, &alone, from, about)).unwrap_err().rule,
+        site.check_route(&stiff, &between(&site, &alone, from, about)).unwrap_err().rule,
         Rule::HitchAngle
     );
 }
@@ -36,7 +36,7 @@ fn trailers_are_swung_wide_of_a_corner_that_their_tug_would_cut() {
 fn an_omnidirectional_robot_slides_down_a_slot_that_it_could_not_turn_in() {
     let field = blocks(&[[-2.0, -1.0, -0.95, 6.0], [0.95, -1.0, 2.0, 6.0]]);
     let (site, omni) = (Site::new(&field), platform().into_omni().unwrap());
-    let route = between(site, &omni, Pose::default(), Pose::new(0.0, 1.0, 0.0));
+    let route = between(&site, &omni, Pose::default(), Pose::new(0.0, 1.0, 0.0));
     assert!(matches!(route.segments[..], [only] if only.bend == Bend::Slide(FRAC_PI_2)), "{route:?}");
     assert_eq!(site.check_route(&platform(), &route).unwrap_err().rule, Rule::Slip);
 }
@@ -52,11 +52,11 @@ fn a_forklift_with_a_lock_of_90_degrees_turns_on_the_spot_and_waits_for_its_whee
         blocks(&[[1.2, -5.0, 5.0, 9.0], [-9.0, -5.0, 5.0, -1.2], [-9.0, 1.0, -1.0, 9.0]]),
         Robot::new(spec).unwrap(),
     );
-    let route = between(Site::new(&field), &robot, Pose::default(), Pose::new(0.0, 0.0, PI));
+    let route = between(&Site::new(&field), &robot, Pose::default(), Pose::new(0.0, 0.0, PI));
     assert!(route.length() == 0.0 && route.duration().unwrap() > 3.0);
     let docking = grid_planner::Docking { depart: 0.1, ..Default::default() };
     let ends = [Pose::new(-0.1, 0.0, 0.0), Pose::new(0.0, 0.0, PI)].map(Into::into);
-    let route = super::sites::checked(Site::new(&field), &robot, &ends, docking);
+    let route = super::sites::checked(&Site::new(&field), &robot, &ends, docking);
     assert!((route.steering_time - FRAC_PI_2 / 0.5).abs() < 1e-9, "{route:?}");
 }
 
@@ -66,7 +66,7 @@ fn reversing_is_slow_or_forbidden_as_the_robot_has_it() {
     let [free, slow, never] =
         [platform(), platform().with_max_reverse_speed(0.2).unwrap(), platform().without_reverse()];
     let [quick, crawled, turned] =
-        [&free, &slow, &never].map(|it| between(Site::new(&field), it, Pose::default(), behind));
+        [&free, &slow, &never].map(|it| between(&Site::new(&field), it, Pose::default(), behind));
     assert!(crawled.segments[0].reverse && crawled.profile.iter().all(|row| row.speed <= 0.2));
     assert!(turned.segments.iter().all(|segment| !segment.reverse));
     let rules = [slow, never].map(|robot| Site::new(&field).check_route(&robot, &quick).unwrap_err().rule);
@@ -80,7 +80,7 @@ fn the_acceleration_changes_no_faster_than_the_jerk_allows() {
         let chassis =
             Chassis::Differential(Differential { max_turn_rate: 1.0, max_turn_accel: 1.5, max_jerk });
         let robot = Robot::new(RobotSpec { chassis, ..RobotSpec::clone(&platform()) }).unwrap();
-        let route = between(Site::new(&field), &robot, Pose::new(0.0, 0.0, 2.0), Pose::new(14.0, 0.0, 1.0));
+        let route = between(&Site::new(&field), &robot, Pose::new(0.0, 0.0, 2.0), Pose::new(14.0, 0.0, 1.0));
         let mut phases = vec![(0.0, 0.0)];
         for [a, b] in route.profile.array_windows() {
             let duration = 2.0 * (b.distance - a.distance) / (a.speed + b.speed);

@@ -44,8 +44,7 @@ pub fn details(picture: &Picture) -> Vec<Bounds> {
 
 /// The box round the outlines.
 fn outlines(picture: &Picture) -> Bounds {
-    let (walls, frame) = (picture.map.field.walls(), picture.map.field.frame());
-    Bounds::around(walls.corners().map(|corner| frame.to_world(walls.corner(corner))))
+    Bounds::around(picture.map.field.outlines().flatten())
 }
 
 fn places(outcome: &Outcome) -> impl Iterator<Item = Point> {

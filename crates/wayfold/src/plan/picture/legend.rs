@@ -15,7 +15,7 @@ pub fn of(picture: &Picture) -> Legend {
     if let Some((_, route)) = picture.drive() {
         add_drive(&mut legend, picture, route);
     }
-    if picture.map.field.is_bounded() || !picture.map.field.walls().is_empty() {
+    if picture.map.field.is_bounded() || picture.map.field.corner_count() > 0 {
         legend.add(Sample::Patch(world::OBSTACLE), "obstacle");
     }
     if picture.map.keepout.is_some() {

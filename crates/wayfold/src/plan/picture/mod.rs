@@ -47,11 +47,11 @@ impl<'a> Picture<'a> {
     pub const MOST_DRAWN: usize = 500;
 
     /// A picture of what this router answered, under a title such as the map's file name.
-    pub fn new(title: &'a str, router: &'a Router<'_>, outcomes: &'a [Outcome]) -> Self {
+    pub fn new(title: &'a str, router: &'a Router, outcomes: &'a [Outcome]) -> Self {
         let outcomes = &outcomes[..outcomes.len().min(Self::MOST_DRAWN)];
         Self {
             title,
-            map: router.map,
+            map: &router.map,
             radius: router.planner.radius(),
             robot: router.robot(),
             outcomes,
@@ -60,7 +60,7 @@ impl<'a> Picture<'a> {
     }
 
     /// A picture of one outcome with the wave's cells, zones and values: on the leg that is closed, or else the first.
-    pub fn with_cells(title: &'a str, router: &'a Router<'_>, outcome: &'a Outcome) -> Self {
+    pub fn with_cells(title: &'a str, router: &'a Router, outcome: &'a Outcome) -> Self {
         Self { cells: router.wave_cells(outcome), ..Self::new(title, router, std::slice::from_ref(outcome)) }
     }
 

@@ -13,7 +13,7 @@ use crate::output_file::{Kind, OutputFile};
 
 /// Without files or `prints_json`, standard output takes the CSV.
 pub fn run(
-    mut router: Router<'_>,
+    mut router: Router,
     threads: NonZeroUsize,
     table: &Path,
     mut files: Vec<OutputFile>,

@@ -9,6 +9,8 @@ mod report;
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::process::ExitCode;
+use std::sync::LazyLock;
+use std::time::Instant;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use grid_planner::DrivePlanner;
@@ -29,6 +31,8 @@ const KINDS: &[Kind] = &[Kind::Svg, Kind::Png, Kind::Html, Kind::Json, Kind::Csv
 /// In seconds, as for the controllers.
 const DEFAULT_PERIOD: f64 = 0.05;
 
+static EPOCH: LazyLock<Instant> = LazyLock::new(Instant::now);
+
 pub fn run(args: &PlanArgs) -> Result<ExitCode> {
     let method = args.method()?;
     args.order.header(&args.map).map_or(Ok(()), |header| header.check())?;
@@ -46,7 +50,6 @@ pub fn run(args: &PlanArgs) -> Result<ExitCode> {
         files.iter().chain(&order).try_for_each(|file| file.check_is_not(input))?;
     }
     order.iter().try_for_each(|order| files.iter().try_for_each(|file| order.check_differs(file)))?;
-    let observer = |work| progress.observe(work);
     let router = match &robot {
         Some(robot) => Router::for_robot(&map, robot, method, args.smoothing.unwrap_or_default())
             .with_drive_planner(|planner| {
@@ -57,10 +60,11 @@ pub fn run(args: &PlanArgs) -> Result<ExitCode> {
                 planner
                     .with_tolerance(args.tolerance.unwrap_or_default() / 100.0)
                     .with_threads(args.threads())
-                    .with_observer(&observer)
+                    .with_observer(progress.observer())
             })
         }
     };
+    let router = router.with_clock(|| EPOCH.elapsed());
     if let Some(table) = &args.matrix {
         return matrix::run(router, args.threads(), table, files, args.json, &progress);
     }
@@ -134,7 +138,7 @@ struct Job<'a> {
 }
 
 impl<'a> Job<'a> {
-    fn plan_one(mut self, router: &Router<'_>, order: Option<OutputFile>) -> Result<ExitCode> {
+    fn plan_one(mut self, router: &Router, order: Option<OutputFile>) -> Result<ExitCode> {
         let outcome = router
             .plan_docking(&self.args.stops(), self.args.docking())
             .with_context(|| self.args.map.display().to_string())?;
@@ -156,12 +160,7 @@ impl<'a> Job<'a> {
         Ok(if outcome.route().is_some() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
 
-    fn plan_batch(
-        mut self,
-        router: Router<'a>,
-        table: &Path,
-        mut order: Option<OutputFile>,
-    ) -> Result<ExitCode> {
+    fn plan_batch(mut self, router: Router, table: &Path, mut order: Option<OutputFile>) -> Result<ExitCode> {
         let (queries, visits): (_, Vec<_>) = match &self.args.stations {
             Some(stations) => read_trips(table, &read_places(stations)?)?.into_iter().unzip(),
             None => (read_queries(table, self.map)?, Vec::new()),
@@ -203,7 +202,7 @@ impl<'a> Job<'a> {
 
     fn answer_all(
         &mut self,
-        batch: &Batch<'_>,
+        batch: &Batch,
         count: usize,
         mut order: Option<&mut OutputFile>,
     ) -> Result<(Totals, Vec<Outcome>)> {
@@ -229,7 +228,7 @@ impl<'a> Job<'a> {
         Ok((totals, kept))
     }
 
-    fn draw(&mut self, router: &Router<'_>, outcomes: &[Outcome]) -> Result<()> {
+    fn draw(&mut self, router: &Router, outcomes: &[Outcome]) -> Result<()> {
         let title = self.args.map.file_name().unwrap_or_default().to_string_lossy();
         self.report.draw(&match outcomes {
             [outcome] if self.args.show_cells => Picture::with_cells(&title, router, outcome),

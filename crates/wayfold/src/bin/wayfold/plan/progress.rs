@@ -28,13 +28,18 @@ impl Progress {
         }
     }
 
-    pub fn observe(&self, work: Work) -> ControlFlow<()> {
-        match work {
-            Work::Preparing(done) => self.say(|| format!("Preparing the map: {:.0}%", 100.0 * done)),
-            Work::Tabulating(done) => self.say(|| format!("Finding the distances: {:.0}%", 100.0 * done)),
-            _ => {}
+    pub fn observer(&self) -> impl Fn(Work) -> ControlFlow<()> + use<> {
+        let progress = Self(self.0.clone());
+        move |work| {
+            match work {
+                Work::Preparing(done) => progress.say(|| format!("Preparing the map: {:.0}%", 100.0 * done)),
+                Work::Tabulating(done) => {
+                    progress.say(|| format!("Finding the distances: {:.0}%", 100.0 * done))
+                }
+                _ => {}
+            }
+            ControlFlow::Continue(())
         }
-        ControlFlow::Continue(())
     }
 
     /// Takes the line away while `print` runs.

@@ -13,17 +13,17 @@ const ONE_WAY_SLACK: f64 = 2e-4;
 /// In metres. A trailer's way is worked out in steps, and strays from them by less than this.
 const TOWING_SLACK: f64 = 5e-4;
 
-pub(super) struct Driver<'a> {
-    pub site: Site<'a>,
+pub(super) struct Context {
+    pub site: Site,
     pub vehicle: Vehicle,
     /// The zones that may slow this robot, each with its box and its speed.
-    zones: Vec<(&'a SpeedZone, Bounds, f64)>,
+    zones: Vec<(SpeedZone, Bounds, f64)>,
 }
 
-impl<'a> Driver<'a> {
-    pub fn new(site: Site<'a>, vehicle: Vehicle) -> Self {
+impl Context {
+    pub fn new(site: Site, vehicle: Vehicle) -> Self {
         let zone =
-            |zone: &'a SpeedZone| (zone, zone.area.bounds(), zone.limit.speed(vehicle.robot.max_speed));
+            |zone: &SpeedZone| (zone.clone(), zone.area.bounds(), zone.limit.speed(vehicle.robot.max_speed));
         let zones = site.speed_zones.iter().map(zone).filter(|&(.., speed)| speed > 0.0).collect();
         Self { site, vehicle, zones }
     }
@@ -34,9 +34,9 @@ impl<'a> Driver<'a> {
     }
 
     /// The zones whose boxes are within `distance` of a point, each with its speed.
-    pub fn zones_near(&self, point: Point, distance: f64) -> impl Iterator<Item = (&'a SpeedZone, f64)> {
+    pub fn zones_near(&self, point: Point, distance: f64) -> impl Iterator<Item = (&SpeedZone, f64)> {
         let near = self.zones.iter().filter(move |(_, bounds, _)| bounds.grown(distance).contains(point));
-        near.map(|&(zone, _, speed)| (zone, speed))
+        near.map(|(zone, _, speed)| (zone, *speed))
     }
 
     pub fn has_speed_zones(&self) -> bool {
@@ -76,7 +76,7 @@ impl<'a> Driver<'a> {
         margin: f64,
         share: f64,
     ) -> Option<HitchAngles> {
-        let (robot, field) = (&self.vehicle.robot, self.site.field);
+        let (robot, field) = (&self.vehicle.robot, &self.site.field);
         // For each trailer, a disc in which its reference point may go anywhere.
         let mut free = [(Point::origin(), -1.0); MAX_TRAILERS];
         for step in self.towing(segment, angles, step) {
@@ -119,7 +119,7 @@ impl<'a> Driver<'a> {
 
     /// The room that the trailers have beyond the margin, up to 1 m; negative if they lack it.
     pub fn trailer_room(&self, pose: Pose, angles: HitchAngles) -> f64 {
-        let (robot, field) = (&self.vehicle.robot, self.site.field);
+        let (robot, field) = (&self.vehicle.robot, &self.site.field);
         let room = |(body, pose)| match field.fits(body, pose, robot.margin) {
             true => (field.body_clearance(body, pose, robot.margin + 1.0) - robot.margin).max(0.0),
             false => -1.0,
