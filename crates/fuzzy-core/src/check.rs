@@ -1,7 +1,8 @@
-//! What makes a design sound. It is all `const`, so that a flaw in a constant engine stops the build.
+//! Checks a design. It is all `const`, so that an error in a constant engine stops the build.
 
 use core::fmt;
 
+use crate::const_loop::each;
 use crate::{Condition, Defuzzifier, Design, Output, Rule, Shape, Term, Variable};
 
 pub(crate) const MOST_VARIABLES: usize = 256;
@@ -49,20 +50,7 @@ impl fmt::Display for Flaw {
 
 impl core::error::Error for Flaw {}
 
-/// Runs a body for each item of a slice and its number, since a `const fn` has no `for`.
-macro_rules! each {
-    ($number:ident, $item:pat in $slice:expr => $body:block) => {{
-        let mut $number = 0;
-        while $number < $slice.len() {
-            let $item = &$slice[$number];
-            $body
-            $number += 1;
-        }
-    }};
-}
-pub(crate) use each;
-
-/// Returns early if there is something, since a `const fn` has no `?`.
+/// Returns early on `Some`, since a `const fn` has no `?`.
 macro_rules! stop_at {
     ($found:expr) => {
         if let Some(found) = $found {

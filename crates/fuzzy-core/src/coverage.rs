@@ -1,9 +1,9 @@
 //! The search for inputs at which no rule fires, or none that can give the output a value.
 //!
-//! Each input's range is cut at its terms' knots. On each cut and each stretch between two, every term is 0, 1
-//! or in between throughout, and with the usual operators that settles which rules fire. The search gives one
-//! input after another a value from each such class, and turns back once some rule must fire whatever the
-//! remaining inputs are.
+//! Each input's range is cut at its terms' knots. Each cut, and each interval between two cuts, is a *class*. Within a
+//! class every term is always 0, always 1 or always in between, so with the usual operators the same rules fire
+//! throughout it. A depth-first search chooses a class for one input after another. It backtracks once some rule must
+//! fire whatever the remaining inputs are.
 
 use alloc::collections::BTreeSet;
 use alloc::vec;
@@ -20,7 +20,7 @@ use crate::{
 /// that it concludes is 0 all over the output's range.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Coverage {
-    /// One does.
+    /// Some rule always fires.
     Complete,
     /// None fires at these inputs.
     Gap(Vec<f64>),
@@ -111,7 +111,7 @@ struct Axis {
     bounds: Vec<Bounds>,
 }
 
-/// Its methods give nothing once the effort is spent.
+/// Its methods return `None` once the budget of effort is spent.
 struct GapSearch<'a> {
     engine: &'a Engine<'a>,
     output: usize,
@@ -145,7 +145,7 @@ impl GapSearch<'_> {
         cuts.sort_by(f64::total_cmp);
         cuts.dedup();
         self.spend(2 * cuts.len() * input.terms.len())?;
-        // Stretches come first, since a wide gap is a better example than a single point.
+        // Intervals come first, since a wide gap is a better example than a single point.
         let places = cuts.windows(2).map(|ends| ends[0].midpoint(ends[1])).chain(cuts.iter().copied());
         let (mut seen, mut axis) =
             (BTreeSet::new(), Axis { classes: Vec::new(), bounds: vec![[1.0, 0.0]; input.terms.len()] });
@@ -195,7 +195,8 @@ impl GapSearch<'_> {
             self.axes.iter().zip(&self.chosen).map(|(axis, &class)| axis.classes[class].0).collect();
         let firings = self.engine.firings(self.output, &inputs, &mut self.scratch).ok()?;
         let is_gap = !firings.iter().any(|it| self.useful.contains(&(it.term.into(), it.is_complement)));
-        // Only the maximum is sure to leave an output's term below 1 throughout a class, as "not" needs.
+        // "not" needs an output's term to stay below 1 throughout a class. Only aggregation by the maximum guarantees
+        // that.
         self.is_sure &=
             is_gap || self.engine.design().outputs.iter().all(|it| it.aggregation == SNorm::Maximum);
         Some(is_gap.then_some(inputs))

@@ -1,26 +1,12 @@
-//! A design, and the index that makes it an engine.
+//! An engine: a checked design, with an index that skips the rules which cannot fire.
 //!
-//! The index starts with the first slot of each variable's degrees or firings, and the number of slots. Then,
-//! for each 64 rules of a block and each input term, a word marks the rules that cannot fire while that term
-//! is 0. So evaluation finds the live rules without looking at any other.
+//! The index begins with the first slot of each variable's degrees or firings, and the number of slots. A bit mask
+//! follows for each input term and each 64 rules of a block. It marks the rules that cannot fire while that term is 0.
 
-use crate::check::each;
-use crate::{Block, Condition, Flaw, Hedge, Output, Part, Variable};
+use crate::const_loop::each;
+use crate::{Condition, Design, Flaw, Hedge, Output, Part};
 
 pub(crate) const RULES_A_WORD: usize = u64::BITS as usize;
-
-/// All that describes an engine, not yet checked.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Design<'a> {
-    /// Its name, which may be empty.
-    pub name: &'a str,
-    /// In the order in which their values are given.
-    pub inputs: &'a [Variable<'a>],
-    /// In the order in which they are computed.
-    pub outputs: &'a [Output<'a>],
-    /// In the order in which they fire.
-    pub blocks: &'a [Block<'a>],
-}
 
 /// A checked design. [`engine!`](crate::engine) makes a constant one.
 #[derive(Clone, Copy, Debug)]
@@ -72,40 +58,18 @@ impl<'a> Engine<'a> {
         self.index[variable] as usize
     }
 
-    /// For each word of rules and each input term, the rules that need the term.
+    /// The bit masks: for each 64 rules and each input term, the rules that cannot fire while the term is 0.
     pub(crate) fn needs(&self) -> &[u64] {
         &self.index[self.design.variable_count() + 1..]
     }
 }
 
-impl<'a> Design<'a> {
+impl Design<'_> {
     /// How many words [`Engine::new`] needs for its index.
     pub const fn index_len(&self) -> usize {
         let mut words = 0;
         each!(number, block in self.blocks => { words += block.rules.len().div_ceil(RULES_A_WORD) });
         self.variable_count() + 1 + words * self.input_terms()
-    }
-
-    /// The inputs, then the outputs.
-    pub fn variables(&self) -> impl Iterator<Item = &'a Variable<'a>> + Clone + use<'a> {
-        self.inputs.iter().chain(self.outputs.iter().map(|output| &output.variable))
-    }
-
-    pub(crate) const fn variable(&self, number: usize) -> &'a Variable<'a> {
-        match number.checked_sub(self.inputs.len()) {
-            Some(output) => &self.outputs[output].variable,
-            None => &self.inputs[number],
-        }
-    }
-
-    pub(crate) const fn variable_count(&self) -> usize {
-        self.inputs.len() + self.outputs.len()
-    }
-
-    pub(crate) const fn input_terms(&self) -> usize {
-        let mut terms = 0;
-        each!(number, input in self.inputs => { terms += input.terms.len() });
-        terms
     }
 
     const fn write_starts(&self, index: &mut [u64]) {

@@ -1,36 +1,11 @@
-//! From inputs to outputs: degrees, the live rules, then each output's value.
+//! From inputs to outputs: fuzzification, inference and defuzzification.
 
 use crate::defuzzify::defuzzify;
 use crate::engine::RULES_A_WORD;
-use crate::{Answer, Conclusion, Condition, Engine, Hedge, InputError, Operators, Rule, Slot, TNorm};
-
-/// fuzzylite takes numbers that differ by less than this for equal, and so ignores weaker rules.
-pub(crate) const FUZZYLITE_EPSILON: f64 = 1e-6;
-
-/// How an output's set is measured. All but `Exact` are for comparing with other programs.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Sampling {
-    /// Closed forms where the set is straight, and adaptive quadrature where it is curved.
-    #[default]
-    Exact,
-    /// As MATLAB: 101 points, the ends of the range among them.
-    Matlab,
-    /// As fuzzylite 6: the midpoints of this many equal parts. Rules weaker than 1e-6 do not fire, and the
-    /// mean of maxima is that of the first peak.
-    Midpoints(u32),
-    /// `Midpoints` at each output's own [resolution](crate::Output::resolution).
-    Fuzzylite,
-}
-
-/// How to evaluate.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Options {
-    /// How sets are measured.
-    pub sampling: Sampling,
-    /// Whether an output without a value takes its default or its last value, as seen by
-    /// [`Answer::output_or_default`] and by the formulas of later outputs.
-    pub uses_defaults: bool,
-}
+use crate::options::FUZZYLITE_EPSILON;
+use crate::{
+    Answer, Conclusion, Condition, Engine, Hedge, InputError, Operators, Options, Rule, Sampling, Slot, TNorm,
+};
 
 impl Engine<'_> {
     /// Evaluates exactly, without defaults. It allocates nothing.
@@ -38,7 +13,7 @@ impl Engine<'_> {
         self.evaluate_with(inputs, scratch, Options::default())
     }
 
-    /// Evaluates in another way.
+    /// Evaluates with sampling or with defaults.
     pub fn evaluate_with<'s>(
         &'s self,
         inputs: &[f64],
@@ -127,7 +102,8 @@ impl Engine<'_> {
         }
     }
 
-    /// Most conditions are plain statements about inputs, joined by "and". This settles those without a call.
+    /// The degree to which a condition holds. The usual kind, statements about inputs joined by "and", is computed
+    /// inline.
     #[inline(always)]
     fn truth(&self, condition: &Condition<'_>, operators: &Operators, slots: &[Slot]) -> f64 {
         let Condition::All([first, rest @ ..]) = condition else {

@@ -41,10 +41,13 @@ extern crate alloc;
 pub mod angle;
 mod answer;
 mod check;
+mod const_loop;
 #[cfg(feature = "alloc")]
 mod coverage;
 mod defuzzify;
+mod design;
 mod engine;
+mod error;
 mod evaluate;
 #[cfg(feature = "files")]
 pub mod files;
@@ -52,20 +55,23 @@ mod formula;
 mod line;
 mod macros;
 mod norm;
+mod options;
 mod peaks;
 mod rule;
 mod shape;
 mod slot;
 mod variable;
 
-pub use answer::{Answer, Gap, InputError};
+pub use answer::Answer;
 pub use check::{Flaw, Part};
 #[cfg(feature = "alloc")]
 pub use coverage::Coverage;
-pub use engine::{Design, Engine};
-pub use evaluate::{Options, Sampling};
+pub use design::Design;
+pub use engine::Engine;
+pub use error::{Gap, InputError};
 pub use formula::{Binary, Step, Unary};
 pub use norm::{SNorm, TNorm};
+pub use options::{Options, Sampling};
 pub use rule::{Block, Conclusion, Condition, Hedge, Operators, Rule};
 pub use shape::Shape;
 pub use slot::Slot;

@@ -1,7 +1,17 @@
 //! Straight pieces of a membership function, and the exact minimum, maximum and sum of two.
 
-/// A crossing within this share of a piece from its start is rounding. Stopping there would stall a sweep.
+/// A crossing this near the start of a piece, as a share of its width, is put down to rounding. Stopping there would
+/// stall a sweep.
 const LEAST_STEP: f64 = 1e-12;
+
+/// What is known of a function on a span.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum SpanKind {
+    Straight,
+    /// Curved, and either strictly rising or strictly falling.
+    Monotonic,
+    Unknown,
+}
 
 /// A straight piece from `(x0, y0)` to `(x1, y1)`, with `x0 < x1`.
 #[derive(Clone, Copy, Debug)]
@@ -23,7 +33,7 @@ impl Line {
     #[inline]
     pub(crate) fn between(left: [f64; 2], right: [f64; 2], x0: f64, end: f64) -> Self {
         let slope = (right[1] - left[1]) / (right[0] - left[0]);
-        // Measured from the lower corner, small degrees keep their digits.
+        // Measuring from the lower corner keeps small degrees precise.
         let [x, y] = if slope < 0.0 { right } else { left };
         Self { x0, y0: y + slope * (x0 - x), x1: right[0], y1: right[1], slope }.until(end)
     }
@@ -75,7 +85,7 @@ impl Line {
         if line.slope == 0.0 {
             return line;
         }
-        // A flank that rounding left above its plateau would pass for the peak.
+        // Rounding could leave a side slightly above the plateau, and it would then be taken for the peak.
         Self { y0: self.y0.min(other.y0), y1: self.at(line.x1).min(other.at(line.x1)), ..line }
     }
 

@@ -1,6 +1,6 @@
-//! Engines that are written as their rules are spoken, and are checked while the program is compiled.
+//! Engines whose rules are written in words, and are checked at compile time.
 
-use crate::check::each;
+use crate::const_loop::each;
 use crate::{Conclusion, Condition, Design, Hedge, Variable};
 
 /// Makes a constant [`Engine`](crate::Engine). A flaw in it, such as a misspelt term, stops the build.
@@ -60,8 +60,8 @@ macro_rules! engine {
     }};
 }
 
-/// Eats a rule word by word. The brackets hold the finished alternatives, the finished statements of this
-/// one, and the words of this statement.
+/// Consumes a rule word by word. The three brackets hold the finished "or" branches, the finished statements of the
+/// current branch, and the words of the current statement.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __rule {

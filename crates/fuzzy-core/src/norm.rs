@@ -1,6 +1,6 @@
-//! The meanings of "and" and "or".
+//! T-norms and s-norms: the fuzzy "and" and "or".
 
-/// A meaning of "and", or of how a rule's strength cuts down its conclusion.
+/// A t-norm: the fuzzy "and", or the implication by which a rule's strength limits its conclusion.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TNorm {
     /// `min(a, b)`
@@ -19,7 +19,7 @@ pub enum TNorm {
     Nilpotent,
 }
 
-/// A meaning of "or", or of how the conclusions of several rules add up.
+/// An s-norm (t-conorm): the fuzzy "or", or the aggregation of several rules' conclusions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SNorm {
     /// `max(a, b)`
@@ -44,7 +44,7 @@ impl TNorm {
     #[inline]
     pub(crate) fn apply(self, a: f64, b: f64) -> f64 {
         match self {
-            // Degrees are never NaN, which `min` and `max` would take time to allow for.
+            // `f64::min` and `max` are slower, since they handle NaN. Degrees are never NaN.
             Self::Minimum => {
                 if a < b {
                     a
@@ -78,7 +78,7 @@ impl SNorm {
             Self::BoundedSum => (a + b).min(1.0),
             Self::Drastic if a.min(b) <= 0.0 => a.max(b),
             Self::Einstein => (a + b) / (1.0 + a * b),
-            // As it is usually written, it is all rounding near 1, and may even pass 1.
+            // The usual formula loses all its precision near 1, and may even exceed 1.
             Self::Hamacher if a.max(b) < 1.0 => {
                 let either = a * (1.0 - b) + b * (1.0 - a);
                 either / (either + (1.0 - a) * (1.0 - b))

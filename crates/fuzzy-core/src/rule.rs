@@ -1,8 +1,8 @@
-//! Rules, and the blocks that give their words a meaning.
+//! Rules, and the blocks that choose their operators.
 
 use crate::{SNorm, TNorm};
 
-/// A word that bends a degree.
+/// A hedge: a word such as "very", which modifies a degree of membership.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Hedge {
     /// `1 - x`
@@ -37,15 +37,16 @@ impl Hedge {
     }
 }
 
-/// The part of a rule between "if" and "then".
+/// The antecedent: the part of a rule between "if" and "then".
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[doc(alias = "Antecedent")]
 pub enum Condition<'a> {
     /// "`variable` is `hedges` `term`"
     Is {
-        /// The inputs are numbered first, then the outputs. An output is a term as strongly as the rules
-        /// before this one have concluded so.
+        /// The inputs are numbered first, then the outputs. For an output, the degree is the strength with which
+        /// earlier rules have concluded this term.
         variable: usize,
-        /// As they are read.
+        /// In the order in which they are written.
         hedges: &'a [Hedge],
         /// The number of one of the variable's terms, from 0.
         term: usize,
@@ -65,12 +66,13 @@ impl Condition<'_> {
     }
 }
 
-/// What a rule says of one output.
+/// A consequent: what a rule says about one output.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[doc(alias = "Consequent")]
 pub struct Conclusion<'a> {
     /// The number of the output, from 0.
     pub output: usize,
-    /// They bend the rule's strength, not the term.
+    /// They modify the rule's strength, not the term.
     pub hedges: &'a [Hedge],
     /// The number of one of the output's terms, from 0.
     pub term: usize,
@@ -103,7 +105,7 @@ impl<'a> Rule<'a> {
     }
 }
 
-/// The meanings of a rule's words.
+/// The operators for "and", "or" and "then".
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Operators {
     /// "and"
@@ -127,7 +129,7 @@ impl Operators {
 pub struct Block<'a> {
     /// Its name, which may be empty.
     pub name: &'a str,
-    /// The meanings of its rules' words.
+    /// The operators of its rules.
     pub operators: Operators,
     /// Its rules.
     pub rules: &'a [Rule<'a>],

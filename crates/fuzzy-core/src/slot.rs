@@ -1,7 +1,6 @@
 //! The working memory of an evaluation.
 
-use crate::line::Line;
-use crate::shape::Course;
+use crate::line::{Line, SpanKind};
 use crate::{Gap, TNorm};
 
 /// A cell of working memory. An engine needs [`scratch_len`](crate::Engine::scratch_len) of them.
@@ -26,7 +25,7 @@ pub struct Slot {
 
     /// The span of a firing that a sweep has reached. Of a curve, only the ends hold.
     pub(crate) span: Line,
-    pub(crate) course: Course,
+    pub(crate) span_kind: SpanKind,
     /// Whether another firing covers this one on the sweep's present piece.
     pub(crate) is_covered: bool,
 }
@@ -41,7 +40,7 @@ impl Slot {
         implication: TNorm::Minimum,
         is_complement: false,
         span: Line::flat(0.0, 0.0, 0.0),
-        course: Course::Straight,
+        span_kind: SpanKind::Straight,
         is_covered: false,
     };
 }

@@ -2,12 +2,12 @@
 
 use crate::{SNorm, Shape, Slot};
 
-/// A named set, or a named crisp value.
+/// A linguistic term: a named fuzzy set, or a named crisp value.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Term<'a> {
     /// What rules call it.
     pub name: &'a str,
-    /// What it means.
+    /// Its membership function, or its crisp value.
     pub shape: Shape<'a>,
     /// A factor on its degrees, from 0 to 1.
     pub height: f64,
@@ -32,7 +32,7 @@ impl<'a> Term<'a> {
     }
 }
 
-/// An input, or what an output has in common with one.
+/// A linguistic variable: an input, or the name, range and terms of an output.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Variable<'a> {
     /// What rules and tables call it.
@@ -43,7 +43,7 @@ pub struct Variable<'a> {
     pub terms: &'a [Term<'a>],
     /// Whether a value outside the range is moved to its nearer end.
     pub is_clamped: bool,
-    /// If not, nothing that a rule asks of it is true, and nothing is concluded about it.
+    /// If not, every condition on it is false, and conclusions about it are ignored.
     pub is_enabled: bool,
 }
 
@@ -53,7 +53,7 @@ impl<'a> Variable<'a> {
         Self { name, range, terms, is_clamped: false, is_enabled: true }
     }
 
-    /// The range, with an infinite end drawn in to just beyond where the terms stop changing.
+    /// The range. An infinite end is replaced by a place just beyond where the terms stop changing.
     pub fn extent(&self) -> [f64; 2] {
         let knots = self.terms.iter().flat_map(|term| self.knots(term));
         let places = knots.chain(self.range).filter(|place| place.is_finite());
@@ -65,7 +65,7 @@ impl<'a> Variable<'a> {
         [if min.is_finite() { min } else { low - margin }, if max.is_finite() { max } else { high + margin }]
     }
 
-    /// The places inside the range where a term has a corner or a peak, or its curve changes pace.
+    /// The places inside the range where a term has a corner or a peak, or where its curve is cut for integration.
     pub fn knots(&self, term: &Term<'_>) -> impl Iterator<Item = f64> {
         let [min, max] = self.range;
         let next = move |x: f64| Some(term.shape.next_knot(x)).filter(|&knot| knot < max);
@@ -81,12 +81,12 @@ impl<'a> Variable<'a> {
 /// How the conclusions about an output become a number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Defuzzifier {
-    /// The centre of gravity of the aggregated set. If that has only spikes, it is their mean, weighted by height.
+    /// The centre of gravity of the aggregated set. If that has only singletons, it is their mean, weighted by height.
     Centroid,
     /// Σ centre × area / Σ area over the rules, as in F. A. Raheem's planner for an arm. The area is that of
     /// the term as the rule cuts it down; the centre is the term's peak, or the middle of its top.
     CenterTimesArea,
-    /// The place that halves the set's area. If that has only spikes, it halves the sum of their heights.
+    /// The place that halves the set's area. If that has only singletons, it halves the sum of their heights.
     Bisector,
     /// The mean of all places where the set is highest. Between two peaks it may lie where the set is 0.
     MeanOfMaxima,
@@ -140,7 +140,7 @@ impl<'a> Output<'a> {
         Self { variable, defuzzifier, aggregation, default: None, holds_previous: false, resolution: 100 }
     }
 
-    /// Whether conclusions of the same term can be aggregated into one before the term is looked at.
+    /// Whether the strengths of conclusions with the same term can be aggregated first, before implication.
     pub(crate) const fn merges_conclusions(&self) -> bool {
         match self.defuzzifier {
             Defuzzifier::SingletonCentroid => true,

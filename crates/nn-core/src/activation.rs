@@ -1,4 +1,4 @@
-//! Activations from adding, multiplying and dividing alone, which every CPU rounds alike.
+//! Activation functions that use only addition, multiplication and division, which every CPU rounds in the same way.
 //!
 //! They have no branches and no calls, so the compiler turns their loops into vector instructions.
 
@@ -14,7 +14,7 @@ pub enum Activation {
     Sigmoid,
     /// `max(0, x)`
     Relu,
-    /// Nothing.
+    /// The identity.
     Linear,
     /// Positive values that add up to 1.
     Softmax,
@@ -33,27 +33,31 @@ impl Activation {
         }
     }
 
-    /// Turns the loss's slopes by the activated `values` into its slopes by the weighted sums.
+    /// Back-propagates through the activation: turns the loss's gradients with respect to the activated `values` into
+    /// its gradients with respect to the weighted sums.
     #[cfg(feature = "train")]
     #[inline(always)]
-    pub(crate) fn back(self, values: &[f32], slopes: &mut [f32], width: usize) {
-        let pairs = slopes.iter_mut().zip(values);
+    pub(crate) fn back(self, values: &[f32], gradients: &mut [f32], width: usize) {
+        let pairs = gradients.iter_mut().zip(values);
         match self {
-            Self::Tanh => pairs.for_each(|(slope, y)| *slope *= 1.0 - y * y),
-            Self::Sigmoid => pairs.for_each(|(slope, y)| *slope *= y * (1.0 - y)),
-            Self::Relu => pairs.for_each(|(slope, y)| *slope = if *y > 0.0 { *slope } else { 0.0 }),
+            Self::Tanh => pairs.for_each(|(gradient, y)| *gradient *= 1.0 - y * y),
+            Self::Sigmoid => pairs.for_each(|(gradient, y)| *gradient *= y * (1.0 - y)),
+            Self::Relu => pairs.for_each(|(gradient, y)| *gradient = if *y > 0.0 { *gradient } else { 0.0 }),
             Self::Linear => {}
             Self::Softmax => {
-                for (slopes, values) in slopes.chunks_exact_mut(width).zip(values.chunks_exact(width)) {
-                    let mean: f32 = slopes.iter().zip(values).map(|(slope, y)| slope * y).sum();
-                    slopes.iter_mut().zip(values).for_each(|(slope, y)| *slope = y * (*slope - mean));
+                for (gradients, values) in gradients.chunks_exact_mut(width).zip(values.chunks_exact(width)) {
+                    let mean: f32 = gradients.iter().zip(values).map(|(gradient, y)| gradient * y).sum();
+                    gradients
+                        .iter_mut()
+                        .zip(values)
+                        .for_each(|(gradient, y)| *gradient = y * (*gradient - mean));
                 }
             }
         }
     }
 }
 
-/// Unlike `for_each`, this is sure to be inlined, and so to use the vectors that its caller may.
+/// Unlike `for_each`, this is always inlined, so it is compiled with its caller's vector instructions.
 #[inline(always)]
 fn map(values: &mut [f32], function: impl Fn(f32) -> f32) {
     for value in values {
@@ -77,7 +81,7 @@ fn tanh(x: f32) -> f32 {
     excess / (excess + 2.0)
 }
 
-/// It levels off at ±80, where it and its inverse are still far from the slow subnormal numbers.
+/// The argument is clamped to ±80, so that neither the result nor its inverse is a subnormal number. Those are slow.
 #[inline(always)]
 fn exp(x: f32) -> f32 {
     let (power, rest) = split_exp(x.clamp(-80.0, 80.0));
@@ -94,7 +98,8 @@ fn split_exp(x: f32) -> (f32, f32) {
     let shifted = x * LOG2_E + ROUNDER;
     let doublings = shifted - ROUNDER;
     let r = x - doublings * LN_2[0] - doublings * LN_2[1];
-    // Taylor's series, in pairs of terms for a short chain. With |r| < 0.35, what it leaves out is under 2e-8 of it.
+    // The Taylor series, in pairs of terms so that they can be computed in parallel. With |r| < 0.35, its relative
+    // error is under 2e-8.
     let square = r * r;
     let tail = (1.0 / 24.0 + r * (1.0 / 120.0)) + square * (1.0 / 720.0 + r * (1.0 / 5040.0));
     let rest = r + square * ((0.5 + r * (1.0 / 6.0)) + square * tail);

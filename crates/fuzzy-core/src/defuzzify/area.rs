@@ -1,4 +1,4 @@
-//! Defuzzifiers that weigh the set's area.
+//! Defuzzifiers that integrate the set: centroid, bisector and centre times area.
 
 use super::mass::Mass;
 use super::quadrature::{integrate, rough_area};
@@ -7,22 +7,23 @@ use super::set::{Piece, Set};
 use crate::line::Line;
 use crate::{SNorm, Slot, TNorm};
 
-/// The bisector is the mean of the places with these shares of half the area to their left. If it
-/// falls in an empty stretch, that puts it in the middle, and not at the end that rounding happens to favour.
+/// We find two places, with a little less and a little more than half of the area to their left, and take their mean.
+/// So a bisector that falls where the set is 0 lies in the middle of that interval, whatever the rounding.
 const HALVES: [f64; 2] = [1.0 - 1e-13, 1.0 + 1e-13];
 
 impl Set<'_> {
     pub fn centroid(&mut self) -> Option<f64> {
         let mut total = Mass::default();
         if self.output.aggregation == SNorm::Sum {
-            // Masses add, which saves sweeping each firing over the corners of all the others.
+            // Under the sum, each firing can be integrated alone. That is faster than a sweep over the corners of them
+            // all.
             for firing in 0..self.firings.len() {
                 total += self.part(firing).mass()?;
             }
         } else {
             total = self.mass()?;
         }
-        Some(if total.area == 0.0 { self.mean_of_spikes() } else { total.moment / total.area })
+        Some(if total.area == 0.0 { self.mean_of_singletons() } else { total.moment / total.area })
     }
 
     pub fn center_times_area(&mut self) -> Option<f64> {
@@ -40,11 +41,11 @@ impl Set<'_> {
     pub fn bisector(&mut self) -> Option<f64> {
         let half = self.swept_mass()?.area / 2.0;
         if half <= 0.0 {
-            let [first, last] = HALVES.map(|share| self.spike_with_share(share / 2.0));
+            let [first, last] = HALVES.map(|share| self.singleton_with_share(share / 2.0));
             return Some(first?.midpoint(last?));
         }
         let (mut before, mut places) = (0.0, [None; 2]);
-        self.weigh(|set, piece, mass| {
+        self.visit_masses(|set, piece, mass| {
             for (place, share) in places.iter_mut().zip(HALVES) {
                 if place.is_none() && before + mass.area >= half * share {
                     *place = Some(set.place_with_area(piece, half * share - before));
@@ -61,13 +62,13 @@ impl Set<'_> {
 
     fn swept_mass(&mut self) -> Option<Mass> {
         let mut total = Mass::default();
-        self.weigh(|_, _, mass| total += mass)?;
+        self.visit_masses(|_, _, mass| total += mass)?;
         Some(total)
     }
 
     /// Visits pieces that are straight or smooth, with their masses. Nothing if the quadrature gave up.
     #[inline]
-    fn weigh(&mut self, mut visit: impl FnMut(&Self, &Piece, Mass)) -> Option<()> {
+    fn visit_masses(&mut self, mut visit: impl FnMut(&Self, &Piece, Mass)) -> Option<()> {
         let (mut area_scale, mut outcome) = (None, Some(()));
         self.sweep(|set, piece| match piece {
             Piece::Line(line) => visit(set, &piece, Mass::of(&line)),
@@ -85,7 +86,7 @@ impl Set<'_> {
         let [min, max] = self.output.variable.range;
         let area = |slot: &Slot| Set { firings: &mut [*slot], ..*self }.rough_area();
         let strongest = self.firings.iter().max_by(|a, b| a.value.total_cmp(&b.value)).map_or(0.0, area);
-        // The others need a look only if that one is a sliver, or lies outside the range.
+        // Another firing can be much larger only if the strongest is very narrow, or lies outside the range.
         let could_dwarf = |slot: &&Slot| slot.value * (max - min) > 100.0 * strongest;
         self.firings.iter().filter(could_dwarf).map(area).fold(strongest, f64::max)
     }

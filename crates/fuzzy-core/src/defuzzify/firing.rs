@@ -1,8 +1,7 @@
-//! One conclusion as a function over the output's range: its term, cut down by the rule's strength.
+//! One conclusion as a function over the output's range: its term after implication by the rule's strength.
 
 use super::root::boundary;
-use crate::line::Line;
-use crate::shape::Course;
+use crate::line::{Line, SpanKind};
 use crate::{Shape, Slot, TNorm, Term, Variable};
 
 /// A formula has no knots that we know of, so its range is cut into this many spans.
@@ -26,16 +25,16 @@ impl Firing<'_> {
     /// The value on the slot's span. At its ends this is the limit from within, since a term may jump there.
     pub fn on_span(&self, x: f64) -> f64 {
         let span = &self.slot.span;
-        match self.slot.course {
-            Course::Straight => span.at(x),
+        match self.slot.span_kind {
+            SpanKind::Straight => span.at(x),
             _ => self.at(self.inside_span(x)),
         }
     }
 
     /// The least and the most that it can be between two places on its span.
     pub fn bounds(&self, ends: [f64; 2]) -> [f64; 2] {
-        let [a, b] = match self.slot.course {
-            Course::Unknown => {
+        let [a, b] = match self.slot.span_kind {
+            SpanKind::Unknown => {
                 let (term, ends) = (self.term(), ends.map(|x| self.inside_span(x)));
                 let degrees = term.shape.bounds(ends, self.values).map(|value| term.degree_for(value));
                 degrees.map(|degree| self.slot.implication.apply(self.slot.value, self.concluded(degree)))
@@ -51,7 +50,7 @@ impl Firing<'_> {
 
     /// The span that starts at `x`, which is before the end of the range.
     #[inline]
-    pub fn span(&self, x: f64) -> (Line, Course) {
+    pub fn span(&self, x: f64) -> (Line, SpanKind) {
         let (term, strength) = (self.term(), self.slot.value);
         let Some(line) = term.shape.line(x, self.variable.range[1]) else { return self.curved_span(x) };
         let line = match self.slot.is_complement {
@@ -65,11 +64,11 @@ impl Firing<'_> {
             TNorm::BoundedDifference => line.scaled(1.0, strength - 1.0).upper(Line::flat(x, line.x1, 0.0)),
             _ => return self.curved_span(x),
         };
-        (line, Course::Straight)
+        (line, SpanKind::Straight)
     }
 
     #[cold]
-    fn curved_span(&self, x: f64) -> (Line, Course) {
+    fn curved_span(&self, x: f64) -> (Line, SpanKind) {
         let (shape, [min, max]) = (&self.term().shape, self.variable.range);
         let knot = match shape {
             Shape::Formula(_) => (x + (max - min) / FORMULA_SPANS).max(x.next_up()),
@@ -77,18 +76,18 @@ impl Firing<'_> {
         };
         let end = knot.min(max);
         let [first, last] = [x.next_up(), end.next_down()];
-        match (shape.course(), self.slot.implication, [first, last].map(|x| self.at(x))) {
-            (Course::Monotonic, _, [y0, y1]) if y0 == y1 => (Line::flat(x, end, y0), Course::Straight),
-            (Course::Monotonic, TNorm::Minimum, [y0, y1])
+        match (shape.span_kind(), self.slot.implication, [first, last].map(|x| self.at(x))) {
+            (SpanKind::Monotonic, _, [y0, y1]) if y0 == y1 => (Line::flat(x, end, y0), SpanKind::Straight),
+            (SpanKind::Monotonic, TNorm::Minimum, [y0, y1])
                 if y0.max(y1) == self.slot.value && self.is_clipped() =>
             {
-                let (edge, course) = self.up_to_clip(x, end, y0 > y1);
-                (Line::flat(x, edge, self.slot.value), course)
+                let (edge, span_kind) = self.up_to_clip(x, end, y0 > y1);
+                (Line::flat(x, edge, self.slot.value), span_kind)
             }
-            (Course::Monotonic, TNorm::Drastic | TNorm::Nilpotent, _) => {
-                (Line::flat(x, end, 0.0), Course::Unknown)
+            (SpanKind::Monotonic, TNorm::Drastic | TNorm::Nilpotent, _) => {
+                (Line::flat(x, end, 0.0), SpanKind::Unknown)
             }
-            (course, ..) => (Line::flat(x, end, 0.0), course),
+            (span_kind, ..) => (Line::flat(x, end, 0.0), span_kind),
         }
     }
 
@@ -96,16 +95,16 @@ impl Firing<'_> {
         self.slot.value < if self.slot.is_complement { 1.0 } else { self.term().height }
     }
 
-    /// The first part of a monotonic span that meets the rule's strength: where it ends, and its course.
-    fn up_to_clip(&self, x: f64, end: f64, is_falling: bool) -> (f64, Course) {
+    /// Splits a monotonic span where it crosses the rule's strength. Returns the end and the kind of the first part.
+    fn up_to_clip(&self, x: f64, end: f64, is_falling: bool) -> (f64, SpanKind) {
         let ([first, last], excess) = ([x.next_up(), end.next_down()], |x| self.degree(x) - self.slot.value);
-        // A span is cut only once. Rounding can take a level curve across the strength millions of times.
+        // A span is split only once, since rounding can make a nearly flat curve cross the strength millions of times.
         let is_whole = x == self.variable.range[0] || self.term().shape.next_knot(x.next_down()) == x;
         match (is_whole, is_falling) {
-            (true, true) => (boundary(first, last, excess)[1].max(first), Course::Straight),
-            (true, false) => (boundary(last, first, excess)[0].max(first), Course::Monotonic),
-            (false, true) => (end, Course::Monotonic),
-            (false, false) => (end, Course::Straight),
+            (true, true) => (boundary(first, last, excess)[1].max(first), SpanKind::Straight),
+            (true, false) => (boundary(last, first, excess)[0].max(first), SpanKind::Monotonic),
+            (false, true) => (end, SpanKind::Monotonic),
+            (false, false) => (end, SpanKind::Straight),
         }
     }
 

@@ -1,19 +1,19 @@
-//! From an output's firings to its value.
+//! Defuzzification: from the conclusions of the rules to an output's value.
 //!
-//! A *firing* is a conclusion about the output with the strength that its rule had. The output's *set* is the aggregate
-//! of its firings. A *sweep* goes over it from left to right, in pieces that are straight or smooth; each term is such
-//! on a *span*, which runs from one of its *knots* to the next.
+//! A *firing* is one conclusion about the output, with the strength of its rule. The output's *set* is the aggregate of
+//! its firings. A term is straight or smooth between two of its *knots*, and that interval is a *span*. A *sweep*
+//! visits the set from left to right, in pieces that are straight or smooth.
 
 mod area;
+mod branch_and_bound;
 mod firing;
-mod heights;
 mod mass;
 mod maxima;
 mod quadrature;
 mod root;
 mod sampled;
 mod set;
-mod spikes;
+mod singletons;
 mod trapezoids;
 mod weighted;
 

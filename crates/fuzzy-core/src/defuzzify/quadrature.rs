@@ -8,7 +8,7 @@ use super::mass::Mass;
 const TOLERANCE: f64 = 1e-9;
 /// Each level is at most 0.45 times as wide as the last, so this resolves a jump to 1e-12 of a piece.
 const MOST_LEVELS: u32 = 35;
-/// Per piece. A corner takes about 8 and a jump 20; only a formula like `sin(1 / x)` runs out.
+/// The limit for one piece. A corner takes about 8 splits and a jump 20. Only a formula like `sin(1 / x)` reaches it.
 const MOST_SPLITS: u32 = 5000;
 
 const POINTS: usize = 13;
@@ -38,7 +38,7 @@ pub(super) fn integrate(
     Refiner { height, visit, tolerance, splits_left: MOST_SPLITS }.refine(&whole, 0)
 }
 
-/// The area without refinement: right where the function is smooth, and otherwise a guess.
+/// The area by one panel. It is accurate only where the function is smooth.
 pub(super) fn rough_area(height: &dyn Fn(f64) -> f64, ends: [f64; 2]) -> f64 {
     Panel::over(height, ends).mass.area
 }
@@ -69,7 +69,7 @@ impl Panel {
         // Far from 0 the nodes themselves are rounded, and no refinement can beat the noise of that.
         let variation: f64 = points.windows(2).map(|pair| (pair[1][1] - pair[0][1]).abs()).sum();
         let noise = 4.0 * f64::EPSILON * middle.abs() * variation;
-        // Two differences are far less likely than one to vanish by chance at a corner.
+        // The error uses both the area and the moment. At a corner, one of the two differences could be 0 by chance.
         let error = misses[0].abs() + misses[1].abs() - noise;
         let mass = Mass { area: sums[0], moment: middle * sums[0] + half * sums[1] };
         Self { splits: SPLITS.map(|number| points[number]), mass, error }
@@ -89,7 +89,7 @@ struct Refiner<'a> {
 
 impl Refiner<'_> {
     fn refine(&mut self, panel: &Panel, level: u32) -> Option<()> {
-        // The scale is far too small if its rough look missed a narrow peak of a formula.
+        // The panel's own area counts too, since the estimate of the scale may have missed a narrow peak of a formula.
         if panel.error <= self.tolerance.max(TOLERANCE * panel.mass.area) || level == MOST_LEVELS {
             (self.visit)([panel.splits[0][0], panel.splits[3][0]], panel.mass);
             return Some(());

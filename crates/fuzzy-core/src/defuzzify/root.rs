@@ -5,7 +5,8 @@ const MOST_STEPS: u32 = 3 * f64::MANTISSA_DIGITS;
 
 /// The last place from `inside` towards `outside` where `margin` is 0 or more, and the first where it is not.
 ///
-/// This is false position, with the weight of an end halved whenever the other end moves twice running.
+/// This is the Illinois method: false position, in which an end's value is halved if the other end moves twice in a
+/// row.
 pub(super) fn boundary(inside: f64, outside: f64, margin: impl Fn(f64) -> f64) -> [f64; 2] {
     let (mut ends, mut margins, mut moved) = ([inside, outside], [margin(inside), margin(outside)], None);
     let tolerance = f64::EPSILON * inside.abs().max(outside.abs());

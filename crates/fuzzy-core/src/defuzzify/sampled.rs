@@ -1,7 +1,7 @@
 //! The answers that MATLAB and fuzzylite give, from samples of the set.
 
 use super::set::Set;
-use crate::evaluate::FUZZYLITE_EPSILON;
+use crate::options::FUZZYLITE_EPSILON;
 use crate::peaks::{Joiner, Peaks};
 use crate::{Defuzzifier, Output, Sampling};
 
@@ -40,7 +40,7 @@ impl Samples {
                 (areas[0] >= total / 2.0).then_some(x)
             });
         }
-        // The lighter side takes the next sample, until the two meet.
+        // Samples are added from both ends until they meet. The side with less area takes the next one.
         loop {
             let side = usize::from(areas[0] > areas[1] + FUZZYLITE_EPSILON);
             let Some((x, y)) = (if side == 0 { samples.next() } else { samples.next_back() }) else { break };
@@ -64,7 +64,7 @@ impl Samples {
     }
 
     fn middle_of_peaks(self, set: &Set<'_>, level: f64) -> Option<f64> {
-        // Each sample stands for the unit of sample numbers round it, so that neighbours join into a peak.
+        // Sample n stands for the interval from n - 0.5 to n + 0.5, so that neighbouring samples join into one peak.
         let (mut peaks, mut joiner) = (Peaks::default(), Joiner::default());
         for (number, _) in (0..self.count).map(f64::from).zip(self.of(set)).filter(|(_, (_, y))| *y >= level)
         {

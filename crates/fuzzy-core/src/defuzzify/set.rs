@@ -2,8 +2,7 @@
 
 use super::firing::Firing;
 use super::root::boundary;
-use crate::line::Line;
-use crate::shape::Course;
+use crate::line::{Line, SpanKind};
 use crate::{Output, SNorm, Slot};
 
 pub(super) struct Set<'a> {
@@ -51,7 +50,7 @@ impl Set<'_> {
         })
     }
 
-    /// Visits the pieces in order, but for most of those that are 0.
+    /// Visits the pieces from left to right. Most pieces on which the set is 0 are skipped.
     #[inline]
     pub fn sweep(&mut self, mut visit: impl FnMut(&Self, Piece)) {
         let [mut x, end] = self.output.variable.range;
@@ -61,7 +60,7 @@ impl Set<'_> {
             for number in 0..self.firings.len() {
                 let slot = self.advance(number, x);
                 until = if slot.span.x1 < until { slot.span.x1 } else { until };
-                if slot.course != Course::Straight {
+                if slot.span_kind != SpanKind::Straight {
                     is_straight = false;
                 } else if !slot.span.is_zero() {
                     let line = slot.span.since(x);
@@ -70,7 +69,7 @@ impl Set<'_> {
                 }
             }
             if !is_straight && self.output.aggregation == SNorm::Maximum {
-                until = self.end_of_lead([x, until]);
+                until = self.crossing([x, until]);
             }
             x = if !is_straight && let Some(curve) = self.curve([x, until]) {
                 visit(self, curve);
@@ -90,7 +89,7 @@ impl Set<'_> {
         if self.firings[number].span.x1 <= x {
             let span = self.firing(&self.firings[number]).span(x);
             let slot = &mut self.firings[number];
-            (slot.span, slot.course) = span;
+            (slot.span, slot.span_kind) = span;
         }
         &self.firings[number]
     }
@@ -110,11 +109,11 @@ impl Set<'_> {
         if self.output.aggregation == SNorm::BoundedSum { line.clipped(1.0) } else { line }
     }
 
-    /// Where the firing that is highest at the start gives way to the one that is highest at the end. Quadrature
-    /// would find that corner too, but at ten times the cost.
-    fn end_of_lead(&self, [from, to]: [f64; 2]) -> f64 {
+    /// Where the firing that is highest at the start crosses the one that is highest at the end. Quadrature would find
+    /// that corner too, but at ten times the cost.
+    fn crossing(&self, [from, to]: [f64; 2]) -> f64 {
         /// A corner that is nearer the start than this share is left to quadrature, so that a sweep cannot stall.
-        const LEAST_LEAD: f64 = 1e-3;
+        const LEAST_SHARE: f64 = 1e-3;
         let height = |number: usize, x: f64| self.firing(&self.firings[number]).on_span(x);
         let leader = |x| {
             (0..self.firings.len())
@@ -124,34 +123,34 @@ impl Set<'_> {
         match (leader(from), leader(to)) {
             (Some((first, _)), Some((last, top))) if first != last && height(first, to) < top => {
                 let [_, corner] = boundary(from, to, |x| height(first, x) - height(last, x));
-                if corner - from > LEAST_LEAD * (to - from) { corner } else { to }
+                if corner - from > LEAST_SHARE * (to - from) { corner } else { to }
             }
             _ => to,
         }
     }
 
-    /// Marks the firings that show between two places. Nothing if they are all straight after all.
+    /// Marks the firings that are hidden under others on this interval. Returns `None` if all the rest are straight.
     fn curve(&mut self, ends: [f64; 2]) -> Option<Piece> {
         let is_maximum = self.output.aggregation == SNorm::Maximum;
-        // Under the maximum, the firing with the highest floor covers all that stay below that floor.
+        // Under the maximum, the firing with the highest lower bound hides all that stay below that bound.
         let floors = self.firings.iter().map(|slot| self.bounds(slot, ends)[0]).enumerate();
         let cover = is_maximum.then(|| floors.max_by(|a, b| a.1.total_cmp(&b.1))).flatten();
         for number in 0..self.firings.len() {
             let slot = &self.firings[number];
             self.firings[number].is_covered = match cover {
                 Some((cover, floor)) => number != cover && self.bounds(slot, ends)[1] <= floor,
-                None => slot.course == Course::Straight && slot.span.is_zero(),
+                None => slot.span_kind == SpanKind::Straight && slot.span.is_zero(),
             };
         }
-        let shown = || self.firings.iter().filter(|slot| !slot.is_covered).map(|slot| slot.course);
+        let shown = || self.firings.iter().filter(|slot| !slot.is_covered).map(|slot| slot.span_kind);
         let peaks_at_end =
-            (is_maximum || shown().count() == 1) && shown().all(|course| course != Course::Unknown);
-        let is_straight = is_maximum && shown().all(|course| course == Course::Straight);
+            (is_maximum || shown().count() == 1) && shown().all(|span_kind| span_kind != SpanKind::Unknown);
+        let is_straight = is_maximum && shown().all(|span_kind| span_kind == SpanKind::Straight);
         (!is_straight).then_some(Piece::Curve { ends, peaks_at_end })
     }
 
     /// Bounds that hold even where a formula is NaN.
     fn bounds(&self, slot: &Slot, ends: [f64; 2]) -> [f64; 2] {
-        if slot.course == Course::Unknown { [0.0, slot.value] } else { self.firing(slot).bounds(ends) }
+        if slot.span_kind == SpanKind::Unknown { [0.0, slot.value] } else { self.firing(slot).bounds(ends) }
     }
 }

@@ -1,4 +1,5 @@
-//! The mass of the usual Mamdani set, without a sweep: the maximum of trapezoids, of which only neighbours overlap.
+//! A closed form for the area and moment of the usual Mamdani set: the maximum of trapezoids, of which only neighbours
+//! overlap.
 //!
 //! That maximum is the sum of the trapezoids, less the minimum of each two neighbours. Such a minimum is again
 //! a trapezoid, between the rising flank of the second and the falling flank of the first.
@@ -8,15 +9,16 @@ use super::set::Set;
 use crate::line::Line;
 use crate::{SNorm, Slot, TNorm};
 
-/// The widest base, in widths of the range. Shoulders are found from the feet, so far feet would cost digits.
+/// The widest base that this method takes, in widths of the range. The top's corners are computed from the feet, so
+/// distant feet would lose precision.
 const WIDEST: f64 = 1e3;
 
 #[derive(Clone, Copy)]
 struct Trapezoid {
     /// The left and the right.
     feet: [f64; 2],
-    /// How far each flank leans in for a unit of height.
-    leans: [f64; 2],
+    /// For each side, the change in x for a unit of height.
+    inverse_slopes: [f64; 2],
     height: f64,
 }
 
@@ -31,7 +33,7 @@ impl Set<'_> {
         }
         self.firings.sort_unstable_by(|a, b| a.span.x0.total_cmp(&b.span.x0));
         let (range, mut total) = (self.output.variable.range, Mass::default());
-        // `behind` is where all before the last have ended.
+        // `behind` is the right end of all the trapezoids before the last one.
         let (mut last, mut behind): (Option<Trapezoid>, _) = (None, f64::NEG_INFINITY);
         for slot in &*self.firings {
             let next = self.trapezoid(slot).filter(|next| next.feet[0] >= behind)?;
@@ -56,15 +58,12 @@ impl Set<'_> {
             TNorm::Product => (slot.value * term.height, slot.value * term.height),
             _ => return None,
         };
-        // A shoulder may as well drop upright outside the range.
+        // An infinite shoulder is cut off at the end of the range, which does not change its area there.
         let [a, b] = if a.is_finite() { [a, b] } else { [min.min(c); 2] };
         let [c, d] = if d.is_finite() { [c, d] } else { [max.max(b); 2] };
-        let leans = [(b - a) / steepness, (d - c) / steepness];
-        ((leans[0] + leans[1]).is_finite() && d - a < WIDEST * (max - min)).then_some(Trapezoid {
-            feet: [a, d],
-            leans,
-            height,
-        })
+        let inverse_slopes = [(b - a) / steepness, (d - c) / steepness];
+        ((inverse_slopes[0] + inverse_slopes[1]).is_finite() && d - a < WIDEST * (max - min))
+            .then_some(Trapezoid { feet: [a, d], inverse_slopes, height })
     }
 }
 
@@ -72,17 +71,20 @@ impl Trapezoid {
     /// Where the flanks reach a height.
     #[inline]
     fn shoulders(&self, height: f64) -> [f64; 2] {
-        [self.feet[0] + self.leans[0] * height, self.feet[1] - self.leans[1] * height]
+        [self.feet[0] + self.inverse_slopes[0] * height, self.feet[1] - self.inverse_slopes[1] * height]
     }
 
-    /// Nothing unless both flanks of `next` are to the right of this one's, as high as both go.
+    /// The minimum of the two trapezoids. `None` unless both sides of `next` are to the right of this one's, up to the
+    /// lower top.
     #[inline]
     fn overlap(&self, next: &Self) -> Option<Self> {
-        let (feet, leans) = ([next.feet[0], self.feet[1]], [next.leans[0], self.leans[1]]);
-        let height = self.height.min(next.height).min((feet[1] - feet[0]) / (leans[0] + leans[1]));
+        let (feet, inverse_slopes) =
+            ([next.feet[0], self.feet[1]], [next.inverse_slopes[0], self.inverse_slopes[1]]);
+        let height =
+            self.height.min(next.height).min((feet[1] - feet[0]) / (inverse_slopes[0] + inverse_slopes[1]));
         let is_ordered = |own: [f64; 2], next: [f64; 2]| own[0] <= next[0] && own[1] <= next[1];
         (is_ordered(self.feet, next.feet) && is_ordered(self.shoulders(height), next.shoulders(height)))
-            .then_some(Self { feet, leans, height })
+            .then_some(Self { feet, inverse_slopes, height })
     }
 
     #[inline]

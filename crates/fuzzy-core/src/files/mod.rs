@@ -24,41 +24,13 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod format;
 mod matlab;
 mod read;
 mod shapes;
 mod words;
 mod write;
 
-use alloc::format;
-use alloc::string::String;
-
+pub use self::format::Format;
 pub use read::{EngineFile, MOST_BYTES, ReadError, read};
 pub use write::{WriteError, Written, rule_texts, rust_source, write};
-
-/// A language for engines.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
-    /// The FuzzyLite Language, of versions 5 and 6.
-    Fll,
-    /// MATLAB's Fuzzy Inference System, and fuzzylite's extensions to it.
-    Fis,
-    /// The Fuzzy Control Language, as jFuzzyLogic and fuzzylite write it.
-    Fcl,
-}
-
-impl Format {
-    /// The format of a file whose name ends in `fll`, `fis` or `fcl`, in either case.
-    pub fn from_extension(extension: &str) -> Option<Self> {
-        words::meaning(&[(Self::Fll, &["fll"]), (Self::Fis, &["fis"]), (Self::Fcl, &["fcl"])], extension)
-    }
-}
-
-/// A piece of a file, quoted and short enough for a message.
-fn quoted(text: &str) -> String {
-    const MOST_CHARACTERS: usize = 60;
-    match text.char_indices().nth(MOST_CHARACTERS) {
-        Some((end, _)) => format!("{:?}...", &text[..end]),
-        None => format!("{text:?}"),
-    }
-}

@@ -1,6 +1,9 @@
 //! How the formats spell operators. Each list starts with the spellings of FLL, FIS and FCL, in that order;
 //! any of them is read in any format.
 
+use alloc::format;
+use alloc::string::String;
+
 use super::Format;
 use crate::{Defuzzifier, Hedge, SNorm, TNorm};
 
@@ -70,4 +73,13 @@ pub(super) fn spelling<T: PartialEq>(table: &Table<T>, meaning: T, format: Forma
 
 pub(super) fn is_one_of(word: &str, words: &[&str]) -> bool {
     words.iter().any(|other| other.eq_ignore_ascii_case(word))
+}
+
+/// A piece of a file, quoted and short enough for a message.
+pub(super) fn quoted(text: &str) -> String {
+    const MOST_CHARACTERS: usize = 60;
+    match text.char_indices().nth(MOST_CHARACTERS) {
+        Some((end, _)) => format!("{:?}...", &text[..end]),
+        None => format!("{text:?}"),
+    }
 }

@@ -4,7 +4,7 @@ use super::Shape;
 use crate::{Slot, formula};
 
 impl Shape<'_> {
-    /// Both `ends` are on one span. The bounds close in on the truth as the ends do on each other.
+    /// Both `ends` must be on one span. The bounds get tighter as the interval gets narrower.
     pub(crate) fn bounds(&self, ends: [f64; 2], values: &[Slot]) -> [f64; 2] {
         let sorted = |[a, b]: [f64; 2]| [a.min(b), a.max(b)];
         let flanks = self.flanks(ends[0]).zip(self.flanks(ends[1]));

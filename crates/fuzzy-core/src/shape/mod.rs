@@ -7,12 +7,13 @@ mod span;
 
 use core::f64::consts::TAU;
 
-pub(crate) use span::{Course, trapezoid_line};
+pub(crate) use span::trapezoid_line;
 
 use crate::{Slot, Step, formula};
 
-/// What a term means. The names and the order of the parameters are fuzzylite's.
+/// A membership function, or a crisp value. The names and the order of the parameters are fuzzylite's.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[doc(alias = "MembershipFunction")]
 pub enum Shape<'a> {
     /// Left foot, peak, right foot. An infinite foot makes a shoulder.
     Triangle(f64, f64, f64),
@@ -167,7 +168,7 @@ fn s_curve(start: f64, end: f64, x: f64) -> f64 {
     if share <= 0.5 { 2.0 * share * share } else { 1.0 - 2.0 * (1.0 - share) * (1.0 - share) }
 }
 
-/// The height of the unit circle at `radii` from its left end.
+/// The height of the unit circle at a distance of `radii` from its left end.
 fn circle(radii: f64) -> f64 {
     libm::sqrt((radii * (2.0 - radii)).max(0.0))
 }

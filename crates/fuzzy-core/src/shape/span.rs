@@ -1,20 +1,11 @@
 //! A shape as a run of spans, on each of which it is straight or smooth.
 
 use super::Shape;
-use crate::line::Line;
+use crate::line::{Line, SpanKind};
 
 /// Where a curve with tails is cut, in its own widths from its centre, so that quadrature cannot step over
 /// a narrow one. Past the last, a Gaussian is 0 in `f64`.
 const CUTS: [f64; 7] = [-39.0, -4.0, -1.5, 0.0, 1.5, 4.0, 39.0];
-
-/// What is known of a function on a span.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Course {
-    Straight,
-    /// Curved, and either strictly rising or strictly falling.
-    Monotonic,
-    Unknown,
-}
 
 impl Shape<'_> {
     /// The straight span that starts at `x`, if the shape is made of such. It goes at most to `end`.
@@ -28,27 +19,27 @@ impl Shape<'_> {
 
     /// The first place from `start` on where the shape is higher than on either side, however near: a singleton.
     #[inline]
-    pub(crate) fn first_spike(&self, start: f64) -> Option<f64> {
+    pub(crate) fn first_singleton(&self, start: f64) -> Option<f64> {
         let Self::Discrete(points) = self else {
             return self.corners().filter(|&[a, .., d]| a == d && a >= start).map(|[a, ..]| a);
         };
-        let is_spike = |it: &&[[f64; 2]]| it[0][0] == it[2][0] && it[1][1] > it[0][1].max(it[2][1]);
+        let is_singleton = |it: &&[[f64; 2]]| it[0][0] == it[2][0] && it[1][1] > it[0][1].max(it[2][1]);
         points[points.partition_point(|point| point[0] < start)..]
             .windows(3)
-            .find(is_spike)
+            .find(is_singleton)
             .map(|it| it[1][0])
     }
 
     /// How a shape that is not made of lines goes between its knots.
-    pub(crate) fn course(&self) -> Course {
+    pub(crate) fn span_kind(&self) -> SpanKind {
         match *self {
             Self::GaussianProduct(rise_end, _, fall_start, _) | Self::PiShape(_, rise_end, fall_start, _)
                 if rise_end > fall_start =>
             {
-                Course::Unknown
+                SpanKind::Unknown
             }
-            Self::SigmoidDifference(..) | Self::SigmoidProduct(..) | Self::Formula(_) => Course::Unknown,
-            _ => Course::Monotonic,
+            Self::SigmoidDifference(..) | Self::SigmoidProduct(..) | Self::Formula(_) => SpanKind::Unknown,
+            _ => SpanKind::Monotonic,
         }
     }
 

@@ -11,15 +11,15 @@ use super::data::Data;
 use super::product::{Strided, add_product};
 use crate::{Layer, Network};
 
-/// Room for the passes over a batch. Each of its tables has a row for each example.
+/// Buffers for the forward and backward passes over a batch. Each has a row for each example.
 pub(super) struct Backprop {
     loss: Loss,
     stages: Vec<(Layer, usize, Range<usize>)>,
     /// The inputs, then the outputs of each layer.
     signals: Vec<Vec<f32>>,
     targets: Vec<f32>,
-    /// The loss's slopes by the weighted sums of the layer at hand, and of the one before it.
-    slopes: [Vec<f32>; 2],
+    /// The loss's gradients with respect to the weighted sums of the current layer, and of the one before it.
+    gradients: [Vec<f32>; 2],
     transposed: Vec<f32>,
     pub gradient: Vec<f32>,
 }
@@ -31,7 +31,7 @@ impl Backprop {
             stages: network.stages().collect(),
             signals: vec![Vec::new(); network.layers.len() + 1],
             targets: Vec::new(),
-            slopes: Default::default(),
+            gradients: Default::default(),
             transposed: Vec::new(),
             gradient: vec![0.0; network.parameters.len()],
         }
@@ -62,16 +62,22 @@ impl Backprop {
     /// Finds the gradient of the mean loss of the rows that went [forward](Self::forward) last.
     #[inline(always)]
     pub fn backward(&mut self, simd: impl Simd, parameters: &[f32]) {
-        let (last, [slopes, earlier]) = (self.last(), &mut self.slopes);
-        zero(slopes, self.targets.len());
-        self.loss.slopes(last, &self.signals[self.stages.len()], &self.targets, slopes);
+        let (last, [gradients, earlier]) = (self.last(), &mut self.gradients);
+        zero(gradients, self.targets.len());
+        self.loss.gradients(last, &self.signals[self.stages.len()], &self.targets, gradients);
         self.gradient.fill(0.0);
         for (number, (layer, fan_in, range)) in self.stages.iter().enumerate().rev() {
             let inputs = &self.signals[number];
             let (biases, weights) = self.gradient[range.clone()].split_at_mut(layer.width);
             // A bias is the weight of an input that is always 1.
-            add_product(simd, biases, layer.width, Strided { numbers: &[1.0], steps: [0, 0] }, slopes);
-            add_product(simd, weights, layer.width, Strided { numbers: inputs, steps: [1, *fan_in] }, slopes);
+            add_product(simd, biases, layer.width, Strided { numbers: &[1.0], steps: [0, 0] }, gradients);
+            add_product(
+                simd,
+                weights,
+                layer.width,
+                Strided { numbers: inputs, steps: [1, *fan_in] },
+                gradients,
+            );
             let Some((before, ..)) = self.stages[..number].last() else { break };
             transpose(&parameters[range.clone()][layer.width..], layer.width, &mut self.transposed);
             zero(earlier, inputs.len());
@@ -79,11 +85,11 @@ impl Backprop {
                 simd,
                 earlier,
                 *fan_in,
-                Strided { numbers: slopes, steps: [layer.width, 1] },
+                Strided { numbers: gradients, steps: [layer.width, 1] },
                 &self.transposed,
             );
             before.activation.back(inputs, earlier, *fan_in);
-            core::mem::swap(slopes, earlier);
+            core::mem::swap(gradients, earlier);
         }
     }
 

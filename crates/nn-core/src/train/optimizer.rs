@@ -23,7 +23,7 @@ pub enum Optimizer {
         /// From 0 to below 1; 0.9 is usual.
         momentum: f32,
     },
-    /// Descent along the gradient's running mean, over the root of its running square.
+    /// Adam: descent along the gradient's running mean, divided by the root of its running mean square.
     Adam {
         /// About the largest step of a weight.
         rate: f32,
@@ -48,41 +48,46 @@ impl Optimizer {
     }
 }
 
-/// An optimizer, with what it remembers.
+/// An optimizer with its state.
 pub(super) struct Descent {
     optimizer: Optimizer,
     means: Vec<f32>,
     squares: Vec<f32>,
-    /// The share of each running mean that is still its start at 0.
-    unfilled: [f64; 2],
+    /// Each decay to the power of the number of steps, for Adam's bias correction.
+    decay_powers: [f64; 2],
 }
 
 impl Descent {
     pub fn new(optimizer: Optimizer, parameters: usize) -> Self {
-        Self { optimizer, means: vec![0.0; parameters], squares: vec![0.0; parameters], unfilled: [1.0; 2] }
+        Self {
+            optimizer,
+            means: vec![0.0; parameters],
+            squares: vec![0.0; parameters],
+            decay_powers: [1.0; 2],
+        }
     }
 
     #[inline(always)]
     pub fn step(&mut self, parameters: &mut [f32], gradient: &[f32]) {
         let pairs = parameters.iter_mut().zip(gradient);
         match self.optimizer {
-            Optimizer::Sgd { rate } => pairs.for_each(|(parameter, slope)| *parameter -= rate * slope),
+            Optimizer::Sgd { rate } => pairs.for_each(|(parameter, gradient)| *parameter -= rate * gradient),
             Optimizer::Momentum { rate, momentum } => {
-                for ((parameter, slope), velocity) in pairs.zip(&mut self.means) {
-                    *velocity = flushed(momentum * *velocity + slope);
+                for ((parameter, gradient), velocity) in pairs.zip(&mut self.means) {
+                    *velocity = flushed(momentum * *velocity + gradient);
                     *parameter -= rate * *velocity;
                 }
             }
             Optimizer::Adam { rate, decays } => {
-                self.unfilled = [0, 1].map(|which| self.unfilled[which] * f64::from(decays[which]));
+                self.decay_powers = [0, 1].map(|which| self.decay_powers[which] * f64::from(decays[which]));
                 let [mean_scale, square_scale] =
-                    self.unfilled.map(|unfilled| (1.0 / (1.0 - unfilled)) as f32);
-                for ((parameter, slope), (mean, square)) in
+                    self.decay_powers.map(|decay_powers| (1.0 / (1.0 - decay_powers)) as f32);
+                for ((parameter, gradient), (mean, square)) in
                     pairs.zip(self.means.iter_mut().zip(&mut self.squares))
                 {
-                    *mean = flushed(decays[0] * *mean + (1.0 - decays[0]) * slope);
-                    *square = flushed(decays[1] * *square + (1.0 - decays[1]) * slope * slope);
-                    // IEEE 754 fixes every bit of a square root.
+                    *mean = flushed(decays[0] * *mean + (1.0 - decays[0]) * gradient);
+                    *square = flushed(decays[1] * *square + (1.0 - decays[1]) * gradient * gradient);
+                    // The square root is safe to use here: IEEE 754 requires the same bits on every CPU.
                     *parameter -= rate * mean_scale * *mean / ((square_scale * *square).sqrt() + EPSILON);
                 }
             }
@@ -102,7 +107,7 @@ mod tests {
     #[track_caller]
     fn assert_ends_at(optimizer: Optimizer, expected: f32) {
         let (mut descent, mut parameter) = (Descent::new(optimizer, 1), [0.0]);
-        [2.0, -1.0].into_iter().for_each(|slope| descent.step(&mut parameter, &[slope]));
+        [2.0, -1.0].into_iter().for_each(|gradient| descent.step(&mut parameter, &[gradient]));
         assert!((parameter[0] - expected).abs() < 1e-6, "{parameter:?}");
     }
 

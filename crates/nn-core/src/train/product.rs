@@ -4,10 +4,10 @@ use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
 
 const LANES: usize = 8;
-/// Rows of a tile share each load from the right-hand matrix, and fill the wait for each other's sums.
+/// The height of a tile. Its rows share each load from the right-hand matrix, and their additions can run in parallel.
 const ROWS: usize = 4;
 
-/// A matrix whose neighbours down a column and along a row are `steps` apart in `numbers`.
+/// A view of a matrix. `steps` are its strides in `numbers`: down a column, and along a row.
 #[derive(Clone, Copy)]
 pub(super) struct Strided<'a> {
     pub numbers: &'a [f32],

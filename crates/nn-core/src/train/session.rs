@@ -107,7 +107,8 @@ impl<'a> Session<'a> {
     }
 
     fn stop(&mut self, running_loss: f64, idle_epochs: Option<usize>) -> Option<StopReason> {
-        // The running loss is free, but it belongs to no one set of weights.
+        // The running loss costs nothing, but the weights changed while it was summed. So it is confirmed on the final
+        // weights.
         if self
             .training
             .target_loss
@@ -138,7 +139,7 @@ impl<'a> Session<'a> {
     }
 }
 
-/// Batches of nearly one size. A last one of a row or two would end each epoch with a wild step.
+/// Batches of nearly equal size. A last batch of only a row or two would end each epoch with a noisy step.
 fn batches(mut rows: &[usize], most: usize) -> impl Iterator<Item = &[usize]> {
     (1..=rows.len().div_ceil(most)).rev().map_while(move |left| rows.split_off(..rows.len().div_ceil(left)))
 }

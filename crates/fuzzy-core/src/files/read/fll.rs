@@ -6,10 +6,11 @@ use alloc::string::String;
 use bumpalo::Bump;
 
 use super::draft::{Draft, DraftBlock, DraftRule, DraftVariable};
+use super::error::{ReadError, on_line};
 use super::term::{self, Surplus};
-use super::words::{DEFUZZIFIERS, S_NORMS, T_NORMS, Table, is_one_of, meaning};
-use super::{ReadError, boolean, known, number, on_line, quoted};
+use super::values::{boolean, known, number};
 use crate::files::shapes::FUZZYLITE;
+use crate::files::words::{DEFUZZIFIERS, S_NORMS, T_NORMS, Table, is_one_of, meaning, quoted};
 
 #[derive(Clone, Copy)]
 enum Section {

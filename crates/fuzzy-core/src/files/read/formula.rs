@@ -5,9 +5,9 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::names::Names;
-use super::words::meaning;
-use super::{number, quoted};
+use super::values::number;
 use crate::check::MOST_NESTING;
+use crate::files::words::{meaning, quoted};
 use crate::{Binary, Step, Unary};
 
 pub(super) fn parse(text: &str, names: &Names<'_>) -> Result<Vec<Step>, String> {

@@ -6,7 +6,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use super::draft::Draft;
-use super::quoted;
+use crate::files::words::quoted;
 
 pub(super) struct Names<'t> {
     pub inputs: usize,
@@ -46,7 +46,7 @@ impl<'t> Names<'t> {
     }
 }
 
-/// A name that several things have maps to nothing.
+/// Maps names to numbers. A name that occurs more than once maps to `None`.
 #[derive(Default)]
 struct Scope<'t> {
     exact: BTreeMap<&'t str, Option<usize>>,

@@ -6,11 +6,11 @@ use alloc::vec::Vec;
 
 use bumpalo::Bump;
 
+use super::error::{ReadError, on_line};
 use super::names::Names;
 use super::tokens::Tokens;
-use super::words::{HEDGES, meaning};
-use super::{ReadError, on_line};
 use crate::check::MOST_NESTING;
+use crate::files::words::{HEDGES, meaning};
 use crate::{Conclusion, Condition, Hedge, Rule};
 
 const MOST_HEDGES: usize = 32;
@@ -37,13 +37,13 @@ pub(super) fn parse<'a>(
         return Err(parser.tokens.unexpected("the end of the rule"));
     }
     let conclusions =
-        settle_hedges(conclusions, follows_fuzzylite, arena).map_err(|cause| on_line(tokens.line, cause))?;
+        resolve_hedges(conclusions, follows_fuzzylite, arena).map_err(|cause| on_line(tokens.line, cause))?;
     Ok(Rule { condition, conclusions, weight })
 }
 
-/// In fuzzylite, the hedges of a conclusion bend the strength for the rule's later conclusions too. Elsewhere
-/// they do not, and "not" takes the term's complement.
-pub(super) fn settle_hedges<'a>(
+/// In fuzzylite, the hedges of a conclusion also modify the strength for the rule's later conclusions. In other
+/// programs they do not, and "not" takes the term's complement.
+pub(super) fn resolve_hedges<'a>(
     mut conclusions: Vec<Conclusion<'a>>,
     follows_fuzzylite: bool,
     arena: &'a Bump,

@@ -6,13 +6,13 @@ use alloc::vec::Vec;
 
 use bumpalo::Bump;
 
-use super::draft::Meaning;
-use super::words::is_one_of;
-use super::{number, quoted};
+use super::draft::DraftShape;
+use super::values::number;
 use crate::Shape;
 use crate::files::shapes::{self, Notation};
+use crate::files::words::{is_one_of, quoted};
 
-/// What the numbers are that a shape does not need.
+/// How to read numbers beyond those that the shape needs.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Surplus {
     /// There may be one.
@@ -26,9 +26,9 @@ pub(super) fn parse<'t, 'a>(
     (name, parameters): (&str, &'t str),
     surplus: Surplus,
     arena: &'a Bump,
-) -> Result<Meaning<'t, 'a>, String> {
+) -> Result<DraftShape<'t, 'a>, String> {
     if is_one_of(name, &["Function"]) {
-        return Ok(Meaning::Formula(parameters));
+        return Ok(DraftShape::Formula(parameters));
     }
     let numbers = numbers(parameters)?;
     let (shape, rest) = if is_one_of(name, &["Linear"]) {
@@ -47,7 +47,7 @@ pub(super) fn parse<'t, 'a>(
         (notation.shape(&numbers), &numbers[arity..])
     };
     let height = rest.first().filter(|_| surplus == Surplus::Height);
-    Ok(Meaning::Shape(shape, height.copied().unwrap_or(1.0)))
+    Ok(DraftShape::Shape(shape, height.copied().unwrap_or(1.0)))
 }
 
 /// A comma may follow a number, but one inside it could as well be a decimal mark, and is refused.

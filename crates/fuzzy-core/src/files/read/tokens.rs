@@ -3,7 +3,9 @@
 use alloc::format;
 use alloc::string::ToString;
 
-use super::{ReadError, number, on_line, quoted};
+use super::error::{ReadError, on_line};
+use super::values::number;
+use crate::files::words::quoted;
 
 /// The longer come first.
 const PUNCTUATION: [&str; 8] = [":=", "..", ":", ";", "(", ")", ",", "|"];
@@ -43,7 +45,7 @@ impl<'t> Tokens<'t> {
 
     /// Whether the token is one of these, in either case.
     pub fn is_at(&self, tokens: &[&str]) -> bool {
-        super::words::is_one_of(self.peek(), tokens)
+        crate::files::words::is_one_of(self.peek(), tokens)
     }
 
     pub fn skip(&mut self, token: &str) -> bool {

@@ -4,11 +4,13 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
+use super::limits::{check_switches, defuzzifier, refuse_if};
 use super::names::{Names, title};
-use super::rule::{Speaker, Style, has, in_rule, needs_fuzzylite};
-use super::{FUZZYLITE_DIALECT, WRITER, Written, check_switches, defuzzifier, fuzzylite_term};
-use super::{number, numbers, put, refuse_if};
+use super::rule::{RuleWriter, Style, has, in_rule, needs_fuzzylite};
+use super::term::fuzzylite_term;
+use super::text::{WRITER, Written, number, numbers, put};
 use crate::files::Format::{Fcl, Fll};
+use crate::files::format::FUZZYLITE_DIALECT;
 use crate::files::shapes::{self, JFUZZYLOGIC};
 use crate::files::words::{S_NORMS, T_NORMS, spelling};
 use crate::{Block, Condition, Defuzzifier, Design, Operators, Output, SNorm, Shape, TNorm, Term};
@@ -160,10 +162,10 @@ impl Writer<'_> {
         if self.style == Style::Standard {
             self.accumulation(block)?;
         }
-        let speaker = Speaker { names: &self.names, inputs: self.design.inputs.len(), style: self.style };
+        let writer = RuleWriter { names: &self.names, inputs: self.design.inputs.len(), style: self.style };
         let end = if self.style == Style::Standard { ";" } else { "" };
         for (row, rule) in block.rules.iter().enumerate() {
-            put!(self.text, "  RULE {} : {}{end}", row + 1, speaker.rule(rule).map_err(in_rule(row))?);
+            put!(self.text, "  RULE {} : {}{end}", row + 1, writer.rule(rule).map_err(in_rule(row))?);
         }
         put!(self.text, "END_RULEBLOCK");
         Ok(())

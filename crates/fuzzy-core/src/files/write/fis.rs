@@ -5,14 +5,17 @@ use alloc::string::{String, ToString};
 use alloc::vec;
 use alloc::vec::Vec;
 
+use super::formula;
+use super::limits::{check_height, check_switches, defuzzifier, refuse_if};
 use super::names::{Names, label};
 use super::rule::{fuzzylite_hedges, in_rule, needs_fuzzylite, rule_hedges};
-use super::{FUZZYLITE_DIALECT, WRITER, Written, check_height, check_switches, defuzzifier, formula};
-use super::{number, numbers, put, refuse_if, with_height};
+use super::term::with_height;
+use super::text::{WRITER, Written, number, numbers, put};
 use crate::files::Format::Fis;
+use crate::files::format::FUZZYLITE_DIALECT;
+use crate::files::matlab;
 use crate::files::shapes::{self, EXTENDED_FIS, MATLAB};
-use crate::files::words::{ANY_CODE, HEDGE_CODES, S_NORMS, T_NORMS, spelling};
-use crate::files::{matlab, quoted};
+use crate::files::words::{ANY_CODE, HEDGE_CODES, S_NORMS, T_NORMS, quoted, spelling};
 use crate::{Condition, Design, Hedge, Operators, Output, Rule, SNorm, Shape, TNorm, Term, Variable};
 
 pub(super) fn write(design: &Design<'_>) -> Result<Written, String> {

@@ -3,9 +3,11 @@
 use alloc::format;
 use alloc::string::String;
 
+use super::limits::defuzzifier;
 use super::names::{Names, title};
-use super::rule::{Speaker, Style, in_rule};
-use super::{WRITER, Written, defuzzifier, fuzzylite_term, number, numbers, put};
+use super::rule::{RuleWriter, Style, in_rule};
+use super::term::fuzzylite_term;
+use super::text::{WRITER, Written, number, numbers, put};
 use crate::files::Format::Fll;
 use crate::files::words::{S_NORMS, T_NORMS, spelling};
 use crate::{Design, Output};
@@ -28,7 +30,7 @@ pub(super) fn write(design: &Design<'_>) -> Result<Written, String> {
             put!(text, "  term: {name} {}", fuzzylite_term(term, &names.variables)?);
         }
     }
-    let speaker = Speaker { names: &names, inputs: design.inputs.len(), style: Style::Fuzzylite };
+    let writer = RuleWriter { names: &names, inputs: design.inputs.len(), style: Style::Fuzzylite };
     for block in design.blocks {
         put!(text, "RuleBlock:{}\n  enabled: {}", title(block.name), block.is_enabled);
         put!(text, "  conjunction: {}", spelling(T_NORMS, block.operators.and, Fll));
@@ -39,7 +41,7 @@ pub(super) fn write(design: &Design<'_>) -> Result<Written, String> {
             spelling(T_NORMS, block.operators.implication, Fll)
         );
         for (row, rule) in block.rules.iter().enumerate() {
-            put!(text, "  rule: {}", speaker.rule(rule).map_err(in_rule(row))?);
+            put!(text, "  rule: {}", writer.rule(rule).map_err(in_rule(row))?);
         }
     }
     Ok(Written { text, notes: names.notes })

@@ -4,9 +4,9 @@ use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
-use super::refuse_if;
-use crate::files::words::spelling;
-use crate::files::{Format, quoted};
+use super::limits::refuse_if;
+use crate::files::Format;
+use crate::files::words::{quoted, spelling};
 use crate::{Binary, Step, Unary};
 
 /// The binding of a text that never needs brackets.

@@ -6,8 +6,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 
 use crate::Design;
-use crate::files::quoted;
-use crate::files::words::is_one_of;
+use crate::files::words::{is_one_of, quoted};
 
 /// Words that would be taken for a part of a rule or of FCL.
 const RESERVED: &[&str] = &[
@@ -94,7 +93,7 @@ pub(super) fn title(name: &str) -> String {
 }
 
 fn identifier(name: &str) -> String {
-    // So that "-1" and "+1" stay apart, and keep their sense.
+    // A sign is spelt out, so that "-1" and "+1" remain different names.
     let signed = match name.split_at_checked(1) {
         Some(("-", rest)) => format!("minus_{rest}"),
         Some(("+", rest)) => format!("plus_{rest}"),
@@ -109,7 +108,7 @@ fn identifier(name: &str) -> String {
 }
 
 fn distinct_identifiers(names: &[&str]) -> Vec<String> {
-    // A name that is sound as it stands is kept for its first owner.
+    // A name that needs no change stays with the first term or variable that has it.
     let mut unclaimed: BTreeSet<_> = names.iter().copied().filter(|&name| identifier(name) == name).collect();
     let mut taken: BTreeSet<String> = unclaimed.iter().map(|&name| name.into()).collect();
     let mut copies = BTreeMap::new();

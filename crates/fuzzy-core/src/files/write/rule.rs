@@ -4,17 +4,18 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
+use super::limits::refuse_if;
 use super::names::Names;
-use super::{number, refuse_if};
+use super::text::number;
 use crate::files::Format;
 use crate::files::words::{HEDGES, spelling};
 use crate::{Condition, Design, Hedge, Rule};
 
 /// Every rule of each block in words, with the names as they are: for a person to read.
 pub fn rule_texts(design: &Design<'_>) -> Vec<Vec<String>> {
-    let speaker =
-        Speaker { names: &Names::unchanged(design), inputs: design.inputs.len(), style: Style::Plain };
-    let words = |rule| speaker.sentence(rule, &rule_hedges(rule));
+    let writer =
+        RuleWriter { names: &Names::unchanged(design), inputs: design.inputs.len(), style: Style::Plain };
+    let words = |rule| writer.sentence(rule, &rule_hedges(rule));
     design.blocks.iter().map(|block| block.rules.iter().map(words).collect()).collect()
 }
 
@@ -26,13 +27,13 @@ pub(super) enum Style {
     Standard,
 }
 
-pub(super) struct Speaker<'n> {
+pub(super) struct RuleWriter<'n> {
     pub names: &'n Names,
     pub inputs: usize,
     pub style: Style,
 }
 
-impl Speaker<'_> {
+impl RuleWriter<'_> {
     /// The error is the part that the style cannot hold.
     pub fn rule(&self, rule: &Rule<'_>) -> Result<String, String> {
         refuse_if(rule.conclusions.is_empty(), || "a rule without a conclusion".into())?;

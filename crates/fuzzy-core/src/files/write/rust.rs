@@ -4,7 +4,8 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::{WRITER, put, rule_texts};
+use super::rule_texts;
+use super::text::{WRITER, put};
 use crate::files::shapes;
 use crate::{
     Block, Conclusion, Condition, Engine, Hedge, Operators, Output, Rule, Shape, Step, Term, Variable,

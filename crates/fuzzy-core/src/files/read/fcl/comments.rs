@@ -2,7 +2,7 @@
 
 use alloc::string::String;
 
-use crate::files::read::{ReadError, on_line};
+use crate::files::read::error::{ReadError, on_line};
 
 /// How each kind starts and ends.
 const COMMENTS: [(&str, &str); 4] = [("(*", "*)"), ("/*", "*/"), ("//", "\n"), ("#", "\n")];

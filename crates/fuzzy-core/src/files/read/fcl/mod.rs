@@ -9,10 +9,12 @@ use alloc::vec::Vec;
 use bumpalo::Bump;
 
 pub(super) use self::comments::without_comments;
+use self::variable::setting;
 use super::draft::{Draft, DraftBlock, DraftRule, DraftVariable};
+use super::error::{ReadError, on_line};
 use super::tokens::Tokens;
-use super::words::{S_NORMS, T_NORMS, Table};
-use super::{ReadError, known, on_line, quoted};
+use super::values::known;
+use crate::files::words::{S_NORMS, T_NORMS, quoted};
 use crate::{SNorm, TNorm};
 
 const SECTIONS: [&str; 6] =
@@ -26,10 +28,10 @@ const DUALS: [(TNorm, SNorm); 3] = [
     (TNorm::BoundedDifference, SNorm::BoundedSum),
 ];
 
-/// `text` has no comments. `is_signed` is whether they said that it follows fuzzylite.
+/// `text` has no comments. `names_fuzzylite` is whether they said that it follows fuzzylite.
 pub(super) fn read<'t, 'a>(
     text: &'t str,
-    is_signed: bool,
+    names_fuzzylite: bool,
     arena: &'a Bump,
 ) -> Result<Draft<'t, 'a>, ReadError> {
     let mut reader =
@@ -43,8 +45,8 @@ pub(super) fn read<'t, 'a>(
         return Err(reader.tokens.unexpected("the end of the file, which holds one function block"));
     }
     // Only fuzzylite ends rules without a semicolon.
-    reader.draft.follows_fuzzylite = is_signed || !reader.has_semicolons;
-    variable::settle(&mut reader.draft);
+    reader.draft.follows_fuzzylite = names_fuzzylite || !reader.has_semicolons;
+    variable::apply_defaults(&mut reader.draft);
     Ok(reader.draft)
 }
 
@@ -132,7 +134,7 @@ impl<'t> Reader<'t, '_> {
     }
 }
 
-/// The name after a heading, which may be empty or several words. A misspelt first statement must not pass for it.
+/// The name after a heading, which may be empty or several words. A misspelt first statement must not be taken for it.
 fn title<'t>(tokens: &mut Tokens<'t>, next: &[&str]) -> Result<&'t str, ReadError> {
     let name = tokens.text_until(&[next, &[":", ":="]].concat()).trim();
     if tokens.is_at(next) { Ok(name) } else { Err(tokens.unexpected(&format!("one of {}", next.join(", ")))) }
@@ -154,11 +156,4 @@ fn declared<'v, 't, 'a>(
     }
     variables[number].line = line;
     Ok(&mut variables[number])
-}
-
-/// `: WORD;`
-fn setting<T: Copy>(tokens: &mut Tokens<'_>, table: &Table<T>, what: &str) -> Result<T, ReadError> {
-    tokens.expect(":")?;
-    let meaning = tokens.word_as(what, |word| known(table, what, word))?;
-    tokens.expect(";").map(|()| meaning)
 }

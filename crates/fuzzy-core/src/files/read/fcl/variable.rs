@@ -5,13 +5,13 @@ use alloc::vec::Vec;
 
 use bumpalo::Bump;
 
-use super::setting;
-use crate::files::read::draft::{Draft, DraftVariable, Meaning};
+use crate::files::read::draft::{Draft, DraftShape, DraftVariable};
+use crate::files::read::error::{ReadError, on_line};
 use crate::files::read::term::{self, Surplus};
 use crate::files::read::tokens::Tokens;
-use crate::files::read::{ReadError, known, number, on_line};
+use crate::files::read::values::{known, number};
 use crate::files::shapes::{FUZZYLITE, JFUZZYLOGIC, parameters};
-use crate::files::words::{DEFUZZIFIERS, S_NORMS};
+use crate::files::words::{DEFUZZIFIERS, S_NORMS, Table};
 use crate::{Defuzzifier, Output, Shape};
 
 pub(super) fn read<'t, 'a>(
@@ -66,19 +66,19 @@ fn meaning<'t, 'a>(
     tokens: &mut Tokens<'t>,
     is_output: bool,
     arena: &'a Bump,
-) -> Result<Meaning<'t, 'a>, ReadError> {
+) -> Result<DraftShape<'t, 'a>, ReadError> {
     let mut points = Vec::new();
     while tokens.is_at(&["("]) {
         points.push(pair(tokens, ",")?);
         tokens.skip(",");
     }
     if !points.is_empty() {
-        return Ok(Meaning::Shape(Shape::Discrete(arena.alloc_slice_copy(&points)), 1.0));
+        return Ok(DraftShape::Shape(Shape::Discrete(arena.alloc_slice_copy(&points)), 1.0));
     }
     let (line, word) = (tokens.line, tokens.word("points, a number or a shape")?);
     match number(word) {
-        Ok(value) if is_output => Ok(Meaning::Shape(Shape::Constant(value), 1.0)),
-        Ok(place) => Ok(Meaning::Shape(Shape::Triangle(place, place, place), 1.0)),
+        Ok(value) if is_output => Ok(DraftShape::Shape(Shape::Constant(value), 1.0)),
+        Ok(place) => Ok(DraftShape::Shape(Shape::Triangle(place, place, place), 1.0)),
         Err(_) if word == "COSINE" || word == "cosine" => {
             Err(on_line(line, "jFuzzyLogic's cosine is not supported"))
         }
@@ -119,7 +119,7 @@ fn locks(tokens: &mut Tokens<'_>, output: &mut Output<'_>) -> Result<(), ReadErr
 }
 
 /// Fills in what the file leaves to convention, once its dialect is known.
-pub(super) fn settle(draft: &mut Draft<'_, '_>) {
+pub(super) fn apply_defaults(draft: &mut Draft<'_, '_>) {
     for variable in draft.inputs.iter_mut().chain(&mut draft.outputs) {
         let is_unstated = variable.settings.variable.range.iter().all(|end| end.is_infinite());
         if is_unstated && !draft.follows_fuzzylite {
@@ -127,7 +127,8 @@ pub(super) fn settle(draft: &mut Draft<'_, '_>) {
             let span = places.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
             variable.settings.variable.range = span.unwrap_or(variable.settings.variable.range);
         }
-        let is_crisp = |meaning: &Meaning<'_, '_>| matches!(meaning, Meaning::Shape(Shape::Constant(_), _));
+        let is_crisp =
+            |meaning: &DraftShape<'_, '_>| matches!(meaning, DraftShape::Shape(Shape::Constant(_), _));
         let has_singletons = variable.terms.iter().all(|term| is_crisp(&term.meaning));
         let takes_center =
             matches!(variable.defuzzifier, Some(Defuzzifier::Centroid | Defuzzifier::WeightedAverage));
@@ -138,19 +139,30 @@ pub(super) fn settle(draft: &mut Draft<'_, '_>) {
 }
 
 /// The places that a variable without a range must span: a term's corners, or where its tails have died down.
-fn places(meaning: &Meaning<'_, '_>) -> Vec<f64> {
+fn places(meaning: &DraftShape<'_, '_>) -> Vec<f64> {
     let around = |center: f64, reach: f64| [center - reach, center + reach].into();
     match *meaning {
-        Meaning::Shape(Shape::Discrete(points), _) => points.iter().map(|point| point[0]).collect(),
-        Meaning::Shape(Shape::Gaussian(mean, deviation), _) => around(mean, 4.0 * deviation),
-        Meaning::Shape(Shape::Bell(center, width, slope), _) => {
+        DraftShape::Shape(Shape::Discrete(points), _) => points.iter().map(|point| point[0]).collect(),
+        DraftShape::Shape(Shape::Gaussian(mean, deviation), _) => around(mean, 4.0 * deviation),
+        DraftShape::Shape(Shape::Bell(center, width, slope), _) => {
             around(center, width * libm::pow(999.0, 0.5 / slope))
         }
-        Meaning::Shape(Shape::Sigmoid(center, slope), _) => around(center, 9.0 / slope),
-        Meaning::Shape(
+        DraftShape::Shape(Shape::Sigmoid(center, slope), _) => around(center, 9.0 / slope),
+        DraftShape::Shape(
             shape @ (Shape::Triangle(..) | Shape::Trapezoid(..) | Shape::Ramp(..) | Shape::Constant(_)),
             _,
         ) => parameters(&shape),
         _ => [f64::NEG_INFINITY, f64::INFINITY].into(),
     }
+}
+
+/// `: WORD;`
+pub(super) fn setting<T: Copy>(
+    tokens: &mut Tokens<'_>,
+    table: &Table<T>,
+    what: &str,
+) -> Result<T, ReadError> {
+    tokens.expect(":")?;
+    let meaning = tokens.word_as(what, |word| known(table, what, word))?;
+    tokens.expect(";").map(|()| meaning)
 }

@@ -9,12 +9,14 @@ use alloc::vec::Vec;
 
 use bumpalo::Bump;
 
-use super::draft::{Draft, DraftBlock, DraftRule, DraftVariable, Meaning};
+use super::draft::{Draft, DraftBlock, DraftRule, DraftShape, DraftVariable};
+use super::error::{ReadError, on_line, whole};
 use super::term::{self, Surplus};
-use super::words::{DEFUZZIFIERS, S_NORMS, T_NORMS, is_one_of};
-use super::{ReadError, boolean, is_signed_by_fuzzylite, known, number, on_line, quoted, whole};
+use super::values::{boolean, known, number};
+use crate::files::format::names_fuzzylite;
 use crate::files::matlab;
 use crate::files::shapes::{EXTENDED_FIS, MATLAB};
+use crate::files::words::{DEFUZZIFIERS, S_NORMS, T_NORMS, is_one_of, quoted};
 use crate::{Defuzzifier, SNorm, Shape};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -26,8 +28,8 @@ enum Section {
     Rules,
 }
 
-/// A count that the file states, which shows whether a part was lost.
-struct Claim {
+/// A count that the file states. If fewer parts are found, some were lost.
+struct StatedCount {
     line: usize,
     of: Counted,
     count: usize,
@@ -42,9 +44,9 @@ enum Counted {
 
 pub(super) fn read<'t, 'a>(text: &'t str, arena: &'a Bump) -> Result<Draft<'t, 'a>, ReadError> {
     let blocks = vec![DraftBlock::new("")];
-    let draft = Draft { blocks, follows_fuzzylite: is_signed_by_fuzzylite(text), ..Draft::default() };
+    let draft = Draft { blocks, follows_fuzzylite: names_fuzzylite(text), ..Draft::default() };
     let (section, aggregation) = (Section::None, SNorm::Maximum);
-    let mut reader = Reader { draft, section, defuzzifier: None, aggregation, claims: vec![], arena };
+    let mut reader = Reader { draft, section, defuzzifier: None, aggregation, stated_counts: vec![], arena };
     for (line, content) in (1..).zip(text.lines().map(str::trim)) {
         if !is_blank(content) {
             reader
@@ -61,7 +63,7 @@ struct Reader<'t, 'a> {
     section: Section,
     defuzzifier: Option<Defuzzifier>,
     aggregation: SNorm,
-    claims: Vec<Claim>,
+    stated_counts: Vec<StatedCount>,
     arena: &'a Bump,
 }
 
@@ -92,7 +94,7 @@ impl<'t, 'a> Reader<'t, 'a> {
             key => return self.set_variable(line, key, value),
         };
         let count = value.parse().map_err(|_| format!("{} is not a count", quoted(value)))?;
-        self.claims.push(Claim { line, of, count });
+        self.stated_counts.push(StatedCount { line, of, count });
         Ok(())
     }
 
@@ -172,15 +174,15 @@ impl<'t, 'a> Reader<'t, 'a> {
                     split_term(value).ok_or("a term is written 'name':'shape',[numbers]")?;
                 let mut meaning =
                     term::parse(&[MATLAB, EXTENDED_FIS], (shape, bracketed(parameters)?), surplus, arena)?;
-                if let Meaning::Shape(Shape::Linear(numbers), _) = &mut meaning
+                if let DraftShape::Shape(Shape::Linear(numbers), _) = &mut meaning
                     && numbers.iter().skip(inputs + 1).all(|&padding| padding == 0.0)
                 {
                     *numbers = &numbers[..numbers.len().min(inputs + 1)];
                 }
-                if let (Meaning::Shape(shape, _), Surplus::Padding) = (&meaning, surplus)
+                if let (DraftShape::Shape(shape, _), Surplus::Padding) = (&meaning, surplus)
                     && let Some((triangle, height)) = matlab::uncrossed(*shape)
                 {
-                    meaning = Meaning::Shape(triangle, height);
+                    meaning = DraftShape::Shape(triangle, height);
                 }
                 variable.add_term(line, name, meaning)?;
             }
@@ -196,7 +198,7 @@ impl<'t, 'a> Reader<'t, 'a> {
     }
 
     fn finish(mut self) -> Result<Draft<'t, 'a>, ReadError> {
-        for Claim { line, of, count } in core::mem::take(&mut self.claims) {
+        for StatedCount { line, of, count } in core::mem::take(&mut self.stated_counts) {
             let (what, found) = match of {
                 Counted::Inputs => ("inputs", self.draft.inputs.len()),
                 Counted::Outputs => ("outputs", self.draft.outputs.len()),

@@ -9,11 +9,11 @@ use alloc::vec::Vec;
 
 use bumpalo::Bump;
 
-use crate::files::quoted;
 use crate::files::read::draft::{Draft, DraftVariable};
-use crate::files::read::rule::{hedged_any, joined, settle_hedges};
-use crate::files::read::{number, term};
-use crate::files::words::{ANY_CODE, HEDGE_CODES};
+use crate::files::read::rule::{hedged_any, joined, resolve_hedges};
+use crate::files::read::term;
+use crate::files::read::values::number;
+use crate::files::words::{ANY_CODE, HEDGE_CODES, quoted};
 use crate::{Conclusion, Condition, Hedge, Rule};
 
 pub(super) fn parse<'a>(row: &str, draft: &Draft<'_, '_>, arena: &'a Bump) -> Result<Rule<'a>, String> {
@@ -43,7 +43,7 @@ pub(super) fn parse<'a>(row: &str, draft: &Draft<'_, '_>, arena: &'a Bump) -> Re
     };
     Ok(Rule {
         condition,
-        conclusions: settle_hedges(conclusions, draft.follows_fuzzylite, arena)?,
+        conclusions: resolve_hedges(conclusions, draft.follows_fuzzylite, arena)?,
         weight: number(weight)?,
     })
 }

@@ -1,20 +1,21 @@
-//! Branch and bound on a curve: how high it gets, and where it may be that high.
+//! Branch and bound on a curve, to find its greatest height and the intervals that may reach it.
 //!
 //! A part is dropped only when its bounds show that it is too low, so a peak is found however narrow it is.
 
 use super::set::Set;
 use crate::peaks::Joiner;
 
-/// A part whose bounds agree to this share is not halved. The work at a rounded top grows as one over its root.
+/// A part is not halved once its bounds agree to this relative tolerance. At a rounded top, the work grows as 1 /
+/// √tolerance.
 const RESOLUTION: f64 = 1e-4;
 
-/// For one curve. It is reached where rising and falling terms add up to a level top, or a formula is wild.
+/// The limit for one curve. It is reached where rising and falling terms add up to a flat top, or a formula oscillates.
 const MOST_HALVINGS: u32 = 1 << 14;
 
 pub(super) struct Search<'s, 'a> {
     set: &'s Set<'a>,
     halvings_left: u32,
-    /// What rounding leaves of the curve's width. It stops the halving at a jump.
+    /// The narrowest interval that `f64` can resolve here. It stops the halving at a jump.
     least_width: f64,
     ends: [f64; 2],
 }
@@ -26,13 +27,14 @@ impl<'s, 'a> Search<'s, 'a> {
         Self { set, halvings_left: MOST_HALVINGS, least_width, ends }
     }
 
-    /// A height that the curve reaches, or `known` if that is more. None is higher by over the resolution.
+    /// The curve's greatest height, to within the resolution, or `known` if that is more.
     pub fn top(mut self, known: f64) -> f64 {
         let at_ends = self.ends.iter().fold(known, |top, &x| top.max(self.set.on_curve(x)));
         self.raise(at_ends, self.ends, self.set.bounds_on_curve(self.ends)[1])
     }
 
-    /// Visits, from left to right, the stretches that may reach `level`. If that is near the top, they are nearly level.
+    /// Visits, from left to right, the intervals that may reach `level`. If `level` is near the top, the curve is
+    /// nearly flat on them.
     pub fn near(mut self, level: f64, mut visit: impl FnMut([f64; 2])) {
         let mut joiner = Joiner::default();
         self.keep(level, self.ends, &mut |part| joiner.push(part).into_iter().for_each(&mut visit));
@@ -45,7 +47,7 @@ impl<'s, 'a> Search<'s, 'a> {
         };
         let top = top.max(self.set.on_curve(halves[0][1]));
         let [left, right] = halves.map(|half| (half, self.set.bounds_on_curve(half)[1]));
-        // The more promising half may leave nothing to do in the other.
+        // Searching the higher half first may prune all of the other.
         let order = if left.1 >= right.1 { [left, right] } else { [right, left] };
         order.into_iter().fold(top, |top, (half, ceiling)| self.raise(top, half, ceiling))
     }
