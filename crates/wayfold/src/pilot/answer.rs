@@ -20,7 +20,7 @@ pub struct Answer {
     pub weights: Option<Weights>,
     /// In the frame that goals are in.
     pub movers: Vec<SeenMover>,
-    /// How long the navigator alone took, by the wall clock.
+    /// How long the navigator alone took, by the session's [clock](super::Session::with_clock).
     pub step_us: f64,
     /// Why the line was refused, if it was. The command then brakes.
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::time::Instant;
+use std::time::Duration;
 
 use serde_json::Value;
 use wayfold_control::{Intent, Observation, Reason, Twist};
@@ -15,7 +15,7 @@ use super::{Answer, SeenMover};
 use crate::drive::NavigatorKind;
 use crate::drive::inspect::Inspect;
 
-/// In place of the fault that the navigator finds, which is only that it was told nothing.
+/// The reason for a refused line. The navigator's own reason would only say that its inputs are missing.
 const REFUSED: Reason = Reason::Other("stopping: the line was refused");
 
 /// A navigator that answers lines. The same lines and files give the same decisions.
@@ -32,6 +32,7 @@ pub struct Session {
     pub(super) origin: Option<Pose>,
     is_localised: bool,
     log: Option<LogWriter>,
+    clock: fn() -> Duration,
 }
 
 impl Session {
@@ -46,7 +47,15 @@ impl Session {
             origin: None,
             is_localised: false,
             log: None,
+            clock: || Duration::ZERO,
         }
+    }
+
+    /// The same session, which times its steps by `clock`: the time since any fixed moment. Without one,
+    /// [`step_us`](Answer::step_us) is 0.
+    #[must_use]
+    pub fn with_clock(self, clock: fn() -> Duration) -> Self {
+        Self { clock, ..self }
     }
 
     /// The same session, which writes a log for a [`Replay`](super::Replay). Give it before the first line.
@@ -112,14 +121,15 @@ impl Session {
             Ok(observation) => (observation, None),
             Err(refusal) => (self.nothing_known(refusal.time), Some(refusal.cause)),
         };
-        let began = Instant::now();
-        // A line has the angle of the steered wheels, and a navigator that of a car which steers at the front.
+        let began = (self.clock)();
+        // A line gives the angle of the steered wheels, front or rear. A navigator works with the equivalent
+        // front-wheel angle.
         let (robot, measured) = (self.source.scene.rig.robot(), observation.velocity.steer);
         observation.velocity.steer = robot.wheel_angle(measured);
         let mut decision = self.navigator.step(&observation);
         (observation.velocity.steer, decision.command.steer) =
             (measured, robot.wheel_angle(decision.command.steer));
-        let step_us = began.elapsed().as_nanos() as f64 / 1e3;
+        let step_us = (self.clock)().saturating_sub(began).as_nanos() as f64 / 1e3;
         if error.is_some() {
             decision.reason = REFUSED;
         }
@@ -139,7 +149,7 @@ impl Session {
         )
     }
 
-    /// Without odometry the guard brakes, on the stop that it last checked and within the robot's limits.
+    /// An observation without odometry or scans. The guard then brakes along the stopping path that it last checked.
     fn nothing_known(&self, time: Option<f64>) -> Observation<'static> {
         let time = time
             .filter(|&time| time > self.time)

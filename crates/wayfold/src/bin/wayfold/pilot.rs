@@ -4,6 +4,8 @@ use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::LazyLock;
+use std::time::Instant;
 
 use anyhow::{Context, Result, bail};
 use clap::Args;
@@ -75,7 +77,8 @@ fn begin(args: &PilotArgs, source: &DriveScene) -> Result<Session> {
     if let Some(objection) = navigator.objection(&source.scene) {
         bail!("{}: {objection}", args.scene.display());
     }
-    let session = Session::new(source, &args.scene, navigator);
+    static EPOCH: LazyLock<Instant> = LazyLock::new(Instant::now);
+    let session = Session::new(source, &args.scene, navigator).with_clock(|| EPOCH.elapsed());
     let Some(log) = &args.log else { return Ok(session) };
     source.files.iter().chain([&args.scene]).try_for_each(|input| check_is_not(log, input))?;
     File::create(log).and_then(|file| session.with_log(file)).with_context(|| cannot_write(log))
