@@ -10,7 +10,8 @@ use crate::units::System;
 /// EPSG's two codes for Web Mercator, Esri's two, and OpenLayers' one.
 const WEB_MERCATOR: [u32; 5] = [3857, 3785, 102_100, 102_113, 900_913];
 
-/// Projections for maps of the world, whose scale at a site may be far from 1, and Earth-centred axes.
+/// Systems that cannot be planned on: projections for world maps, whose scale at a site may be far from 1, and
+/// geocentric axes.
 const NOT_TO_SCALE: [&str; 5] = ["merc", "eqc", "cea", "eqearth", "geocent"];
 
 /// The member as it was written, so that it can be written back.

@@ -8,17 +8,19 @@ use crate::error::ParseError;
 use crate::tangent::{EQUATOR_RADIUS, REACH};
 
 /// How far the chords that stand for an edge may stray from it, in metres.
-pub(crate) const STRAY: f64 = 1e-4;
+pub(crate) const CHORD_ERROR: f64 = 1e-4;
 
-/// As many as a file may have itself.
+/// The most corners that may be added: as many as a file may have itself.
 const MOST_ADDED: usize = 20_000_000;
 
 /// Moves obstacles from a map's coordinates onto its plane. A disc's radius is in metres already.
 pub(crate) fn project(obstacles: &mut [Obstacle], coordinates: &Coordinates) -> Result<(), ParseError> {
-    // No edge curves twice as tightly as the smallest parallel that is within reach.
+    // Bounds the curvature of an edge: it is less than twice that of the smallest circle of latitude within the plane's
+    // reach.
     let parallel =
         coordinates.origin().map_or(0.0, |origin| EQUATOR_RADIUS * libm::cos(origin.y.to_radians()) - REACH);
-    let mut chords = Chords { coordinates, straight_squared: 4.0 * STRAY * parallel.max(0.0), added: 0 };
+    let mut chords =
+        Chords { coordinates, straight_squared: 4.0 * CHORD_ERROR * parallel.max(0.0), added: 0 };
     obstacles.iter_mut().try_for_each(|obstacle| match obstacle {
         Obstacle::Polygon(Polygon { outline, holes }) => {
             holes.iter_mut().chain([outline]).try_for_each(|ring| chords.project_ring(ring))
@@ -29,8 +31,13 @@ pub(crate) fn project(obstacles: &mut [Obstacle], coordinates: &Coordinates) -> 
 }
 
 /// The most by which the edge between two places of the map strays from their `chord` on the plane.
-pub(crate) fn stray(places: [Point; 2], chord: Edge, coordinates: &Coordinates) -> Result<f64, ParseError> {
-    // The middle would miss an S, as across the equator. At the thirds an S or a bow has over 3/4 of its height.
+pub(crate) fn chord_error(
+    places: [Point; 2],
+    chord: Edge,
+    coordinates: &Coordinates,
+) -> Result<f64, ParseError> {
+    // A sample at the middle would miss an S-shaped curve, as across the equator. At the thirds, both an S and an arc
+    // have over 3/4 of their greatest error.
     let mut most: f64 = 0.0;
     for third in 1..3 {
         let mut place = coordinates.between(places, third, 3);
@@ -82,9 +89,10 @@ impl Chords<'_> {
             return Ok(());
         }
         let places = [from.0, to.0];
-        // A chord strays by the square of its length.
-        let count =
-            (stray(places, Edge::new(from.1, to.1), self.coordinates)? / STRAY).sqrt().ceil() as usize;
+        // A chord's error grows with the square of its length.
+        let count = (chord_error(places, Edge::new(from.1, to.1), self.coordinates)? / CHORD_ERROR)
+            .sqrt()
+            .ceil() as usize;
         if count < 2 {
             return Ok(());
         }

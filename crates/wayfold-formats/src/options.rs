@@ -73,7 +73,7 @@ impl SpeedMask {
     }
 
     pub(crate) fn limit(&self, value: u8) -> SpeedLimit {
-        // Without the rounding, 0.9 - 0.03 × 30 would be a zone to crawl through for ever, and not a keep-out.
+        // Without the rounding, 0.9 - 0.03 × 30 would be a tiny positive speed. It must be 0, which makes a keep-out.
         let limit = ((self.base + self.multiplier * f64::from(value)) * 1e9).round() / 1e9;
         match self.unit {
             SpeedUnit::Percent => SpeedLimit::Percent(limit),

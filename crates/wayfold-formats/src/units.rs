@@ -47,7 +47,7 @@ impl System {
                 Point::new(angles.x, libm::atan(libm::sinh(angles.y))).map(f64::to_degrees)
             }
         };
-        // Some files count on past 180 to keep a site in one piece.
+        // Some files use longitudes past 180, so that a site on the antimeridian stays in one piece.
         (degrees.x.abs() <= 360.0 && degrees.y.abs() <= 90.0).then_some(degrees)
     }
 }

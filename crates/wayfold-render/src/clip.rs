@@ -1,7 +1,8 @@
 //! Cutting shapes down to a box, in `f64`. A close view puts most of a map millions of pixels away, which would
 //! swell an SVG and be too coarse for a rasteriser's `f32`.
 //!
-//! This is Sutherland and Hodgman's method, on open lines too: what was outside ends up along the box's sides.
+//! This is Sutherland-Hodgman clipping, used on open lines too. The parts that were outside end up along the box's
+//! sides.
 
 use wayfold_geom::{Bounds, Edge, Point, is_finite};
 

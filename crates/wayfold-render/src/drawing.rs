@@ -18,7 +18,7 @@ pub struct Drawing {
     tag: Tag,
 }
 
-/// Marks that show only within one window.
+/// Marks that are clipped to one window.
 #[derive(Clone, Debug)]
 pub(crate) struct Pane {
     pub window: Bounds,
@@ -45,7 +45,7 @@ impl Drawing {
         Self { width, height, panes: Vec::new(), window: page(width, height), tag: Tag::default() }
     }
 
-    /// For marks that never become pixels here, so that any size will do.
+    /// A drawing for a web page. It is never rasterised here, so its size has no limit.
     pub(crate) fn of_stage(window: Bounds) -> Self {
         Self {
             width: window.max.x as u32,
@@ -63,7 +63,7 @@ impl Drawing {
 
     /// Adds a shape.
     pub fn draw(&mut self, shape: Shape, style: Style) {
-        // Cuts are made so far out that no stroke along them reaches the window.
+        // Shapes are clipped this far outside the window, so that a stroke along the cut is not visible.
         let margin = 2.0 + style.stroke.map_or(0.0, |stroke| stroke.width);
         if let Some(shape) = clipped(shape, self.window.grown(margin)) {
             self.push(Mark::Shape(shape, style));
@@ -92,7 +92,7 @@ impl Drawing {
         self.tagged(Tag { layer, ..self.tag }, draw);
     }
 
-    /// Has what `draw` adds keep its size round the pixel `pin` when a web page zooms. Text always does.
+    /// What `draw` adds keeps its size when a web page zooms, anchored at the pixel `pin`. Text always does.
     pub fn pinned(&mut self, pin: Point, draw: impl FnOnce(&mut Self)) {
         self.tagged(Tag { pin: Some(pin), ..self.tag }, draw);
     }

@@ -86,7 +86,8 @@ fn difference(page: &Pixmap, shown: Option<&Pixmap>) -> Frame<'static> {
     }
 }
 
-/// The commonest colours, which keeps flat areas exact; and, in order, every colour with its nearest's index.
+/// A palette of the commonest colours, so that flat areas stay exact. Also every colour in sorted order, with the index
+/// of its nearest palette entry.
 fn palette(mut colors: Vec<Rgb>) -> (Vec<Rgb>, Vec<(Rgb, u8)>) {
     colors.sort_unstable();
     let mut runs: Vec<_> = colors.chunk_by(PartialEq::eq).collect();

@@ -32,7 +32,7 @@ impl Shape {
 
     /// Points, which a stroke shows as dots.
     pub fn dots(points: impl IntoIterator<Item = Point>) -> Self {
-        // A line of no length at all may get no round ends.
+        // Some renderers draw no round caps on a line of zero length.
         Self::Lines(points.into_iter().map(|point| vec![point, point + Vector::new(0.2, 0.0)]).collect())
     }
 
@@ -82,7 +82,7 @@ fn thinned(mut outline: Vec<Point>, view: &Viewport) -> Vec<Point> {
     }
     outline.dedup_by(|corner, kept| (*corner - *kept).norm_squared() < FINEST_DETAIL * FINEST_DETAIL);
     if let [speck] = outline[..] {
-        // A post that blocks the way must not vanish.
+        // A tiny obstacle is enlarged, so that it stays visible.
         return Bounds::around([speck]).grown(FINEST_DETAIL / 2.0).corners().to_vec();
     }
     outline

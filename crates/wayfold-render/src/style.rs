@@ -32,7 +32,8 @@ impl Color {
     }
 }
 
-/// A fill, a stroke over it, or both. Strokes have round ends and joins, so a wide one is a disc's sweep.
+/// A fill, a stroke over it, or both. Strokes have round caps and joins, so a wide stroke shows the area that a disc
+/// sweeps.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct Style {
@@ -72,7 +73,7 @@ impl Style {
         }
     }
 
-    /// Has the stroke grow when a web page zooms in, since its width is that of something real.
+    /// Makes the stroke grow when a web page zooms in. Use it when the width stands for a real size.
     pub const fn to_scale(mut self) -> Self {
         if let Some(stroke) = &mut self.stroke {
             stroke.is_to_scale = true;

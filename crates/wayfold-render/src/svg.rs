@@ -67,7 +67,8 @@ fn write_path(out: &mut impl Write, runs: &[Vec<Point>], ending: &str) -> fmt::R
     write!(out, r#"<path d="{}""#, fmt::from_fn(|out| write_steps(out, runs, ending)))
 }
 
-/// Steps are short to write. They are taken between rounded places, so that rounding does not add up.
+/// Relative coordinates are shorter to write. They are differences of rounded points, so that rounding errors do not
+/// add up.
 pub(crate) fn write_steps(out: &mut impl Write, runs: &[Vec<Point>], ending: &str) -> fmt::Result {
     let tenths = |point: Point| (point * 10.0).map(f64::round);
     for run in runs {

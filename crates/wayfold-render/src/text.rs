@@ -13,7 +13,7 @@ pub(crate) static FONT: LazyLock<Face<'static>> =
 /// The height of the font's digits and capitals, as a share of its size.
 const CAPITAL_HEIGHT: f64 = 0.73;
 
-/// Which part of a text is at its place.
+/// Which part of a text is put at its position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Align {
     /// Its left end.
@@ -42,17 +42,17 @@ impl Text {
         Self { content: printable(content), at, size, color, align: Align::Left, halo: None }
     }
 
-    /// Puts another part of the text at its place.
+    /// The same text with another alignment.
     pub fn aligned(self, align: Align) -> Self {
         Self { align, ..self }
     }
 
-    /// Adds a rim, which keeps the text legible over a map.
+    /// Adds an outline, which keeps the text legible over a map.
     pub fn with_halo(self, color: Color) -> Self {
         Self { halo: Some(color), ..self }
     }
 
-    /// Drops as much of the beginning as is needed to fit `width`: the end of a path says most.
+    /// Cuts off the beginning to fit `width`, since the end of a file's path is the most useful part.
     pub fn shortened(mut self, width: f64) -> Self {
         if self.width() > width {
             let mut room = width - self.advance('…');
@@ -104,7 +104,7 @@ pub(crate) fn glyph(letter: char) -> GlyphId {
     FONT.glyph_index(letter).unwrap_or(GlyphId(0))
 }
 
-/// Spells out what XML cannot hold, even as an entity, and what would reorder the text round it.
+/// Escapes the characters that XML cannot hold, and the bidirectional controls that would reorder nearby text.
 fn printable(content: &str) -> String {
     let mut shown = String::new();
     for letter in content.chars() {

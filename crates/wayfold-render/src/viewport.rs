@@ -21,7 +21,8 @@ pub struct Viewport {
 }
 
 impl Viewport {
-    /// Shows all of `world` as large as fits, in the middle of `frame`. A mere point is shown at a pixel a metre.
+    /// Shows all of `world` as large as fits, in the middle of `frame`. If `world` is a single point, the scale is one
+    /// pixel a metre.
     pub fn fit(world: Bounds, frame: Bounds, y_axis: YAxis) -> Self {
         let scale = frame.size().component_div(&world.size()).min();
         let scale = if scale.is_finite() && scale > 0.0 { scale } else { 1.0 };

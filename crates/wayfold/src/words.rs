@@ -40,13 +40,13 @@ pub fn size(value: f64, is_grid: bool) -> String {
     }
 }
 
-/// For a limit, which must still hold when it is typed back.
+/// Rounds down, so that a limit still holds if the user types the printed value back in.
 pub fn size_rounded_down(value: f64, is_grid: bool) -> String {
     let steps = 10f64.powi(size_decimals(value) as i32);
     size((value * steps).floor() / steps, is_grid)
 }
 
-/// Below a millimetre, two figures keep a small size from reading as none.
+/// A size below a millimetre gets two significant figures, so that it does not print as 0.
 fn size_decimals(value: f64) -> usize {
     if value > 0.0 && value < 1e-3 { (1.0 - value.log10().floor()).min(12.0) as usize } else { 3 }
 }

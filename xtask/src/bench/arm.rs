@@ -115,8 +115,8 @@ struct Timed {
 }
 
 impl Controller for Timed {
-    /// The wall clock also counts other programs' turns, and the thread's clock its own slow reading. The lesser
-    /// has neither.
+    /// The wall clock includes other programs' time, and the thread's clock includes its own slow system call. So we
+    /// take the lesser of the two.
     fn step(&mut self, scan: &Scan) -> Command {
         let (thread, wall) = (ThreadTime::now(), Instant::now());
         let command = self.planner.step(scan);

@@ -71,7 +71,7 @@ impl Dwa {
         let ramps = limits.max_jerk.map_or(0.0, |jerk| limits.max_accel / jerk);
         let braking =
             (twist.speed / limits.max_accel + ramps).max(twist.turn_rate.abs() / limits.max_turn_accel);
-        // Braking evenly covers as much of the arc as half that time would at the full pace.
+        // Even braking covers the same arc as driving at full speed for half of the braking time.
         let stopping = limits.delay() + limits.period + braking / 2.0;
         let free = self.free_time(twist, stopping);
         let off = heading(twist.arc(stopping).to_body(goal).coords).abs();

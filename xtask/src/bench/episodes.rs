@@ -1,4 +1,4 @@
-//! Drawing worlds for the navigators' tables, and summing up their episodes.
+//! Generates worlds for the navigators' tables, and summarises their episodes.
 
 use cpu_time::ThreadTime;
 use wayfold::drive::NavigatorKind;

@@ -18,7 +18,7 @@ use super::episodes::{FIRST_SEED, outcomes, percentiles, run_timed};
 
 const OBSTACLES: usize = 10;
 
-/// A way counts as left if the planner finds one with this much more than the robot's margin.
+/// A trip counts as possible if the planner finds a route with this much more than the robot's margin.
 const SPARE: f64 = 0.12;
 
 /// In metres: of the straight line between a trip's ends, and of its route.
@@ -68,7 +68,7 @@ pub fn run(maps: &[impl AsRef<Path>], trips: u64) -> Result<()> {
     Ok(())
 }
 
-/// Each obstacle is dropped on the route that those before it leave for a disc as wide as the robot and a little more.
+/// Obstacles are added one by one. Each is put on the current shortest route for a disc slightly wider than the robot.
 /// A trip is kept if the robot itself then has a drivable route.
 fn errand(map: &Arc<LiveField>, rig: &Rig, seed: u64) -> Option<Scene> {
     let robot =

@@ -10,7 +10,7 @@ use super::episodes::{Entrant, FIRST_SEED, entrants, mean, percentiles, run_time
 /// The other worlds are sized for a robot that can turn on the spot.
 const CAR_WORLDS: [World; 5] = [World::Posts, World::U, World::NestedU, World::DeadEnd, World::Door];
 
-/// Seed by seed the robots take turns, and each goes through its worlds. So fewer runs are the first of more.
+/// The seeds cycle through the robots and their worlds. So a short run is the beginning of a longer one.
 pub fn run(count: u64) {
     let entrants = entrants();
     let play = |number: u64| {

@@ -1,4 +1,4 @@
-//! All that a baseline with no memory knows.
+//! The input of a baseline that keeps no map: the goal and the latest scan.
 
 use wayfold_control::{Fault, Monitor, Observation, Rig};
 use wayfold_geom::Point;

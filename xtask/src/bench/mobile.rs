@@ -1,5 +1,5 @@
-//! What each part of the mobile navigator earns, on the same worlds, beside a dynamic window approach. It prints the
-//! tables of `docs/how-it-works/mobile-nav.md`.
+//! An ablation of the mobile navigator, on the same worlds, beside a dynamic window approach. It prints the tables of
+//! `docs/how-it-works/mobile-nav.md`.
 
 use std::f64::consts::FRAC_PI_2;
 use std::path::PathBuf;

@@ -9,7 +9,7 @@ use cpu_time::ThreadTime;
 /// Each time is the least of this many, since other work on the machine can only add to it.
 const LAPS: usize = 3;
 
-/// Work that takes more seconds than this evens out by itself, and is done once.
+/// Work that takes more seconds than this is timed only once, since noise averages out within it.
 const LONG_LAP: f64 = 0.5;
 
 /// What the work gives, and how long it takes.

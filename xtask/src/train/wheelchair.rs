@@ -21,7 +21,8 @@ pub const RECIPE: Recipe =
 const WORLDS_IN_A_ROUND: u64 = 48;
 const LAYERS: [Layer; 2] = [Layer::new(16, Activation::Tanh), Layer::new(3, Activation::Softmax)];
 
-/// Two rounds of policy iteration. In the first a plain switch ends each roll-out, and in the second the network.
+/// Two rounds of policy iteration. In the first, a simple switching rule drives the rest of each roll-out. In the
+/// second, the network does.
 fn train(bar: &ProgressBar) -> Result<(Model, String)> {
     let validation = Some(Validation { share: 0.15, patience: 40 });
     let training = Training {

@@ -75,7 +75,7 @@ fn find_header(text: &str, names: &[&str]) -> Result<(u8, usize), ParseError> {
 
 fn column(header: &StringRecord, names: &[&str], number: usize) -> Result<usize, String> {
     let name = names[number];
-    // A column that is another name's to the letter must not serve this one too.
+    // If a column matches another name exactly, it is not also used for this name.
     let is_taken =
         |cell: &str| exact(cell) != exact(name) && names.iter().any(|other| exact(other) == exact(cell));
     let matching = |spell: fn(&str) -> String| -> Vec<_> {

@@ -6,10 +6,11 @@ use super::pixels::Pixels;
 use crate::error::ParseError;
 use crate::{Graded, MapOptions, Source, Unknown};
 
-/// The map saver writes this for unknown, and for years wrote a `free_thresh` under which it reads as free.
+/// ROS's map saver writes this grey for unknown cells. For years it also wrote a `free_thresh` at which this grey reads
+/// as free.
 const SAVER_UNKNOWN_GREY: f64 = 205.0;
 
-/// How far a JPEG may have moved that grey and still mean it. The saver's free grey is 49 away.
+/// JPEG compression may change that grey by this much. The saver's grey for free cells is 49 away.
 const JPEG_NOISE: f64 = 12.0;
 
 /// The value of a cell that is wholly occupied.
@@ -94,7 +95,7 @@ impl Values {
     }
 }
 
-/// Takes the rows of an image.
+/// Where the rows of an image go.
 trait Rows<Cell> {
     fn take<Pixel>(&mut self, row: usize, pixels: &[Pixel], cell: impl Fn(&Pixel) -> Cell);
 }

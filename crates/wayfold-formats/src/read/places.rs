@@ -11,7 +11,7 @@ use crate::{ReadError, Source};
 
 const MOST_MEGABYTES: u64 = 16;
 
-/// Their table takes 400 MB.
+/// The table of distances for this many takes 400 MB.
 const MOST_PLACES: usize = 10_000;
 
 /// A named place, in the map's own coordinates.

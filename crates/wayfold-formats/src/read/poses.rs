@@ -64,7 +64,7 @@ impl Quantity {
         self.units.iter().chain(&[("", 1.0)]).find(|known| known.0 == unit).map(|known| known.1)
     }
 
-    /// A column in a unit that is not known is refused, lest a limit go unjudged without a word.
+    /// A column in an unknown unit is an error. If it were ignored, its limit would silently go unchecked.
     fn find(&self, table: &Table) -> Result<Option<(Column, f64)>, ParseError> {
         let found = table.column(|name| self.factor(name).is_some())?;
         if let (None, Some(column)) = (&found, table.column(|name| self.unit(name).is_some())?) {

@@ -26,7 +26,7 @@ struct Description {
     mode: Option<String>,
 }
 
-/// As it is written, since the parser's own error would not name the key.
+/// A number is kept as text with its line, since the parser's own error would not name the key.
 type Number = Spanned<String>;
 
 fn number(key: &str, text: &Number) -> Result<f64, ParseError> {

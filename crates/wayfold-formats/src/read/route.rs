@@ -50,7 +50,7 @@ pub fn read_routes(
     })
 }
 
-/// What tells how an object is to be read. It is read first, so that a later format is refused for its version.
+/// The keys that tell an object's format. They are read first, so that a newer format is refused for its version.
 #[derive(Deserialize)]
 #[serde(expecting = "an order, or an object as `wayfold plan --json` writes")]
 struct Head {

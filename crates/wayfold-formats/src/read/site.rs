@@ -22,7 +22,7 @@ pub(super) fn read(
     let coordinates = Coordinates::around(located.places(), system(&shapes, unit)?, shapes.crs.clone())?;
     curves::project(&mut shapes.obstacles, &coordinates)?;
     // A corner that lies on another shape's edge must still touch that edge's chords.
-    let seam = coordinates.origin().map_or(0.0, |_| 2.0 * curves::STRAY);
+    let seam = coordinates.origin().map_or(0.0, |_| 2.0 * curves::CHORD_ERROR);
     Ok(MapBuilder { coordinates, ..MapBuilder::new(Field::builder().obstacles(shapes.obstacles).seam(seam)) })
 }
 

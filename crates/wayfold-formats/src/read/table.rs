@@ -56,7 +56,7 @@ fn is_blank(cell: &str) -> bool {
     cell.trim().is_empty()
 }
 
-/// Not `#N/A` or `#1`, which are a spreadsheet's error and a row's name.
+/// A comment begins with `# `. `#N/A` is a spreadsheet's error and `#1` is a row's name, so neither is a comment.
 fn is_comment(row: &StringRecord) -> bool {
     row[0].starts_with("# ") && row.iter().skip(1).all(|cell| cell.trim().parse::<f64>().is_err())
 }
@@ -144,7 +144,7 @@ impl Table {
     }
 
     fn is_totals(&self, row: &StringRecord) -> bool {
-        /// A sheet adds its numbers whole, but saves them as rounded as it shows them.
+        /// A spreadsheet sums the exact values, but saves them rounded as they are shown.
         const ROUNDING: f64 = 0.01;
         let adds_up = |(cell, sums): (&str, &Option<[f64; 2]>)| match (parsed(cell.trim()), sums) {
             (Some(number), Some([sum, size])) => (number - sum).abs() <= ROUNDING * size,

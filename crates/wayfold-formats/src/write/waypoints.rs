@@ -54,7 +54,8 @@ fn strays(segment: &Segment, distances: [f64; 2], coordinates: &Coordinates) -> 
     coordinates.origin().is_some() && {
         let [from, to] = distances.map(|along| segment.point_at(along));
         let places = [from, to].map(|point| coordinates.to_map(point));
-        curves::stray(places, Edge::new(from, to), coordinates).is_ok_and(|stray| stray > CHORD_TOLERANCE)
+        curves::chord_error(places, Edge::new(from, to), coordinates)
+            .is_ok_and(|stray| stray > CHORD_TOLERANCE)
     }
 }
 

@@ -56,6 +56,7 @@ fn a_bad_scene_is_refused_with_its_line() {
         ("obstacles = [{ center = [0, 0], radius = -1 }]", "`radius` is -1"),
         ("obstacles = [{ center = [nan, 0], radius = 1 }]", "not finite"),
         ("obstacles = [{ center = [1, 5, 2, 5], radius = 1 }]", "has 4 numbers; write decimals with a point"),
+        ("obstacles = [{ polygon = [[0, 0], [1, true]] }]", "item 2 of row 2 of `polygon` must be a number"),
         ("time_limit = 10,5", "10,5 has a decimal comma; write it as 10.5"),
         ("obstacles = [{ radius = 0,3, center = [1,2] }]", "write it as 0.3"),
         (r#"map = "C:\Users\me\site.yaml""#, "write a path with /"),

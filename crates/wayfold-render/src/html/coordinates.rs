@@ -3,7 +3,8 @@
 use serde::Serialize;
 use wayfold_geom::{Bounds, Point};
 
-/// Along each side of the stage. The page lays a polynomial through them, so it need know no projection.
+/// The number of samples along each side of the stage. The page interpolates them with a polynomial, so it needs no map
+/// projection.
 const SAMPLES: u8 = 7;
 
 /// The user's coordinates at an even lattice over the stage.

@@ -12,7 +12,7 @@ use crate::{Color, Drawing, Shape, Style, Text};
 
 /// Marks that come and go together.
 #[derive(Serialize)]
-pub struct Cel {
+pub struct MarkGroup {
     from: Option<usize>,
     until: Option<usize>,
     marks: Vec<SavedMark>,
@@ -41,14 +41,14 @@ pub struct Paint {
     is_to_scale: bool,
 }
 
-impl Cel {
+impl MarkGroup {
     /// None if nothing is drawn.
     pub fn of(
         drawing: Drawing,
         from: Option<usize>,
         until: Option<usize>,
-        layers: &mut Catalogue<&'static str>,
-        paints: &mut Catalogue<Paint>,
+        layers: &mut Interner<&'static str>,
+        paints: &mut Interner<Paint>,
     ) -> Option<Self> {
         let saved = |(mark, Tag { layer, pin }): (Mark, Tag)| {
             let ((figure, paint), pin) = match mark {
@@ -105,18 +105,18 @@ fn hundredths(value: f64) -> u64 {
     (value * 100.0).round() as u64
 }
 
-/// Things that are written once, as a list, and referred to by number.
+/// Gives each distinct value a number, so that it is written only once.
 #[derive(Default)]
-pub struct Catalogue<T>(HashMap<T, usize>);
+pub struct Interner<T>(HashMap<T, usize>);
 
-impl<T: Eq + Hash> Catalogue<T> {
+impl<T: Eq + Hash> Interner<T> {
     pub fn number(&mut self, thing: T) -> usize {
         let next = self.0.len();
         *self.0.entry(thing).or_insert(next)
     }
 }
 
-impl<T: Serialize> Serialize for Catalogue<T> {
+impl<T: Serialize> Serialize for Interner<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut things: Vec<_> = self.0.iter().collect();
         things.sort_unstable_by_key(|&(_, number)| number);

@@ -1,5 +1,6 @@
-//! Drawings as one web page that needs nothing but itself. The scripts beside this file show them; they know of
-//! marks, moments and graphs, and nothing of robots.
+//! Drawings as one self-contained web page. The scripts beside this file show them, and know nothing of robots. The
+//! *stage* is the page's map area, a *mark* is a shape or a text on it, and a *moment* is one position of the time
+//! slider.
 
 mod coordinates;
 mod marks;
@@ -11,9 +12,9 @@ use wayfold_geom::{Bounds, Point};
 
 use crate::{Drawing, Viewport, YAxis};
 use coordinates::Coordinates;
-use marks::{Catalogue, Cel, Paint, tenths};
+use marks::{Interner, MarkGroup, Paint, tenths};
 
-/// Each after those that it imports.
+/// Each script comes after those that it imports.
 const SCRIPTS: [&str; 14] = [
     include_str!("show.js"),
     include_str!("camera.js"),
@@ -31,7 +32,7 @@ const SCRIPTS: [&str; 14] = [
     include_str!("main.js"),
 ];
 
-/// A stage to pan and zoom, moments to play, and graphs that follow them.
+/// A web page with a map area (the stage) to pan and zoom, a time slider of moments, and graphs that follow it.
 ///
 /// ```
 /// use wayfold_geom::{Bounds, Point};
@@ -80,10 +81,10 @@ struct Show {
     coordinates: Coordinates,
     whole: [f64; 4],
     home: [f64; 4],
-    layers: Catalogue<&'static str>,
-    paints: Catalogue<Paint>,
-    lines: Catalogue<String>,
-    cels: Vec<Cel>,
+    layers: Interner<&'static str>,
+    paints: Interner<Paint>,
+    lines: Interner<String>,
+    cels: Vec<MarkGroup>,
     moments: Vec<SavedMoment>,
     events: Vec<Event>,
     graphs: Vec<Graph>,
@@ -117,7 +118,8 @@ impl Viewer {
 
     /// An empty stage that holds `world`.
     pub fn new(title: &str, summary: &str, world: Bounds, y_axis: YAxis) -> Self {
-        /// A pixel is a centimetre, as long as a browser's `f32` can still tell its tenths apart.
+        /// A pixel is a centimetre, unless the stage would be so large that a browser's `f32` could not resolve a tenth
+        /// of a pixel.
         const SCALE: f64 = 100.0;
         const SIDES: [f64; 2] = [4000.0, 250_000.0];
         let size = world.size() * ((world.span() * SCALE).clamp(SIDES[0], SIDES[1]) / world.span());
@@ -140,8 +142,8 @@ impl Viewer {
         self.show.unit = unit;
     }
 
-    /// Has the pointer's place shown as `convert` gives it for a point of the world, to so many decimals. It must be
-    /// smooth, except that an x with a `period`, such as a longitude, may jump by that.
+    /// Sets how the pointer's position is shown: `convert` maps a point of the world to the user's coordinates. It must
+    /// be smooth, except that an x with a `period`, such as a longitude, may jump by that period.
     pub fn set_coordinates(
         &mut self,
         decimals: usize,
@@ -161,8 +163,8 @@ impl Viewer {
         self.show.home = boxed(Bounds::around(pixels));
     }
 
-    /// Shows what `draw` adds during some moments, which are numbered from 0. What is always shown (`..`) lies
-    /// lowest, and what comes and stays (`first..`) over that.
+    /// Shows what `draw` adds during some moments, which are numbered from 0. Marks that are always shown (`..`) are
+    /// the lowest layer. Marks that appear and then stay (`first..`) are above them.
     pub fn show(&mut self, moments: impl RangeBounds<usize>, draw: impl FnOnce(&mut Drawing)) {
         let mut drawing = Drawing::of_stage(self.view.frame());
         draw(&mut drawing);
@@ -177,7 +179,7 @@ impl Viewer {
             Bound::Unbounded => None,
         };
         let Show { layers, paints, cels, .. } = &mut self.show;
-        cels.extend(Cel::of(drawing, from, until, layers, paints));
+        cels.extend(MarkGroup::of(drawing, from, until, layers, paints));
     }
 
     /// Adds the next moment.
@@ -190,12 +192,13 @@ impl Viewer {
         self.show.moments.push(SavedMoment { time, caption, center, facts: facts.collect(), notes });
     }
 
-    /// Adds the next entry to the list of events. It leads to the first of its moments, and stands out during them.
+    /// Adds the next entry to the list of events. A click on it goes to its first moment, and it is highlighted during
+    /// its moments.
     pub fn add_event(&mut self, moments: RangeInclusive<usize>, text: &str) {
         self.show.events.push(Event { first: *moments.start(), last: *moments.end(), text: text.to_owned() });
     }
 
-    /// Puts a drawing beside the stage. `cursors` has the box on it that stands for each moment, or is empty.
+    /// Puts a drawing beside the stage. `cursors` is empty, or has a box to highlight on the drawing for each moment.
     pub fn add_graph(&mut self, drawing: &Drawing, cursors: impl IntoIterator<Item = Bounds>) {
         self.show
             .graphs
@@ -205,7 +208,7 @@ impl Viewer {
     /// The page as an HTML document.
     pub fn html(&self) -> String {
         let json = serde_json::to_string(&self.show).expect("plain data always serialises");
-        // Without a `<`, no text can end the element that holds it.
+        // Escaping `<` keeps any text from closing the script element.
         let json = json.replace('<', "\\u003c");
         // Joined, the scripts are one module.
         let script = SCRIPTS.iter().flat_map(|script| script.split_inclusive('\n'));

@@ -16,7 +16,7 @@
  */
 
 /**
- * @typedef {object} Cel Marks that come and go together.
+ * @typedef {object} MarkGroup Marks that come and go together.
  * @property {number | null} from The first moment that shows them.
  * @property {number | null} until The first that no longer does.
  * @property {Mark[]} marks
@@ -50,7 +50,7 @@
  * @property {string[]} layers One without a name cannot be hidden.
  * @property {Paint[]} paints
  * @property {string[]} lines
- * @property {Cel[]} cels
+ * @property {MarkGroup[]} cels
  * @property {Moment[]} moments
  * @property {{first: number, last: number, text: string}[]} events Each with its first and last moment.
  * @property {{svg: string, cursors: Box[]}[]} graphs

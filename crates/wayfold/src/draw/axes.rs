@@ -9,7 +9,7 @@ use crate::words::brief;
 
 pub const LABEL_SIZE: f64 = 11.0;
 pub const NAME_SIZE: f64 = 13.0;
-/// The room that the name of x takes under its scale.
+/// The height of the x axis' label, under its tick labels.
 pub const NAME_HEIGHT: f64 = 20.0;
 
 pub struct Axes {
@@ -65,7 +65,7 @@ impl Axes {
     }
 }
 
-/// What is left of a panel for the frame, within its scales and their names.
+/// The plot area of a panel: what is left inside the tick labels and the axis labels.
 pub fn inside(panel: Bounds) -> Bounds {
     Bounds {
         min: panel.min + Vector::new(48.0, 26.0),
@@ -92,7 +92,7 @@ pub fn span_of(values: impl Iterator<Item = f64>) -> [f64; 2] {
     opened(values.map(|value| [value; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).unwrap_or_default())
 }
 
-/// A span that is a point, but for rounding, gets room on both sides.
+/// Widens a span on both sides, if its width is no more than rounding error.
 fn opened([low, high]: [f64; 2]) -> [f64; 2] {
     let room = low.abs().max(1.0) / 10.0;
     if high - low > 1e-9 * high.abs() { [low, high] } else { [low - room, high + room] }

@@ -1,4 +1,4 @@
-//! A view of a world with all that goes round it, as a picture or as a page.
+//! The layout of a picture or a page: a view of the world, with its header, legend and graphs.
 
 use wayfold_geom::{Bounds, Point, Vector};
 use wayfold_render::{Drawing, Shape, Style, Text, Viewer, Viewport, YAxis};
@@ -15,16 +15,16 @@ pub struct Figure {
     pub world: Bounds,
     /// Whether y points down and the unit is the cell, as on a Moving AI map.
     pub is_grid: bool,
-    /// The most room that the world may take.
+    /// The largest size of the world's view.
     pub largest: Vector,
-    /// The room that is left empty to the right of the world.
+    /// The width that is left empty to the right of the world's view.
     pub beside: f64,
     pub legend: Legend,
     pub graphs: Graphs,
 }
 
 impl Figure {
-    /// The least room that the world takes.
+    /// The smallest size of the world's view.
     pub const SMALLEST: Vector = Vector::new(600.0, 400.0);
 
     pub fn view(&self) -> Viewport {
@@ -55,7 +55,7 @@ impl Figure {
         drawing.write(Text::new(&label, right + Vector::new(9.0, -4.0), TEXT_SIZE, palette::INK));
     }
 
-    /// A page with an empty stage that holds `whole`, and opens on the figure's world.
+    /// A page whose map area covers `whole`, and which opens on the figure's world. Nothing is drawn on it yet.
     pub fn page(&self, whole: Bounds) -> Viewer {
         let captions: Vec<_> = self.header.captions.iter().map(|(words, _)| words.as_str()).collect();
         let mut viewer = Viewer::new(&self.header.title, &captions.join("\n"), whole, self.y_axis());

@@ -12,7 +12,7 @@ const ROW_HEIGHT: f64 = 140.0;
 #[derive(Default)]
 pub struct Graphs {
     pub x_name: &'static str,
-    /// They all run from 0 to this.
+    /// The x axis of every graph runs from 0 to this.
     pub x_end: f64,
     pub graphs: Vec<Graph>,
 }
@@ -27,7 +27,7 @@ pub struct Graph {
 }
 
 pub struct Curve {
-    /// A lone curve does not show it.
+    /// It is shown only if the graph has several curves.
     pub name: String,
     /// In order of x. A y that is NaN leaves a gap.
     pub points: Vec<Point>,
@@ -84,7 +84,7 @@ impl Graph {
         }
     }
 
-    /// It holds 0, and keeps the curves off the frame.
+    /// The range of y. It includes 0, and leaves a margin between the curves and the frame.
     fn span(&self) -> [f64; 2] {
         let values = self.curves.iter().flat_map(|curve| &curve.points).map(|point| point.y);
         let [low, high] =
@@ -114,7 +114,7 @@ impl Graph {
         }
     }
 
-    /// Each is pale behind the curves, and in its full colour along the foot.
+    /// Draws each band pale behind the curves, and in its full colour along the bottom edge.
     fn draw_bands(&self, drawing: &mut Drawing, axes: &Axes) {
         const FOOT_HEIGHT: f64 = 5.0;
         for &([from, to], color) in &self.bands {
@@ -132,7 +132,7 @@ impl Curve {
     }
 }
 
-/// Of each column of pixels, only the points that can be told apart: its ends, its highest and its lowest.
+/// Keeps four points of each column of pixels: the first, the last, the highest and the lowest.
 fn thinned(pixels: &[Point]) -> Vec<Point> {
     let kept = |column: &[Point]| {
         let by_height = |&a: &usize, &b: &usize| column[a].y.total_cmp(&column[b].y);

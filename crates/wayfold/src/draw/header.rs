@@ -20,7 +20,7 @@ impl Header {
         Self { title, captions: vec![(ending, if is_success { palette::FAINT_INK } else { palette::FAULT })] }
     }
 
-    /// The room that it needs from the top of the picture, between the margins. The title is cut to fit.
+    /// The size that it needs, from the top of the picture and between the margins. The title is cut to fit.
     pub fn size(&self) -> Vector {
         let width = self.lines().map(|line| line.bounds().size().x).fold(0.0, f64::max);
         Vector::new(width.ceil(), FIRST_CAPTION + LINE_HEIGHT * self.captions.len() as f64)

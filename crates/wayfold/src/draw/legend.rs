@@ -15,7 +15,7 @@ const BETWEEN_ENTRIES: f64 = 22.0;
 #[derive(Default)]
 pub struct Legend(Vec<(Sample, String)>);
 
-/// A small likeness of something in the picture.
+/// The symbol of one entry.
 #[derive(Clone, Copy)]
 pub enum Sample {
     Marker(Marker),
@@ -49,7 +49,7 @@ impl Legend {
         }
     }
 
-    /// Of each entry's left end, in rows no longer than `width`.
+    /// The offset of each entry's left end, when the entries wrap in rows no longer than `width`.
     fn offsets(&self, width: f64) -> impl Iterator<Item = Vector> {
         let mut next = Vector::new(0.0, ROW_HEIGHT / 2.0);
         self.0.iter().map(move |(sample, name)| {

@@ -22,7 +22,7 @@ pub use marker::Marker;
 use wayfold_geom::{Bounds, Point, Vector};
 pub use zones::{ONE_WAY, SpeedZones, draw_one_way};
 
-/// In pixels, as are all sizes here: the empty edge of a picture.
+/// The empty border of a picture. All sizes in this module are in pixels.
 pub const MARGIN: f64 = 24.0;
 const TEXT_SIZE: f64 = 14.0;
 

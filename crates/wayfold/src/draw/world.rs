@@ -22,7 +22,8 @@ pub fn draw_floor(drawing: &mut Drawing, view: &Viewport) {
 }
 
 pub fn draw_map(drawing: &mut Drawing, field: &Field, view: &Viewport) {
-    // An edge keeps thin walls in sight, but where corners crowd it would darken the free space too.
+    // Outlines keep thin walls visible, but where corners are dense they would darken the free space. So they are drawn
+    // only if there are at least this many pixels for each corner.
     const PIXELS_A_CORNER: f64 = 12.0;
     let area = (field.bounds().size() * view.scale()).product();
     let corners = field.corner_count() as f64;
@@ -49,7 +50,7 @@ pub fn draw_movers(drawing: &mut Drawing, movers: &[Mover], time: f64, view: &Vi
     movers.iter().filter_map(shape).for_each(|shape| drawing.draw(shape, MOVER));
 }
 
-/// Of those that have appeared by the time `until`.
+/// Draws the paths of the movers that have appeared by the time `until`.
 pub fn draw_mover_paths(drawing: &mut Drawing, movers: &[Mover], until: f64, view: &Viewport) {
     for mover in movers.iter().filter(|mover| mover.appears().is_none_or(|time| time <= until)) {
         drawing.draw(view.line(mover.path()), Style::stroke(palette::TRACE, 1.0));

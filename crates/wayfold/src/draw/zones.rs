@@ -6,7 +6,7 @@ use wayfold_render::{Drawing, Style, Viewport};
 use super::{Legend, Sample, palette};
 use crate::words::number;
 
-/// A map's zones, as they bear on a robot.
+/// A map's speed zones, and the robot whose top speed a percentage refers to.
 pub struct SpeedZones<'a> {
     pub zones: &'a [SpeedZone],
     pub robot: Option<&'a Robot>,
@@ -19,7 +19,7 @@ impl SpeedZones<'_> {
         }
     }
 
-    /// Each limit or, of many, the lowest and the highest.
+    /// Adds each limit, or only the lowest and the highest if there are many.
     pub fn add_to_legend(&self, legend: &mut Legend) {
         const MOST_NAMED: usize = 5;
         let mut zones: Vec<_> = self.zones.iter().collect();
@@ -38,7 +38,7 @@ impl SpeedZones<'_> {
         }
     }
 
-    /// The slower, the deeper.
+    /// A slower zone has a darker colour.
     fn style(&self, zone: &SpeedZone) -> Style {
         let opacity = 0.55 - 0.42 * self.share(zone).min(1.0);
         Style::fill(palette::SPEED_ZONE.with_opacity(opacity)).with_stroke(palette::SPEED_ZONE, 0.8)

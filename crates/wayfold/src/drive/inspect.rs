@@ -8,7 +8,7 @@ use wayfold_control::Controller;
 use wayfold_geom::Point;
 use wheelchair::behaviours::Weights;
 
-/// What is told of each rule table: its name, its engine and its inputs.
+/// A callback that gets each rule table's name, engine and inputs.
 type Each<'a> = &'a mut dyn FnMut(&str, &Engine<'_>, &[f64]);
 
 /// A controller that can show what it knows, and why it decided as it did.
@@ -42,7 +42,7 @@ pub trait Inspect: Controller {
     /// Tells of every rule table that the last step used.
     fn explain(&self, _: Each<'_>) {}
 
-    /// What steers it on an open way, where no rule table does.
+    /// Says what steers in the open, if fuzzy rules do not.
     fn steering(&self) -> &'static str {
         "the path follower steers along the planned route, and stops for what is on it"
     }

@@ -54,7 +54,7 @@ fn guard(decision: &Decision, twist: Twist) -> &'static str {
     }
 }
 
-/// What makes a decision in which no rule table has a part. `steering` is what does so on an open way.
+/// Says what made a decision when no fuzzy rule did. `steering` is the answer for ordinary driving in the open.
 pub fn decider(decision: &Decision, steering: &'static str) -> &'static str {
     match decision.reason {
         Reason::Fault(_) => "the check of the inputs stops the robot until they can be trusted",
@@ -85,7 +85,7 @@ pub struct Hindrance {
     pub may_be_fixed: bool,
 }
 
-/// There are none in a decision just to go on.
+/// A decision simply to drive on has none.
 pub fn hindrances(decision: &Decision) -> impl Iterator<Item = Hindrance> {
     let new = |words, may_be_mover, may_be_fixed| Some(Hindrance { words, may_be_mover, may_be_fixed });
     let reason = decision.reason;

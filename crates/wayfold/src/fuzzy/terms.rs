@@ -45,7 +45,7 @@ impl Terms<'_> {
         }
     }
 
-    /// Crisp values pay no heed to the range, so where there are some, the panel is fitted to them.
+    /// Crisp values may lie outside the range. If there are any, the panel is fitted to them.
     fn span(&self) -> [f64; 2] {
         let constants = self.variable.terms.iter().filter_map(|term| match term.shape {
             Meaning::Constant(value) if self.is_weighted => Some(value),
@@ -66,7 +66,7 @@ impl Terms<'_> {
             Meaning::Linear(_) | Meaning::Formula(_) if self.is_weighted => None,
             _ => {
                 let even = (0..=SAMPLES).map(|sample| along(axes.x, f64::from(sample) / f64::from(SAMPLES)));
-                // With its knots, even a term that is narrower than a pixel shows.
+                // Sampling at the knots too shows a term that is narrower than a pixel.
                 let mut xs: Vec<_> = even.chain(self.variable.knots(own)).collect();
                 xs.sort_by(f64::total_cmp);
                 Some(
@@ -77,7 +77,7 @@ impl Terms<'_> {
     }
 }
 
-/// The name above the middle of the curve's top, on the first of two lines where it is clear of the others.
+/// Places a term's name above the middle of its top, on the first of two lines where it overlaps no other name.
 fn name_over(curve: &[Point], name: &str, color: Color, frame: Bounds, others: &[Text]) -> Option<Text> {
     let top = curve.iter().map(|point| point.y).fold(f64::INFINITY, f64::min);
     let summit =

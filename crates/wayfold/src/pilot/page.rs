@@ -36,7 +36,8 @@ impl Replay<'_> {
         if self.records.iter().any(|record| record.goal.is_some()) {
             figure.legend.add(Sample::Marker(Marker::Goal), Marker::Goal.name());
         }
-        // Maps that change are no part of the set, and each is shown only while it holds.
+        // If the map changes during the log, it is left out of the background, and each map is shown only while it is
+        // in use.
         let bare = self.maps.first().and_then(|_| source.clone().with_map(None).ok());
         let trip = Trip { source: bare.as_ref().unwrap_or(&source), ..trip };
         let mut page = Playback::new(trip, figure, beyond, self.events(&steps));
@@ -100,7 +101,7 @@ impl Replay<'_> {
         events
     }
 
-    /// The lines in succession that have one `key`, with the first of them.
+    /// Each run of consecutive lines with the same `key`, and its first record.
     fn runs<K: PartialEq>(
         &self,
         key: impl Fn(&Record) -> K,

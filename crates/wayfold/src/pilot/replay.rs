@@ -145,7 +145,7 @@ fn next_turn(reader: &mut LogReader, session: &mut Session) -> Result<Option<Tur
     let Some(entry) = reader.next_entry()? else { return Ok(None) };
     let [has_map, has_route] =
         ["map", "route"].map(|key| entry.input.as_ref().is_ok_and(|keys| keys.get(key).is_some()));
-    // A line that was refused then is refused now, even if the file that it named has since come.
+    // A line that was refused in the log is refused again, even if the file that it named exists by now.
     let line = match entry.input {
         Ok(keys) => {
             Ok(session.take_in(keys).map_err(|refusal| reader.refuse(Some(entry.line), refusal.cause))?)

@@ -56,7 +56,8 @@ pub fn markdown(sizes: &[Size]) -> String {
     table
 }
 
-/// Ten times the obstacles, twice over: prepared whole, and with a tolerance in place of preparing.
+/// The cost of ten times as many obstacles, measured in two ways: with full preparation, and with a tolerance and no
+/// preparation.
 pub fn obstacles() -> Result<String> {
     let mut table = String::from("| Rectangles | Work | Seconds | MB |\n|--:|---|--:|--:|\n");
     let (prepared, hasty) =

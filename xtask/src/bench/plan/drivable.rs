@@ -12,7 +12,7 @@ use super::{Job, Options};
 use crate::bench::timing::rounded;
 
 /// Random poses keep this far from obstacles, beyond the body's reach, so that most have a way out.
-const ELBOW_ROOM: f64 = 0.2;
+const POSE_CLEARANCE: f64 = 0.2;
 const RANDOM_TRIPS: usize = 100;
 
 pub const HEAD: &str = "## Drivable routes\n\n\
@@ -92,7 +92,7 @@ fn at_random(map: &Map, robot: &Robot) -> Result<Vec<[Pose; 2]>> {
         heading: std::f64::consts::TAU * share(),
     };
     let has_room = |pose: &Pose| {
-        map.field.clearance(pose.position) > robot.footprint.reach() + robot.margin + ELBOW_ROOM
+        map.field.clearance(pose.position) > robot.footprint.reach() + robot.margin + POSE_CLEARANCE
     };
     let poses: Vec<_> =
         std::iter::repeat_with(pose).take(1_000_000).filter(has_room).take(2 * RANDOM_TRIPS).collect();

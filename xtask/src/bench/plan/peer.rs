@@ -55,8 +55,9 @@ fn triangulate(field: &Field) -> Result<(Triangles, Vec<[usize; 2]>)> {
     Ok((Triangles::bulk_load_cdt(places, ends.clone())?, ends))
 }
 
-/// Free space is on the left of a wall, so the free triangles at its first corner are the fan from it leftwards to
-/// the next wall. Each fan has a vertex of its own, which closes the way between cells that touch at a corner.
+/// Free space is on the left of a wall. So the free triangles at a wall's first corner form a fan, from that wall
+/// leftwards to the next. Each fan gets its own copy of the vertex, so that no route passes between cells that touch at
+/// a corner.
 fn free_triangles((triangles, walls): &(Triangles, Vec<[usize; 2]>)) -> Layer {
     let mut layer = Layer::default();
     let mut polygon_of_face = vec![None; triangles.num_all_faces()];

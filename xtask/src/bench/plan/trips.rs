@@ -1,4 +1,4 @@
-//! The queries to time. Each has a route, since a refusal is far quicker and would flatter the mean.
+//! The queries to time. Each has a route, since a refusal is far quicker and would lower the mean.
 
 use std::path::Path;
 

@@ -1,8 +1,8 @@
 //! From trials to examples.
 //!
-//! The network sees ranges but not the goal, so the best weights for some ranges are those that cost least on average,
-//! wherever the goal was. One trial's winner would not do: it would ignore a choice that is often harmless and
-//! sometimes collides.
+//! The network sees the ranges but not the goal. So the label for some ranges is the weights that cost least on
+//! average, over all the goals. The winner of a single trial would be a poor label: it may be a choice that is usually
+//! harmless but sometimes collides.
 
 use rayon::prelude::*;
 
@@ -11,12 +11,12 @@ use super::rollouts::{CHOICES, Trial};
 pub type Example = ([f32; 6], [f32; 3]);
 
 const SEEK_ONLY: [f32; 3] = [1.0, 0.0, 0.0];
-/// Up to this nearness, nothing is near.
+/// An input up to this value means that nothing is near.
 const FAR: f32 = 0.2;
 const NEIGHBOURS: usize = 60;
-/// How much each range counts in finding them. The front matters most.
+/// The weight of each range in the distance to those neighbours. The front matters most.
 const SCALES: [f32; 5] = [1.0, 1.0, 4.0, 1.0, 1.0];
-/// A choice whose mean regret is this much higher has 1/e of the say in a label.
+/// The softmax temperature: a choice whose mean regret is this much higher gets 1/e of the weight in a label.
 const TEMPERATURE: f64 = 0.04;
 /// The cost of running a behaviour other than seeking. It settles ties, so that open space needs only one.
 const EFFORT: f64 = 0.2;
@@ -30,7 +30,8 @@ pub fn examples(trials: &[Trial]) -> Vec<Example> {
         .collect();
     let labels: Vec<_> = trials.par_iter().map(|trial| label(trial.inputs, &all)).collect();
     let free = all.iter().enumerate().map(|(i, (inputs, _))| (*inputs, labels[i / 2]));
-    // The paper fixes two answers: only seek the goal when nothing is near, and when trapped whatever is near.
+    // The paper fixes the answer in two cases, and in both the chair only seeks the goal: when nothing is near, and
+    // when the trap flag is set.
     let some = all.iter().step_by(7).map(|(inputs, _)| *inputs);
     let fixed = some
         .flat_map(|[a, b, c, d, e, _]| [[a, b, c, d, e, 1.0], [a, b, c, d, e, 0.0].map(|near| near * FAR)]);

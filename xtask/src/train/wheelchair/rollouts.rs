@@ -1,4 +1,4 @@
-//! What each choice of weights comes to, found by trying it in the simulator.
+//! The cost of each choice of weights, found by roll-outs in the simulator.
 
 use wayfold_control::{Decision, Intent, Rig, Sensor};
 use wayfold_geom::{Pose, heading};
@@ -16,12 +16,12 @@ const MOST_TRIALS: usize = 24;
 
 /// Costs are in metres of lost progress.
 const COLLISION: f64 = 8.0;
-/// For each second with no room at all. It falls to 0 at a `COMFORTABLE` clearance.
+/// The cost of each second at zero clearance. It falls to 0 at a `COMFORTABLE` clearance.
 const CROWDING: f64 = 2.5;
 const COMFORTABLE: f64 = 0.45;
-/// For each radian a second, and each metre a second, by which the motion changes.
+/// The cost of each rad/s, and each m/s, by which the velocity changes.
 const JOLT: f64 = 0.5;
-/// The share of a metre that moving on is worth, even sideways: a wall must be followed before it can be passed.
+/// The reward for each metre travelled in any direction. A wall must be followed before it can be passed.
 const MOVING_ON: f64 = 0.2;
 
 const WORLDS: [World; 6] =
@@ -42,7 +42,7 @@ pub const CHOICES: [[f64; 3]; 9] = [
 
 pub type Policy<'a> = &'a (dyn Fn(&Ranges) -> [f64; 3] + Sync);
 
-/// Some ranges, and how much more each choice cost there than the best.
+/// One set of sensor ranges, and each choice's regret there: how much more it cost than the best.
 pub struct Trial {
     pub inputs: [f32; 6],
     pub regrets: [f64; CHOICES.len()],
@@ -58,7 +58,7 @@ pub fn trials(seed: u64, policy: Policy<'_>) -> Vec<Trial> {
         let least = costs.into_iter().fold(f64::MAX, f64::min);
         let inputs = situation(&scene, &simulation).ranges.network_inputs(false);
         trials.push(Trial { inputs, regrets: costs.map(|cost| cost - least) });
-        // Now and then a wrong choice leads to the places where a good one matters most.
+        // Exploration: an occasional random choice leads into the difficult places, where a good choice matters most.
         let stray = random.chance(0.3).then(|| CHOICES[random.between(0.0, CHOICES.len() as f64) as usize]);
         for _ in 0..BETWEEN_TRIALS {
             simulation.advance(&decide(&scene, &simulation, stray, policy));

@@ -46,7 +46,7 @@ impl Found {
                 members.next_value::<IgnoredAny>()?;
             }
         }
-        // It may be null, but one that is missing may be a misspelt obstacle.
+        // A null geometry is allowed. A missing one is refused, since a misspelt key would drop an obstacle.
         geometry.map(drop).ok_or_else(|| de::Error::missing_field("geometry"))
     }
 

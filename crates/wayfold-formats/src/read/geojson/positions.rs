@@ -7,7 +7,7 @@ use serde::de::{self, DeserializeSeed, Deserializer, SeqAccess, Visitor};
 use wayfold_geom::Point;
 use wayfold_map::{Obstacle, Polygon};
 
-/// Together they keep what has been read, when a file is refused, under 1 GB.
+/// These limits keep the memory under 1 GB until a file that is too large is refused.
 const MOST_SHAPES: usize = 4_000_000;
 const MOST_POSITIONS: usize = 20_000_000;
 

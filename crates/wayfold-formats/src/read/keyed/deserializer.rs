@@ -8,7 +8,7 @@ use serde::{Deserialize, forward_to_deserialize_any};
 use serde_path_to_error::Segment;
 use toml_spanner::Item;
 
-use super::error::{KeyError, Step, Within};
+use super::error::{KeyError, NOT_A_NUMBER, Step, Within};
 use super::values::Version;
 
 pub(super) fn deserialize<T: DeserializeOwned>(item: &Item<'_>) -> Result<T, KeyError> {
@@ -40,7 +40,7 @@ fn must_be(expected: &str) -> KeyError {
 
 impl Value<'_> {
     fn number(&self) -> Result<f64, KeyError> {
-        self.0.as_f64().ok_or_else(|| must_be("a number, without quotes or a unit"))
+        self.0.as_f64().ok_or_else(|| KeyError::predicate(NOT_A_NUMBER))
     }
 }
 

@@ -8,6 +8,8 @@ use serde::de;
 use crate::Source;
 use crate::error::{ParseError, ReadError, quoted};
 
+pub(super) const NOT_A_NUMBER: &str = "must be a number, without quotes or a unit";
+
 /// One step from a table or a list to a value in it.
 #[derive(Debug)]
 pub(super) enum Step {
@@ -82,9 +84,12 @@ impl Display for KeyError {
             Cause::Sentence(sentence) => f.write_str(sentence),
             Cause::OtherFile(error) => error.fmt(f),
             Cause::Predicate(predicate) => {
+                let mut noun = if predicate == NOT_A_NUMBER { "item" } else { "row" };
                 for step in self.path.iter().rev() {
                     match step {
-                        Step::Index(index) => write!(f, "row {} of ", index + 1)?,
+                        Step::Index(index) => {
+                            write!(f, "{} {} of ", std::mem::replace(&mut noun, "row"), index + 1)?
+                        }
                         Step::Key(key) => return write!(f, "`{key}` {predicate}"),
                     }
                 }

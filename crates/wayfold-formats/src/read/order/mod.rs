@@ -14,7 +14,7 @@ use crate::error::{ParseError, quoted};
 /// How far a trajectory may end from its node, besides the node's own tolerance, in metres.
 const NODE_SLACK: f64 = 5e-3;
 
-/// Actions, corridors and all else are let through.
+/// Actions, corridors and all other keys are ignored.
 #[derive(Deserialize)]
 pub(super) struct Order {
     nodes: Vec<Node>,
@@ -142,7 +142,7 @@ impl Node {
 }
 
 impl Edge {
-    /// The body's, and no more than `most`. There are none if the edge has no length.
+    /// The body's poses along the edge, at most `most` of them. There are none if the edge has no length.
     fn poses(&self, [from, to]: [&Node; 2], most: usize) -> Result<Vec<Pose>, String> {
         if !(from.sequence_id < self.sequence_id && self.sequence_id < to.sequence_id) {
             return Err("the sequenceIds of nodes and edges must alternate".to_owned());

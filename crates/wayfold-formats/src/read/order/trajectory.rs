@@ -1,4 +1,4 @@
-//! Places along the NURBS of an edge, so close that an arc through each two keeps to it.
+//! Samples the NURBS of an edge, so densely that an arc through each two samples follows the curve.
 
 use serde::Deserialize;
 use wayfold_geom::{Point, Pose, Vector, heading, wrap};
@@ -10,7 +10,7 @@ const HIGHEST_DEGREE: usize = 15;
 const MOST_BEND: f64 = 0.01;
 const MOST_STRAY: f64 = 1e-3;
 
-/// Of a span between two knots. The last of them is spent only at a cusp.
+/// The least and the most times that a span between two knots is halved. Only a cusp needs the most.
 const HALVINGS: std::ops::Range<u32> = 2..24;
 
 #[derive(Deserialize)]
@@ -106,7 +106,7 @@ struct Span<'a> {
 impl Span<'_> {
     /// By de Boor's algorithm, whose last two points lie on the tangent.
     fn at(&self, at: f64) -> Pose {
-        // Measured from the first point, a far origin costs no digits.
+        // Working relative to the first point keeps the precision when the map's origin is far away.
         let (origin, degree) = (self.points[0].place(), self.points.len() - 1);
         let mut row: Vec<_> =
             self.points.iter().map(|it| ((it.place() - origin) * it.weight(), it.weight())).collect();
@@ -129,7 +129,7 @@ impl Span<'_> {
             .map(|(_, end)| wrap(end.heading - heading(chord)).abs())
             .into_iter()
             .fold(0.0, f64::max);
-        // Over less than the stray, the chord's direction may be all rounding.
+        // On a chord shorter than the tolerance, the direction may be only rounding error.
         let bend =
             if chord.norm() < MOST_STRAY { wrap(to.1.heading - from.1.heading).abs() / 2.0 } else { bend };
         let is_bent = bend > MOST_BEND || bend * chord.norm() / 2.0 > MOST_STRAY;

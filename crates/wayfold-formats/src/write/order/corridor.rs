@@ -1,8 +1,9 @@
 //! How far a vehicle may stray from an edge.
 //!
-//! A corridor bounds either the kinematic centre or the contour. A vehicle stops as soon as it is outside, and in a
-//! turn its nose swings further out than an obstacle beside the same edge may lie. So ours bounds the centre: it is
-//! how far the whole body can be shifted sideways, anywhere along the edge.
+//! A VDA 5050 corridor bounds either the kinematic centre or the contour, and a vehicle stops as soon as it is outside.
+//! In a turn, the front of the vehicle may swing out further than an obstacle beside another part of the same edge, so
+//! no one width would suit the contour. Our corridor therefore bounds the centre. Its width is how far the whole body
+//! can be shifted sideways, anywhere along the edge.
 
 use wayfold_control::{Robot, TOWING_STEP};
 use wayfold_geom::{Edge, Footprint, Point, Pose, Segment, Vector, direction, left_of};
@@ -17,7 +18,8 @@ const STEPS_IN_A_METRE: f64 = 1e3;
 
 /// To the left and to the right of the direction of travel, unless there is no room on either side.
 pub(super) fn widths(map: &Map, robot: &Robot, edge: &OrderEdge) -> Option<[f64; 2]> {
-    // A route may use all its room down to the margin, so half of that is what is left to stray in.
+    // A route may pass obstacles at exactly its margin. So the corridor keeps only half of the margin, or it would have
+    // no width there.
     let margin = map.field.body_clearance(&robot.footprint, edge.start_pose(), robot.margin) / 2.0;
     let slower =
         map.speed_zones.iter().filter(|zone| zone.limit.speed(robot.max_speed) < edge.speed_limit - 1e-9);
@@ -35,7 +37,7 @@ pub(super) fn widths(map: &Map, robot: &Robot, edge: &OrderEdge) -> Option<[f64;
         })
     };
     let widths = [1.0, -1.0].map(|side| {
-        // Past the centre of a turn, a boundary would fold over.
+        // On the inside of a turn, a width greater than the radius would make the boundary cross itself.
         let inwards = edge
             .parts
             .iter()
@@ -67,8 +69,8 @@ fn trailer_ways(robot: &Robot, edge: &OrderEdge) -> Vec<Vec<[Pose; 2]>> {
     ways
 }
 
-/// What one side of the body passes over as it is shifted. One that runs along the shift passes over nothing that its
-/// neighbours do not, and a disc's centre passes along a line.
+/// The area that one side of the body sweeps as it is shifted. A side that is parallel to the shift adds nothing to its
+/// neighbours' areas. A disc's centre sweeps a line.
 fn swept_sideways(side: Edge, shift: Vector) -> Option<Footprint> {
     let hair = left_of(shift.normalize()) * 1e-6;
     let [from, to]: [Point; 2] =

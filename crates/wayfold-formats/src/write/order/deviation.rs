@@ -22,7 +22,7 @@ impl Deviation {
         let enough = robot.margin + 2.0 * widest.max(swing * WIDEST_ANGLE);
         let clearance = map.field.body_clearance(&robot.footprint, node, enough);
         let room = clearance - clearance.min(robot.margin) / 2.0;
-        // Turning moves a disc nowhere. Any other body has half of the room for it.
+        // A disc needs no room to turn. Any other body gives half of the room to the angle, and half to the position.
         let (radius, angle) =
             if swing > 0.0 { (room / 2.0, room / 2.0 / swing) } else { (room, WIDEST_ANGLE) };
         let rounded_down = |value: f64| (value * 1e4 + 1e-6).floor() / 1e4;

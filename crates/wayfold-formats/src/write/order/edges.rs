@@ -12,7 +12,7 @@ const SHORTEST_EDGE: f64 = 0.051;
 /// In metres. A shorter move is rounding, and gets no edge.
 const SHORTEST_MOVE: f64 = 1e-4;
 
-/// In metres. A shorter part of an edge would only crowd its knots.
+/// In metres. A shorter part of an edge is left out, since it would only add knots that are nearly equal.
 const SLIVER: f64 = 1e-7;
 
 /// A segment or a part of one, with the speed that is safe all along it.
@@ -24,7 +24,7 @@ struct Piece {
 }
 
 pub(super) struct OrderEdge {
-    /// In one gear. There are several only where one alone would be too short for an edge.
+    /// They are all in one gear. There are several only where one alone would be too short for an edge.
     pub parts: Vec<Segment>,
     /// Of any trailers, at its start.
     pub angles: HitchAngles,
@@ -85,8 +85,9 @@ fn moves(route: &Route, robot: &Robot) -> Vec<Vec<Piece>> {
     moves
 }
 
-/// How far along a move its nodes are: at the `ends` of its pieces, where those are far enough apart. A short piece
-/// takes only what it lacks from a long neighbour, so that it does not slow all of that.
+/// The distances of a move's nodes: at the `ends` of its pieces, where those are far enough apart. A piece that is too
+/// short is extended into a long neighbour, but only as far as needed, so that its lower speed does not apply to all of
+/// the neighbour.
 fn nodes(ends: &[f64]) -> Vec<f64> {
     let (length, mut nodes) = (ends[ends.len() - 1], vec![0.0]);
     for &[end, next_end] in ends[1..].array_windows() {
@@ -124,8 +125,9 @@ struct Run {
     fastest: f64,
 }
 
-/// The profile keeps both ends of a span within the span's limit, so the faster end is safe all along it, and is
-/// never 0. Braking in time for the next edge is the vehicle's own business.
+/// Cuts a segment into pieces, each with one speed limit. The profile keeps both ends of a span within the span's
+/// limit, so the higher of the two speeds is safe all along it, and is never 0. The vehicle itself must brake in time
+/// for the next edge.
 fn runs(robot: &Robot, segment: &Segment, mut angles: HitchAngles, spans: &[SpeedSpan]) -> Vec<Run> {
     let mut runs: Vec<Run> = Vec::new();
     for &SpeedSpan { part, speeds } in spans {

@@ -117,7 +117,8 @@ fn order(
     }))
 }
 
-/// The rate at which a turn on the spot, at either end of an edge, keeps the fastest point to the zones in its reach.
+/// The highest rate of a turn on the spot, at either end of an edge, at which no point of the body exceeds the limit of
+/// a speed zone.
 fn turn_rate_limit(map: &Map, robot: &Robot, edge: &OrderEdge) -> Option<f64> {
     let (most, reach) = (robot.spin_limits()?.max_turn_rate, robot.train_reach());
     let ends = [edge.start_pose(), edge.end_pose()];
@@ -128,7 +129,8 @@ fn turn_rate_limit(map: &Map, robot: &Robot, edge: &OrderEdge) -> Option<f64> {
     zones.map(|zone| zone.limit.speed(robot.max_speed) / reach).filter(|&rate| rate < most).reduce(f64::min)
 }
 
-/// A node cannot say which way round to turn. A vehicle takes the shorter, and at about a half turn either.
+/// A node cannot say in which direction to turn. A vehicle takes the shorter way, so that must be clear. Near a half
+/// turn it may take either, so both must be.
 fn check_turn(map: &Map, robot: &Robot, arrival: Pose, leaving: f64) -> Result<(), WriteError> {
     /// In radians.
     const DOUBT: f64 = 0.01;
@@ -183,7 +185,7 @@ impl OrderHeader {
             "actions": [],
         });
         if self.version == OrderVersion::V2_1 {
-            // What takes its place in 3.0 is only for omnidirectional vehicles.
+            // Version 3.0 replaces this key with one that is only for omnidirectional vehicles.
             edge["rotationAllowed"] = false.into();
             edge["startNodeId"] = self.id('n', number).into();
             edge["endNodeId"] = self.id('n', number + 1).into();

@@ -74,13 +74,15 @@ fn arc(segment: &Segment, curvature: f64) -> Nurbs {
 
 fn spline(segments: &[Segment]) -> Nurbs {
     let spans: Vec<_> = segments.iter().flat_map(cubics).collect();
-    // A joint divides the line between the handles beside it as its knot does their spans: a double knot gives that.
+    // With a double knot, each joint lies between its two neighbouring control points, in the ratio of the spans'
+    // lengths. So the joints need not be listed.
     let handles = spans.iter().flat_map(|&(_, [_, out, into, _])| [out, into]);
     let points = [segments[0].start].into_iter().chain(handles).chain([segments[segments.len() - 1].end()]);
     Nurbs::new(3, &spans.iter().map(|span| span.0).collect::<Vec<_>>(), points.map(|point| (point, 1.0)))
 }
 
-/// Spans with the segment's own places and directions at their ends, halved until they keep to it. Each has its length.
+/// Cubic Hermite spans, each with its length. They match the segment's position and direction at their ends, and are
+/// halved until they are within the tolerance.
 fn cubics(segment: &Segment) -> Vec<(f64, [Point; 4])> {
     const MOST_SPANS: u32 = 4096;
     let cubic = |part: &Segment| {
@@ -91,7 +93,7 @@ fn cubics(segment: &Segment) -> Vec<(f64, [Point; 4])> {
     let tightest =
         segment.curvature().into_iter().fold(0.0, |most: f64, curvature| most.max(curvature.abs()));
     let keeps_to_it = |part: Segment| {
-        // At the origin, rounding does not pass for curvature.
+        // The part is moved to the origin, where rounding errors are too small to look like curvature.
         let part = Segment { start: Point::origin(), heading: 0.0, reverse: false, ..part };
         if matches!(part.bend, Bend::Slide(_)) {
             return true;

@@ -7,8 +7,8 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signal_hook::{flag, low_level};
 
-/// A signal to stop that comes during `work` ends the program after it. Signals are put off only once in a run.
-pub fn put_off<T>(work: impl FnOnce() -> T) -> io::Result<T> {
+/// Defers SIGINT and other signals to stop until `work` is done. This works only once in a run of the program.
+pub fn defer_during<T>(work: impl FnOnce() -> T) -> io::Result<T> {
     let (is_done, caught) = (Arc::new(AtomicBool::new(false)), Arc::new(AtomicUsize::new(0)));
     for signal in [SIGINT, SIGTERM] {
         flag::register_conditional_default(signal, is_done.clone())?;

@@ -80,7 +80,7 @@ impl Command {
     }
 }
 
-/// Left to itself, clap would call it a success when the help cannot be written.
+/// Prints clap's help or error. clap itself would report success even if the help could not be written.
 fn print_usage(usage: clap::Error) -> Result<ExitCode> {
     if usage.use_stderr() {
         usage.exit();
@@ -99,7 +99,8 @@ fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     is_still_read(write(&mut stdout).and_then(|()| stdout.flush())).map(drop)
 }
 
-/// What came of a write to standard output. A reader that closes the pipe has had what it wanted, so that is no error.
+/// Whether standard output is still being read, given the result of a write. A closed pipe, as from `head`, is no
+/// error.
 fn is_still_read(written: io::Result<()>) -> Result<bool> {
     match written {
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(false),

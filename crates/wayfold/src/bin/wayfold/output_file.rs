@@ -33,7 +33,8 @@ impl Kind {
     }
 }
 
-/// A draft beside its target. It has no name until it is whole, so nothing is left of it however the program ends.
+/// A temporary file in its target's folder. It has no name until it is complete, so nothing is left behind however the
+/// program ends.
 pub struct OutputFile<K = Kind> {
     /// As the user named it.
     pub name: PathBuf,
@@ -79,7 +80,7 @@ impl<K> OutputFile<K> {
 
     /// Fills every file before it replaces any, so that a full disk leaves them all as they were.
     pub fn commit_all(mut files: Vec<Self>) -> Result<()> {
-        interrupt::put_off(|| {
+        interrupt::defer_during(|| {
             let copy = |file: &mut Self| file.named_copy().with_context(|| cannot_write(&file.name));
             let copies: Vec<_> = files.iter_mut().map(copy).collect::<Result<_>>()?;
             for (Self { name, target, .. }, copy) in files.iter().zip(copies) {

@@ -129,7 +129,7 @@ fn create_outputs(args: &SceneArgs, scenes: &[&impl Source], csv_head: &str) -> 
     Ok(files)
 }
 
-/// The summary, and whether all is well. A batch does not fail for the answers that it gives.
+/// Returns the summary, and whether to exit with success. A batch succeeds even if some of its episodes end badly.
 fn play_all<'a, S: Source, P: Played>(
     args: &SceneArgs,
     scenes: &[&'a S],

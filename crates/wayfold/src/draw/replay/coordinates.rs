@@ -9,7 +9,7 @@ use crate::words::fixed;
 /// In metres: Web Mercator's x once round the Earth.
 const EQUATOR: f64 = std::f64::consts::TAU * 6_378_137.0;
 
-/// Has the page give the pointer's place in them.
+/// Makes the page show the pointer's position in these coordinates.
 pub fn show_coordinates(viewer: &mut Viewer, coordinates: &Coordinates) {
     let period = coordinates.origin().map(|_| if coordinates.is_degrees() { 360.0 } else { EQUATOR });
     viewer.set_coordinates(coordinates.decimals() as usize, period, |point| coordinates.to_map(point));

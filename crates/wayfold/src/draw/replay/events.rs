@@ -1,4 +1,4 @@
-//! What is worth a look in a run: an entry in the page's list, and a marker on its map.
+//! The notable events of a run. Each is an entry in the page's list, and a marker on its map.
 
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
@@ -18,7 +18,7 @@ pub struct Event {
     pub steps: RangeInclusive<usize>,
     pub at: Point,
     pub text: String,
-    /// The places that the text tells of. They are ringed while it lasts.
+    /// The places that the text refers to. They are circled while the event lasts.
     pub causes: Vec<Point>,
 }
 

@@ -1,5 +1,5 @@
-//! What the pages of a plan, a drive and an arm share. The last two play their run again, and look into the planner as
-//! it goes.
+//! What the pages of a plan, a drive and an arm share. A drive and an arm are simulated a second time, to read the
+//! planner's state at each step.
 
 mod coordinates;
 mod events;
@@ -14,15 +14,14 @@ pub use events::{Event, show_events};
 pub use routes::{PLANNED, Routes};
 pub use rules::Rules;
 use surfaces::SURFACE;
-pub use surfaces::Surfaces;
+pub use surfaces::{MEMORY, Surfaces};
 use wayfold_render::{Shape, Style, Viewer};
 
 use super::{Legend, Sample, palette};
 
-pub const MEMORY: &str = "memory";
 pub const ECHO: Style = Style::stroke(palette::REVERSE, 2.2);
 
-/// These keep a page to some megabytes, however long the run. The first is ten minutes at 20 Hz.
+/// These limits keep a page to a few megabytes, however long the run. The first is ten minutes at 20 Hz.
 const MOST_MOMENTS: usize = 12_000;
 const MOST_ECHOES: usize = 400_000;
 const MOST_LOOKS_AT_MEMORY: usize = 600;
@@ -32,7 +31,8 @@ pub fn add_to_legend(legend: &mut Legend) {
     legend.add(Sample::Disc(1.0, SURFACE), "remembered surface");
 }
 
-/// Which steps of a run a page shows, and how often it renews what is too bulky for every moment.
+/// Which steps of a run a page shows, as its *moments*. Scans and the occupancy grid are too large for every moment, so
+/// this also says how often they are redrawn.
 pub struct Schedule {
     /// The number of the step that each moment shows. The first and the last step are among them.
     pub steps: Vec<usize>,
@@ -42,8 +42,8 @@ pub struct Schedule {
 }
 
 impl Schedule {
-    /// For a run whose last step has the number `last`, and whose scans have up to so many echoes. No `notable`
-    /// step is left out.
+    /// `last` is the number of the run's last step, and `echoes` the most in one scan. The `notable` steps are always
+    /// shown.
     pub fn new(last: usize, echoes: usize, notable: impl Iterator<Item = usize>) -> Self {
         let evenly = (0..last).step_by(last.div_ceil(MOST_MOMENTS).max(1)).chain([last]);
         let steps = Vec::from_iter(BTreeSet::from_iter(evenly.chain(notable)));

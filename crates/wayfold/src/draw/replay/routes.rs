@@ -1,4 +1,4 @@
-//! The routes that were planned during a run: each while it holds, and then for a while beside the next.
+//! The routes that were planned during a run. Each is shown while it is followed, and then for a while beside the next.
 
 use wayfold_geom::Point;
 use wayfold_render::{Drawing, Style, Viewer, Viewport};

@@ -1,19 +1,20 @@
-//! What a planner remembered through a run, for a page.
+//! The obstacle points in a planner's map, as they change through a run.
 
 use std::collections::{BTreeMap, HashMap};
 
 use wayfold_geom::Point;
 use wayfold_render::{Drawing, Shape, Style, Viewer};
 
-use super::MEMORY;
 use crate::draw::palette;
 
+/// The name of the layer.
+pub const MEMORY: &str = "memory";
 pub const SURFACE: Style = Style::stroke(palette::INK, 3.0);
 
-/// When each surface point came into a memory, and when it left.
+/// When each obstacle point was added to the planner's map, and when it was removed.
 #[derive(Default)]
 pub struct Surfaces {
-    /// By the bits of the point in the memory.
+    /// The key is the bits of the point's coordinates in the planner's map.
     held: HashMap<[u64; 2], Held>,
     gone: Vec<(Held, usize)>,
 }
@@ -26,7 +27,8 @@ struct Held {
 }
 
 impl Surfaces {
-    /// Takes all that is remembered at a moment. A point stays where `to_world` puts it when it is new.
+    /// Records all the points that the planner has at a moment. Each is drawn where `to_world` put it when it first
+    /// appeared.
     pub fn note(
         &mut self,
         moment: usize,

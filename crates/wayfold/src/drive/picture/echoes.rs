@@ -4,7 +4,7 @@ use wayfold_control::{Beam, Monitor, Observation, Rig, View};
 use wayfold_geom::{Point, Pose, direction};
 use wayfold_render::{Shape, Viewport};
 
-/// Of the arc across a sonar's cone.
+/// The number of chords in the arc across a sonar's cone.
 const PARTS: u8 = 6;
 
 /// The echoes as a navigator takes them in: de-skewed, and without the beams that are invalid or hit the robot.
@@ -20,7 +20,7 @@ impl<'a> Echoes<'a> {
         Self { rig, monitor: Monitor::new(rig), latest: vec![Vec::new(); rig.sensors().len()] }
     }
 
-    /// About how many dots the echoes of one moment cost a page, at most.
+    /// An upper estimate of the dots that one moment's echoes add to a page.
     pub fn most(rig: &Rig) -> usize {
         rig.sensors().iter().map(|sensor| sensor.beams() * if sensor.is_sonar() { 4 } else { 1 }).sum()
     }
@@ -31,7 +31,7 @@ impl<'a> Echoes<'a> {
             self.latest.get_mut(scan.sensor).into_iter().for_each(Vec::clear);
         }
         let (world, odometry) = (pose.axes(), observation.odometry.unwrap_or_default().axes());
-        // The navigator tells of faults.
+        // Faults are ignored here, since the navigator reports them.
         let _ = self.monitor.observe(self.rig, observation, |view| {
             let placed = points(view).into_iter().map(|point| world.to_world(odometry.to_body(point)));
             self.latest[view.number] = placed.collect();

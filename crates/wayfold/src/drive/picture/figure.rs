@@ -1,4 +1,4 @@
-//! What goes round a drive's world in its picture, its film and its page.
+//! The header and captions that a drive's picture, film and page share.
 
 use wayfold_geom::Vector;
 use wayfold_sim::{Status, Step};

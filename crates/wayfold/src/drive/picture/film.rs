@@ -25,7 +25,7 @@ impl Drive<'_> {
         figure.legend.add(Sample::Disc(DOT, SUBGOAL), "sub-goal");
         let stage = Stage { trip: self.trip(), view: figure.view() };
         let draw_still = |drawing: &mut Drawing| {
-            stage.draw_set(drawing);
+            stage.draw_background(drawing);
             route.draw(drawing, &stage.view);
         };
         let (mut rerun, mut echoes, mut next) = (Rerun::of(self), Echoes::new(&scene.rig), 0);

@@ -1,6 +1,7 @@
-//! A navigator's memory as it grows, for a page.
+//! A navigator's occupancy grid as it grows, for a page.
 //!
-//! The memory is in the coordinates of odometry. Each part is drawn where it lay from the true robot when it was new.
+//! The grid is in the odometry frame, which drifts. Each part is drawn at its position relative to the true robot when
+//! it first appeared.
 
 use std::collections::{HashMap, HashSet};
 
@@ -52,8 +53,8 @@ impl OccupancyLayer {
         self.surfaces.show(viewer);
     }
 
-    /// Scan matching shifts the whole memory a little with each scan. So that a page need not store it anew each time, a
-    /// dot stays while a surface is in or beside its cell, or while it is out of the sensors' range.
+    /// Scan matching shifts the whole grid a little with each scan, and storing every shift would make the page huge.
+    /// So a dot is kept while an obstacle point is in or beside its cell, or while it is out of the sensors' range.
     fn renew_dots(&mut self, memory: &Memory, robot: Point) {
         const AROUND: [i64; 3] = [0, -1, 1];
         let is_near = |point: &Point| (point - robot).norm() < self.side * (SQUARES + 2) as f64;
@@ -67,7 +68,7 @@ impl OccupancyLayer {
         }
     }
 
-    /// Rows of the squares round the robot whose middles are free, and were not before.
+    /// The squares near the robot whose centres have become free, joined into horizontal strips.
     fn newly_free(&mut self, memory: &Memory, robot: Point) -> Vec<Bounds> {
         let side = self.side;
         let place = |x: i64, y: i64| Point::new(x as f64, y as f64) * side;

@@ -38,7 +38,8 @@ pub struct Playback<'a> {
 }
 
 impl<'a> Playback<'a> {
-    /// The stage holds the scene's map and `beyond`. Stops, notices and new routes are added to the `events`.
+    /// The page's map area covers the scene's map and `beyond`. Stops, notices and new routes are added to the
+    /// `events`.
     pub fn new(trip: Trip<'a>, figure: Figure, beyond: Bounds, mut events: Vec<Event>) -> Self {
         let (scene, steps) = (&trip.source.scene, trip.steps);
         let sensed = figure.world.grown(sensor_range(&scene.rig)).union(&beyond);
@@ -46,7 +47,7 @@ impl<'a> Playback<'a> {
         replay::show_coordinates(&mut viewer, &trip.source.coordinates);
         let stage = Stage { trip, view: viewer.view() };
         viewer.show(.., |drawing| {
-            stage.draw_set(drawing);
+            stage.draw_background(drawing);
             let way = stage.view.line(steps.iter().map(|step| step.pose.position));
             drawing.on_layer("trail", |drawing| drawing.draw(way, Style::stroke(palette::SWEPT, 1.5)));
         });
@@ -134,7 +135,7 @@ impl<'a> Playback<'a> {
     }
 }
 
-/// A stop, with the cause of the route that it braked or waited for, or else with what was near.
+/// Explains a stop: by the cause of the new route that it braked or waited for, or else by what was near.
 fn explained(trip: Trip<'_>, stop: Stop, plans: &Replans<'_>) -> Event {
     /// In seconds: a robot may drive on for so long after a new route, before it brakes for that.
     const DRIVES_ON: f64 = 1.0;

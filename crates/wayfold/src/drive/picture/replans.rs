@@ -15,7 +15,7 @@ use crate::draw::replay::{Event, Routes};
 use crate::drive::inspect::Inspect;
 use crate::words::fixed;
 
-/// In metres: about a cell of a navigator's memory, which is how far off a remembered surface may be.
+/// In metres: about one cell of the occupancy grid, which is the error of an obstacle point in it.
 const BLUR: f64 = 0.1;
 /// In metres. A robot that is farther than this from its route has left it.
 const OFF_ROUTE: f64 = 0.15;
@@ -25,14 +25,14 @@ pub struct Replans<'a> {
     pub routes: Routes,
     pub events: Vec<Event>,
     causes: Vec<Cause>,
-    /// What was left of the last route when it last held, and what it was for.
+    /// The rest of the last route when it was last followed, and the intent that it served.
     last: Option<(Vec<Point>, Intent)>,
     is_dropped: bool,
     /// What the navigator has been given since its last route began.
     pub news: Option<&'static str>,
 }
 
-/// Of a route after the first.
+/// Why a route replaced the one before.
 pub struct Cause {
     step: usize,
     pub words: String,
@@ -75,7 +75,7 @@ impl<'a> Replans<'a> {
             Some((old, old_intent)) => {
                 let (words, place) = match news {
                     Some(news) => (format!("it was given {news}"), None),
-                    None if *old_intent == intent => self.fault_of(old, step, navigator),
+                    None if *old_intent == intent => self.cause_of_replan(old, step, navigator),
                     None if self.trip.source.scene.via.is_empty() => {
                         ("its goal has changed".to_owned(), None)
                     }
@@ -98,8 +98,13 @@ impl<'a> Replans<'a> {
         self.causes.iter().find(|cause| steps.contains(&cause.step))
     }
 
-    /// In words, and the place that they tell of.
-    fn fault_of(&self, old: &[Point], step: &Step, navigator: &dyn Inspect) -> (String, Option<Point>) {
+    /// What was wrong with the old route, in words, and the place that they refer to.
+    fn cause_of_replan(
+        &self,
+        old: &[Point],
+        step: &Step,
+        navigator: &dyn Inspect,
+    ) -> (String, Option<Point>) {
         let truth = Truth(self.trip);
         let in_words = |place| self.trip.source.coordinates.in_words(place);
         if let Some(place) = self.first_obstruction(old, step, navigator) {
@@ -124,7 +129,7 @@ impl<'a> Replans<'a> {
         (words, None)
     }
 
-    /// The first remembered surface that the map lacks, and that the body would meet on a route.
+    /// The first obstacle point in the occupancy grid that the map lacks, and that the body would hit on a route.
     fn first_obstruction(&self, route: &[Point], step: &Step, navigator: &dyn Inspect) -> Option<Point> {
         let scene = &self.trip.source.scene;
         let (body, room) = (&scene.rig.robot().footprint, scene.rig.margin() + BLUR);
@@ -141,7 +146,7 @@ impl<'a> Replans<'a> {
     }
 }
 
-/// A route shifts a little whenever the navigator corrects its pose, and is the same route still.
+/// Whether `route` is the remaining part of `old`. A route shifts a little whenever the navigator corrects its pose.
 fn is_end_of(old: &[Point], route: &[Point]) -> bool {
     route.len() <= old.len() && old.iter().rev().zip(route.iter().rev()).all(|(a, b)| (a - b).norm() < BLUR)
 }

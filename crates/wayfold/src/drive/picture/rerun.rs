@@ -1,4 +1,5 @@
-//! Scans, memories and routes are not kept, but the same scene and decisions give the same ones again.
+//! Simulates a drive a second time. An episode does not keep its scans, but the same scene and decisions give the same
+//! scans again.
 
 use wayfold_control::Observation;
 use wayfold_sim::{Simulation, Step};

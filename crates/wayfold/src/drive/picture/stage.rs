@@ -21,7 +21,7 @@ pub struct Stage<'a> {
 
 impl Stage<'_> {
     /// All that does not move.
-    pub fn draw_set(&self, drawing: &mut Drawing) {
+    pub fn draw_background(&self, drawing: &mut Drawing) {
         let (scene, view) = (&self.trip.source.scene, &self.view);
         world::draw_floor(drawing, view);
         if scene.map.is_some() {

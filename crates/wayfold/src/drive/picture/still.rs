@@ -34,7 +34,7 @@ impl Drive<'_> {
         }
         let stage = Stage { trip: self.trip(), view: figure.view() };
         figure.picture(|drawing| {
-            stage.draw_set(drawing);
+            stage.draw_background(drawing);
             route.draw(drawing, &stage.view);
             draw_run(&stage, drawing);
         })

@@ -6,7 +6,7 @@ use wayfold_sim::Step;
 
 use crate::drive::wording::{self, Hindrance, STILL};
 
-/// In metres. Two halts with less than this between them are one stop.
+/// In metres. If the robot moves less than this between two halts, they count as one stop.
 const CREEP: f64 = 0.02;
 /// In seconds. Every robot takes a moment to set off.
 const SHORTEST_WAIT_AT_START: f64 = 1.0;

@@ -24,7 +24,7 @@ pub fn markers(scene: &Scene) -> impl Iterator<Item = (Marker, Point)> {
         .chain(scene.goal.map(|goal| (Marker::Goal, goal.at)))
 }
 
-/// The steps in succession that gave one reason, and the step that they led to.
+/// Each run of consecutive steps with the same reason, together with the step after it.
 pub fn runs(steps: &[Step]) -> impl Iterator<Item = (Reason, &[Step])> {
     let (reason, mut rest) = (|step: &Step| step.decision.map(|decision| decision.reason), steps);
     steps.chunk_by(move |a, b| reason(a) == reason(b)).filter_map(move |run| {

@@ -91,7 +91,7 @@ impl Trip<'_> {
         legend
     }
 
-    /// The trip with its surroundings, and all the scene's obstacles unless they would dwarf it.
+    /// The area to show: the trip with its surroundings, and the scene's obstacles unless they are far larger.
     fn extent(&self) -> Bounds {
         let scene = &self.source.scene;
         let places = self.steps.iter().map(|step| step.pose.position).chain(markers(scene).map(|(_, at)| at));

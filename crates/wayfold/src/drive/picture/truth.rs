@@ -1,4 +1,4 @@
-//! What only a simulation knows: which things were near the robot, and which touched it.
+//! Ground truth, which only a simulation has: which things were near the robot, and which touched it.
 
 use std::f64::consts::FRAC_PI_4;
 
@@ -30,7 +30,7 @@ impl Neighbour {
 pub struct Truth<'a>(pub Trip<'a>);
 
 impl Truth<'_> {
-    /// Those of the things near the robot that can be behind a stop, the nearest first.
+    /// The things near the robot that may have caused a stop, the nearest first.
     pub fn suspects(&self, step: &Step, hindrances: &[Hindrance]) -> Vec<Neighbour> {
         /// In metres. Something fixed that is farther off stops no robot.
         const NEAR: f64 = 1.5;
@@ -99,7 +99,8 @@ impl Truth<'_> {
 
     /// The mover that has been at a place in the seconds before `time`, and may have been taken for something fixed.
     pub fn mover_lately_at(&self, place: Point, time: f64) -> Option<String> {
-        /// In metres: for the sensor's noise, and for what a mover covers between two of the tenths of a second.
+        /// In metres. It allows for the sensor's noise, and for a mover's travel between our samples, which are 0.1 s
+        /// apart.
         const SLACK: f64 = 0.15;
         let has_been_there = |mover: &Mover| {
             let mut centers = (0..30).filter_map(|tenths| mover.center_at(time - f64::from(tenths) / 10.0));

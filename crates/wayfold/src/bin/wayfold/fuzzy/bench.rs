@@ -12,7 +12,7 @@ use serde_json::json;
 use super::{EngineArg, print, read_inputs};
 
 const DURATION: Duration = Duration::from_millis(300);
-/// The fewest evaluations between two looks at the clock, which itself takes as long as a small engine.
+/// The fewest evaluations between two readings of the clock. A reading takes as long as evaluating a small engine.
 const LEAST_BATCH: usize = 100;
 
 #[derive(Args)]
