@@ -1,4 +1,6 @@
-//! The plane that touches the WGS 84 ellipsoid at one place, with x east and y north.
+//! The plane that touches the WGS 84 ellipsoid at one place, with x east and y north: a local ENU frame.
+//!
+//! The `geodesy` crate has no such projection, and its results depend on the platform's trigonometry.
 
 use std::array::from_fn;
 

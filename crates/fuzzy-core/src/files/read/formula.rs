@@ -1,4 +1,6 @@
 //! Formulas in infix, by precedence climbing.
+//!
+//! winnow's expression parser is not used, since it has no limit on nesting: a long run of `-` overflows the stack.
 
 use alloc::format;
 use alloc::string::String;

@@ -1,4 +1,7 @@
 //! The geometry of a GeoJSON file (RFC 7946), in the file's own coordinates.
+//!
+//! The `geojson` crate is about as fast. But it builds each geometry whole, so one huge MultiPolygon takes twice the
+//! memory, and cannot be refused for its size before that is spent.
 
 mod objects;
 mod positions;
