@@ -43,7 +43,7 @@ pub mod plan;
 mod words;
 
 pub use grid_planner::{Point, Robot};
-pub use wayfold_formats::{Graded, Map, MapOptions, ReadError, Unit, Unknown, read_robot};
+pub use wayfold_formats::{Graded, Map, MapOptions, ReadError, Source, Unit, Unknown, read_robot};
 
 /// The manual's control loop must compile.
 #[cfg(doctest)]

@@ -75,6 +75,7 @@ fn a_bad_scene_is_refused_with_its_line_and_cause() {
         (json!({"obstacles": [{"center": [1e300, 0], "radius": 1}]}), "within 1e9"),
         (json!({"robot": ""}), "`robot` must be the name"),
         (json!({"keepout": []}), "is part of a map"),
+        (json!({"one_way": []}), "is part of a map"),
         (sonar("cone", json!(3)), "did you mean `cone_deg`?"),
         (sonar("cone_deg", json!(300)), "`cone_deg` is 300"),
         (sonar("miss_rate", json!(5)), "`miss_rate` is 5"),

@@ -40,12 +40,10 @@ mod stage;
 mod summary;
 mod wording;
 
-use std::path::Path;
-
 use arm_planner::paper::Signals;
 use arm_planner::{Joints, PaperPlanner, Planner, SetupError, postures};
 pub use summary::Totals;
-use wayfold_formats::{ReadError, read_arm_scenes};
+use wayfold_formats::{ReadError, Source, read_arm_scenes};
 pub use wayfold_sim::Status;
 pub use wayfold_sim::arm::{ArmScene, Episode};
 use wayfold_sim::arm::{World, run};
@@ -99,15 +97,16 @@ pub struct Task {
 }
 
 /// Reads and checks the one scene of a `.toml`, or every scene of a `.jsonl`.
-pub fn read_tasks(path: impl AsRef<Path>, method: Method) -> Result<Vec<Task>, TaskError> {
+pub fn read_tasks(source: impl Into<Source>, method: Method) -> Result<Vec<Task>, TaskError> {
+    let source = source.into();
     let task = |(scene, line): (ArmScene, Option<usize>)| {
         let place =
-            || path.as_ref().display().to_string() + &line.map_or(String::new(), |it| format!(": line {it}"));
+            || source.path().display().to_string() + &line.map_or(String::new(), |it| format!(": line {it}"));
         Task::new(scene, method)
             .map(|task| Task { line, ..task })
             .map_err(|error| TaskError::At(place(), error.into()))
     };
-    read_arm_scenes(&path)?.into_iter().map(task).collect()
+    read_arm_scenes(source.clone())?.into_iter().map(task).collect()
 }
 
 impl Task {

@@ -34,7 +34,7 @@ pub(crate) mod wording;
 
 pub use navigators::NavigatorKind;
 pub use summary::Totals;
-pub use wayfold_formats::{DriveScene, read_drive_scenes};
+pub use wayfold_formats::{DriveScene, SceneFile, read_drive_scenes};
 pub use wayfold_sim::{Episode, Status};
 pub use wheelchair::behaviours::Weights;
 

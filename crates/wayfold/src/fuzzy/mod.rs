@@ -10,7 +10,7 @@ mod terms;
 use std::path::{Path, PathBuf};
 
 use fuzzy_core::files::{self, EngineFile, Format};
-use wayfold_formats::read_text_file;
+use wayfold_formats::{Source, read_text_file};
 
 #[cfg(feature = "draw")]
 pub use self::plot::{Plot, TooManyPanels};
@@ -36,8 +36,10 @@ pub fn format_of(path: &Path) -> Option<Format> {
 }
 
 /// Reads an FLL, FIS or FCL file.
-pub fn read_engine(path: &Path) -> Result<EngineFile, EngineError> {
+pub fn read_engine(source: impl Into<Source>) -> Result<EngineFile, EngineError> {
+    let source = source.into();
+    let path = source.path();
     let format = format_of(path).ok_or_else(|| EngineError::Extension(path.to_owned()))?;
-    let text = read_text_file(path, files::MOST_BYTES as u64 >> 20)?;
+    let text = read_text_file(source.clone(), files::MOST_BYTES as u64 >> 20)?;
     files::read(&text, format).map_err(|error| EngineError::Content(path.to_owned(), error))
 }

@@ -113,7 +113,7 @@ fn rig_and_map(file: &SceneFile, source: &Source, maps: &mut Maps) -> Result<Dri
         }),
         None => None,
     };
-    if let Some(zones) = first_given!(file: keepout, speed_zones) {
+    if let Some(zones) = first_given!(file: keepout, speed_zones, one_way) {
         return Err(KeyError::of(
             zones,
             "is part of a map; move it to a .toml of its own, and name that as the `map`",
