@@ -1,4 +1,4 @@
-//! Checks the shape of the workspace: which crate uses which, and that no modules import each other in a cycle.
+//! Checks the shape of the workspace: which crate uses which, and which modules import each other in a cycle.
 
 mod crates;
 mod cycles;
@@ -8,6 +8,9 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Result, ensure};
 use serde::Deserialize;
+
+/// An import cycle in one of these crates is an error. In any other it is only reported.
+const WITHOUT_CYCLES: &[&str] = &["fuzzy-core", "nn-core", "wayfold-formats", "wayfold-render"];
 
 #[derive(Deserialize)]
 struct Metadata {
@@ -50,12 +53,15 @@ pub fn run() -> Result<()> {
     ensure!(faults.is_empty(), "the crates differ from xtask/src/layout/crates.rs:\n{}", faults.join("\n"));
     println!("{} crates keep to the layout", packages.len());
 
+    let mut has_new_cycle = false;
     for package in &packages {
         for library in package.targets.iter().filter(|target| target.kind == ["lib"]) {
             for cycle in cycles::find(&library.src_path)? {
+                has_new_cycle |= WITHOUT_CYCLES.contains(&package.name.as_str());
                 println!("{} has an import cycle: {cycle}", package.name);
             }
         }
     }
+    ensure!(!has_new_cycle, "these crates must have no import cycle: {}", WITHOUT_CYCLES.join(", "));
     Ok(())
 }
