@@ -47,6 +47,7 @@ mod serial;
 mod slice;
 #[cfg(feature = "routes")]
 mod timeline;
+mod towing;
 mod trailer;
 
 pub use contract::{Controller, Decision, Fix, Goal, GoalHeading, Intent, Observation};
@@ -63,7 +64,8 @@ pub use sensing::{
 pub use slice::Slice;
 #[cfg(feature = "routes")]
 pub use timeline::{RobotState, SpeedSpan, Timeline, speed_spans};
-pub use trailer::{HitchAngles, MAX_TRAILERS, TOWING_STEP, Towed, Trailer};
+pub use towing::{HitchAngles, TOWING_STEP, Towed};
+pub use trailer::{MAX_TRAILERS, Trailer};
 
 /// One for each sensor.
 #[cfg(feature = "alloc")]

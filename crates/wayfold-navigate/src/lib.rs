@@ -35,8 +35,10 @@
 //! ```
 
 mod behaviour;
+mod braking;
 mod context;
 mod costmap;
+mod course;
 mod guidance;
 mod limit;
 mod manner;

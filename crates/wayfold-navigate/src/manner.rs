@@ -26,7 +26,7 @@ impl Manner {
     }
 
     /// Holds the change of speed, and the sideways pull in a turn, to what suits it.
-    pub(crate) fn temper(self, limits: &Dynamics, now: Twist, mut wanted: Decision) -> Decision {
+    pub(crate) fn smooth(self, limits: &Dynamics, now: Twist, mut wanted: Decision) -> Decision {
         /// Braking may be this much harder than was planned, so as to make up for a late start.
         const CATCHING_UP: f64 = 1.4;
         if self == Self::Brisk || limits.car.is_some() {

@@ -174,7 +174,7 @@ impl Pilot {
         // A goal that is carried along, as in following someone, keeps the present path until a new one is found.
         let angle = |goal: Goal| goal.heading.map_or(0.0, |heading| heading.angle);
         let far =
-            if goal.heading.is_some() { goal.tolerance / 2.0 } else { perception.costmap.scale.passing };
+            if goal.heading.is_some() { goal.tolerance / 2.0 } else { perception.costmap.scale.inscribed };
         let is_new =
             |old: Goal| (old.at - goal.at).norm() > far || wrap(angle(old) - angle(goal)).abs() > 0.01;
         if self.goal.replace(goal).is_none_or(is_new) {

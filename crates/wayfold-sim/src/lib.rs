@@ -32,12 +32,14 @@ mod random;
 mod scene;
 mod sense;
 mod simulation;
+mod step;
 pub mod worlds;
 
-pub use episode::{Episode, Status, Step, run, run_all, run_noting, run_watched};
+pub use episode::{Episode, run, run_all, run_noting, run_watched};
 pub use judge::{FARTHEST_CLEARANCE, Touch};
 pub use metrics::{Metrics, StepTimes};
 pub use random::Random;
 pub use scene::{Fixes, Flaws, Keepouts, Localiser, Odometry, Outage, OutageKind, PERIOD, Push, Scene};
 pub use simulation::Simulation;
+pub use step::{Status, Step};
 pub use wayfold_map::{Field, Mover, Obstacle};

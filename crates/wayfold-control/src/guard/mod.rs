@@ -4,55 +4,25 @@
 //! then a full stop would take the body. So a stop that it has checked is always there to fall back on. A command is
 //! limited against the command before and never against the measured velocity, so noise cannot make it rough.
 
-mod afterimage;
+mod echo_memory;
 mod stop;
+mod surroundings;
 mod wheels;
 
 use arrayvec::ArrayVec;
-use wayfold_geom::{Point, Pose, Vector};
+use wayfold_geom::{Point, Pose};
 
 use crate::{
     Decision, Dynamics, Fault, Guarded, Intent, MAX_TRAILERS, Monitor, Motion, Observation, Reason, Rig,
     Twist, View,
 };
-use afterimage::Afterimage;
+use echo_memory::EchoMemory;
 use stop::{Braking, Hazards};
+pub use surroundings::{Surroundings, Tracked};
 use wheels::Wheels;
 
 /// In metres a second: the most at which any point of the body moves under [`Intent::Creep`].
 pub const CREEP_SPEED: f64 = 0.15;
-
-/// All that the body must keep off, as it sees that now.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Surroundings<'a> {
-    /// The latest echoes and the surfaces that were sensed before. The body keeps its margin from them.
-    pub surfaces: &'a [Point],
-    /// The edge of space that has never been seen, which the body stays out of.
-    pub unseen: &'a [Point],
-    /// The robot must be at rest before any of these can reach it.
-    pub movers: &'a [Tracked],
-    /// Takes it that movers may stop or turn back, but not dart aside. Someone can then walk beside the robot without
-    /// slowing it.
-    pub movers_keep_their_line: bool,
-}
-
-/// Something that has been seen to move, or a part of it, taken as a disc.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Tracked {
-    /// Where it is now.
-    pub center: Point,
-    /// Over the ground, not relative to the robot.
-    pub velocity: Vector,
-    /// Its size.
-    pub radius: f64,
-    /// It may go this fast at any moment, in any direction.
-    pub top_speed: f64,
-}
-
-impl Tracked {
-    /// What a mover is given beyond the margin, in metres.
-    pub const ELBOW_ROOM: f64 = 0.1;
-}
 
 /// Checks commands against raw readings. It needs no allocator, and is not a certified safety function.
 #[doc(alias = "CollisionMonitor")]
@@ -61,7 +31,7 @@ pub struct Guard {
     rig: Rig,
     monitor: Monitor,
     wheels: Wheels,
-    afterimage: Afterimage,
+    echo_memory: EchoMemory,
     /// Of the latest observation.
     pose: Pose,
     fault: Option<Fault>,
@@ -78,7 +48,7 @@ impl Guard {
         Self {
             monitor: Monitor::new(&rig),
             wheels: Wheels::new(*rig.dynamics()),
-            afterimage: Afterimage::new(&rig),
+            echo_memory: EchoMemory::new(&rig),
             pose: Pose::default(),
             fault: Some(Fault::Stale),
             is_creeping: false,
@@ -125,10 +95,10 @@ impl Guard {
 
     /// The first half of [`pass`](Self::pass), for a controller that decides from the guard's [`echoes`](Self::echoes).
     pub fn observe(&mut self, observation: &Observation<'_>) -> Result<(), Fault> {
-        let (Self { rig, monitor, afterimage, .. }, pose) =
+        let (Self { rig, monitor, echo_memory, .. }, pose) =
             (&mut *self, observation.odometry.unwrap_or_default());
         let result =
-            monitor.observe(rig, observation, |view| afterimage.update(view, &rig.robot().footprint, pose));
+            monitor.observe(rig, observation, |view| echo_memory.update(view, &rig.robot().footprint, pose));
         self.note(observation, result)
     }
 
@@ -162,12 +132,12 @@ impl Guard {
 
     /// The nearest echo in each direction, as the body sees them now.
     pub fn echoes(&self) -> impl Iterator<Item = Point> {
-        self.afterimage.points(self.pose)
+        self.echo_memory.points(self.pose)
     }
 
     /// Whether a sensor looks ahead or, with a `gear` of -1, behind.
     pub fn looks(&self, gear: f64) -> bool {
-        self.afterimage.looks(gear)
+        self.echo_memory.looks(gear)
     }
 
     /// The second half of [`pass`](Self::pass).
@@ -176,7 +146,7 @@ impl Guard {
         let is_blind = speed.abs() > 0.0 && !self.looks(speed) && !self.is_creeping;
         let is_known = !self.is_creeping || self.fault.is_none();
         let near = self.echoes().filter(|point| is_known && point.coords.norm() < horizon);
-        let surfaces: ArrayVec<_, { afterimage::DIRECTIONS }> = near.collect();
+        let surfaces: ArrayVec<_, { echo_memory::DIRECTIONS }> = near.collect();
         let wanted = if is_blind {
             Decision { command: Twist::STOP, reason: Reason::Blind, ..wanted }
         } else {

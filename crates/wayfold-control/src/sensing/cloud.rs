@@ -2,9 +2,9 @@
 
 use wayfold_geom::{Vector, rough_heading};
 
+use super::sensor::CAMERA_SPACING;
 use super::{Beam, Sensor, SensorKind};
 
-pub(super) const CAMERA_SPACING: f64 = 1f64.to_radians();
 /// The share of its range over which a camera must show the floor.
 pub(crate) const FLOOR_SEEN: f64 = 0.6;
 pub(super) const CAMERA_BEAMS: usize = 180;

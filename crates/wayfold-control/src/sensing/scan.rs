@@ -2,7 +2,7 @@
 
 use wayfold_geom::Pose;
 
-use crate::{Reading, Sensor, Slice};
+use crate::{Angles, Reading, Sensor, Slice};
 
 /// One sweep of a lidar, one range from each sonar of a ring, or one frame of a depth camera. The fields are those of
 /// ROS's `LaserScan`.
@@ -20,15 +20,6 @@ pub struct Scan<'a> {
     pub ranges: Slice<'a, f64>,
     /// A depth camera's: x forward and y to the left of its mount, and z up from the floor. Include the floor itself.
     pub points: Slice<'a, [f64; 3]>,
-}
-
-/// Where a lidar's beams point, from its mount's heading.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Angles {
-    /// Of the first beam.
-    pub min: f64,
-    /// From one beam to the next. It is negative if they run clockwise.
-    pub increment: f64,
 }
 
 impl<'a> Scan<'a> {

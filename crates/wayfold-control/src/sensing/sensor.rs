@@ -5,8 +5,6 @@ use core::f64::consts::TAU;
 use arrayvec::ArrayVec;
 use wayfold_geom::{Point, Pose, wrap};
 
-use super::Angles;
-use super::cloud::CAMERA_SPACING;
 use super::mask::Mask;
 use crate::error::{Problem, RobotError, check, check_degrees, degrees};
 
@@ -18,6 +16,18 @@ pub(super) const MAX_BEAMS: usize = 20_000;
 
 /// In degrees. Beams that are farther apart let a leg or a post right up to the body unseen.
 pub(super) const WIDEST_SPACING: f64 = 5.0;
+
+/// The angle between the beams that a depth camera's points are gathered into.
+pub(super) const CAMERA_SPACING: f64 = 1f64.to_radians();
+
+/// Where a lidar's beams point, from its mount's heading.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Angles {
+    /// Of the first beam.
+    pub min: f64,
+    /// From one beam to the next. It is negative if they run clockwise.
+    pub increment: f64,
+}
 
 /// What one range says. The meanings are those of ROS (REP 117).
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -7,7 +7,7 @@ use wayfold_control::{Decision, Goal, Reason, Rig};
 use wayfold_geom::{Pose, wrap};
 
 use crate::context::Context;
-use crate::manoeuvre::{Trajectory, first_spoilt, follow};
+use crate::manoeuvre::{Trajectory, first_blocked, follow};
 use crate::perception::Perception;
 
 #[derive(Clone, Debug)]
@@ -53,11 +53,11 @@ impl GivenRoute {
         if before != self.map_origin {
             self.trajectory.place(self.map_origin.then(&before.step_to(&Pose::default())));
         }
-        let tolerance = scale.passing;
+        let tolerance = scale.inscribed;
         if !self.is_joined {
             let off = |pose: Pose| {
                 (pose.position - context.soon.position).norm()
-                    + wrap(pose.heading - context.soon.heading).abs() * scale.turning
+                    + wrap(pose.heading - context.soon.heading).abs() * scale.circumscribed
             };
             let knots = self.trajectory.0.iter().enumerate().take(self.trajectory.0.len() - 1);
             // A route may come back to where it began, so its start wins if the robot is there.
@@ -80,12 +80,12 @@ impl GivenRoute {
             return self.step(context, perception);
         }
         if context.time >= self.checked.0 + 0.25 {
-            let spoilt = first_spoilt(&self.trajectory, context, perception);
-            self.checked = (context.time, spoilt.map(|at| self.trajectory.0.len() - 1 - at));
+            let blocked = first_blocked(&self.trajectory, context, perception);
+            self.checked = (context.time, blocked.map(|at| self.trajectory.0.len() - 1 - at));
         }
         let open = self.checked.1.map_or(f64::MAX, |after| {
             let before = self.trajectory.ahead().take((self.trajectory.0.len() - 1).saturating_sub(after));
-            before.map(|knot| knot.length()).sum::<f64>() - scale.passing
+            before.map(|knot| knot.length()).sum::<f64>() - scale.inscribed
         });
         let reason = if open < scale.cell { Reason::Blocked } else { Reason::Seeking };
         let command = follow(&self.trajectory, context, open);

@@ -3,6 +3,7 @@
 mod given_route;
 mod progress;
 mod recovery;
+mod state;
 mod steering;
 mod weave;
 
@@ -12,42 +13,19 @@ use wayfold_geom::{Point, Vector};
 
 use crate::Guidance;
 use crate::context::Context;
-use crate::limit::{Course, SpeedLimiter};
+use crate::course::Course;
 use crate::manoeuvre::{Manoeuvre, Purpose, Status, Trajectory, is_tight};
 use crate::perception::Perception;
 use crate::plan::{LocalPath, Plan, Planner};
 use given_route::{GivenRoute, Progress};
 use progress::{Failure, ProgressCheck};
-use recovery::{Recoveries, Recovery};
+use recovery::Recoveries;
+pub(crate) use state::Stages;
+use state::{INSPECTED_FROM, State, can_look};
 pub(crate) use steering::nearby;
-
-/// In turning radii: from how near sonars look at a gap.
-const INSPECTED_FROM: f64 = 1.2;
 
 /// In seconds: after this long beside unseen space without getting on, the robot says that this is why.
 const BLIND_AFTER: f64 = 10.0;
-
-/// In seconds: how long wide sonar arcs are left out after the costmap was cleared.
-const ONLY_SHARP_FOR: f64 = 60.0;
-
-#[derive(Clone, Debug, Default)]
-enum State {
-    /// The local steering follows the path, once there is one.
-    #[default]
-    Following,
-    /// A trajectory for the true body is followed along the path.
-    Manoeuvring(Manoeuvre),
-    /// The recoveries: since this time, up to this gap, to more room, and until this time.
-    Looking(f64),
-    Approaching(Point),
-    BackingUp(Manoeuvre),
-    Waiting(f64),
-    /// The body is in a keep-out.
-    Escaping(Manoeuvre),
-    /// Every recovery has been tried. The planner goes on, and the robot drives again if the way opens.
-    Unreachable,
-    Arrived,
-}
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Behaviour {
@@ -60,13 +38,6 @@ pub(crate) struct Behaviour {
     looked_from: Option<Point>,
     /// What the robot means to drive.
     pub course: Course,
-}
-
-/// The stages that a step works with.
-pub(crate) struct Stages<'a> {
-    pub perception: &'a mut Perception,
-    pub limiter: &'a mut SpeedLimiter,
-    pub elapsed: f64,
 }
 
 impl Behaviour {
@@ -180,9 +151,10 @@ impl Behaviour {
             State::Manoeuvring(it) | State::BackingUp(it) => !(it.is_searching() && it.trajectory.is_done()),
             _ => false,
         };
-        let (turning, is_held) = (stages.perception.costmap.scale.turning, stages.limiter.is_held_by_movers);
+        let (circumscribed, is_held) =
+            (stages.perception.costmap.scale.circumscribed, stages.limiter.is_held_by_movers);
         let is_trying = is_trying && matches!(plan, Plan::Path { .. });
-        let failure = self.progress.check(context, turning, stages.elapsed, is_trying, is_held);
+        let failure = self.progress.check(context, circumscribed, stages.elapsed, is_trying, is_held);
         match plan {
             Plan::Path { path, open, is_final } => {
                 if let Some(failure) = failure {
@@ -253,7 +225,7 @@ impl Behaviour {
             }
             state => {
                 if let State::Approaching(gap) = state {
-                    let near = INSPECTED_FROM * stages.perception.costmap.scale.turning;
+                    let near = INSPECTED_FROM * stages.perception.costmap.scale.circumscribed;
                     open = open.min((*gap - context.soon.position).norm() - near);
                 }
                 return steering::follow_path(
@@ -303,7 +275,7 @@ impl Behaviour {
             }
             State::Looking(since) => context.time > since + weave::cycle(context.limits),
             State::Approaching(gap) => {
-                let near = INSPECTED_FROM * scale.turning;
+                let near = INSPECTED_FROM * scale.circumscribed;
                 (gap - here).norm() < 1.1 * near
                     || path.next(4.0 * near).iter().all(|at| (at - gap).norm() > near / 2.0)
             }
@@ -313,7 +285,7 @@ impl Behaviour {
             State::Approaching(_) => is_over,
             State::Manoeuvring(_) => {
                 can_look(context)
-                    && self.looked_from.is_none_or(|from| (from - here).norm() > scale.passing)
+                    && self.looked_from.is_none_or(|from| (from - here).norm() > scale.inscribed)
                     && is_nearing_unseen(context, perception)
             }
             _ => false,
@@ -337,70 +309,10 @@ impl Behaviour {
         stages: &mut Stages<'_>,
         path: Option<(&LocalPath, bool)>,
     ) {
-        let turning = stages.perception.costmap.scale.turning;
-        // Looking again takes the robot some way, and must not count as getting on.
-        let elsewhere = turning * if failure == Failure::NoPath { 40.0 } else { 2.0 };
-        self.state = loop {
-            let Some(recovery) = self.recoveries.next(failure, context.pose.position, elsewhere) else {
-                break State::Unreachable;
-            };
-            if let Some(state) = self.begin(recovery, context, stages, path) {
-                break state;
-            }
-        };
-    }
-
-    /// None if the recovery does not suit the robot, or has nothing to do.
-    fn begin(
-        &mut self,
-        recovery: Recovery,
-        context: &Context<'_>,
-        stages: &mut Stages<'_>,
-        path: Option<(&LocalPath, bool)>,
-    ) -> Option<State> {
-        let (perception, here, time) = (&mut *stages.perception, context.pose.position, context.time);
-        let (scale, local) = (perception.costmap.scale, &mut self.planner.local);
-        let gap = path.map(|(path, _)| path.narrowest(&perception.costmap));
-        match recovery {
-            Recovery::Look => can_look(context).then(|| {
-                self.looked_from = Some(here);
-                State::Looking(time)
-            }),
-            Recovery::Approach => {
-                let is_far = |gap: &Point| {
-                    can_look(context) && (gap - here).norm() > 1.1 * INSPECTED_FROM * scale.turning
-                };
-                gap.filter(is_far).map(State::Approaching)
-            }
-            Recovery::Manoeuvre => path.map(|(path, is_final)| {
-                State::Manoeuvring(Manoeuvre::begin(context, perception, Purpose::Along(path, is_final)))
-            }),
-            Recovery::BackUp => {
-                Some(State::BackingUp(Manoeuvre::begin(context, perception, Purpose::MoreRoom)))
-            }
-            Recovery::AvoidPlace => {
-                local.avoid(gap.unwrap_or(here), time);
-                Some(State::Following)
-            }
-            Recovery::AvoidTraffic => {
-                stages.limiter.avoid_traffic(perception, time);
-                local.replan();
-                Some(std::mem::take(&mut self.state))
-            }
-            Recovery::ClearCostmap => {
-                (perception.costmap.sensed.forget_doubtful() || scale.blur > 0.0).then(|| {
-                    // With sonars, even gaps that seem only half as wide as the body are tried.
-                    (perception.costmap.scale.blur, perception.only_sharp_until) =
-                        (scale.blurs[1], time + ONLY_SHARP_FOR);
-                    local.allow(true);
-                    State::Waiting(time + 1.0)
-                })
-            }
-            Recovery::AllowPlaces => local.allow(false).then(|| {
-                self.recoveries.restart(Failure::NoPath);
-                State::Waiting(time + 1.0)
-            }),
-            Recovery::Wait(seconds) => Some(State::Waiting(time + seconds)),
+        self.state =
+            self.recoveries.begin_next(failure, context, stages, &mut self.planner.local, path, &self.state);
+        if matches!(self.state, State::Looking(_)) {
+            self.looked_from = Some(context.pose.position);
         }
     }
 }
@@ -408,11 +320,6 @@ impl Behaviour {
 /// A car's wheels stay as they are.
 fn stand(context: &Context<'_>, reason: Reason) -> Decision {
     Decision::new(Twist { steer: context.motion.twist.steer, ..Twist::STOP }, reason)
-}
-
-/// Only sonars see more by swinging, and a car cannot swing.
-fn can_look(context: &Context<'_>) -> bool {
-    context.rig.is_coarse() && context.limits.car.is_none()
 }
 
 /// Whether driving on a little would leave no room to turn, for what has not been seen.

@@ -3,6 +3,13 @@
 use wayfold_geom::Point;
 
 use super::progress::Failure;
+use super::state::{INSPECTED_FROM, Stages, State, can_look};
+use crate::context::Context;
+use crate::manoeuvre::{self, Purpose};
+use crate::plan::{LocalPath, LocalPlanner};
+
+/// In seconds: how long wide sonar arcs are left out after the costmap was cleared.
+const ONLY_SHARP_FOR: f64 = 60.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Recovery {
@@ -55,9 +62,69 @@ pub(super) struct Recoveries {
 }
 
 impl Recoveries {
+    /// Begins the next recovery that can do something, and gives the state that follows the `present` one. The `path` comes
+    /// with whether it leads to the trip's own goal.
+    pub fn begin_next(
+        &mut self,
+        failure: Failure,
+        context: &Context<'_>,
+        stages: &mut Stages<'_>,
+        local: &mut LocalPlanner,
+        path: Option<(&LocalPath, bool)>,
+        present: &State,
+    ) -> State {
+        let (perception, here, time) = (&mut *stages.perception, context.pose.position, context.time);
+        let (scale, gap) =
+            (perception.costmap.scale, path.map(|(path, _)| path.narrowest(&perception.costmap)));
+        // A robot that drives back to look again has not made progress, however far that takes it.
+        let elsewhere = scale.circumscribed * if failure == Failure::NoPath { 40.0 } else { 2.0 };
+        while let Some(recovery) = self.next(failure, here, elsewhere) {
+            let manoeuvre = |purpose| manoeuvre::Manoeuvre::begin(context, perception, purpose);
+            let state = match recovery {
+                Look => can_look(context).then_some(State::Looking(time)),
+                Approach => {
+                    let is_far =
+                        |gap: &Point| (gap - here).norm() > 1.1 * INSPECTED_FROM * scale.circumscribed;
+                    gap.filter(|gap| can_look(context) && is_far(gap)).map(State::Approaching)
+                }
+                Manoeuvre => {
+                    path.map(|(path, is_final)| State::Manoeuvring(manoeuvre(Purpose::Along(path, is_final))))
+                }
+                BackUp => Some(State::BackingUp(manoeuvre(Purpose::MoreRoom))),
+                AvoidPlace => {
+                    local.avoid(gap.unwrap_or(here), time);
+                    Some(State::Following)
+                }
+                AvoidTraffic => {
+                    stages.limiter.avoid_traffic(perception, time);
+                    local.replan();
+                    Some(present.clone())
+                }
+                ClearCostmap => {
+                    (perception.costmap.sensed.forget_doubtful() || scale.blur > 0.0).then(|| {
+                        // With sonars, even gaps that seem only half as wide as the body are tried.
+                        (perception.costmap.scale.blur, perception.only_sharp_until) =
+                            (scale.blurs[1], time + ONLY_SHARP_FOR);
+                        local.allow(true);
+                        State::Waiting(time + 1.0)
+                    })
+                }
+                AllowPlaces => local.allow(false).then(|| {
+                    self.restart(Failure::NoPath);
+                    State::Waiting(time + 1.0)
+                }),
+                Wait(seconds) => Some(State::Waiting(time + seconds)),
+            };
+            if let Some(state) = state {
+                return state;
+            }
+        }
+        State::Unreachable
+    }
+
     /// The next for a failure at a place. None if there has been no path after all were tried: the one reason to give up.
     /// The other lists begin again, and each does once the robot fails `elsewhere` than this far off.
-    pub fn next(&mut self, failure: Failure, place: Point, elsewhere: f64) -> Option<Recovery> {
+    fn next(&mut self, failure: Failure, place: Point, elsewhere: f64) -> Option<Recovery> {
         let (list, (next, last)) = (failure.recoveries(), &mut self.next[failure as usize]);
         let has_moved_on = last.replace(place).is_some_and(|last| (last - place).norm() > elsewhere);
         if has_moved_on || (*next == list.len() && failure != Failure::NoPath) {

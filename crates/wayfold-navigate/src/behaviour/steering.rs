@@ -5,7 +5,7 @@ use wayfold_geom::{Point, Pose, direction, heading};
 
 use super::weave;
 use crate::context::Context;
-use crate::limit::Course;
+use crate::course::Course;
 use crate::perception::Perception;
 use crate::plan::{LocalPath, onward};
 use crate::{Guidance, Nearby};
@@ -40,11 +40,11 @@ pub(super) fn follow_path(
     course.set([context.soon].into_iter().chain(straight).chain(rest));
     if context.rig.is_coarse() {
         let (scale, lane) = (&costmap.scale, Pose::new(0.0, 0.0, bearing - context.pose.heading).axes());
-        let is_in_lane = |point: &Point| point.x > 0.0 && point.y.abs() < scale.passing;
+        let is_in_lane = |point: &Point| point.x > 0.0 && point.y.abs() < scale.inscribed;
         let unseen = perception.near.unseen.iter().map(|&point| lane.to_body(point)).filter(is_in_lane);
         if let Some(seen) = unseen.map(|point| point.x).reduce(f64::min) {
             // It must stay where it can still turn, or it could never see more.
-            speed = speed.min(limits.stopping_speed(seen - scale.turning - scale.cell));
+            speed = speed.min(limits.stopping_speed(seen - scale.circumscribed - scale.cell));
             bearing += weave::offset(limits, context.time);
         }
     }

@@ -1,5 +1,6 @@
 //! What paths are planned on: the occupancy grid, the map's static layer, and a berth round people.
 
+mod berths;
 mod occupancy;
 mod one_way;
 mod static_layer;
@@ -10,8 +11,8 @@ use std::sync::Arc;
 use grid_planner::LiveField;
 use wayfold_geom::{Bounds, Point};
 
-use crate::limit::Berths;
 use crate::scale::Scale;
+pub(crate) use berths::{Berth, Berths};
 pub(crate) use occupancy::SonarHistory;
 pub use occupancy::{OccupancyGrid, Seen};
 pub(crate) use one_way::OneWay;
@@ -102,8 +103,8 @@ impl Costmap {
     #[inline]
     pub fn cost(&self, clearance: f64) -> f64 {
         let scale = &self.scale;
-        let inflation = ((scale.comfort - clearance) / (scale.comfort - scale.passing)).max(0.0);
-        let squeeze = ((scale.passing + scale.cell / 2.0 - clearance) / scale.cell).clamp(0.0, 1.0);
+        let inflation = ((scale.inflation - clearance) / (scale.inflation - scale.inscribed)).max(0.0);
+        let squeeze = ((scale.inscribed + scale.cell / 2.0 - clearance) / scale.cell).clamp(0.0, 1.0);
         1.0 + 2.5 * inflation * inflation + 20.0 * squeeze
     }
 }

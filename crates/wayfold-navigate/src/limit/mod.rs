@@ -1,30 +1,26 @@
 //! The one speed limit, ahead of the guard: for sight, zones, people who may step out, and movers. It looks along the
 //! course that the robot means to drive, so that it can slow in good time and the guard seldom has to.
 
-mod berths;
 mod movers;
 mod people;
 mod zones;
 
 use wayfold_control::{Decision, Reason, Tracked, Twist};
-use wayfold_geom::{Axes, Edge, Point, Pose, Vector, cross};
+use wayfold_geom::{Edge, Point, Vector, cross};
 
 use crate::Mover;
+use crate::braking::{Braking, WALKING_SPEED};
 use crate::context::Context;
+use crate::costmap::Berth;
+use crate::course::Course;
 use crate::perception::Perception;
-use berths::Berth;
-pub(crate) use berths::Berths;
 use movers::Traffic;
 use people::{Risk, Risks};
 use zones::{keeping_one_way, zone_speed};
 
-/// In metres a second: a brisk walk, and the speed at which the robot may meet someone who steps into it.
-pub(crate) const WALKING_SPEED: f64 = 1.4;
+/// In metres a second: the speed at which the robot may meet someone who steps into it.
 const MEETING_SPEED: f64 = 0.3;
 
-/// The scans that the tracker takes to know that someone has set off. It takes about twice as many, but a person needs
-/// a stride to get up to speed. In clutter it takes more.
-const NOTICING: f64 = 2.0;
 /// In metres: someone may walk into this much of the front of a body that comes out past a corner. They would see more.
 const EXPOSED: f64 = 0.9;
 /// In metres: the robot does not move while someone who has walked up to it is this near.
@@ -33,72 +29,6 @@ const TOUCHING: f64 = 0.1;
 const LEFT_BEHIND: f64 = 0.5;
 /// In seconds: someone who has just stopped is likely to go on. The robot speeds up to the meeting speed over this time.
 const SETTLING: f64 = 10.0;
-
-/// The poses that the robot means to pass, evenly spaced, from where it will be when the command takes effect.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Course(Vec<Axes>);
-
-impl Course {
-    /// In metres: between its poses, and its greatest length.
-    pub const SPACING: f64 = 0.2;
-    pub const LONGEST: f64 = 12.0;
-
-    /// From poses that may be nearer together than the spacing.
-    pub fn set(&mut self, poses: impl IntoIterator<Item = Pose>) {
-        let (mut distance, mut last) = (0.0, None::<Point>);
-        self.0.clear();
-        for pose in poses {
-            distance += last.replace(pose.position).map_or(0.0, |last| (pose.position - last).norm());
-            while self.0.len() as f64 * Self::SPACING <= distance.min(Self::LONGEST) {
-                self.0.push(pose.axes());
-            }
-            if distance > Self::LONGEST {
-                break;
-            }
-        }
-    }
-
-    /// Between two of its poses, the nearer.
-    fn at(&self, distance: f64) -> Axes {
-        self.0[((distance / Self::SPACING + 0.5) as usize).min(self.0.len() - 1)]
-    }
-}
-
-/// A stop that the limit counts on: a little gentler than the guard's.
-#[derive(Clone, Copy, Debug, Default)]
-struct Braking {
-    accel: f64,
-    /// How much later a stop ends than one that began at once, and the same for slowing once someone has set off.
-    reaction: f64,
-    alarm: f64,
-}
-
-impl Braking {
-    fn of(&Context { rig, limits, longest_period, .. }: &Context<'_>, perception: &Perception) -> Self {
-        // Lagging wheels come to rest well after the time that their lag alone accounts for.
-        let tail = 1.3 * limits.lags[0];
-        Self {
-            accel: 0.95 * limits.max_accel,
-            reaction: limits.reaction_time() + longest_period + limits.ramp() / 2.0 + tail,
-            alarm: limits.reaction_time()
-                + tail
-                + (NOTICING + 4.0 * perception.tracker.clutter()) * rig.scan_interval(),
-        }
-    }
-
-    fn distance(&self, speed: f64) -> f64 {
-        speed * (self.reaction + speed / (2.0 * self.accel))
-    }
-
-    /// From which the robot is at rest before someone who stands has walked across this gap.
-    fn speed_at(&self, gap: f64) -> f64 {
-        self.accel * (gap / WALKING_SPEED - self.alarm)
-    }
-
-    fn gap_for(&self, speed: f64) -> f64 {
-        (speed / self.accel + self.alarm) * WALKING_SPEED
-    }
-}
 
 #[derive(Clone, Debug)]
 pub(crate) struct SpeedLimiter {
@@ -135,7 +65,8 @@ impl SpeedLimiter {
 
     /// Finds where people may be, and has the costmap give them a berth.
     pub fn look_out(&mut self, context: &Context<'_>, perception: &mut Perception) {
-        let (braking, time, top) = (Braking::of(context, perception), context.time, context.cruise_speed);
+        let (braking, time, top) =
+            (Braking::of(context, perception.tracker.clutter()), context.time, context.cruise_speed);
         if context.rig.has_people() {
             self.risks.update(perception, Course::LONGEST, time);
         }
@@ -143,11 +74,11 @@ impl SpeedLimiter {
         // Among walls, going round someone who paces is seldom quicker than crossing while they are away.
         let costmap = &perception.costmap;
         let is_in_the_open = |(span, _): &(Edge, f64)| {
-            let around = span.bounds().grown(2.0 * costmap.scale.turning);
+            let around = span.bounds().grown(2.0 * costmap.scale.circumscribed);
             costmap.surfaces_in(around).all(|surface| span.is_near(surface, 0.5))
         };
         let spans: Vec<_> = perception.tracker.spans().filter(is_in_the_open).collect();
-        let (berths, side) = (&mut perception.costmap.berths, perception.costmap.scale.passing);
+        let (berths, side) = (&mut perception.costmap.berths, perception.costmap.scale.inscribed);
         berths.begin(context.pose.position, braking, top);
         let mut add = |stretch, velocity, radius: f64, least_speed| {
             berths.add(Berth { stretch, velocity, radius: radius + side, least_speed });
@@ -178,7 +109,7 @@ impl SpeedLimiter {
         course: &Course,
         wanted: Decision,
     ) -> Decision {
-        let (limits, braking) = (context.limits, Braking::of(context, perception));
+        let (limits, braking) = (context.limits, Braking::of(context, perception.tracker.clutter()));
         let [planned, firm] = self.speeds_past_risks(context, perception, course, wanted.command);
         let is_near = |mover: &Tracked| (mover.center - context.pose.position).norm() < 1.5 * Course::LONGEST;
         let movers: Vec<_> = perception.tracker.discs(context.time).filter(is_near).collect();
@@ -202,7 +133,7 @@ impl SpeedLimiter {
         self.is_held_by_movers = among_movers.min(firm) < (MEETING_SPEED / 2.0).min(top / 2.0);
         let mut decision = Decision::clone(&wanted);
         decision.command = wanted.command.at_most(self.top_speed);
-        decision = context.manner.temper(limits, context.motion.twist, decision);
+        decision = context.manner.smooth(limits, context.motion.twist, decision);
         // Comfort gives way to safety. For people, the limit is on every point of the body.
         let people = if safe < top {
             safe.min(firm)
@@ -243,7 +174,7 @@ impl SpeedLimiter {
     ) -> Decision {
         let zone = zone_speed(context, perception);
         wanted.command = wanted.command.at_most(zone);
-        wanted = context.manner.temper(context.limits, context.motion.twist, wanted);
+        wanted = context.manner.smooth(context.limits, context.motion.twist, wanted);
         wanted.command = slowed_to(context, wanted.command, zone, context.limits.max_speed);
         wanted
     }
@@ -256,8 +187,11 @@ impl SpeedLimiter {
         course: &Course,
         command: Twist,
     ) -> [f64; 2] {
-        let (body, braking, top) =
-            (&context.rig.robot().footprint, Braking::of(context, perception), context.cruise_speed);
+        let (body, braking, top) = (
+            &context.rig.robot().footprint,
+            Braking::of(context, perception.tracker.clutter()),
+            context.cruise_speed,
+        );
         let (gear, mut speeds) = (if command.speed < 0.0 { -1.0 } else { 1.0 }, [top; 2]);
         let onward = context.pose.to_world(Point::new(gear * 3.0 * body.reach(), 0.0));
         if context.rig.has_people() && !context.rig.is_coarse() && !perception.looks_towards(onward) {

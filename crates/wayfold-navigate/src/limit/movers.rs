@@ -4,8 +4,9 @@
 use wayfold_control::Tracked;
 use wayfold_geom::Footprint;
 
-use super::{Braking, Course};
+use crate::braking::Braking;
 use crate::context::Context;
+use crate::course::Course;
 
 /// From the body to a mover, in metres: what the limit keeps beyond the guard's, and what is polite.
 const SPARE: f64 = 0.05;

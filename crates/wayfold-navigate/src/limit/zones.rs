@@ -4,7 +4,7 @@ use grid_planner::SpeedZone;
 use wayfold_control::Twist;
 use wayfold_geom::Edge;
 
-use super::Braking;
+use crate::braking::Braking;
 use crate::context::Context;
 use crate::perception::Perception;
 

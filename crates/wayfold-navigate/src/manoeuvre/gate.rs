@@ -28,8 +28,8 @@ impl Gate {
     pub fn first(costmap: &Costmap, body: &Footprint, path: &[Point], from: Point) -> Option<Self> {
         let (scale, bounds, room) =
             (&costmap.scale, body.bounds(), |at: &usize| costmap.clearance(path[*at]));
-        let narrow = (0..path.len()).find(|at| room(at) < scale.passing + NARROW)?;
-        let count = (scale.passing / scale.cell) as usize;
+        let narrow = (0..path.len()).find(|at| room(at) < scale.inscribed + NARROW)?;
+        let count = (scale.inscribed / scale.cell) as usize;
         let along =
             (narrow..path.len().min(narrow + 2 * count)).min_by(|a, b| room(a).total_cmp(&room(b)))?;
         let (before, after) = (bounds.max.x + BEYOND, BEYOND - bounds.min.x);
@@ -56,6 +56,6 @@ impl Gate {
         let (clearance, (pose, [right, left])) = ((width(&widest) - bounds.size().y) / 2.0, widest);
         let start = pose.to_world(Point::new(-before, right.midpoint(left) - bounds.center().y));
         let entry = Goal::new(start, 0.0).facing(pose.heading, 0.0);
-        (clearance < scale.passing).then_some(Self { along, entry, length: before + after, clearance })
+        (clearance < scale.inscribed).then_some(Self { along, entry, length: before + after, clearance })
     }
 }

@@ -1,13 +1,13 @@
 //! Planning for the true body, and keeping that plan true to what is sensed while it is driven. A car is always driven
 //! so. A robot that can turn on the spot is in tight places, at a goal with a heading, and in recoveries.
 
+mod analytic;
+mod collision;
 mod follower;
 mod gate;
+mod points;
 mod search;
-mod shots;
-mod space;
 mod trajectory;
-mod vicinity;
 
 use wayfold_control::Twist;
 use wayfold_geom::{Bounds, Point, Pose, heading, wrap};
@@ -16,17 +16,17 @@ use crate::context::Context;
 use crate::costmap::Costmap;
 use crate::perception::Perception;
 use crate::plan::{LocalPath, onward, straightened};
+use collision::CollisionChecker;
 pub(crate) use follower::follow;
 use gate::Gate;
 use search::{Outcome, Search, Target};
-use space::Space;
 use trajectory::Knot;
 pub(crate) use trajectory::Trajectory;
 
 /// The comparisons of a point with the body that a search may make in a control period of one second.
 const WORK_A_SECOND: f64 = 8e6;
 
-/// In turning radii: how far along the path a tight place is noticed, and how far one search goes.
+/// In circumscribed radii: how far along the path a tight place is noticed, and how far one search goes.
 const NOTICED: f64 = 2.5;
 const SEARCHED: f64 = 4.5;
 
@@ -59,23 +59,26 @@ pub(crate) struct Manoeuvre {
     checked_at: f64,
     /// If it ends at the goal: where the map's origin was when it was last placed.
     map_origin: Option<Pose>,
-    /// Whether it leads through a gate. It is then kept unless it is spoilt.
+    /// Whether it leads through a gate. It is then kept unless it is blocked.
     has_gate: bool,
 }
 
 /// Whether steering for a sub-goal would not do, because the body's shape or the goal's heading matters.
 pub(crate) fn is_tight(context: &Context<'_>, costmap: &Costmap, path: &LocalPath, is_final: bool) -> bool {
     let (scale, pose) = (&costmap.scale, context.soon);
-    let ahead =
-        path.ahead()[0] + onward(path.ahead(), 0, (scale.turning / path.spacing) as usize) - pose.position;
-    let must_turn = ahead.norm() > scale.passing && wrap(heading(ahead) - pose.heading).abs() > 1.0;
+    let ahead = path.ahead()[0] + onward(path.ahead(), 0, (scale.circumscribed / path.spacing) as usize)
+        - pose.position;
+    let must_turn = ahead.norm() > scale.inscribed && wrap(heading(ahead) - pose.heading).abs() > 1.0;
     context.always_manoeuvres()
         || (is_final
             && context.goal.heading.is_some()
             && path.is_whole
             && path.remaining() < reach(context, costmap))
-        || (must_turn && costmap.clearance(pose.position) < scale.turning)
-        || path.next(NOTICED * scale.turning).iter().any(|&point| costmap.clearance(point) < scale.cramped)
+        || (must_turn && costmap.clearance(pose.position) < scale.circumscribed)
+        || path
+            .next(NOTICED * scale.circumscribed)
+            .iter()
+            .any(|&point| costmap.clearance(point) < scale.cramped)
 }
 
 /// How far one search goes.
@@ -83,7 +86,9 @@ fn reach(context: &Context<'_>, costmap: &Costmap) -> f64 {
     let stopping = context.cruise_speed.powi(2) / follower::braking(context);
     // Trailers come to a bend long after the vehicle has chosen its line through it.
     let towed = context.rig.robot().train_reach() - context.rig.robot().footprint.reach();
-    SEARCHED * costmap.scale.turning + 2.0 * towed + if context.always_manoeuvres() { stopping } else { 0.0 }
+    SEARCHED * costmap.scale.circumscribed
+        + 2.0 * towed
+        + if context.always_manoeuvres() { stopping } else { 0.0 }
 }
 
 /// In comfort, after a search of a few periods.
@@ -102,12 +107,12 @@ impl Manoeuvre {
             .car
             .map_or((turn_rate / speed).clamp(-1.0, 1.0), |car| libm::tan(steer) / car.wheelbase);
         let step = Twist::new(length, curvature * length).scaled(speed.signum());
-        let mut space = space_round(context, perception, purpose, &[], stopping_distance(context));
+        let mut checker = checker_round(context, perception, purpose, &[], stopping_distance(context));
         let start = Knot { hitch: context.hitch, ..Knot::at_rest(context.soon) };
-        let mut knots = vec![Knot { clearance: space.clearance_at(&start), ..start }];
+        let mut knots = vec![Knot { clearance: checker.clearance_at(&start), ..start }];
         for _ in 0..libm::rint(stopping_distance(context) / length) as usize {
-            let next = space.walk(&knots[knots.len() - 1], [step]).map(|knots| knots[0]);
-            let Some(next) = next.filter(|next| next.clearance > space.needed + context.rig.margin() / 2.0)
+            let next = checker.walk(&knots[knots.len() - 1], [step]).map(|knots| knots[0]);
+            let Some(next) = next.filter(|next| next.clearance > checker.needed + context.rig.margin() / 2.0)
             else {
                 break;
             };
@@ -131,7 +136,7 @@ impl Manoeuvre {
     /// Whether all that is left is a short way forwards, which the local steering may take over.
     pub fn is_ending(&self, costmap: &Costmap) -> bool {
         self.search.is_none()
-            && self.trajectory.remaining() < 1.5 * costmap.scale.turning
+            && self.trajectory.remaining() < 1.5 * costmap.scale.circumscribed
             && self.trajectory.rolls_forward()
     }
 
@@ -152,7 +157,7 @@ impl Manoeuvre {
             Purpose::OutOfKeepout => Target::OutOfKeepout,
         };
         let points = if let Target::Along(points, _) = &target { &points[..] } else { &[] };
-        let mut space = space_round(
+        let mut checker = checker_round(
             context,
             perception,
             purpose,
@@ -168,15 +173,23 @@ impl Manoeuvre {
         self.has_gate = gate.is_some() || (self.has_gate && wants_gate && self.is_near_narrows(costmap));
         if let Some(gate) = gate {
             // On a straight line there is no need of room for corrections.
-            space.needed = space.needed.min(gate.clearance.midpoint(rig.margin()));
+            checker.needed = checker.needed.min(gate.clearance.midpoint(rig.margin()));
             (target, self.map_origin) =
                 (Target::Along(points[..=gate.along].to_vec(), Some(gate.entry)), None);
         }
-        Search::new(context, costmap.scale, space, from, speed, target, gate.map_or(0.0, |gate| gate.length))
+        Search::new(
+            context,
+            costmap.scale,
+            checker,
+            from,
+            speed,
+            target,
+            gate.map_or(0.0, |gate| gate.length),
+        )
     }
 
     fn is_near_narrows(&self, costmap: &Costmap) -> bool {
-        self.trajectory.ahead().any(|knot| knot.clearance < costmap.scale.passing / 3.0)
+        self.trajectory.ahead().any(|knot| knot.clearance < costmap.scale.inscribed / 3.0)
     }
 
     fn search_on(&mut self, context: &Context<'_>, perception: &Perception, purpose: Purpose<'_>) {
@@ -246,17 +259,18 @@ impl Manoeuvre {
         let (scale, end, reach) =
             (&costmap.scale, self.trajectory.end().pose.position, reach(context, costmap));
         let committed = self.trajectory.steps_for(stopping_distance(context));
-        let spoilt = first_spoilt(&self.trajectory, context, perception);
-        let is_on_path = path.next(2.0 * reach).iter().any(|point| (point - end).norm() < scale.turning);
+        let blocked = first_blocked(&self.trajectory, context, perception);
+        let is_on_path =
+            path.next(2.0 * reach).iter().any(|point| (point - end).norm() < scale.circumscribed);
         let is_at_goal = (end - context.goal.at).norm() <= context.goal.tolerance.max(scale.cell);
         let is_running_out = self.trajectory.rolls()
             && self.trajectory.remaining() < 0.45 * reach
-            && (costmap.clearance(end) < scale.turning || is_tight(context, costmap, path, is_final));
-        if spoilt.is_some_and(|at| at < committed) {
+            && (costmap.clearance(end) < scale.circumscribed || is_tight(context, costmap, path, is_final));
+        if blocked.is_some_and(|at| at < committed) {
             return false;
         }
-        if spoilt.is_some() || (!is_at_goal && (!is_on_path || is_running_out)) {
-            if spoilt.is_some() || !is_on_path || !self.has_gate {
+        if blocked.is_some() || (!is_at_goal && (!is_on_path || is_running_out)) {
+            if blocked.is_some() || !is_on_path || !self.has_gate {
                 self.trajectory.0.truncate(committed + 1);
             }
             self.search_on(context, perception, purpose);
@@ -282,7 +296,7 @@ impl Manoeuvre {
 }
 
 /// The number of the first step ahead that has lost clearance since it was planned, or is inside the margin.
-pub(crate) fn first_spoilt(
+pub(crate) fn first_blocked(
     trajectory: &Trajectory,
     context: &Context<'_>,
     perception: &Perception,
@@ -294,36 +308,37 @@ pub(crate) fn first_spoilt(
         distance < 2.0 * reach(context, &perception.costmap)
     };
     let knots: Vec<_> = trajectory.ahead().take_while(is_near).collect();
-    let area = Bounds::around(knots.iter().map(|knot| knot.pose.position)).grown(scale.comfort);
+    let area = Bounds::around(knots.iter().map(|knot| knot.pose.position)).grown(scale.inflation);
     let area = area.grown(context.rig.robot().train_reach() - context.rig.robot().footprint.reach());
-    let mut space = (!knots.is_empty()).then(|| Space::new(context, perception, area, false, false))?;
+    let mut checker =
+        (!knots.is_empty()).then(|| CollisionChecker::new(context, perception, area, false, false))?;
     knots.iter().position(|knot| {
         // A given route was planned elsewhere, and need only keep the margin.
         let kept =
             if knot.clearance < f64::MAX { (0.6 * knot.clearance).max(margin + 0.004) } else { 0.5 * margin };
-        space.clearance_at(knot) < kept.min(knot.clearance - 0.004)
+        checker.clearance_at(knot) < kept.min(knot.clearance - 0.004)
     })
 }
 
 /// All that a search can come to: round some points, and round the robot for this `distance`.
-fn space_round(
+fn checker_round(
     context: &Context<'_>,
     perception: &Perception,
     purpose: Purpose<'_>,
     points: &[Point],
     distance: f64,
-) -> Space {
-    let turning = perception.costmap.scale.turning;
+) -> CollisionChecker {
+    let circumscribed = perception.costmap.scale.circumscribed;
     let radius = context.limits.car.map_or(0.0, |car| car.wheelbase / libm::tan(car.max_steer.min(1.0)));
     let area = Bounds::around(points.iter().copied())
         .union(&Bounds::around([context.pose.position]).grown(distance));
     let (only_seen, is_escape) =
         (matches!(purpose, Purpose::MoreRoom), matches!(purpose, Purpose::OutOfKeepout));
-    Space::new(
+    CollisionChecker::new(
         context,
         perception,
         area.grown(
-            context.rig.robot().train_reach() + context.rig.margin() + 2.5 * turning.max(1.2 * radius),
+            context.rig.robot().train_reach() + context.rig.margin() + 2.5 * circumscribed.max(1.2 * radius),
         ),
         only_seen,
         is_escape,
@@ -343,13 +358,14 @@ fn target_along(
     let mut points = path.next(lead_in + reach(context, costmap));
     if !is_whole && context.goal.heading.is_none() {
         let last_tight =
-            points.iter().rposition(|&point| costmap.clearance(point) < scale.turning).unwrap_or(0);
-        let end = (last_tight + (scale.turning / path.spacing) as usize)
-            .max(((lead_in + 2.0 * scale.turning) / path.spacing) as usize);
+            points.iter().rposition(|&point| costmap.clearance(point) < scale.circumscribed).unwrap_or(0);
+        let end = (last_tight + (scale.circumscribed / path.spacing) as usize)
+            .max(((lead_in + 2.0 * scale.circumscribed) / path.spacing) as usize);
         points = &points[..points.len().min(end + 1)];
     }
-    let is_last =
-        is_final && path.is_whole && path.remaining() < points.len() as f64 * path.spacing + scale.turning;
+    let is_last = is_final
+        && path.is_whole
+        && path.remaining() < points.len() as f64 * path.spacing + scale.circumscribed;
     let points = if is_last { path.ahead() } else { points };
     Target::Along(
         if is_whole { straightened(costmap, points) } else { points.to_vec() },

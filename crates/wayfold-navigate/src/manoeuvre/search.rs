@@ -10,9 +10,9 @@ use grid_planner::search::Progress;
 use wayfold_control::{Goal, Twist};
 use wayfold_geom::{Point, heading, wrap};
 
+use super::analytic::Shooter;
+use super::collision::CollisionChecker;
 use super::follower::{braking, steer_for};
-use super::shots::Shooter;
-use super::space::Space;
 use super::trajectory::{Gear, Knot};
 use crate::context::Context;
 use crate::plan::{onward, slide};
@@ -58,7 +58,7 @@ struct State {
     knot: Knot,
     /// The number of the nearest point of the path.
     along: usize,
-    /// As [`Space::depth`].
+    /// As [`CollisionChecker::depth`].
     depth: f64,
     /// The number of the shot that ends here.
     shot: Option<usize>,
@@ -81,7 +81,7 @@ impl Search {
     pub fn new(
         context: &Context<'_>,
         scale: Scale,
-        mut space: Space,
+        mut checker: CollisionChecker,
         from: Knot,
         speed: f64,
         target: Target,
@@ -96,9 +96,9 @@ impl Search {
             may_reverse: context.limits.max_reverse_speed > 0.0,
             max_curvature: car
                 .zip(lock)
-                .map_or(2.0 / scale.passing, |(car, lock)| libm::tan(lock) / car.wheelbase),
+                .map_or(2.0 / scale.inscribed, |(car, lock)| libm::tan(lock) / car.wheelbase),
             step_length,
-            run_in: car.map_or(0.5 * scale.turning, |car| 1.5 * car.wheelbase),
+            run_in: car.map_or(0.5 * scale.circumscribed, |car| 1.5 * car.wheelbase),
             cruise_speed: context.cruise_speed,
             braking: braking(context),
         };
@@ -127,14 +127,14 @@ impl Search {
                 ]
             }
         };
-        let knot = Knot { clearance: space.clearance_at(&from), ..from };
+        let knot = Knot { clearance: checker.clearance_at(&from), ..from };
         let along = if let Target::Along(path, _) = &target { nearest(path, from.pose.position) } else { 0 };
-        let start = State { knot, along, depth: space.depth(from.pose), shot: None };
-        let radius = scale.turning.max(car.map_or(0.0, |_| 1.0 / shooter.max_curvature));
+        let start = State { knot, along, depth: checker.depth(from.pose), shot: None };
+        let radius = scale.circumscribed.max(car.map_or(0.0, |_| 1.0 / shooter.max_curvature));
         let moves = BodyMoves {
             scale,
             radius,
-            space,
+            checker,
             shooter,
             steps,
             target,
@@ -157,7 +157,7 @@ impl Search {
 
     /// Goes on until about `budget` points have been compared with the body.
     pub fn run(&mut self, budget: usize) -> Outcome {
-        while self.search.moves.space.work < budget {
+        while self.search.moves.checker.work < budget {
             match self.search.run(1) {
                 Progress::Paused if self.search.moves.expanded < MOST_EXPANSIONS => {}
                 Progress::Paused | Progress::Exhausted => return Outcome::GaveUp,
@@ -169,7 +169,7 @@ impl Search {
                 }
             }
         }
-        self.search.moves.space.work = 0;
+        self.search.moves.checker.work = 0;
         Outcome::Paused
     }
 }
@@ -184,7 +184,7 @@ struct BodyMoves {
     scale: Scale,
     /// About what the robot needs to turn round in.
     radius: f64,
-    space: Space,
+    checker: CollisionChecker,
     shooter: Shooter,
     /// The usual ones, and the short ones for when the body is wedged.
     steps: [Vec<Twist>; 2],
@@ -201,7 +201,7 @@ impl BodyMoves {
     fn heuristic(&self, state: &State) -> f64 {
         let (path, goal) = match &self.target {
             Target::Along(path, goal) => (path, goal),
-            Target::MoreRoom => return 10.0 * (self.space.roomy - state.knot.clearance),
+            Target::MoreRoom => return 10.0 * (self.checker.roomy - state.knot.clearance),
             Target::OutOfKeepout => return 10.0 * state.depth.max(0.0),
         };
         let (pose, count) = (state.knot.pose, (self.radius / self.scale.cell) as usize);
@@ -223,7 +223,7 @@ impl BodyMoves {
 
     /// In metres of plain driving, without what a lack of clearance adds.
     fn cost(&self, from: &Knot, step: Twist) -> (f64, f64) {
-        let (gear, reach) = (Gear::of(step), self.scale.turning);
+        let (gear, reach) = (Gear::of(step), self.scale.circumscribed);
         let length = (step.speed.abs() * if gear == Gear::Reverse { REVERSE } else { 1.0 })
             .hypot(step.turn_rate * reach);
         let steering = match self.shooter.car {
@@ -238,15 +238,15 @@ impl BodyMoves {
     }
 
     fn full_cost(&self, from: &Knot, to: &Knot) -> f64 {
-        let ((length, change), roomy) = (self.cost(from, to.step), self.space.roomy);
-        let pinch = (roomy - to.clearance) / (roomy - self.space.needed).max(roomy / 2.0);
+        let ((length, change), roomy) = (self.cost(from, to.step), self.checker.roomy);
+        let pinch = (roomy - to.clearance) / (roomy - self.checker.needed).max(roomy / 2.0);
         length * (1.0 + 3.0 * (pinch * pinch) * (pinch * pinch)) + change
     }
 
     fn offer(&mut self, from: &State, step: Twist, steps: &mut Steps<State>) {
         let (pose, is_start) = (from.knot.pose.then(&step.arc(1.0)), from.knot.pose == self.start.knot.pose);
         // In the open, poses that are a little apart are as good as one.
-        let coarseness = if from.knot.clearance > self.space.roomy / 2.0 && !is_start { 2.0 } else { 1.0 };
+        let coarseness = if from.knot.clearance > self.checker.roomy / 2.0 && !is_start { 2.0 } else { 1.0 };
         let cell = self.shooter.step_length / 3.0;
         let place = [pose.position.x / cell, pose.position.y / cell, wrap(pose.heading) / TAU * HEADINGS]
             .map(|at| (libm::floor(at / coarseness) * coarseness) as i64);
@@ -259,14 +259,14 @@ impl BodyMoves {
             }
             _ => (0, self.start.knot.pose.position),
         };
-        self.space.work += 60;
+        self.checker.work += 60;
         let is_too_far =
             (tether - pose.position).norm() > 2.5 * self.radius + 2.0 * self.start.depth.max(0.0);
         if is_too_far || !steps.improves(bin, length + change) {
             return;
         }
-        let Some(knot) = self.space.step(&from.knot, step) else { return };
-        let state = State { knot, along, depth: self.space.depth(pose), shot: None };
+        let Some(knot) = self.checker.step(&from.knot, step) else { return };
+        let state = State { knot, along, depth: self.checker.depth(pose), shot: None };
         /// In metres: a corner must swing a little for the body to turn at all.
         const SWING: f64 = 0.01;
         if state.depth <= self.start.depth + SWING {
@@ -277,14 +277,15 @@ impl BodyMoves {
     /// A whole way to the end, if a simple one is clear.
     fn shot_from(&mut self, state: &State) -> Option<Vec<Knot>> {
         let Target::Along(path, goal) = &self.target else { return None };
-        let (shooter, from, space) = (self.shooter, &state.knot, &mut self.space);
+        let (shooter, from, checker) = (self.shooter, &state.knot, &mut self.checker);
         if let Some(goal) = goal.filter(|goal| goal.heading.is_some()) {
             let gears =
                 [1.0, -1.0].into_iter().take(1 + usize::from(shooter.may_reverse && self.run_out == 0.0));
             let is_cramped = self.expanded > MOST_EXPANSIONS / 10;
             let run_out = Twist::new(self.run_out, 0.0);
             let mut ways = gears.flat_map(|gear| shooter.ways_to(from.pose, goal, gear, is_cramped));
-            return ways.find_map(|arcs| space.walk(from, shooter.steps(&[&arcs[..], &[run_out]].concat())));
+            return ways
+                .find_map(|arcs| checker.walk(from, shooter.steps(&[&arcs[..], &[run_out]].concat())));
         }
         let speed = if from.pose == self.start.knot.pose { self.speed } else { 0.0 };
         let is_there = |knots: &Vec<Knot>| {
@@ -295,8 +296,8 @@ impl BodyMoves {
         // A far look-ahead is smooth, and a near one cuts no corners.
         [2.0, 1.0].into_iter().find_map(|radii| {
             let ahead = (radii * self.radius / self.scale.cell) as usize;
-            space.work += 3000;
-            space.walk(from, shooter.pursue(from, speed, path, state.along, ahead)?).filter(is_there)
+            checker.work += 3000;
+            checker.walk(from, shooter.pursue(from, speed, path, state.along, ahead)?).filter(is_there)
         })
     }
 }
@@ -318,10 +319,10 @@ impl Moves for BodyMoves {
         }
         self.expanded += 1;
         let is_wedged = state.knot.pose == self.start.knot.pose
-            || state.knot.clearance < self.space.needed + self.scale.cell / 2.0;
+            || state.knot.clearance < self.checker.needed + self.scale.cell / 2.0;
         let all = std::mem::take(&mut self.steps);
-        let stride = |step: &Twist| step.speed.abs().max(step.turn_rate.abs() * self.scale.turning);
-        self.space.focus(state.knot.pose, all[0].iter().map(stride).fold(0.0, f64::max));
+        let stride = |step: &Twist| step.speed.abs().max(step.turn_rate.abs() * self.scale.circumscribed);
+        self.checker.focus(state.knot.pose, all[0].iter().map(stride).fold(0.0, f64::max));
         for &step in all[..1 + usize::from(is_wedged)].iter().flatten() {
             self.offer(state, step, steps);
         }
@@ -339,11 +340,11 @@ impl Moves for BodyMoves {
                 (goal.at - knot.pose.position).norm() <= near.max(self.scale.cell / 2.0)
             }
             Target::Along(path, None) => {
-                along + 3 >= path.len() && (path[along] - knot.pose.position).norm() < self.scale.passing
+                along + 3 >= path.len() && (path[along] - knot.pose.position).norm() < self.scale.inscribed
             }
             Target::MoreRoom => {
                 (knot.pose.position - start.pose.position).norm() > 1.5 * self.shooter.step_length
-                    && knot.clearance >= (start.clearance + self.scale.cell / 2.0).min(self.space.roomy)
+                    && knot.clearance >= (start.clearance + self.scale.cell / 2.0).min(self.checker.roomy)
             }
             Target::OutOfKeepout => depth <= 0.0,
         }

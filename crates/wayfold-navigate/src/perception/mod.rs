@@ -20,7 +20,7 @@ pub(crate) use sweep::{Echo, Sweep};
 /// The steering is told of the surfaces within this many times the body's reach.
 const NEARBY: f64 = 4.0;
 
-/// In turning radii: sonar arcs are marked within this range.
+/// In circumscribed radii: sonar arcs are marked within this range.
 const ARCS_WITHIN: f64 = 3.5;
 
 #[derive(Clone, Debug)]
@@ -179,7 +179,7 @@ impl Perception {
             self.tracker.update_sonars(&sweep, grid);
             grid.clear_cones(&sweep, &mut channel.cones);
             let (within, only_sharp) =
-                (ARCS_WITHIN * self.costmap.scale.turning, sweep.time < self.only_sharp_until);
+                (ARCS_WITHIN * self.costmap.scale.circumscribed, sweep.time < self.only_sharp_until);
             grid.add_arcs(&sweep, within, only_sharp, |point| {
                 body.clearance(axes.to_body(point), 0.01) > 0.0
             });

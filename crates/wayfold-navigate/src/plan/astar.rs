@@ -155,7 +155,7 @@ impl Cells<'_> {
     /// The cost of setting off in this direction, spread over the first stretch.
     fn turn_cost(&self, offset: Vector) -> f64 {
         let (distance, stretch) =
-            (offset.norm(), (self.query.about_turn / 2.0).max(self.costmap.scale.comfort));
+            (offset.norm(), (self.query.about_turn / 2.0).max(self.costmap.scale.inflation));
         if distance < stretch && distance > 0.0 {
             self.query.about_turn / stretch * (1.0 - self.query.ahead.dot(&offset) / distance) / 2.0
         } else {
@@ -171,13 +171,13 @@ impl Graph for Cells<'_> {
             (costmap.lattice.center([x, y]), costmap.clearance_in([x, y]), self.target());
         self.numbers.expanded += 1;
         let is_avoided =
-            || self.query.avoided.iter().any(|place| (place - here).norm() < scale.passing / 2.0);
+            || self.query.avoided.iter().any(|place| (place - here).norm() < scale.inscribed / 2.0);
         if !self.window.contains(here) || (front.value() > 0.0 && clearance < scale.farthest && is_avoided())
         {
             return;
         }
         let extra = self.turn_cost(here - self.query.from) + costmap.berths.cost(here);
-        let is_open = clearance >= scale.passing + 2.0 * STRIDE as f64 * scale.cell
+        let is_open = clearance >= scale.inscribed + 2.0 * STRIDE as f64 * scale.cell
             && (target - here).norm() > 2.0 * STRIDE as f64 * scale.cell;
         let (stride, [base_x, base_y]) = if is_open {
             (STRIDE, [x, y].map(|at| at - (at + 1).rem_euclid(STRIDE) + 1))
@@ -197,7 +197,7 @@ impl Graph for Cells<'_> {
             if room >= scale.least() || (room > clearance && !self.is_backwards) || is_at_goal {
                 let there = costmap.lattice.center(next);
                 let step = if self.is_backwards { Edge::new(there, here) } else { Edge::new(here, there) };
-                let Some(one_way) = costmap.one_way.cost(step, scale.turning) else { continue };
+                let Some(one_way) = costmap.one_way.cost(step, scale.circumscribed) else { continue };
                 front.offer(number, step.length() * (costmap.cost(room) + extra + one_way), || {
                     HEURISTIC_WEIGHT * (target - there).norm()
                 });
@@ -208,7 +208,7 @@ impl Graph for Cells<'_> {
     fn is_goal(&mut self, node: u32) -> bool {
         let (here, scale, target) =
             (self.costmap.lattice.center(self.numbers.cell(node)), &self.costmap.scale, self.target());
-        let near = if self.is_backwards { scale.comfort } else { self.query.within.max(0.75 * scale.cell) };
+        let near = if self.is_backwards { scale.inflation } else { self.query.within.max(0.75 * scale.cell) };
         let Bounds { min, max } = self.window;
         let is_past = |axis: usize| {
             here[axis].max(target[axis]) < min[axis] || here[axis].min(target[axis]) > max[axis]

@@ -9,7 +9,7 @@ use super::path::resampled;
 use crate::context::Context;
 use crate::costmap::{Costmap, Seen, StaticLayer};
 
-/// In turning radii, or metres if that is more: how far along the route the local planner's goal lies.
+/// In circumscribed radii, or metres if that is more: how far along the route the local planner's goal lies.
 const AHEAD: f64 = 9.0;
 const LEAST_AHEAD: f64 = 6.0;
 
@@ -47,14 +47,14 @@ impl GlobalPlanner {
         let (scale, Some(layer)) = (&costmap.scale, &costmap.mapped) else { return Stretch::Last };
         let (robot, period) = (layer.to_map(context.pose.position), context.limits.period);
         // The robot must be able to stop, gently, long before the stretch ends.
-        let ahead = (AHEAD * scale.turning)
+        let ahead = (AHEAD * scale.circumscribed)
             .max(LEAST_AHEAD)
             .max(2.0 * context.cruise_speed.powi(2) / context.limits.max_accel);
-        let count = (ahead.min(0.6 * layer.reach()) / scale.passing) as usize;
-        let has_strayed = self.keep_up(robot, count) > count as f64 * scale.passing / 2.0;
+        let count = (ahead.min(0.6 * layer.reach()) / scale.inscribed) as usize;
+        let has_strayed = self.keep_up(robot, count) > count as f64 * scale.inscribed / 2.0;
         let is_hindered = self.points.is_empty()
             || has_strayed
-            || local.is_longer_than(1.5 * self.target as f64 * scale.passing + 4.0 * scale.turning);
+            || local.is_longer_than(1.5 * self.target as f64 * scale.inscribed + 4.0 * scale.circumscribed);
         let is_due = self.searched.is_none_or(|(at, _)| context.time >= at + BETWEEN_ROUTES);
         if self.searching.is_none() && is_hindered && is_due {
             let is_elsewhere = self.hindered_at.iter().all(|place| (place - robot).norm() > LEAST_AHEAD);
@@ -71,7 +71,7 @@ impl GlobalPlanner {
         if let Some(route) = self.searching.as_mut().and_then(|search| search.run(costmap, layer, budget)) {
             (self.searching, self.searched) = (None, Some((context.time, !route.is_empty())));
             (self.points, self.target) =
-                (if route.is_empty() { route } else { resampled(&route, scale.passing) }, 0);
+                (if route.is_empty() { route } else { resampled(&route, scale.inscribed) }, 0);
         }
         match self.searched {
             Some((_, false)) if self.searching.is_none() => Stretch::NoRoute,
@@ -90,7 +90,7 @@ impl GlobalPlanner {
             self.target = choices.clone().find(is_free).or(choices.clone().next()).unwrap_or(count * 3 / 2);
         }
         match self.target < self.points.len() {
-            true => Stretch::To(Goal::new(place(self.target), scale.passing)),
+            true => Stretch::To(Goal::new(place(self.target), scale.inscribed)),
             false => Stretch::Last,
         }
     }

@@ -5,8 +5,8 @@ use std::f64::consts::FRAC_PI_2;
 use wayfold_control::Goal;
 use wayfold_geom::{Point, direction};
 
+use super::LocalPath;
 use super::astar::{AStar, Outcome, Query};
-use super::{LocalPath, Plan};
 use crate::context::Context;
 use crate::costmap::Costmap;
 
@@ -18,6 +18,15 @@ const DUTY: f64 = 0.06;
 /// In seconds: between searches while the path stays open, and that a place is avoided for.
 const BETWEEN_SEARCHES: f64 = 0.4;
 const AVOIDED_FOR: f64 = 60.0;
+
+pub(crate) enum Plan {
+    /// With the distance along it that is open, and whether it leads to the trip's own goal.
+    Path { path: LocalPath, open: f64, is_final: bool },
+    /// A search is under way.
+    Pending,
+    /// The latest search found no path.
+    NoPath,
+}
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct LocalPlanner {
@@ -77,10 +86,10 @@ impl LocalPlanner {
     }
 
     pub fn update(&mut self, context: &Context<'_>, costmap: &Costmap, goal: Goal, is_final: bool) -> Plan {
-        let turning = costmap.scale.turning;
+        let circumscribed = costmap.scale.circumscribed;
         self.avoided.retain(|place| context.time < place.until);
         self.reversals.retain(|time| context.time < time + AVOIDED_FOR);
-        self.path.take_if(|path| path.keep_up(context.soon.position) > 2.5 * turning);
+        self.path.take_if(|path| path.keep_up(context.soon.position) > 2.5 * circumscribed);
         let mut blocked_at = self.path.as_ref().and_then(|path| path.blocked_at(costmap));
         let is_sound = blocked_at.is_none() && self.path.as_ref().is_some_and(|path| path.leads_to(goal));
         if !self.search.is_running() && self.is_search_due(costmap, is_sound, context.time) {
@@ -94,9 +103,11 @@ impl LocalPlanner {
             }
             Outcome::NoPath => (self.has_no_path, self.has_failed) = (true, true),
         }
-        match (self.path.clone(), blocked_at.map(|at| at - turning)) {
+        match (self.path.clone(), blocked_at.map(|at| at - circumscribed)) {
             // What shuts it off may look different from nearer, or have gone by then.
-            (_, open) if self.has_no_path && open.is_none_or(|open| open < 4.0 * turning) => Plan::NoPath,
+            (_, open) if self.has_no_path && open.is_none_or(|open| open < 4.0 * circumscribed) => {
+                Plan::NoPath
+            }
             (Some(path), open) => Plan::Path { open: open.unwrap_or(path.remaining()), path, is_final },
             (None, _) => Plan::Pending,
         }
@@ -169,7 +180,7 @@ impl LocalPlanner {
 
     /// What setting off straight backwards costs, in metres.
     fn about_turn(&self, context: &Context<'_>, costmap: &Costmap) -> f64 {
-        let (limits, radius) = (context.limits, costmap.scale.turning);
+        let (limits, radius) = (context.limits, costmap.scale.circumscribed);
         let spinning = (FRAC_PI_2 * context.cruise_speed / limits.max_turn_rate).min(4.0 * radius);
         limits.car.map_or(spinning, |_| 10.0 * radius) * f64::from(1 << self.reversals.len().min(4))
     }

@@ -109,7 +109,7 @@ impl Strides<'_> {
         } else {
             self.costmap.merged(self.costmap.sensed.clearance(self.layer.origin.to_world(point)), mapped)
         };
-        known.min(nearest(&self.trip.avoided) + scale.passing / 2.0)
+        known.min(nearest(&self.trip.avoided) + scale.inscribed / 2.0)
     }
 
     fn target(&self) -> Point {
@@ -141,7 +141,7 @@ impl Graph for Strides<'_> {
             let is_leaving = !self.is_backwards && clearance < scale.least() && room > clearance;
             if !front.is_final(number) && (is_open || is_leaving || is_at_goal) {
                 let step = if self.is_backwards { Edge::new(there, here) } else { Edge::new(here, there) };
-                let Some(one_way) = self.trip.one_way.cost(step, scale.turning) else { continue };
+                let Some(one_way) = self.trip.one_way.cost(step, scale.circumscribed) else { continue };
                 front.offer(number, length * (costmap.cost(room) + one_way), || {
                     HEURISTIC_WEIGHT * (target - there).norm()
                 });
@@ -152,7 +152,7 @@ impl Graph for Strides<'_> {
     fn is_goal(&mut self, node: u32) -> bool {
         let (scale, here) =
             (&self.costmap.scale, self.costmap.lattice.center(self.places.all[node as usize].0));
-        let near = if self.is_backwards { scale.comfort } else { self.trip.goal.tolerance.max(scale.cell) };
+        let near = if self.is_backwards { scale.inflation } else { self.trip.goal.tolerance.max(scale.cell) };
         (self.target() - here).norm() <= near
     }
 }

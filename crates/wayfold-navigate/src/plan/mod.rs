@@ -12,17 +12,8 @@ use wayfold_geom::Point;
 use crate::context::Context;
 use crate::costmap::Costmap;
 use global::{GlobalPlanner, Stretch};
-pub(crate) use local::LocalPlanner;
+pub(crate) use local::{LocalPlanner, Plan};
 pub(crate) use path::{LocalPath, onward, slide, straightened};
-
-pub(crate) enum Plan {
-    /// With the distance along it that is open, and whether it leads to the trip's own goal.
-    Path { path: LocalPath, open: f64, is_final: bool },
-    /// A search is under way.
-    Pending,
-    /// The latest search found no path.
-    NoPath,
-}
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Planner {

@@ -27,7 +27,7 @@ impl LocalPath {
         let (scale, last) = (&costmap.scale, cells[cells.len() - 1]);
         let (rest, spacing) = (Edge::new(last, goal.at), scale.cell);
         let onward = rest.at((ONWARD * scale.cell / rest.length()).min(1.0));
-        let needed = costmap.clearance(last).min(scale.turning) - scale.cell;
+        let needed = costmap.clearance(last).min(scale.circumscribed) - scale.cell;
         cells.extend(
             along(Edge::new(last, onward), spacing)
                 .take_while(|&point| costmap.clearance(point) >= needed.max(scale.least())),
@@ -62,7 +62,8 @@ impl LocalPath {
     /// The place with the least clearance in the stretch that a manoeuvre covers, but not where the robot stands.
     pub fn narrowest(&self, costmap: &Costmap) -> Point {
         let (scale, clearance) = (&costmap.scale, |point: &Point| costmap.clearance(*point));
-        let stretch = self.next(4.0 * scale.turning).iter().skip((scale.passing / self.spacing) as usize);
+        let stretch =
+            self.next(4.0 * scale.circumscribed).iter().skip((scale.inscribed / self.spacing) as usize);
         *stretch
             .min_by(|a, b| clearance(a).total_cmp(&clearance(b)))
             .unwrap_or(&self.points[self.points.len() - 1])
@@ -70,7 +71,7 @@ impl LocalPath {
 
     /// The direction of its next stretch.
     pub fn setting_off(&self, costmap: &Costmap) -> Vector {
-        let length = 3.0 * costmap.scale.turning;
+        let length = 3.0 * costmap.scale.circumscribed;
         onward(self.ahead(), 0, (length / self.spacing) as usize).try_normalize(1e-9).unwrap_or_default()
     }
 
@@ -111,17 +112,17 @@ impl LocalPath {
         let pinch = |&[from, to]: &[Point; 2]| {
             let step = Edge::new(from, to);
             let near: Vec<_> =
-                costmap.surfaces_in(step.bounds().grown(scale.passing + 2.0 * scale.cell)).collect();
+                costmap.surfaces_in(step.bounds().grown(scale.inscribed + 2.0 * scale.cell)).collect();
             let gaps = near
                 .iter()
                 .filter(|&&left| step.side(left) > 0.0)
                 .flat_map(|&left| near.iter().map(move |&right| Edge::new(left, right)));
-            let mut shut = gaps.filter(|gap| gap.length() < 2.0 * (scale.passing - scale.blur));
+            let mut shut = gaps.filter(|gap| gap.length() < 2.0 * (scale.inscribed - scale.blur));
             shut.find(|gap| gap.crosses(&step)).map(|gap| gap.at(0.5))
         };
         points
             .array_windows()
-            .filter(|[from, _]| costmap.clearance(*from) < scale.passing + scale.cell)
+            .filter(|[from, _]| costmap.clearance(*from) < scale.inscribed + scale.cell)
             .find_map(pinch)
     }
 
@@ -137,19 +138,25 @@ impl LocalPath {
         top: f64,
     ) -> (usize, f64) {
         let scale = &costmap.scale;
-        let farthest =
-            farthest_in_sight(costmap, self.next(2.0 * scale.turning + top * top / limits.max_accel), robot);
-        let (subgoal, after) =
-            (self.ahead()[farthest], onward(self.ahead(), farthest, (scale.comfort / self.spacing) as usize));
+        let farthest = farthest_in_sight(
+            costmap,
+            self.next(2.0 * scale.circumscribed + top * top / limits.max_accel),
+            robot,
+        );
+        let (subgoal, after) = (
+            self.ahead()[farthest],
+            onward(self.ahead(), farthest, (scale.inflation / self.spacing) as usize),
+        );
         let (distance, bend) =
             ((subgoal - robot).norm(), wrap(heading(after) - heading(subgoal - robot)).abs());
-        let at_bend = if after.norm() > scale.passing {
-            top.min(limits.max_turn_rate * scale.comfort / bend)
+        let at_bend = if after.norm() > scale.inscribed {
+            top.min(limits.max_turn_rate * scale.inflation / bend)
         } else {
             top
         };
-        let before_bend =
-            (at_bend * at_bend + 2.0 * ease * limits.max_accel * (distance - scale.comfort).max(0.0)).sqrt();
+        let before_bend = (at_bend * at_bend
+            + 2.0 * ease * limits.max_accel * (distance - scale.inflation).max(0.0))
+        .sqrt();
         let to_end = if open < self.remaining() { open } else { open.max(distance) };
         (farthest, limits.stopping_speed(ease * to_end).min(before_bend))
     }
@@ -162,14 +169,14 @@ fn farthest_in_sight(costmap: &Costmap, points: &[Point], from: Point) -> usize 
     /// In metres.
     const BERTH_CUT: f64 = 0.15;
     let (scale, berths) = (&costmap.scale, &costmap.berths);
-    let mut best = ((scale.passing / scale.cell) as usize).min(points.len() - 1);
+    let mut best = ((scale.inscribed / scale.cell) as usize).min(points.len() - 1);
     let (mut needed, mut berth) =
-        (costmap.clearance(from).min(scale.comfort), berths.gap(Edge::new(from, from)));
+        (costmap.clearance(from).min(scale.inflation), berths.gap(Edge::new(from, from)));
     for (number, &point) in points.iter().enumerate() {
         needed = needed.min(costmap.clearance(point));
         if number > best && (number % TRIED_EVERY == 0 || number + 1 == points.len()) {
             let (line, least) =
-                (Edge::new(from, point), needed - (0.3 * (needed - scale.passing)).max(scale.cell / 3.0));
+                (Edge::new(from, point), needed - (0.3 * (needed - scale.inscribed)).max(scale.cell / 3.0));
             berth = berth.min(berths.gap(Edge::new(point, point)));
             if berths.gap(line) < berth - BERTH_CUT
                 || !has_clearance(costmap, line, least)
@@ -190,10 +197,10 @@ fn keeps_one_way(costmap: &Costmap, line: Edge) -> bool {
     let is_cheap = |to: Point| {
         costmap
             .one_way
-            .cost(Edge::new(to - step, to), costmap.scale.turning)
+            .cost(Edge::new(to - step, to), costmap.scale.circumscribed)
             .is_some_and(|cost| cost < MOST_COST)
     };
-    costmap.one_way.is_empty() || along(line, costmap.scale.passing / 2.0).all(is_cheap)
+    costmap.one_way.is_empty() || along(line, costmap.scale.inscribed / 2.0).all(is_cheap)
 }
 
 /// Strides over what the clearance already shows to be free.

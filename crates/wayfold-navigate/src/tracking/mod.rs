@@ -21,14 +21,13 @@ use crate::perception::Sweep;
 use change::{Reference, pose_error};
 pub(crate) use cluster::{Cluster, clusters};
 use sonar::Approaches;
-use track::{Proof, Track, circle_round, nearest_on};
+use track::{COASTING, Proof, Track, circle_round, nearest_on};
 
 /// In seconds: between the sweeps that are kept to compare with, and the age of the oldest, which shows slow movers.
 const BETWEEN_REFERENCES: f64 = 0.14;
 const OLDEST_REFERENCE: f64 = 1.5;
 
-/// In seconds: a track is kept for this long while it is not found, and while its place is hidden.
-const COASTING: f64 = 0.4;
+/// In seconds: a track is kept for this long while its place is hidden.
 const HIDDEN: f64 = 2.5;
 /// In seconds: a mover that has stopped still counts for this long, and is known to be one for this long.
 const LINGERING: f64 = 1.0;

@@ -5,8 +5,8 @@ use std::collections::VecDeque;
 use wayfold_control::{Beam, Tracked};
 use wayfold_geom::Point;
 
+use crate::braking::WALKING_SPEED;
 use crate::costmap::OccupancyGrid;
-use crate::limit::WALKING_SPEED;
 use crate::perception::Sweep;
 
 /// In seconds: the times over which an echo must have come closer, for quick and slow movers, and for which it then counts.

@@ -7,8 +7,10 @@ use nalgebra::Matrix2;
 use wayfold_control::Tracked;
 use wayfold_geom::{Edge, Point, Vector, left_of};
 
-use crate::limit::WALKING_SPEED;
+use crate::braking::WALKING_SPEED;
 
+/// In seconds: a track is kept for this long while it is not found.
+pub(super) const COASTING: f64 = 0.4;
 /// How hard movers speed up and turn: the deviation that their velocity gains in a second.
 const AGILITY: f64 = 1.2;
 /// In metres a second: slower than this is standing, and the most that a new track is expected to do.
@@ -139,7 +141,7 @@ impl Track {
     pub fn correct(&mut self, outline: Vec<Point>, time: f64, noise: f64, has_changed: bool, proof: Proof) {
         let elapsed = time - self.time;
         // The time that it was hidden for does not show that it has stopped.
-        self.moved_at = self.moved_at.map(|moved| moved + (elapsed - super::COASTING).max(0.0));
+        self.moved_at = self.moved_at.map(|moved| moved + (elapsed - COASTING).max(0.0));
         // Two sensors may see it at the same moment, from which no velocity follows.
         if elapsed > 0.01 {
             self.covariance += Matrix2::identity() * (AGILITY * AGILITY * elapsed);

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use wayfold_geom::{Point, Vector, cross, rough_heading};
 
-use super::{FromBeam, hit};
+use super::from_beam::{FromBeam, hit};
 
 /// Over twice the error of [`rough_heading`]. It only widens a span; each beam in it is then tested exactly.
 const PADDING: f64 = 5e-4;

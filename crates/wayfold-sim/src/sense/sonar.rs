@@ -2,7 +2,7 @@
 
 use wayfold_geom::{Edge, Point, Vector, cross, direction};
 
-use super::{FromBeam, hit};
+use super::from_beam::{FromBeam, hit};
 use crate::nearby::Disc;
 
 pub fn nearest(world: &FromBeam<'_>, cone: f64) -> f64 {

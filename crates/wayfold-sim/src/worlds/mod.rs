@@ -8,6 +8,7 @@
 //! ```
 
 mod flawed;
+mod layout;
 mod open;
 mod rigs;
 mod walled;
@@ -17,12 +18,10 @@ use std::f64::consts::PI;
 use crate::scene::Scene;
 pub use rigs::{chair, chair_sonars, eight_sonars, lidar, ring, rover, tractor, train};
 use wayfold_control::Rig;
-use wayfold_geom::{Point, Pose, left_of};
-use wayfold_map::{Mover, Obstacle};
+use wayfold_geom::Pose;
 
 use crate::random::Stream;
-
-const WALL_THICKNESS: f64 = 0.1;
+use layout::Size;
 
 /// A kind of world. Each is sized for the robot, so that there is a way to the goal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -81,51 +80,4 @@ impl World {
         scene.time_limit = if matches!(self, Self::Crowd | Self::Pacer) { open::WALKING_TIME } else { 300.0 };
         scene
     }
-}
-
-#[derive(Clone, Copy)]
-struct Size {
-    width: f64,
-    reach: f64,
-}
-
-/// A world before it is turned and moved. Trips run roughly along +x.
-#[derive(Default)]
-struct Layout {
-    start: Pose,
-    goal: Point,
-    /// Their middle lines.
-    walls: Vec<Vec<[f64; 2]>>,
-    /// Each with its radius.
-    posts: Vec<(Point, f64)>,
-    tracks: Vec<Vec<(f64, Point)>>,
-}
-
-impl Layout {
-    fn placed(self, placement: Pose, rig: &Rig) -> Scene {
-        const WALKER_RADIUS: f64 = 0.25;
-        let place = |point: Point| placement.to_world(point);
-        let mut scene = Scene::new(rig.clone(), placement.then(&self.start), Some(place(self.goal)));
-        let stretches = self.walls.iter().flat_map(|wall| wall.windows(2));
-        scene.obstacles.extend(stretches.map(|ends| slab(place(ends[0].into()), place(ends[1].into()))));
-        scene.obstacles.extend(
-            self.posts.iter().map(|&(center, radius)| Obstacle::Disc { center: place(center), radius }),
-        );
-        for track in self.tracks {
-            let rows = track.into_iter().map(|(time, point)| (time, place(point)));
-            scene.movers.push(Mover::track(rows, WALKER_RADIUS).expect("a drawn track's times rise"));
-        }
-        scene
-    }
-}
-
-fn slab(from: Point, to: Point) -> Obstacle {
-    let along = (to - from).normalize() * WALL_THICKNESS / 2.0;
-    let across = left_of(along);
-    Obstacle::polygon([
-        from - along - across,
-        to + along - across,
-        to + along + across,
-        from - along + across,
-    ])
 }

@@ -4,7 +4,7 @@ use std::f64::consts::PI;
 
 use wayfold_geom::{Edge, Point, Pose, Vector, direction, left_of};
 
-use super::{Layout, Size};
+use super::layout::{Layout, Size};
 use crate::Random;
 
 pub const WALKING_TIME: f64 = 180.0;

@@ -5,7 +5,7 @@ use std::f64::consts::PI;
 use wayfold_control::Rig;
 use wayfold_geom::{Point, Pose};
 
-use super::{Layout, Size, WALL_THICKNESS};
+use super::layout::{Layout, Size, WALL_THICKNESS};
 use crate::Random;
 
 impl Size {

@@ -17,26 +17,17 @@ mod avoid;
 mod follow;
 mod ranges;
 mod seek;
+mod situation;
 mod terms;
 
 use fuzzy_core::Engine;
 pub use ranges::Ranges;
+pub use situation::Situation;
 pub(crate) use terms::evaluate;
 use wayfold_control::{Decision, Dynamics, Reason, Twist};
 
 /// A behaviour with less weight than this is not evaluated.
 pub const K: f64 = 0.01;
-
-/// All that the behaviours are told.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Situation {
-    /// What is round the body.
-    pub ranges: Ranges,
-    /// Of the goal. The chair slows within about twice the distance that it needs to stop.
-    pub distance: f64,
-    /// Of the goal or a sub-goal, from -π to π and positive to the left.
-    pub bearing: f64,
-}
 
 /// How much say each behaviour has.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -25,7 +25,7 @@ impl Echo {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Afterimage {
+pub(super) struct EchoMemory {
     /// As the body saw them from `pose`.
     echoes: [Option<Echo>; DIRECTIONS],
     pose: Pose,
@@ -33,7 +33,7 @@ pub(super) struct Afterimage {
     sensors: PerSensor<(Silence, [bool; 2])>,
 }
 
-impl Afterimage {
+impl EchoMemory {
     pub fn new(rig: &Rig) -> Self {
         let sensors = rig.sensors().iter().map(|_| Default::default()).collect();
         Self { echoes: [None; DIRECTIONS], pose: Pose::default(), sensors }

@@ -1,12 +1,13 @@
-//! Giving people a berth. A metre near someone costs the path what the speed limit there costs in time.
+//! The costmap's layer for people, which makes paths give them a wide berth. A metre near someone costs as much more as
+//! the speed limit there makes it take longer.
 
 use wayfold_geom::{Bounds, Edge, Point, Vector};
 
-use super::Braking;
+use crate::braking::Braking;
 
 /// Someone whom paths go round.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Berth {
+pub(crate) struct Berth {
     /// What they are on now, and how that moves.
     pub stretch: Edge,
     pub velocity: Vector,
@@ -32,13 +33,13 @@ impl Berths {
     /// In seconds: how far ahead a mover is taken to keep its velocity.
     const FORESEEN: f64 = 6.0;
 
-    pub(super) fn begin(&mut self, robot: Point, braking: Braking, cruise_speed: f64) {
+    pub fn begin(&mut self, robot: Point, braking: Braking, cruise_speed: f64) {
         self.all.clear();
         (self.robot, self.braking, self.cruise_speed) = (robot, braking, cruise_speed);
         self.widest = braking.gap_for(cruise_speed).min(Self::WIDEST);
     }
 
-    pub(super) fn add(&mut self, berth: Berth) {
+    pub fn add(&mut self, berth: Berth) {
         self.all.push(berth);
     }
 

@@ -6,8 +6,8 @@ use grid_planner::LiveField;
 use wayfold_control::{HitchAngles, Rig, Robot, Twist};
 use wayfold_geom::{Bounds, Edge, Point, Pose};
 
+use super::points::{Points, clearance};
 use super::trajectory::{Gear, Knot};
-use super::vicinity::{Points, clearance};
 use crate::context::Context;
 use crate::costmap::OneWay;
 use crate::perception::{Perception, StartLane};
@@ -20,7 +20,7 @@ const SPARE: [f64; 2] = [0.004, 0.03];
 const FOLDED: f64 = 0.85;
 
 #[derive(Clone, Debug)]
-pub(super) struct Space {
+pub(super) struct CollisionChecker {
     robot: Robot,
     is_coarse: bool,
     /// The least clearance of the body, and that beyond which more is no better.
@@ -39,7 +39,7 @@ pub(super) struct Space {
     pub work: usize,
 }
 
-impl Space {
+impl CollisionChecker {
     /// All that is known within a distance. With `only_seen`, the edge of the unseen counts as a surface.
     pub fn new(
         context: &Context<'_>,
@@ -57,17 +57,17 @@ impl Space {
         if only_seen {
             surfaces.append(&mut unseen);
         }
-        let (axes, room) = (context.pose.axes(), scale.passing);
+        let (axes, room) = (context.pose.axes(), scale.inscribed);
         let is_beside = |point: &Point| !rig.is_coarse() && body.clearance(axes.to_body(*point), room) < room;
         let beside = unseen.iter().copied().filter(is_beside).collect();
         Self {
             robot: rig.robot().clone(),
             is_coarse: rig.is_coarse(),
             needed: rig.margin() + SPARE[usize::from(context.limits.car.is_some())],
-            roomy: (scale.comfort - scale.turning).max(rig.margin() + 2.0 * scale.cell),
+            roomy: (scale.inflation - scale.circumscribed).max(rig.margin() + 2.0 * scale.cell),
             work: 10 * (surfaces.len() + unseen.len()),
-            surfaces: Points::new(surfaces, scale.passing),
-            unseen: [unseen, beside].map(|points| Points::new(points, scale.passing)),
+            surfaces: Points::new(surfaces, scale.inscribed),
+            unseen: [unseen, beside].map(|points| Points::new(points, scale.inscribed)),
             near: Default::default(),
             one_way: costmap.one_way.clone(),
             start_lane: perception.start_lane,
