@@ -39,7 +39,7 @@ impl Navigator {
         self.pilot.route()
     }
 
-    /// Changes the map, with its keep-outs and speed zones, at any time. What has been sensed is kept.
+    /// Changes the map, with its keep-outs and zones, at any time. What has been sensed is kept.
     pub fn set_map(&mut self, map: Option<Arc<LiveField>>) {
         self.pilot.set_map(map);
     }
@@ -56,6 +56,7 @@ impl Navigator {
     }
 
     /// The occupancy grid that it has made.
+    #[doc(alias = "occupancy_grid", alias = "costmap")]
     pub fn memory(&self) -> &OccupancyGrid {
         self.pilot.occupancy()
     }

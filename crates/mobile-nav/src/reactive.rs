@@ -15,7 +15,7 @@ use crate::steering::{Choice, Steering};
 const TRAPPED_AFTER: f64 = 2.5;
 const STALLED_AFTER: f64 = 0.6;
 
-/// With no memory, what lies between sonars is found only by going slowly. It is a share of the top speed.
+/// The share of the top speed on sonars. With no occupancy grid, only a slow robot finds what lies between their cones.
 const SONAR_PACE: f64 = 0.15;
 
 /// Seeks a goal with no memory. It needs neither std nor an allocator.
@@ -180,7 +180,8 @@ impl Echoes<'_> {
         Some((decision, choice))
     }
 
-    /// The guard holds the robot. Moving straight away from the nearest surface frees its corners.
+    /// For a robot that the guard has stopped: moves straight away from the nearest surface, which gives its corners
+    /// room.
     fn edge_away(&self) -> Decision {
         let (body, mut nearest) = (&self.rig.robot().footprint, (f64::MAX, Vector::zeros()));
         self.each(|point| {

@@ -51,7 +51,7 @@ impl Choice {
 }
 
 impl<'a> Steering<'a> {
-    /// For a target as the body sees it.
+    /// For a target in the body's frame.
     pub fn new(rig: &'a Rig, target: Point) -> Self {
         let body = &rig.robot().footprint;
         let half_width = body.bounds().max.y.max(-body.bounds().min.y) + rig.margin();
@@ -60,7 +60,7 @@ impl<'a> Steering<'a> {
         Self { rig, target, bearing, half_width, berth, sight, forbidden: [None; SECTORS] }
     }
 
-    /// Takes in a point of a surface, as the body sees it.
+    /// Takes in a point of a surface, in the body's frame.
     pub fn avoid(&mut self, point: Point) {
         let distance = point.coords.norm();
         if distance >= self.sight {

@@ -42,7 +42,7 @@ impl Twist {
         if self.speed.abs() > speed { self.scaled(speed / self.speed.abs()) } else { self }
     }
 
-    /// The move along an arc that it makes in this time, as the body sees it. See [`Pose::then`].
+    /// The move along an arc that it makes in this time, in the body's frame. See [`Pose::then`].
     pub fn arc(self, duration: f64) -> Pose {
         let half_turn = self.turn_rate * duration / 2.0;
         let along = direction(half_turn);

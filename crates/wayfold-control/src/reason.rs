@@ -2,7 +2,7 @@
 
 use core::fmt;
 
-/// Under an alias, serde does not try to borrow it from its input.
+/// Serde would try to borrow a `&'static str` from its input. It does not look through a type alias.
 type Name = &'static str;
 
 /// What a controller meant to do in one period.
@@ -44,7 +44,7 @@ pub enum Reason {
     Released,
     /// No direction is open just now.
     Blocked,
-    /// It could go on only where its sensor does not look, and never has.
+    /// It could go on only into space that no sensor covers or has ever covered.
     Blind,
     /// It is at the goal, and at rest.
     Arrived,
@@ -108,7 +108,7 @@ pub enum Notice {
     /// The wheels follow commands with this time constant, which is more than was declared. The guard now uses it.
     #[error("the wheels answer more slowly than declared; using a `lag` of {0:.2} s")]
     SlowWheels(f64),
-    /// The measured velocity has nothing to do with the commands, as when a recording is played.
+    /// The measured velocity does not follow the commands, as when a recording is played back.
     #[error(
         "the wheels do not answer the commands; deciding from the measured velocity and the declared model"
     )]

@@ -180,14 +180,13 @@ impl Rig {
         self.sensors.iter().map(Sensor::noise).fold(0.0, f64::max)
     }
 
-    /// A gap that is sensed to be smaller than this may be none at all.
+    /// A measured gap that is smaller than this may be only noise.
     #[inline]
     pub(crate) fn blur(&self) -> f64 {
         1.5 * self.noise()
     }
 
-    /// A turn rate for following a direction that moves too. Closing on that at the very limit would overshoot and
-    /// chatter.
+    /// A turn rate for tracking a direction that changes. Turning at the limit would overshoot and oscillate.
     pub fn steady_turn_rate(&self, angle: f64) -> f64 {
         /// Per second: small errors die away at this rate.
         const GAIN: f64 = 4.0;

@@ -5,15 +5,15 @@ use crate::context::Context;
 /// In metres a second: a brisk walk.
 pub(crate) const WALKING_SPEED: f64 = 1.4;
 
-/// The scans that the tracker takes to know that someone has set off. It takes about twice as many, but a person needs
-/// a stride to get up to speed. In clutter it takes more.
+/// The scans that are allowed for noticing that someone has set off. The tracker needs about twice as many, but a person
+/// also needs a stride to get up to speed. More are allowed in clutter.
 const NOTICING: f64 = 2.0;
 
 /// A stop that the limit counts on: a little gentler than the guard's.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Braking {
     pub accel: f64,
-    /// How much later a stop ends than one that began at once, and the same for slowing once someone has set off.
+    /// In seconds: the delay before braking takes effect; and the same from the moment when someone sets off.
     pub reaction: f64,
     alarm: f64,
 }
@@ -34,7 +34,7 @@ impl Braking {
         speed * (self.reaction + speed / (2.0 * self.accel))
     }
 
-    /// From which the robot is at rest before someone who stands has walked across this gap.
+    /// The speed from which the robot stops before someone who is standing can walk across this gap.
     pub fn speed_at(&self, gap: f64) -> f64 {
         self.accel * (gap / WALKING_SPEED - self.alarm)
     }

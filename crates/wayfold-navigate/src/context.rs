@@ -16,7 +16,7 @@ pub(crate) struct Context<'a> {
     pub manner: Manner,
     /// Where the robot is.
     pub pose: Pose,
-    /// Where the commands already sent will take it, and the latest of them.
+    /// The pose that the commands already sent will lead to, and the latest of those commands.
     pub soon: Pose,
     pub motion: Motion,
     /// The trailers' angles at `soon`.
@@ -26,7 +26,7 @@ pub(crate) struct Context<'a> {
     pub goal: Goal,
     /// By the pilot's clock, which starts at 0 and never runs backwards.
     pub time: f64,
-    /// The most that the sensors allow on open ground, and the speed limit of the step before.
+    /// The top speed that the sensors allow on open ground, and the speed limit of the previous step.
     pub cruise_speed: f64,
     pub top_speed: f64,
 }

@@ -3,7 +3,7 @@
 use wayfold_control::{Decision, Motion, Reason, Rig, Tracked, Twist};
 use wayfold_geom::{Point, Pose, heading};
 
-/// The robot's surroundings in one period. Points are as the body sees them now.
+/// The robot's surroundings in one period. Points are in the body's frame.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Nearby<'a> {

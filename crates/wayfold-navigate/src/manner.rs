@@ -25,7 +25,7 @@ impl Manner {
         self.ease() * limits.max_accel
     }
 
-    /// Holds the change of speed, and the sideways pull in a turn, to what suits it.
+    /// Limits the change of speed and the lateral acceleration to what suits this manner.
     pub(crate) fn smooth(self, limits: &Dynamics, now: Twist, mut wanted: Decision) -> Decision {
         /// Braking may be this much harder than was planned, so as to make up for a late start.
         const CATCHING_UP: f64 = 1.4;

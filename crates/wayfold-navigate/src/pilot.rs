@@ -23,7 +23,7 @@ pub struct Pilot {
     perception: Perception,
     behaviour: Behaviour,
     limiter: SpeedLimiter,
-    /// The sum of the steps' times, and until when by that it stands after a touch.
+    /// The pilot's clock, which sums the steps' times; and the time until which it stays at rest after a touch.
     time: f64,
     held_until: f64,
     /// As it was given.
@@ -171,7 +171,7 @@ impl Pilot {
 
     fn drive(&mut self, goal: Goal, steer: impl FnOnce(&Guidance<'_>) -> Decision) -> Decision {
         let Self { guard, perception, behaviour, limiter, .. } = self;
-        // A goal that is carried along, as in following someone, keeps the present path until a new one is found.
+        // A goal that moves only a little, as when following someone, keeps the present path until a new one is found.
         let angle = |goal: Goal| goal.heading.map_or(0.0, |heading| heading.angle);
         let far =
             if goal.heading.is_some() { goal.tolerance / 2.0 } else { perception.costmap.scale.inscribed };
@@ -199,7 +199,7 @@ fn context<'a>(
     /// In metres or radians a second: what noise leaves of the filtered velocity.
     const STILL: f64 = 0.015;
     let ((soon, motion), velocity, pose) = (guard.foresee(), guard.velocity(), perception.pose);
-    // A little less, so that the guard need not hold it.
+    // It cruises a little below the guard's limit, so that the guard does not have to act.
     let sight = guard.speed_within_sight(1.0);
     let cruise_speed = if sight < guard.dynamics().max_speed { 0.98 * sight } else { sight };
     Context {

@@ -51,7 +51,7 @@ impl Wheelchair {
         self.pilot.route()
     }
 
-    /// Changes the map, with its keep-outs and speed zones, at any time. What has been sensed is kept.
+    /// Changes the map, with its keep-outs and zones, at any time. What has been sensed is kept.
     pub fn set_map(&mut self, map: Option<Arc<LiveField>>) {
         self.pilot.set_map(map);
     }
@@ -68,6 +68,7 @@ impl Wheelchair {
     }
 
     /// The occupancy grid that it has made.
+    #[doc(alias = "occupancy_grid", alias = "costmap")]
     pub fn memory(&self) -> &OccupancyGrid {
         self.pilot.occupancy()
     }
@@ -98,7 +99,7 @@ impl Controller for Wheelchair {
         let mut is_trapped = false;
         let decision = self.pilot.step(observation, |guidance| {
             let (blend, is_overruled) = blend(guidance);
-            // The flag asks for a new plan, and is lowered at once. The network never sees it, so avoiding stays on.
+            // The paper's trap flag only asks for a new plan here. The network never sees it, so avoiding stays on.
             is_trapped = self.trap.rises(guidance.distance);
             if blend.weights == Weights::SEEK && !is_trapped {
                 self.trap.rearm();
@@ -116,11 +117,12 @@ impl Controller for Wheelchair {
     }
 }
 
-/// Also whether the network was overruled.
+/// The blend for a sub-goal, and whether the network was overruled.
 fn blend(guidance: &Guidance<'_>) -> (Blend, bool) {
     let (rig, soon, bearing) =
         (guidance.nearby.rig, guidance.nearby.soon.axes(), heading(guidance.subgoal.coords));
-    // The rules are made for a walking pace. A quicker chair keeps their distances, and the pilot's speed limit its stop.
+    // The rules are made for a walking pace, so a quicker chair uses the same distances. The pilot's speed limit makes
+    // sure that it can stop.
     let mut ranges = Ranges::clear_at(rig, WALKING_PACE);
     // What lies beyond the sub-goal is not in the way.
     let within = guidance.subgoal.coords.norm() + rig.robot().footprint.reach();

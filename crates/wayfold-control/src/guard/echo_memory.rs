@@ -1,4 +1,5 @@
-//! The memory of a guard that is used alone: the nearest echo in each direction, kept until its sensor sees past it.
+//! The memory of a guard that runs without a pilot: the nearest echo in each direction, kept until its sensor sees past
+//! it.
 
 use core::f64::consts::{PI, TAU};
 

@@ -130,7 +130,7 @@ impl Guard {
         Dynamics { period, ..self.wheels.model }
     }
 
-    /// The nearest echo in each direction, as the body sees them now.
+    /// The nearest echo in each direction, in the body's frame.
     pub fn echoes(&self) -> impl Iterator<Item = Point> {
         self.echo_memory.points(self.pose)
     }
@@ -156,8 +156,8 @@ impl Guard {
         Decision { guarded: if is_blind { Guarded::Stopped } else { decision.guarded }, ..decision }
     }
 
-    /// Makes a decision safe, for a caller with a memory. That must give all that is within the
-    /// [`horizon`](Self::horizon), and it answers for the directions that no sensor looks in.
+    /// Makes a decision safe, for a caller that keeps its own occupancy grid. The caller must give everything within the
+    /// [`horizon`](Self::horizon), and is responsible for the directions that no sensor covers.
     pub fn check_among(&mut self, wanted: Decision, around: &Surroundings<'_>) -> Decision {
         let (limits, now) = (self.step_dynamics(), self.wheels.commanded());
         let (motion, guarded, reason);
@@ -188,8 +188,8 @@ impl Guard {
             + self.rig.margin()
     }
 
-    /// Where the commands already sent will take the body, as it sees that now, and the latest of them. A controller
-    /// that steers from there need not know of delay or lag.
+    /// The pose that the commands already sent will lead to, in the body's frame, and the latest of those commands. A
+    /// controller that steers from that pose can ignore delay and lag.
     pub fn foresee(&self) -> (Pose, Motion) {
         let limits = self.dynamics();
         let (pose, twist) =
@@ -204,7 +204,7 @@ impl Guard {
     /// The most speed, forwards or with a `gear` of -1 backwards, from which the robot can stop for what no sensor has
     /// shown yet: something just out of range, or of the rig's least width and between two beams.
     pub fn speed_within_sight(&self, gear: f64) -> f64 {
-        /// Beams that are too far apart for the body slow it to this, and do not hold it.
+        /// In metres a second: widely spaced beams never slow the robot below this.
         const LEAST: f64 = 0.1;
         let (rig, limits) = (&self.rig, self.dynamics());
         let is_camera =

@@ -8,7 +8,8 @@ use crate::{Dynamics, HitchAngles, Motion, Rig, Twist};
 /// Poses are checked in groups, so that one box rules out most points for all of a group.
 const GROUP: usize = 16;
 
-/// Points within this of the margin may be passed as near as the nearest point already is.
+/// In metres. A body that is already inside the margin may pass points that are within this of the margin, as long as it
+/// comes no nearer to them than its present clearance.
 const ALONGSIDE: f64 = 0.1;
 
 /// In metres a second: a body that is slower than this harms nobody. Lagging wheels take long over the last of a stop.
@@ -35,7 +36,8 @@ impl Braking {
         if self == Self::OnArc { Self::Straight } else { Self::OnArc }
     }
 
-    /// What wheels that now do `actual` do in each period, under some commands and then this braking, until they stand.
+    /// The wheels' velocity in each period, from `actual` now, through the `commands` and then this braking, until they
+    /// stop.
     pub fn then_stop(
         self,
         limits: &Dynamics,
@@ -165,13 +167,13 @@ impl<'a> Hazards<'a> {
     fn needed_from(&self, point: Point) -> f64 {
         let (body, margin) = (self.body, self.margin);
         match (self.nearest < margin).then(|| body.clearance(self.start.to_body(point), margin + ALONGSIDE)) {
-            // One echo that reads short must not let the body edge up to the others.
+            // One echo that noise has shortened must not let the body creep nearer to the others.
             Some(gap) if gap < margin + ALONGSIDE => self.nearest.max(gap.min(self.rig.blur())),
             _ => margin,
         }
     }
 
-    /// From all the places where a mover may be after this time.
+    /// The room from every place that a mover can have reached after this time.
     fn room_from(&self, mover: &Tracked, pose: &Axes, time: f64) -> f64 {
         let (body, least) = (self.body, mover.radius + self.margin + Tracked::ELBOW_ROOM);
         let room = |place: Point, needed: f64| body.clearance(place, needed) - needed;
@@ -180,7 +182,7 @@ impl<'a> Hazards<'a> {
         }
         let run = mover.velocity.try_normalize(1e-9).unwrap_or_default() * mover.top_speed * time;
         let [from, to] = [-run, run].map(|run| pose.to_body(mover.center + run));
-        // The line grows a little each period, so it meets the body first with an end or at a corner.
+        // The line of those places grows a little each period, so it first touches the body with an end or at a corner.
         let places =
             body.corners().iter().map(|&corner| Edge::new(from, to).nearest(corner)).chain([from, to]);
         places.map(|place| room(place, least)).fold(0.0, f64::min)

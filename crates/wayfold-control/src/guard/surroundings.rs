@@ -2,12 +2,12 @@
 
 use wayfold_geom::{Point, Vector};
 
-/// All that the body must keep off, as it sees that now.
+/// Everything that the body must keep clear of, in the body's frame.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Surroundings<'a> {
     /// The latest echoes and the surfaces that were sensed before. The body keeps its margin from them.
     pub surfaces: &'a [Point],
-    /// The edge of space that has never been seen, which the body stays out of.
+    /// Points on the edge of the space that has never been seen. The body stays out of that space.
     pub unseen: &'a [Point],
     /// The robot must be at rest before any of these can reach it.
     pub movers: &'a [Tracked],

@@ -125,9 +125,9 @@ impl Wheels {
         }));
     }
 
-    /// What has been found out and not yet told.
+    /// A finding that has not been reported yet.
     pub fn take_notice(&mut self) -> Option<Notice> {
-        // The first guesses are used at once, but are too rough to tell.
+        // The first estimates are used at once, but are too rough to report.
         let (lag, is_settled) =
             (self.model.lags[0], self.fits[0].evidence > 1.5 && self.unexplained_for == 0.0);
         if self.unexplained_for >= 1.0 && !core::mem::replace(&mut self.told.1, true) {
@@ -154,8 +154,8 @@ impl Wheels {
         self.velocity.unwrap_or_default()
     }
 
-    /// The velocity to reckon a stop from, when the command is in this direction. Noise must not let the robot edge on,
-    /// so the speed is the most that it may well be.
+    /// The velocity that a stop is predicted from, for a command in this direction. It is one standard deviation faster
+    /// than the estimate, so that noise cannot let the robot creep on.
     pub fn velocity_towards(&self, command: Twist) -> Twist {
         let velocity = self.velocity();
         let doubt = libm::sqrt(self.speed_variance).min(0.1) * f64::from(command.speed != 0.0);

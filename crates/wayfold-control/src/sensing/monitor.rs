@@ -25,9 +25,9 @@ const INTRUDER: f64 = 0.08;
 /// A post's edges flicker, so this angle beside one is masked too.
 const MASK_PADDING: f64 = 0.5f64.to_radians();
 
-/// A beam that has not hit the robot in so many scans in a row is no longer masked. It was someone who stood close.
+/// A beam is unmasked once it has not hit the robot in this many scans in a row. What it hit was someone standing close.
 const WINDOW: u64 = 10;
-/// Masts take less of the view than this. A wider find must last for three windows before the robot drives.
+/// Masts hide less of the view than this. A wider mask must persist for three windows before the robot drives.
 const MASTS: f64 = 45f64.to_radians();
 
 /// Keeps watch on a rig's sensors, and turns their scans into [`View`]s. It needs no allocator.
@@ -143,7 +143,7 @@ impl Monitor {
             return Err(Fault::Clock);
         }
         let elapsed = self.time.replace(time).map(|before| time - before);
-        // By a clock that has stopped, no scan would age and no braking would take effect.
+        // If the clock stood still, no scan would become stale and no braking would take effect.
         let is_repeat = elapsed.is_some_and(|elapsed| (0.0..period / 50.0).contains(&elapsed));
         self.repeats = if is_repeat { self.repeats.saturating_add(1) } else { 0 };
         match elapsed {

@@ -21,7 +21,7 @@ pub enum Beam {
     Unknown,
 }
 
-/// What a scan says of a place, from the least proof that it is empty to the most.
+/// What a scan says of a place, in order from the weakest evidence that it is empty to the strongest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Probe {
     /// No usable beam points there.
@@ -129,7 +129,8 @@ impl Rays {
     #[inline]
     pub fn locate(&self, point: Point) -> Option<(f64, f64)> {
         let (mut block, last) = (self.frames.len() / 2, (self.count - 1) as f64);
-        // Which beam it is depends on the pose, and the pose on the beam. That settles at once but for what is very near.
+        // The beam depends on the pose, and the pose on the beam's time. One iteration is enough, except for very near
+        // points.
         for _ in 0..4 {
             let offset = self.frames[block].to_body(point).coords;
             let angle = rough_heading(offset) * self.increment.signum();

@@ -1,4 +1,4 @@
-//! Believing a sensor that hears nothing. Echoes get missed, so silence must last before it counts.
+//! When a missing echo means free space. Sensors miss some echoes, so several readings in a row must have none.
 
 use super::{Beam, MAX_SONARS};
 

@@ -28,7 +28,7 @@ pub struct View<'a> {
     /// With their poses about the body.
     trailers: ArrayVec<(&'a Footprint, Axes), MAX_TRAILERS>,
     mask: &'a Mask,
-    /// No range from a beam that starts on the body can end inside it if it is longer than this.
+    /// A range longer than this cannot end inside the body.
     across: f64,
     cloud: Option<[Beam; CAMERA_BEAMS]>,
 }

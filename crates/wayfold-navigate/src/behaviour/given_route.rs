@@ -20,7 +20,7 @@ pub(super) struct GivenRoute {
     map_origin: Pose,
     /// Whether the robot is on it. Until then it drives to the nearest of its poses.
     is_joined: bool,
-    /// When it was last checked against what is sensed, and how many steps were then left after the first blocked one.
+    /// The time of the last collision check, and the number of steps that follow the first blocked one.
     checked: (f64, Option<usize>),
 }
 

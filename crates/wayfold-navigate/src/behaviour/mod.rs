@@ -24,7 +24,7 @@ pub(crate) use state::Stages;
 use state::{INSPECTED_FROM, State, can_look};
 pub(crate) use steering::nearby;
 
-/// In seconds: after this long beside unseen space without getting on, the robot says that this is why.
+/// In seconds: after this long beside unseen space with no progress, the reason becomes `Blind`.
 const BLIND_AFTER: f64 = 10.0;
 
 #[derive(Clone, Debug, Default)]
@@ -263,7 +263,7 @@ impl Behaviour {
         }
     }
 
-    /// The changes of state that are no failure.
+    /// Makes the changes of state that do not follow from a failure.
     fn advance(&mut self, context: &Context<'_>, perception: &Perception, path: &LocalPath, is_final: bool) {
         let (costmap, scale, here) = (&perception.costmap, &perception.costmap.scale, context.soon.position);
         let is_over = match &self.state {
@@ -322,7 +322,7 @@ fn stand(context: &Context<'_>, reason: Reason) -> Decision {
     Decision::new(Twist { steer: context.motion.twist.steer, ..Twist::STOP }, reason)
 }
 
-/// Whether driving on a little would leave no room to turn, for what has not been seen.
+/// Whether driving on a little would bring the body too near to unseen space to turn.
 fn is_nearing_unseen(context: &Context<'_>, perception: &Perception) -> bool {
     let (body, costmap, speed) =
         (&context.rig.robot().footprint, &perception.costmap, context.motion.twist.speed);

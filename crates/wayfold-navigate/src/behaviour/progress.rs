@@ -6,17 +6,18 @@ use wayfold_geom::{Pose, wrap};
 
 use crate::context::Context;
 
-/// In seconds: standing for this long is no progress, nor is fidgeting on one spot for this long, nor waiting for movers.
+/// In seconds: the check fails after standing still for this long, after moving about on one spot, and after waiting for
+/// movers.
 const STANDING: f64 = 0.7;
 const FIDGETING: f64 = 4.0;
 const WAITING: f64 = 8.0;
-/// In metres: less of a move than this is standing.
+/// In metres: a smaller move than this counts as standing still.
 const STIR: f64 = 0.02;
 
 /// Why the robot is not getting to its goal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Failure {
-    /// It has a plan, but does not get on.
+    /// It has a plan, but makes no progress.
     NoProgress,
     /// The body has no trajectory along the path.
     NoRoom,
@@ -28,16 +29,16 @@ pub(super) enum Failure {
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct ProgressCheck {
-    /// Where the body last moved at all, and last moved on; and how long it has tried since each.
+    /// The pose at which the body last moved at all, and that at which it last made progress; each with the time since.
     moved: (Pose, f64),
     moved_on: (Pose, f64),
-    /// How long it has been among movers, and how long it has been in all, since it moved on.
+    /// Since it last made progress: how long movers have held it, and the whole time.
     waited: f64,
     pub stayed: f64,
 }
 
 impl ProgressCheck {
-    /// The time so far is not held against the robot.
+    /// Starts the timers again.
     pub fn restart(&mut self) {
         (self.moved.1, self.moved_on.1, self.waited) = (0.0, 0.0, 0.0);
     }

@@ -122,8 +122,8 @@ impl Recoveries {
         State::Unreachable
     }
 
-    /// The next for a failure at a place. None if there has been no path after all were tried: the one reason to give up.
-    /// The other lists begin again, and each does once the robot fails `elsewhere` than this far off.
+    /// The next recovery for a failure at a place. A list starts again if the last such failure was farther off than
+    /// `elsewhere`. It also starts again at its end, except that for `NoPath`: then this is none, and the robot gives up.
     fn next(&mut self, failure: Failure, place: Point, elsewhere: f64) -> Option<Recovery> {
         let (list, (next, last)) = (failure.recoveries(), &mut self.next[failure as usize]);
         let has_moved_on = last.replace(place).is_some_and(|last| (last - place).norm() > elsewhere);

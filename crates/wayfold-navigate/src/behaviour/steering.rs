@@ -43,7 +43,7 @@ pub(super) fn follow_path(
         let is_in_lane = |point: &Point| point.x > 0.0 && point.y.abs() < scale.inscribed;
         let unseen = perception.near.unseen.iter().map(|&point| lane.to_body(point)).filter(is_in_lane);
         if let Some(seen) = unseen.map(|point| point.x).reduce(f64::min) {
-            // It must stay where it can still turn, or it could never see more.
+            // It stops while it still has room to turn, since turning is how sonars see more.
             speed = speed.min(limits.stopping_speed(seen - scale.circumscribed - scale.cell));
             bearing += weave::offset(limits, context.time);
         }

@@ -21,7 +21,8 @@ use zones::{keeping_one_way, zone_speed};
 /// In metres a second: the speed at which the robot may meet someone who steps into it.
 const MEETING_SPEED: f64 = 0.3;
 
-/// In metres: someone may walk into this much of the front of a body that comes out past a corner. They would see more.
+/// In metres: someone may walk into this much of the front of a body that comes out past a corner. If more of it sticks
+/// out, they will have seen it.
 const EXPOSED: f64 = 0.9;
 /// In metres: the robot does not move while someone who has walked up to it is this near.
 const TOUCHING: f64 = 0.1;
@@ -223,10 +224,12 @@ impl SpeedLimiter {
                 }
                 let gap = body.clearance(point, reach) - radius.unwrap_or(0.0);
                 let least = if stopped.is_some() && number == 0 && gap < TOUCHING { 0.0 } else { least };
-                // For someone in sight it stops, if there is room for that. At a corner there may well be nobody.
+                // For someone in sight the robot must be able to stop. At a corner, where there is usually nobody, it
+                // need only slow to the meeting speed.
                 let there =
                     (braking.speed_at(gap) + if radius.is_some() { 0.0 } else { MEETING_SPEED }).max(least);
-                // That speed is for a stop that ends at this pose, and so it holds from before it.
+                // That speed is for a stop that ends at this pose, so it applies from one stopping distance before the
+                // pose.
                 let run = (number as f64 * Course::SPACING - braking.distance(there) - lead).max(0.0);
                 if there < speeds[1] && gap < widest {
                     speeds = [0, 1]

@@ -1,4 +1,4 @@
-//! Shots, or analytic expansions: whole ways from a pose to the end, which spare a search most of its work.
+//! Analytic expansions, or shots: direct ways from a pose to the target, which save Hybrid A* most of its work.
 
 use std::f64::consts::FRAC_PI_2;
 
@@ -12,7 +12,7 @@ use crate::plan::{onward, slide};
 /// The most that one step of a shot turns, in radians.
 const STEP_TURN: f64 = 0.13;
 
-/// What a robot can do, as far as shots care.
+/// The robot's limits that analytic expansions need.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Shooter {
     pub car: Option<Car>,
@@ -27,8 +27,8 @@ pub(super) struct Shooter {
 }
 
 impl Shooter {
-    /// Ways to a goal in one `gear`, the best first. Each is a few arcs, as a signed length and a turn. A car's errors
-    /// outlast a short run-in, so it takes one only if it `is_cramped`.
+    /// Ways to a goal in one `gear`, the best first. Each is a few arcs, as a signed length and a turn. A short run-in is
+    /// not enough for a car to correct its errors, so it takes one only if it `is_cramped`.
     pub fn ways_to(
         &self,
         from: Pose,

@@ -1,4 +1,4 @@
-//! Where the true body fits, for a search over poses.
+//! The collision checker of the Hybrid A*: where the true bodies fit.
 
 use std::sync::Arc;
 
@@ -29,18 +29,18 @@ pub(super) struct CollisionChecker {
     surfaces: Points,
     /// The edge of the unseen: all of it, and what lies right beside the body at the start.
     unseen: [Points; 2],
-    /// Those round the pose that was last [focused](Self::focus) on, as the body saw them.
+    /// The points near the pose that was last [focused](Self::focus) on, in the body's frame there.
     near: [Vec<Point>; 3],
     /// While the body is in a keep-out: the map, and where its origin is. Its walls are then not among the surfaces.
     keepouts: Option<(Arc<LiveField>, Pose)>,
     one_way: OneWay,
     start_lane: Option<StartLane>,
-    /// The points that have been compared with the body, about.
+    /// Roughly how many points have been compared with the body. The search's budget is counted in these.
     pub work: usize,
 }
 
 impl CollisionChecker {
-    /// All that is known within a distance. With `only_seen`, the edge of the unseen counts as a surface.
+    /// A snapshot of all that is known in an area. With `only_seen`, the edge of the unseen counts as a surface.
     pub fn new(
         context: &Context<'_>,
         perception: &Perception,

@@ -27,7 +27,7 @@ pub(crate) fn follow(trajectory: &Trajectory, context: &Context<'_>, open: f64) 
     let (gear, reach) = (first.step.speed.signum(), context.rig.robot().footprint.reach());
     let speed = gear * most_speed(trajectory, context, left, open).min(context.top_speed);
     let reference = first.pose.then(&first.step.arc(-left / first.length()));
-    // The curvature takes time to change, so it begins to half a step early.
+    // The curvature takes time to change, so the change begins half a step early.
     let early =
         ((0.5 * first.length() + pace * limits.period / 2.0 - left) / first.length()).clamp(-0.5, 1.0);
     let other = if early < 0.0 {
@@ -44,7 +44,8 @@ pub(crate) fn follow(trajectory: &Trajectory, context: &Context<'_>, open: f64) 
     };
     let steer = steer_for(&car, curvature).clamp(-car.max_steer, car.max_steer);
     let behind = ((steer - motion.twist.steer).abs() - car.steer_rate * limits.period) / ALIGNED;
-    // Each metre is driven as slowly as the wheels, where they are now, allow for the load.
+    // The speed keeps the lateral acceleration within its limit, at the wheels' present angle as well as the commanded
+    // one.
     let sideways =
         (car.max_lateral_accel * car.wheelbase / libm::tan(steer.abs().max(motion.twist.steer.abs()))).sqrt();
     Twist::steered(speed * (2.0 - behind).clamp(0.0, 1.0), steer).at_most(0.97 * sideways)
@@ -59,7 +60,7 @@ fn correction(off: Pose, settling: f64, gear: f64) -> f64 {
     -off.position.y / (settling * settling) - 2.0 * off.heading / settling * gear
 }
 
-/// The most that lets the robot keep to every bend, narrow and stop ahead.
+/// The top speed from which the robot can slow for every bend, narrow place and stop ahead.
 fn most_speed(trajectory: &Trajectory, context: &Context<'_>, left: f64, open: f64) -> f64 {
     let (limits, braking) = (context.limits, braking(context));
     let lost = braking * (limits.period + 0.5 * limits.ramp());

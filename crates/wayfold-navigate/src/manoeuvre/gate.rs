@@ -1,4 +1,4 @@
-//! Lining a car up for a doorway. A search over steps seldom hits on the one line that leads through.
+//! Lining a car up for a doorway. Hybrid A*'s fixed steps seldom find the one line that leads through.
 
 use wayfold_control::Goal;
 use wayfold_geom::{Bounds, Footprint, Point, Pose, heading};

@@ -1,5 +1,5 @@
-//! Planning for the true body, and keeping that plan true to what is sensed while it is driven. A car is always driven
-//! so. A robot that can turn on the spot is in tight places, at a goal with a heading, and in recoveries.
+//! Trajectories for the true body: planning them, and replanning as new obstacles are sensed. Cars and trains always
+//! follow one. Other robots do in tight places, at a goal with a heading, and in recoveries.
 
 mod analytic;
 mod collision;
@@ -54,7 +54,7 @@ pub(crate) enum Status {
 #[derive(Clone, Debug)]
 pub(crate) struct Manoeuvre {
     pub trajectory: Trajectory,
-    /// For what follows the trajectory's end.
+    /// The search that will extend the trajectory, if one is under way.
     search: Option<Box<Search>>,
     checked_at: f64,
     /// If it ends at the goal: where the map's origin was when it was last placed.
@@ -91,14 +91,15 @@ fn reach(context: &Context<'_>, costmap: &Costmap) -> f64 {
         + if context.always_manoeuvres() { stopping } else { 0.0 }
 }
 
-/// In comfort, after a search of a few periods.
+/// The distance to a gentle stop that begins after a search of a few periods.
 fn stopping_distance(context: &Context<'_>) -> f64 {
     let speed = context.motion.twist.speed.abs();
     speed * speed / (2.0 * follower::braking(context)) + 0.4 * speed
 }
 
 impl Manoeuvre {
-    /// It goes on as the robot does for as far as that needs to stop and there is room, and searches from there.
+    /// The trajectory first continues the robot's present arc for its stopping distance, as far as there is room. The
+    /// search starts from there.
     pub fn begin(context: &Context<'_>, perception: &Perception, purpose: Purpose<'_>) -> Self {
         let (Twist { speed, turn_rate, steer }, length) =
             (context.motion.twist, 3.0 * perception.costmap.scale.cell);
@@ -235,7 +236,8 @@ impl Manoeuvre {
         }
     }
 
-    /// Searches again for the part that is no longer good, or for what comes next. False if none of it is good.
+    /// Replans the part that is now blocked, or plans the next part. False if the robot cannot stop before the blocked
+    /// part.
     fn revise(
         &mut self,
         context: &Context<'_>,
@@ -320,7 +322,7 @@ pub(crate) fn first_blocked(
     })
 }
 
-/// All that a search can come to: round some points, and round the robot for this `distance`.
+/// A checker for all the area that a search can reach: round some points, and within `distance` of the robot.
 fn checker_round(
     context: &Context<'_>,
     perception: &Perception,

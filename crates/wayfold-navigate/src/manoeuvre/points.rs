@@ -32,7 +32,7 @@ impl Points {
         Self { area, side, columns, points, firsts }
     }
 
-    /// Makes `near` those that are within `limit` of the body at a pose, as the body sees them. Returns how many it read.
+    /// Makes `near` those that are within `limit` of the body at a pose, in the body's frame. Returns how many it read.
     pub fn gather(&self, body: &Footprint, pose: Pose, limit: f64, near: &mut Vec<Point>) -> usize {
         let (axes, around) = (pose.axes(), body.bounds().grown(limit));
         let area = Bounds::around(around.corners().map(|corner| axes.to_world(corner)));

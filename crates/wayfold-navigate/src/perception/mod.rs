@@ -34,12 +34,12 @@ pub(crate) struct Perception {
     pub map_origin: Pose,
     /// Until this time, wide sonar arcs are left out of the grid.
     pub only_sharp_until: f64,
-    /// What is round the body, as it sees that.
+    /// What is round the body, in the body's frame.
     pub near: Near,
     sensors: Vec<Channel>,
     /// Those that have come in this step, still in the frame of the odometry.
     incoming: Vec<Sweep>,
-    /// The parts of the body's outline at the start that no beam has passed yet; none before the start.
+    /// Points just outside the body's outline at the start that no beam has passed yet; none before the first scans.
     first_outline: Option<Vec<Point>>,
     /// Until a train has pulled out of it.
     pub start_lane: Option<StartLane>,
@@ -283,7 +283,7 @@ impl Perception {
             let point = Bounds::around([center])
                 .grown(if rig.is_coarse() { 0.0 } else { half })
                 .nearest(self.pose.position);
-            // What lies right behind a surface is out of reach anyway.
+            // Unseen space right behind a surface does not matter, since the body cannot get there.
             let is_blind = || {
                 sensed.clearance_in(cell) > 3.0 * half
                     && !self.covers(point)

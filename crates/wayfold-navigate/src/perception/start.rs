@@ -1,4 +1,4 @@
-//! What is taken for granted round the body at the start, where no sensor can see.
+//! What is assumed to be free round the body at the start, where no sensor can see.
 
 use std::f64::consts::FRAC_1_SQRT_2;
 
@@ -24,7 +24,7 @@ pub(super) fn begin(
 ) -> Vec<Point> {
     let (body, cell) = (&rig.robot().footprint, costmap.scale.cell);
     let least = if rig.is_coarse() { rig.margin() + PRESUMED_FOR_SONARS } else { 1.5 * cell };
-    // A cell goes by its centre, and all of it must be within what is vouched for.
+    // A cell is tested by its centre, but all of it must lie within `clear_at_start`.
     let vouched = rig.clear_at_start() - FRAC_1_SQRT_2 * cell;
     let beyond = least.max(vouched);
     let area = Bounds::around([pose.position]).grown(body.reach() + beyond);
@@ -36,7 +36,7 @@ pub(super) fn begin(
     let rim = (0..120).map(|part| Point::from(direction(f64::from(part * 3).to_radians()) * body.radius()));
     let outline = sides.chain(rim).map(|point| point * (1.0 + 0.005 / body.reach()));
     let lidar = rig.sensor().mount().position;
-    // A lidar that stands proud of the bumper could never see what is right behind itself.
+    // A lidar that sticks out ahead of the bumper can never see what is right behind itself.
     let is_behind_lidar = |point: Point| point.x > body.bounds().max.x && lidar.x > point.x;
     let is_seen = |point: Point| {
         [0.0, -NARROW, NARROW]

@@ -84,7 +84,7 @@ impl GlobalPlanner {
         let (scale, place) = (&costmap.scale, |at: usize| layer.origin.to_world(self.points[at]));
         let is_open = |at: usize| costmap.clearance(place(at)) >= scale.least() - scale.cell;
         if self.target < count * 3 / 4 || (self.target < self.points.len() && !is_open(self.target)) {
-            // One that has been seen to be free cannot be inside something.
+            // A point that has been seen to be free is preferred, since it cannot be inside an obstacle.
             let choices = (count..self.points.len().min(count * 3 / 2)).filter(|&at| is_open(at));
             let is_free = |&at: &usize| costmap.sensed.seen_at(place(at)) == Seen::Free;
             self.target = choices.clone().find(is_free).or(choices.clone().next()).unwrap_or(count * 3 / 2);

@@ -13,7 +13,7 @@ use crate::costmap::Costmap;
 /// The cells that the search may expand in a control period of one second.
 const EXPANSIONS_A_SECOND: f64 = 80_000.0;
 
-/// The share of that which goes into looking for a better path while there is one.
+/// The share of that budget which goes into looking for a better path while the robot has one.
 const DUTY: f64 = 0.06;
 /// In seconds: between searches while the path stays open, and that a place is avoided for.
 const BETWEEN_SEARCHES: f64 = 0.4;
@@ -38,7 +38,8 @@ pub(crate) struct LocalPlanner {
     has_no_path: bool,
     has_failed: bool,
     avoided: Vec<Avoided>,
-    /// When the path was lately changed for one that sets off the other way. Each time makes the next one dearer.
+    /// The recent times at which the path was replaced by one in the opposite direction. Each doubles the cost of the
+    /// next.
     reversals: Vec<f64>,
 }
 
@@ -104,7 +105,7 @@ impl LocalPlanner {
             Outcome::NoPath => (self.has_no_path, self.has_failed) = (true, true),
         }
         match (self.path.clone(), blocked_at.map(|at| at - circumscribed)) {
-            // What shuts it off may look different from nearer, or have gone by then.
+            // The robot drives on while the blockage is far off: from nearer it may look different, or have gone.
             (_, open) if self.has_no_path && open.is_none_or(|open| open < 4.0 * circumscribed) => {
                 Plan::NoPath
             }

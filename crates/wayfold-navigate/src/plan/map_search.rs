@@ -1,7 +1,7 @@
 //! A* over a whole map, a few hundred places each step. It strides the farther the more room there is, so its work goes
 //! with the length of the walls that it passes and not with the area.
 //!
-//! grid-planner's exact routes come sooner in all, but one of their expansions may take longer than a step has.
+//! grid-planner's exact planner is quicker overall, but one of its expansions can take longer than a control step allows.
 
 use grid_planner::search::{Front, Graph, Progress, Search};
 use rustc_hash::FxHashMap;
@@ -23,7 +23,7 @@ pub(super) struct Trip {
     pub goal: Goal,
     /// The route stays in this, since a map may have no edge.
     pub area: Bounds,
-    /// Where the robot has been hindered. Elsewhere only the map counts, since what was sensed there may have gone.
+    /// Where the robot found its way blocked. Sensed obstacles count only near these places, since others may have gone.
     pub hindered_at: Vec<Point>,
     /// Where the body was found not to fit.
     pub avoided: Vec<Point>,
@@ -125,7 +125,7 @@ impl Graph for Strides<'_> {
         if !self.trip.area.contains(here) {
             return;
         }
-        // A move is up to 1.5 strides each way, and must not pass anything by.
+        // A move spans up to 1.5 strides along each axis, and must not jump over an obstacle or a zone's edge.
         let room = (clearance - scale.least()).min((target - here).norm()) / (1.5 * scale.cell);
         let room =
             room.min(self.trip.one_way.to_edge(here, LONGEST_STRIDE * 3.0 * scale.cell) / (3.0 * scale.cell));

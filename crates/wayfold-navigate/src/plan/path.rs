@@ -93,7 +93,7 @@ impl LocalPath {
             + (goal - self.points[self.points.len() - 1]).norm()
     }
 
-    /// The distance along it to the first place that has turned out to be too narrow.
+    /// The distance along the path to the first place that has turned out to be too narrow.
     pub fn blocked_at(&self, costmap: &Costmap) -> Option<f64> {
         let (least, mut most) = (costmap.scale.least() - costmap.scale.cell / 2.0, 0.0_f64);
         // It may begin too near something, as long as it gets no nearer.

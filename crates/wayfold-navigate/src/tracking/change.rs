@@ -9,7 +9,7 @@ use wayfold_geom::{Point, left_of};
 
 use crate::perception::{Echo, Sweep};
 
-/// In metres a second: what has gone back faster than this has uncovered something else.
+/// In metres a second: an echo that recedes faster than this is of another surface, which has been uncovered.
 const RECEDING: f64 = 3.5;
 
 /// A sweep that is kept to compare with, and how far the robot had turned in all by then.
@@ -24,7 +24,8 @@ pub(super) fn pose_error(range: f64, turned: f64) -> f64 {
     0.03 + range * (0.006 + 0.02 * turned)
 }
 
-/// Of some echoes that an old reference has too, the share that a later one missed. Nothing that moves does that.
+/// Of the echoes that this sweep shares with an old reference, the share that a sweep in between missed. This measures
+/// flicker: a mover does not vanish and come back to the same place.
 pub(super) fn flicker(references: &VecDeque<Reference>, sweep: &Sweep) -> Option<f64> {
     /// Beams are sampled evenly, so that one person who turns back is too few to count.
     const SAMPLES: usize = 48;

@@ -40,7 +40,8 @@ const CLUTTER: [f64; 2] = [1.0, 3.0];
 /// The same for the share of surfaces that flicker, and how much one sweep counts in that.
 const FLICKER: [f64; 2] = [0.04, 0.15];
 const FLICKER_GAIN: f64 = 0.1;
-/// In metres: between the echoes that are sampled; and how much of a cluster round a change is taken with it.
+/// In metres: the spacing of the echoes that are sampled; and how much of a cluster on each side of a change joins its
+/// segment.
 const SAMPLED_EVERY: f64 = 0.06;
 const TAKEN_WITH: f64 = 0.4;
 
@@ -85,7 +86,7 @@ struct Segment {
     outline: Vec<Point>,
     has_changed: bool,
     range: f64,
-    /// The middle of what is new, unless that is seen at such a slant that it may have been there all along.
+    /// The middle of the changed echoes; none if they are seen at such a slant that they may not be new.
     tip: Option<Point>,
 }
 
@@ -203,7 +204,7 @@ impl Tracker {
         let recent =
             kept.iter().rposition(|reference| reference.sweep.time <= time - BETWEEN_REFERENCES / 2.0);
         let is_long = cluster.length(sweep) > 2.0 * TAKEN_WITH;
-        // Of a long thing that creeps, only the tip is ever new, so it is compared over the longest time.
+        // A long, slow thing changes only at its tip, so it is compared with the oldest reference.
         let oldest = kept.iter().position(|old| is_long || old.sweep.time > time - OLDEST_REFERENCE / 2.0);
         let references = [recent, oldest.filter(|&at| recent > Some(at))].map(|at| at.map(|at| &kept[at]));
         let (at, mut last) = (|number| Cluster::echo(sweep, number), Point::new(f64::MAX, 0.0));

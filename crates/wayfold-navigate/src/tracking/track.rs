@@ -11,7 +11,7 @@ use crate::braking::WALKING_SPEED;
 
 /// In seconds: a track is kept for this long while it is not found.
 pub(super) const COASTING: f64 = 0.4;
-/// How hard movers speed up and turn: the deviation that their velocity gains in a second.
+/// The Kalman filter's process noise: the standard deviation that a mover's velocity gains in a second.
 const AGILITY: f64 = 1.2;
 /// In metres a second: slower than this is standing, and the most that a new track is expected to do.
 const STANDING: f64 = 0.15;
@@ -68,7 +68,8 @@ pub(super) struct Track {
     changes: u32,
     /// The sum of the lengths of all its shifts.
     wandered: f64,
-    /// Where it was last new, and how far that place has moved on. A long side that slides along itself shows no more.
+    /// Where its echoes last changed, and how far that place has advanced. That is the only sign of motion when a long
+    /// side slides along itself.
     tip: Option<Point>,
     advanced: Vector,
     born: f64,
@@ -177,7 +178,7 @@ impl Track {
         self.travelled > 1.2 * self.span.length() + 0.5
     }
 
-    /// Whether it has stopped changing before it was shown to move.
+    /// Whether its echoes stopped changing before it was confirmed as a mover.
     pub fn is_spent(&self) -> bool {
         self.moved_at.is_none() && self.changes == 0
     }

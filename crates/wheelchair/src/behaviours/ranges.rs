@@ -66,7 +66,7 @@ impl Ranges {
         ranges
     }
 
-    /// Takes in something at this point, as the body sees it.
+    /// Takes in something at this point, in the body's frame.
     #[inline]
     pub fn add(&mut self, point: Point) {
         let (side, beyond_side) = if point.y >= self.body.center().y {

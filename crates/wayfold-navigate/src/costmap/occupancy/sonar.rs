@@ -1,7 +1,7 @@
 //! What sonars add to the grid.
 //!
-//! A cone is free up to its echo. The echo lies somewhere on an arc, so all of that which has not been seen to be
-//! free is taken as a surface, until other cones wear it down to where the surface really is.
+//! A cone is free up to its echo. The echo came from somewhere on an arc. So every part of the arc that has not been seen
+//! to be free is marked, until other cones clear all but the real surface.
 
 use std::collections::VecDeque;
 
@@ -107,10 +107,11 @@ impl OccupancyGrid {
             suspects =
                 among(&|point| self.clearance(point) < 1.5 * self.lattice.cell || !is_free(behind(point)));
         }
-        // An echo from where all was free is something that has come since.
+        // An echo from space that was all free is of something new.
         let is_new = suspects.is_empty();
         for &point in if is_new { arc } else { &suspects } {
-            // The guard's margin is reckoned from the centres of unseen cells. A point deeper in one would let it too near.
+            // The guard measures its margin from the centres of unseen cells. A mark deeper in the cell would let the
+            // body come too near.
             let is_unseen = self.seen_at(point) == Seen::Unseen;
             let at = if is_unseen { self.lattice.center(self.lattice.cell_at(point)) } else { point };
             self.mark(Mark::new(at, sensor, is_new || !is_sharp));
