@@ -20,7 +20,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut navigator = Navigator::on_map(rig.clone(), map.clone());
 
     // On a robot, the observations come from its drivers, and the commands go to its wheels.
-    let mut scene = Scene::new(rig, Pose::new(x.parse()?, y.parse()?, 0.0), Some(Point::new(to_x.parse()?, to_y.parse()?)));
+    let mut scene = Scene::new(
+        rig,
+        Pose::new(x.parse()?, y.parse()?, 0.0),
+        Some(Point::new(to_x.parse()?, to_y.parse()?)),
+    );
     scene.map = Some(map);
     let (mut simulation, mut last_reason) = (Simulation::new(&scene), None);
     let status = loop {

@@ -53,7 +53,7 @@ mod tracking;
 
 pub use costmap::{OccupancyGrid, Seen};
 pub use grid_planner::{
-    self,     Field, FieldBuilder, Frame, LiveField, MapError, Obstacle, OneWayZone, Raster, Route, SpeedLimit,
+    self, Field, FieldBuilder, Frame, LiveField, MapError, Obstacle, OneWayZone, Raster, Route, SpeedLimit,
     SpeedZone,
 };
 pub use guidance::{Guidance, Nearby};

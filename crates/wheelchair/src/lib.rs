@@ -15,15 +15,16 @@ mod weights;
 pub use chair::Wheelchair;
 pub use fuzzy_core;
 pub use wayfold_control::{
-    Angles, Beam, CREEP_SPEED, Car, Chassis, Controller, Decision, Differential, Dynamics, Fault, Fix, Goal, GoalHeading, Guard, Guarded, HitchAngles,
-    Intent, Monitor, Motion, Notice, Observation, Probe, Problem, Rays, Reading, Reason, Rig, Robot, RobotError, RobotSpec, Scan, Sensor, SensorKind, Slice, State, Stretch, Surroundings, Towed, Tracked, Trailer, TurnLimits,
-    Twist, View, Zero,
+    Angles, Beam, CREEP_SPEED, Car, Chassis, Controller, Decision, Differential, Dynamics, Fault, Fix, Goal,
+    GoalHeading, Guard, Guarded, HitchAngles, Intent, Monitor, Motion, Notice, Observation, Probe, Problem,
+    Rays, Reading, Reason, Rig, Robot, RobotError, RobotSpec, Scan, Sensor, SensorKind, Slice, State,
+    Stretch, Surroundings, Towed, Tracked, Trailer, TurnLimits, Twist, View, Zero,
 };
 pub use wayfold_geom::{Axes, Bounds, Edge, Footprint, FootprintError, Point, Pose, Vector, nalgebra};
 #[cfg(feature = "files")]
 pub use wayfold_navigate::grid_planner::files;
 #[cfg(feature = "memory")]
 pub use wayfold_navigate::{
-    Field, FieldBuilder, Frame, LiveField, MapError, Mover, Obstacle, OccupancyGrid as Memory, OneWayZone, Raster, Route,
-    Seen, SpeedLimit, SpeedZone, grid_planner,
+    Field, FieldBuilder, Frame, LiveField, MapError, Mover, Obstacle, OccupancyGrid as Memory, OneWayZone,
+    Raster, Route, Seen, SpeedLimit, SpeedZone, grid_planner,
 };
