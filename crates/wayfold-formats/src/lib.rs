@@ -21,7 +21,7 @@
 //! The feature `scenes` adds the readers of whole scenes for a drive or an arm, which return the simulator's types.
 
 // Some helpers serve only the readers of scenes.
-#![cfg_attr(not(feature = "scenes"), allow(dead_code))]
+#![cfg_attr(not(feature = "scenes"), allow(dead_code, unused_imports))]
 
 mod coordinates;
 mod crs;

@@ -101,7 +101,7 @@ impl ArmSceneFile {
         });
         let jerks = self.max_jerk_deg.as_deref().map(radians);
         arm.and_then(|arm| jerks.map_or(Ok(arm), |jerks| arm.with_max_jerk(&jerks))).map_err(|error| {
-            KeyError::new(&error).under(match error {
+            KeyError::new(error).under(match error {
                 ArmError::LinkCount(_) => "links",
                 ArmError::JerkCount { .. } => "max_jerk_deg",
                 ArmError::Range { name, .. } => name,

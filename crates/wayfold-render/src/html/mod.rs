@@ -84,7 +84,7 @@ struct Show {
     layers: Interner<&'static str>,
     paints: Interner<Paint>,
     lines: Interner<String>,
-    cels: Vec<MarkGroup>,
+    groups: Vec<MarkGroup>,
     moments: Vec<SavedMoment>,
     events: Vec<Event>,
     graphs: Vec<Graph>,
@@ -178,8 +178,8 @@ impl Viewer {
             Bound::Excluded(&after) => Some(after),
             Bound::Unbounded => None,
         };
-        let Show { layers, paints, cels, .. } = &mut self.show;
-        cels.extend(MarkGroup::of(drawing, from, until, layers, paints));
+        let Show { layers, paints, groups, .. } = &mut self.show;
+        groups.extend(MarkGroup::of(drawing, from, until, layers, paints));
     }
 
     /// Adds the next moment.

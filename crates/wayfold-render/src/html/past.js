@@ -4,17 +4,17 @@ import { show } from "./show.js";
 
 /** Once the user goes back in time, copies of the sheet are kept along the way, to begin from the next time. */
 const MOST_COPIES = 10;
-const FEWEST_CELS_A_COPY = 300;
+const FEWEST_GROUPS_A_COPY = 300;
 
 /** The marks that come and stay, such as a trail. */
 export class Past {
   #sheet = new Sheet("past");
-  #cels = show.cels
+  #groups = show.groups
     .filter(({ from, until }) => from !== null && until === null)
     .sort((a, b) => Number(a.from) - Number(b.from));
-  #stride = Math.max(Math.ceil(this.#cels.length / MOST_COPIES), FEWEST_CELS_A_COPY);
+  #stride = Math.max(Math.ceil(this.#groups.length / MOST_COPIES), FEWEST_GROUPS_A_COPY);
   /**
-   * After one stride of cels, after two, and so on.
+   * After one stride of groups, after two, and so on.
    * @type {HTMLCanvasElement[]}
    */
   #copies = [];
@@ -34,7 +34,7 @@ export class Past {
    * @param {Camera} camera The same one until `forget` is called.
    */
   go(moment, camera) {
-    const due = this.#cels.findLastIndex(({ from }) => Number(from) <= moment) + 1;
+    const due = this.#groups.findLastIndex(({ from }) => Number(from) <= moment) + 1;
     const strides = Math.min(Math.floor(due / this.#stride), this.#copies.length);
     this.#keepsCopies ||= due < this.#painted;
     if (due < this.#painted || strides * this.#stride > this.#painted) {
@@ -43,7 +43,7 @@ export class Past {
       this.#painted = strides * this.#stride;
     }
     while (this.#painted < due) {
-      this.#sheet.paint(this.#cels[this.#painted++].marks, camera);
+      this.#sheet.paint(this.#groups[this.#painted++].marks, camera);
       const isCopyDue = this.#painted === (this.#copies.length + 1) * this.#stride;
       if (isCopyDue && this.#keepsCopies) this.#copies.push(this.#sheet.copy());
     }

@@ -50,7 +50,7 @@
  * @property {string[]} layers One without a name cannot be hidden.
  * @property {Paint[]} paints
  * @property {string[]} lines
- * @property {MarkGroup[]} cels
+ * @property {MarkGroup[]} groups
  * @property {Moment[]} moments
  * @property {{first: number, last: number, text: string}[]} events Each with its first and last moment.
  * @property {{svg: string, cursors: Box[]}[]} graphs

@@ -19,9 +19,9 @@ export class Stage {
   onPaint = () => {};
   #slow = element("slow", HTMLElement);
   #sheets = { set: new Sheet("set"), now: new Sheet("now") };
-  #set = show.cels.filter(({ from, until }) => from === null && until === null);
+  #set = show.groups.filter(({ from, until }) => from === null && until === null);
   #past = new Past();
-  #passing = show.cels.filter(({ until }) => until !== null);
+  #passing = show.groups.filter(({ until }) => until !== null);
   /** The camera that the slow sheets were painted for. */
   #painted = this.camera;
   #moment = 0;
@@ -91,7 +91,7 @@ export class Stage {
   repaint() {
     this.#painted = this.camera;
     this.#sheets.set.clear();
-    this.#set.forEach((cel) => this.#sheets.set.paint(cel.marks, this.camera));
+    this.#set.forEach((group) => this.#sheets.set.paint(group.marks, this.camera));
     this.#past.forget();
     this.#paintFrame();
   }

@@ -54,11 +54,12 @@ impl Page {
     }
 
     fn marks(&self, layer: &str, moment: usize) -> impl Iterator<Item = &Value> {
-        let is_shown = move |cel: &&Value| {
-            cel["from"].as_u64().is_none_or(|from| from <= moment as u64)
-                && cel["until"].as_u64().is_none_or(|until| (moment as u64) < until)
+        let is_shown = move |group: &&Value| {
+            group["from"].as_u64().is_none_or(|from| from <= moment as u64)
+                && group["until"].as_u64().is_none_or(|until| (moment as u64) < until)
         };
-        let marks = list(&self.show["cels"]).iter().filter(is_shown).flat_map(|cel| list(&cel["marks"]));
+        let marks =
+            list(&self.show["groups"]).iter().filter(is_shown).flat_map(|group| list(&group["marks"]));
         marks.filter(move |mark| self.show["layers"][number(&mark[0]) as usize] == layer)
     }
 
@@ -369,7 +370,7 @@ fn a_flawed_drive_is_played_again_as_it_went_and_its_memory_is_stored_once() {
     assert_eq!(page.events("hit the robot itself").len(), 1);
     assert!((page.points("planned route", 20).last().unwrap() - Point::new(5.0, 2.0)).norm() < 0.1);
     let layer = list(&page.show["layers"]).iter().position(|name| name == "memory").unwrap();
-    let marks = list(&page.show["cels"]).iter().flat_map(|cel| list(&cel["marks"]));
+    let marks = list(&page.show["groups"]).iter().flat_map(|group| list(&group["marks"]));
     let dots = |mark: &Value| text(&mark[2]).matches("h0.2M").count();
     let stored: usize = marks.filter(|mark| mark[0] == layer).map(dots).sum();
     let last: usize = page.marks("memory", page.rows.len() - 1).map(dots).sum();
