@@ -2,19 +2,18 @@
 //!
 //! The base is at the origin. Each angle is relative to the link before, and angles do not wrap.
 
+mod joints;
 mod model;
 mod posture;
 mod scan;
 mod trajectory;
 
-pub use model::{Arm, ArmError, ArmSpec, Link, MAX_LINKS};
+pub use joints::{Joints, MAX_LINKS};
+pub use model::{Arm, ArmError, ArmSpec, Link};
 pub use posture::Posture;
 pub use scan::{Echo, PATCHES, Scan};
 pub use trajectory::TrajectoryPoint;
 use wayfold_geom::Point;
-
-/// A number for each joint, from the base. Those past the arm's last joint are 0.
-pub type Joints = nalgebra::SVector<f64, MAX_LINKS>;
 
 /// Where an arm should go.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -5,10 +5,7 @@ use core::ops::RangeInclusive;
 
 use wayfold_geom::Point;
 
-use super::{Joints, Posture};
-
-/// The most links that an arm can have.
-pub const MAX_LINKS: usize = 6;
+use super::{Joints, MAX_LINKS, Posture};
 
 /// A link, and the joint at its root.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -189,7 +186,7 @@ impl Arm {
     /// Where the links are at these angles.
     #[inline]
     pub fn posture(&self, angles: &Joints) -> Posture {
-        Posture::new(self, angles)
+        Posture::new(self.links().iter().map(|link| link.length), self.link_radius, angles)
     }
 
     /// Where the tip is at these angles.

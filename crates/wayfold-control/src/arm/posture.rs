@@ -3,7 +3,7 @@
 use nalgebra::{Isometry2, Translation2, UnitComplex};
 use wayfold_geom::{Edge, Point};
 
-use super::{Arm, Joints, MAX_LINKS};
+use super::{Joints, MAX_LINKS};
 
 /// Where an arm's links are.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -15,14 +15,15 @@ pub struct Posture {
 
 impl Posture {
     #[inline]
-    pub(super) fn new(arm: &Arm, angles: &Joints) -> Self {
+    pub(super) fn new(lengths: impl ExactSizeIterator<Item = f64>, radius: f64, angles: &Joints) -> Self {
+        let count = lengths.len();
         let mut joints = [Point::origin(); MAX_LINKS + 1];
         let mut frame = Isometry2::identity();
-        for (index, link) in arm.links().iter().enumerate() {
-            frame = frame * UnitComplex::new(angles[index]) * Translation2::new(link.length, 0.0);
+        for (index, length) in lengths.enumerate() {
+            frame = frame * UnitComplex::new(angles[index]) * Translation2::new(length, 0.0);
             joints[index + 1] = frame.translation.vector.into();
         }
-        Self { joints, count: arm.links().len(), radius: arm.link_radius() }
+        Self { joints, count, radius }
     }
 
     /// The base, each further joint, and the tip.
