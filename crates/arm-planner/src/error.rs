@@ -18,6 +18,9 @@ pub enum SetupError {
     /// A list of waypoints is empty.
     #[error("there must be a waypoint to end at")]
     NoWaypoints,
+    /// The assumed top speed of movers is out of range.
+    #[error("`mover_speed` is {0}; it must be from 0 to 100")]
+    MoverSpeed(f64),
     /// The paper's table has columns for two links, and the arm has this many.
     #[error("the paper's planner is for 2 links, not {0}")]
     NotTwoLinks(usize),

@@ -16,7 +16,7 @@ pub use full::{Planner, postures};
 pub use fuzzy_core;
 pub use paper::PaperPlanner;
 pub use wayfold_control::arm::{
-    Arm, ArmError, ArmSpec, Command, Controller, Echo, Goal, Joints, Link, Posture, Reason, Scan,
-    TrajectoryPoint,
+    Arm, ArmError, ArmSpec, Command, Controller, Echo, Goal, Joints, Link, MAX_LINKS, PATCHES, Posture,
+    Reason, Scan, TrajectoryPoint,
 };
-pub use wayfold_geom::Point;
+pub use wayfold_geom::{Bounds, Edge, Point, Vector, nalgebra};

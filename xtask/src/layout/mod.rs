@@ -10,7 +10,8 @@ use anyhow::{Result, ensure};
 use serde::Deserialize;
 
 /// An import cycle in one of these crates is an error. In any other it is only reported.
-const WITHOUT_CYCLES: &[&str] = &["fuzzy-core", "nn-core", "wayfold-formats", "wayfold-render"];
+const WITHOUT_CYCLES: &[&str] =
+    &["arm-planner", "fuzzy-core", "nn-core", "wayfold-formats", "wayfold-render"];
 
 #[derive(Deserialize)]
 struct Metadata {

@@ -1,4 +1,4 @@
-//! Discs, which stand for every obstacle in the searches.
+//! Bounding discs. The searches represent every obstacle by these.
 
 use wayfold_geom::Bounds;
 

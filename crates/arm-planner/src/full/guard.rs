@@ -8,9 +8,11 @@ use crate::full::steps::{Pace, brake, periods, step_towards};
 use crate::{Arm, Joints, Point, Posture, Scan};
 
 /// The arm must be able to stop within this share of its sensors' range.
-const SIGHT: f64 = 0.9;
+pub(crate) const SIGHT: f64 = 0.9;
+/// The sweep overstates how far a folded arm moves, so it may be this many times longer. That bounds the work.
+const LONGEST_SWEEP: f64 = 3.0;
 
-/// The step nearest to `wanted`, on the way to braking from `last`, after which the arm can still stop clear.
+/// The step nearest to `wanted` after which the arm can still stop without contact. If there is none, the arm brakes.
 pub(crate) fn limit(arm: &Arm, scan: &Scan, smoother: &Smoother, wanted: &Joints, last: &Joints) -> Joints {
     let is_safe = |step: &Joints| is_safe(arm, scan, &smoother.turns_to_rest(arm, step));
     if is_safe(wanted) {
@@ -32,29 +34,35 @@ fn backing_off(arm: &Arm, scan: &Scan, last: &Joints) -> Option<Joints> {
     let torque = |joint: usize| cross(at - posture.joints()[joint], at - echo.point);
     let away = arm.each(|joint, _| if joint <= link { torque(joint) } else { 0.0 });
     let is_pressed = echo.gap < 1.5 * Scales::new(arm).margin && away != Joints::zeros();
-    is_pressed.then(|| step_towards(arm, &(away / periods(arm, &away)), last, Pace::Cruise))
+    is_pressed.then(|| step_towards(arm, &(away / periods(arm, &away)), last, Pace::cruise(arm, 0.0)))
 }
 
-/// Whether all of the motion to rest keeps the margin, or where that is lost already, comes no nearer.
+/// Whether the motion to rest stays in sensed space and keeps the margin. Where the gap is already less than the
+/// margin, it must not shrink.
 fn is_safe(arm: &Arm, scan: &Scan, turns: &[Joints]) -> bool {
     let margin = Scales::new(arm).margin;
     let rest = scan.angles() + turns.iter().sum::<Joints>();
     let sweep: f64 = turns.iter().map(|turn| arm.sweep(turn)).sum();
-    if sweep > SIGHT * arm.sensor_range() || (arm.within_limits(&rest) - rest).amax() > 1e-12 {
+    let sight = SIGHT * arm.sensor_range();
+    if sweep > LONGEST_SWEEP * sight || (arm.within_limits(&rest) - rest).amax() > 1e-12 {
         return false;
     }
     let hazards = Hazard::within(sweep + margin, margin, arm, scan);
     let self_gap = scan.posture().self_gap();
-    if hazards.is_empty() && self_gap > 2.0 * sweep + margin {
+    if sweep <= sight && hazards.is_empty() && self_gap > 2.0 * sweep + margin {
         return true;
     }
     // Between postures that are this close, a gap dips by at most a quarter of itself.
     let least = hazards.iter().map(|it| it.gap).fold(margin.min(self_gap), f64::min).max(margin / 100.0);
-    let count = (sweep / (2.0 * least * (least + arm.link_radius())).sqrt()).ceil().max(1.0);
+    let spacing = (2.0 * least * (least + arm.link_radius())).sqrt().min(arm.sensor_range() - sight);
+    let count = (sweep / spacing).ceil().max(1.0);
     let (mut from, mut swept, mut checked) = (*scan.angles(), 0.0, 0.0);
     let is_clear = |angles: Joints| {
         let posture = arm.posture(&angles);
-        posture.self_gap() >= margin.min(self_gap) && hazards.iter().all(|it| it.is_kept_by(&posture, arm))
+        let mut joints = posture.joints().iter().zip(scan.posture().joints());
+        joints.all(|(then, now)| (then - now).norm() <= sight)
+            && posture.self_gap() >= margin.min(self_gap)
+            && hazards.iter().all(|it| it.is_kept_by(&posture, arm))
     };
     for turn in turns {
         let length = arm.sweep(turn);
@@ -73,7 +81,7 @@ fn is_safe(arm: &Arm, scan: &Scan, turns: &[Joints]) -> bool {
 struct Hazard {
     point: Point,
     link: usize,
-    /// The whole width of its patch at its depth: more may be hidden there.
+    /// A segment across its whole patch, at its distance. A patch reports one point, and the surface may be wider.
     front: Edge,
     /// The gap to keep.
     gap: f64,

@@ -6,7 +6,7 @@ pub(crate) type Node = [usize; 2];
 /// A tick costs 1, and this much more for each of column and row that changes, so that no joint moves for nothing.
 pub(crate) const TURN_COST: f32 = 0.05;
 
-/// The least penalty of a node that is within the margin of something still. Any path round is better.
+/// The least penalty of a node that is within the margin of something still. It is more than any detour costs.
 pub(crate) const TIGHT: f32 = 2000.0;
 
 /// 1 at contact, falling to 0 at a gap of `near`, and above 1 in an overlap.

@@ -1,10 +1,17 @@
 //! The full planner. In each period [`perception`] takes in the scan, and a [`global`] planner finds a path round still
-//! things. The [`local`] planner fits the motion to the movers, by [`rollout`] or by a search in [`space_time`]. Then
-//! [`steps`] makes a step of it, the [`guard`] checks that, and [`smoothing`] limits its jerk.
+//! obstacles. The [`local`] planner avoids movers, by model-predictive control ([`rollout`]) or by a search in
+//! [`space_time`]. Then [`steps`] turns its target into a step, the [`guard`] checks the step, and [`smoothing`] limits jerk.
 //!
-//! Time is counted in control *periods*, and a *step* is what the joints turn in one. A *gap* is a distance from the
-//! arm's surface. Searches run over a [`lattice`] of postures, whose neighbours are a *tick* of a few periods apart.
-//! A tick costs 1, and a *penalty* on top near obstacles.
+//! | Word | Meaning |
+//! |---|---|
+//! | Mover | A moving obstacle |
+//! | Period | One control cycle, and the unit of time |
+//! | Step | The change of the joint angles in one period: the joint velocity |
+//! | Posture | A configuration of the arm |
+//! | Gap | Clearance: a distance from the arm's surface |
+//! | Sweep | An upper bound on how far any point of the arm travels in a motion ([`Arm::sweep`]) |
+//! | Unit | A length that scales with the arm ([`scales`]) |
+//! | Tick | The periods that it takes to go from a node of the [`lattice`] to a neighbour |
 
 mod disc;
 mod global;
@@ -25,12 +32,12 @@ mod traffic;
 
 use std::collections::VecDeque;
 
-use global::{GlobalPlanner, GridPlanner, PathStatus, RrtPlanner};
+use global::{AnyGlobal, PathStatus};
 use goals::Goals;
 use guard::limit;
 use local::{Aim, LocalPlanner};
-use smoothing::Smoother;
-use steps::{Pace, as_planned, brake, periods, periods_to_change, step_towards};
+use smoothing::{Smoother, as_planned};
+use steps::{Pace, brake, periods, periods_to_change, step_towards};
 pub use tip::postures;
 
 use crate::{
@@ -42,34 +49,23 @@ use crate::{
 pub struct Planner {
     arm: Arm,
     goals: Goals,
-    /// The postures for each of the waypoints after the one in hand.
+    /// The postures for each of the waypoints after the current one.
     later: VecDeque<Vec<Joints>>,
     global: AnyGlobal,
     local: LocalPlanner,
     governor: Option<PaperPlanner>,
-    /// The last planned angles, and the step to them. They are the command's, unless jerk is limited.
+    mover_speed: f64,
+    /// The last planned angles, and the step to them. With a limit of jerk, the command lags behind these.
     angles: Joints,
     step: Joints,
     smoother: Smoother,
     setpoint: TrajectoryPoint,
 }
 
-#[derive(Clone, Debug)]
-enum AnyGlobal {
-    Grid(Box<GridPlanner>),
-    Rrt(Box<RrtPlanner>),
-}
-
-impl AnyGlobal {
-    fn new(arm: &Arm, goal: &Joints) -> Self {
-        match arm.links().len() {
-            2 => Self::Grid(GridPlanner::new(arm, goal).into()),
-            _ => Self::Rrt(RrtPlanner::new(arm, goal).into()),
-        }
-    }
-}
-
 impl Planner {
+    /// In metres a second. See [`with_mover_speed`](Self::with_mover_speed).
+    pub const DEFAULT_MOVER_SPEED: f64 = 2.0;
+
     /// A planner for an arm that is at rest at `start`.
     pub fn new(arm: &Arm, start: &Joints, goal: &Goal) -> Result<Self, SetupError> {
         let (planned, goals) = (as_planned(arm), Goals::new(postures(arm, start, goal)?));
@@ -80,6 +76,7 @@ impl Planner {
             later: VecDeque::new(),
             local: LocalPlanner::default(),
             governor: None,
+            mover_speed: Self::DEFAULT_MOVER_SPEED,
             angles: *start,
             step: Joints::zeros(),
             smoother: Smoother::new(arm, &planned),
@@ -87,13 +84,23 @@ impl Planner {
         })
     }
 
+    /// Sets the top speed that is assumed of movers, from 0 to 100 m/s. The arm keeps an escape from any mover that
+    /// speeds up to it, so a higher value makes the arm slower and keeps it farther away. A mover that is seen to be
+    /// faster is still predicted at its measured speed.
+    pub fn with_mover_speed(self, mover_speed: f64) -> Result<Self, SetupError> {
+        match (0.0..=100.0).contains(&mover_speed) {
+            true => Ok(Self { mover_speed, ..self }),
+            false => Err(SetupError::MoverSpeed(mover_speed)),
+        }
+    }
+
     /// Heads for another goal from the next step on. The arm may be moving, and what it has sensed is kept.
     pub fn set_goal(&mut self, goal: &Goal) -> Result<(), SetupError> {
         self.set_waypoints(std::slice::from_ref(goal))
     }
 
-    /// The same for several goals. The arm stops exactly at each in turn, and says [`Reason::Arrived`] at the last.
-    /// After an error it goes on as before.
+    /// Like [`set_goal`](Self::set_goal), for several goals. The arm stops exactly at each in turn, and says [`Reason::Arrived`] at the last.
+    /// After an error the old goals stay in force.
     pub fn set_waypoints(&mut self, waypoints: &[Goal]) -> Result<(), SetupError> {
         let mut all = VecDeque::<Vec<Joints>>::new();
         for waypoint in waypoints {
@@ -130,7 +137,7 @@ impl Planner {
         Ok(self)
     }
 
-    /// The points of still surfaces that it remembers.
+    /// The obstacle map: the points of still surfaces that the planner remembers.
     #[doc(alias = "obstacle_map")]
     pub fn surfaces(&self) -> &[crate::Point] {
         self.local.map.points()
@@ -139,29 +146,24 @@ impl Planner {
     /// The postures ahead on its path round still things, joined by straight lines in joint space. There are none while
     /// it has no path.
     pub fn path(&self) -> Vec<Joints> {
-        match &self.global {
-            AnyGlobal::Grid(grid) => grid.path(&self.angles),
-            AnyGlobal::Rrt(rrt) => rrt.path(&self.angles),
-        }
+        self.global.get().path(&self.angles)
     }
 
-    /// Where to head for, if anywhere, and why.
+    /// The target for this period, if there is one, and the reason to report.
     fn aim(&mut self, scan: &Scan, angles: &Joints) -> (Option<(Joints, Pace)>, Reason) {
         let Self { arm, goals, local, step, .. } = self;
         let (goal, delay) = (goals.current(), self.smoother.delay());
         local.sense(arm, scan);
         let sees_movers = local.sees_movers();
         goals.review(arm, &mut local.map, sees_movers);
-        let (path, Aim { target, is_yielding }) = match &mut self.global {
-            AnyGlobal::Grid(grid) => local.aim(&mut **grid, arm, angles, step, delay),
-            AnyGlobal::Rrt(rrt) => local.aim(&mut **rrt, arm, angles, step, delay),
-        };
+        let (path, Aim { target, is_yielding }) =
+            local.aim(&mut self.global, arm, angles, step, delay, self.mover_speed);
         match path {
             PathStatus::Infeasible => goals.rule_out(),
-            PathStatus::TimedOut => goals.put_off(),
+            PathStatus::TimedOut => goals.postpone(),
             PathStatus::Known | PathStatus::Searching => {}
         }
-        goals.rule_out_barred(arm, angles, local.map.points());
+        goals.rule_out_obstructed(arm, angles, local.map.points());
         if goals.current() != goal {
             self.global = AnyGlobal::new(arm, &goals.current());
         }
@@ -187,7 +189,7 @@ impl Planner {
         }
     }
 
-    /// The target, brought nearer if the paper's stages would go to it at less than full speed.
+    /// Moves the target nearer, so that the arm goes no faster than the paper's planner would.
     fn govern(&mut self, scan: &Scan, target: Joints) -> Joints {
         const CRAWL: f64 = 0.2;
         let away = target - scan.angles();

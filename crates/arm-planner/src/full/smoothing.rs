@@ -7,21 +7,39 @@ use std::collections::VecDeque;
 
 use crate::full::scales::Scales;
 use crate::full::steps::{brake, turn_to_rest};
-use crate::{Arm, Joints};
+use crate::{Arm, ArmSpec, Joints, Link};
 
 /// In units: how far the arm may be from the planned path where that bends.
 const ROUNDING: f64 = 1.5;
 /// In periods. It bounds the guard's work.
 const LONGEST_WINDOW: f64 = 256.0;
+/// Steps are not slowed below this, which is about the least that an `Arm` takes. The guard limits them further.
+const LEAST_STEP: f64 = 0.0011_f64.to_radians();
 
 #[derive(Clone, Debug)]
 pub(crate) struct Smoother {
-    /// The planned steps that the arm has not made in full, from the latest. With the next, they fill the window.
+    /// The filter's window without the next step: the latest planned steps, newest first.
     pending: VecDeque<Joints>,
 }
 
+/// The arm as it is planned for: slowed down if need be, so that one step stays well within what its sensors have
+/// seen, and so that its limits of jerk can be kept.
+pub(crate) fn as_planned(arm: &Arm) -> Arm {
+    let share = (0.4 * arm.sensor_range() / arm.sweep(&arm.each(|_, link| link.max_step))).min(1.0);
+    let slowed = |(joint, &link): (usize, &Link)| {
+        let for_jerk = Some(max_accel(arm, joint).min(1e7)).filter(|_| arm.max_jerk(joint).is_finite());
+        let max_accel = link.max_accel.into_iter().chain(for_jerk).reduce(f64::min);
+        Link { max_step: (link.max_step * share).max(LEAST_STEP.min(link.max_step)), max_accel, ..link }
+    };
+    let links: Vec<_> = arm.links().iter().enumerate().map(slowed).collect();
+    let (link_radius, period, sensor_range, noise) =
+        (arm.link_radius(), arm.period(), arm.sensor_range(), arm.noise());
+    Arm::new(ArmSpec { links: &links, link_radius, period, sensor_range, noise })
+        .expect("only limits were lowered, within their ranges")
+}
+
 /// The acceleration that a joint's limit of jerk leaves it. It is infinite without one.
-pub(crate) fn max_accel(arm: &Arm, joint: usize) -> f64 {
+fn max_accel(arm: &Arm, joint: usize) -> f64 {
     // The window is 2 accel / jerk long, and an average is within accel window² / 24 of the plan.
     let (jerk, lever) = (arm.max_jerk(joint), arm.sweep(&arm.each(|_, _| 1.0)));
     let for_path = libm::cbrt(6.0 * ROUNDING * Scales::new(arm).unit * jerk * jerk / lever);

@@ -1,69 +1,45 @@
 //! Steps along straight lines in joint space, within the limits of step and acceleration.
 
-use crate::full::scales::Scales;
-use crate::full::smoothing;
-use crate::{Arm, ArmSpec, Joints, Link};
+use crate::{Arm, Joints};
 
-/// Measured angles are at a posture when they are this many largest steps from it. Encoders are never exact.
-pub(crate) const THERE: f64 = 0.05;
-/// Steps are not slowed below this, which is about the least that an `Arm` takes. The guard sees to the rest.
-const LEAST_STEP: f64 = 0.0011_f64.to_radians();
+/// The tolerance within which measured angles are at a posture, as a share of the largest step.
+pub(crate) const AT_POSTURE: f64 = 0.05;
 /// Lets a step that ends at its target do so in spite of rounding.
 const ROUNDING: f64 = 1.0 + 1e-9;
 
-/// In metres a second: the arm keeps room to back off from movers that are this fast.
-const MOVER_SPEED: f64 = 2.0;
-/// The periods from when a mover changes its course to when the arm does.
-const REACTION: f64 = 3.0;
-
 /// How fast the arm may go, within its joints' limits.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Pace {
-    /// It can back off from a mover that comes into sight head on.
-    Cruise,
-    /// It can stop within sight.
-    Escape,
+pub(crate) struct Pace {
+    /// The arm can always stop within this sweep.
+    pub braking_room: f64,
+    /// Whether the joints change speed in proportion, so that the arm stays on a straight line in joint space.
+    /// Otherwise each joint accelerates as hard as it can.
+    pub keeps_line: bool,
 }
 
 impl Pace {
-    /// The sweep within which the arm can stop.
-    fn braking_room(self, arm: &Arm) -> f64 {
+    /// Slow enough to back off from a mover that comes into sight head on, at this speed in metres a second.
+    pub fn cruise(arm: &Arm, mover_speed: f64) -> Self {
         let range = arm.sensor_range();
-        let for_mover = MOVER_SPEED * arm.period() / (2.0 * arm.max_step_change(0) * arm.reach()).sqrt();
+        let for_mover = mover_speed * arm.period() / (2.0 * arm.max_step_change(0) * arm.reach()).sqrt();
         let left = ((0.9 * range).sqrt() - for_mover).max(0.0);
-        if self == Self::Cruise { (left * left).clamp(range / 10.0, range / 2.0) } else { 0.65 * range }
+        Self { braking_room: (left * left).clamp(range / 10.0, range / 2.0), keeps_line: true }
     }
-}
-
-/// The gap at which a point of the arm can still back off from a mover that heads for it. The point is at a distance
-/// from the base, and comes nearer to the mover by `approach` in a period. It follows its plan after a `delay`.
-pub(crate) fn separation(arm: &Arm, distance: f64, approach: f64, delay: f64) -> f64 {
-    let (scales, closing) = (Scales::new(arm), (MOVER_SPEED * arm.period() + approach).max(0.0));
-    let accel = arm.max_step_change(0) * distance.max(arm.reach() / 3.0);
-    let needed = 4.0 * scales.unit + scales.margin + closing * (REACTION + delay + closing / (2.0 * accel));
-    needed.min(arm.sensor_range())
 }
 
 /// The step after `last` that gets to a target `away` soonest, and can stop there.
 pub(crate) fn step_towards(arm: &Arm, away: &Joints, last: &Joints, pace: Pace) -> Joints {
-    stride_towards(arm, away, last, pace, 1.0)
-}
-
-/// The same for a step that is repeated for `stride` periods.
-#[inline]
-pub(crate) fn stride_towards(arm: &Arm, away: &Joints, last: &Joints, pace: Pace, stride: f64) -> Joints {
     let inertia = periods_to_change(arm, away);
-    let fastest = 1.0 / periods(arm, away).max(stride);
-    let in_sight = (2.0 * pace.braking_room(arm) / (arm.sweep(away) * inertia)).sqrt();
-    let wanted = away * fastest.min(in_sight).min(stoppable(stride * stride / inertia) / stride);
-    match periods_to_change(arm, &(wanted - last)) / stride {
-        strides if strides <= ROUNDING => wanted,
-        // Each joint does what it can, so that none waits for another. The arm leaves its line.
-        _ if pace == Pace::Escape => arm.each(|joint, _| {
-            let most = arm.max_step_change(joint) * stride;
+    let fastest = 1.0 / periods(arm, away).max(1.0);
+    let in_sight = (2.0 * pace.braking_room / (arm.sweep(away) * inertia)).sqrt();
+    let wanted = away * fastest.min(in_sight).min(stoppable(1.0 / inertia));
+    match periods_to_change(arm, &(wanted - last)) {
+        periods if periods <= ROUNDING => wanted,
+        periods if pace.keeps_line => last + (wanted - last) / periods,
+        _ => arm.each(|joint, _| {
+            let most = arm.max_step_change(joint);
             wanted[joint].clamp(last[joint] - most, last[joint] + most)
         }),
-        strides => last + (wanted - last) / strides,
     }
 }
 
@@ -83,6 +59,12 @@ pub(crate) fn periods_to_change(arm: &Arm, change: &Joints) -> f64 {
     arm.each(|joint, _| change[joint] / arm.max_step_change(joint)).amax()
 }
 
+/// The arm's time scale: about the periods in which its first joint turns by 70°, from rest to rest.
+pub(crate) fn turn_time(arm: &Arm) -> f64 {
+    let turn = Joints::x() * 1.2;
+    periods(arm, &turn) + 2.0 * periods_to_change(arm, &turn).sqrt()
+}
+
 /// The step after `last` that brakes hardest without leaving its line.
 pub(crate) fn brake(arm: &Arm, last: &Joints) -> Joints {
     last * (1.0 - 1.0 / periods_to_change(arm, last).max(1.0))
@@ -95,28 +77,11 @@ pub(crate) fn turn_to_rest(arm: &Arm, step: &Joints) -> Joints {
     step * (1.0 + whole - whole * (whole + 1.0) / (2.0 * periods))
 }
 
-/// The largest v for which v, v - change, v - 2 change and so on add up to 1.
+/// The largest speed v from which braking covers a distance of 1: v + (v - change) + (v - 2 change) + ... = 1.
 fn stoppable(change: f64) -> f64 {
     if change >= 1.0 {
         return 1.0;
     }
     let further = (((1.0 + 8.0 / change).sqrt() - 1.0) / 2.0).floor();
     1.0 / (further + 1.0) + change * further / 2.0
-}
-
-/// The arm as it is planned for: slowed down if need be, so that one step stays well within what its sensors have
-/// seen, and so that its limits of jerk can be kept.
-pub(crate) fn as_planned(arm: &Arm) -> Arm {
-    let share = (0.4 * arm.sensor_range() / arm.sweep(&arm.each(|_, link| link.max_step))).min(1.0);
-    let slowed = |(joint, &link): (usize, &Link)| {
-        let for_jerk =
-            Some(smoothing::max_accel(arm, joint).min(1e7)).filter(|_| arm.max_jerk(joint).is_finite());
-        let max_accel = link.max_accel.into_iter().chain(for_jerk).reduce(f64::min);
-        Link { max_step: (link.max_step * share).max(LEAST_STEP.min(link.max_step)), max_accel, ..link }
-    };
-    let links: Vec<_> = arm.links().iter().enumerate().map(slowed).collect();
-    let (link_radius, period, sensor_range, noise) =
-        (arm.link_radius(), arm.period(), arm.sensor_range(), arm.noise());
-    Arm::new(ArmSpec { links: &links, link_radius, period, sensor_range, noise })
-        .expect("only limits were lowered, within their ranges")
 }

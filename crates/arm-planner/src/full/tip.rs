@@ -1,4 +1,4 @@
-//! Postures for a goal of the tip, by damped least squares from many seeded starts.
+//! Inverse kinematics: postures for a goal of the tip, by damped least squares from many seeded starts.
 
 use nalgebra::{Matrix2, SMatrix};
 use wayfold_control::arm::MAX_LINKS;
@@ -14,14 +14,14 @@ const ROUNDS: usize = 200;
 
 /// Angles that meet a goal, the quickest to get to from `start` first. There is at least one.
 ///
-/// For a goal of the tip they are found numerically, to 1e-10 m. An arm of more than two links has endlessly many,
+/// For a goal of the tip they are found numerically, to 1e-10 m. An arm of more than two links has infinitely many,
 /// of which these are a sample.
 pub fn postures(arm: &Arm, start: &Joints, goal: &Goal) -> Result<Vec<Joints>, SetupError> {
     arm.angles(&start.as_slice()[..arm.links().len()]).map_err(SetupError::Start)?;
     postures_near(arm, start, goal)
 }
 
-/// The same without a check of the start.
+/// Like [`postures`], without a check of the start.
 pub(crate) fn postures_near(arm: &Arm, start: &Joints, goal: &Goal) -> Result<Vec<Joints>, SetupError> {
     let tip = match goal {
         Goal::Angles(angles) => {
@@ -39,7 +39,7 @@ pub(crate) fn postures_near(arm: &Arm, start: &Joints, goal: &Goal) -> Result<Ve
         }
     }
     found.sort_by(|a, b| periods(arm, &(a - start)).total_cmp(&periods(arm, &(b - start))));
-    // The guard may not let the arm come as near to itself as some do.
+    // Postures in which the arm nearly touches itself go last: the guard may refuse them.
     found.sort_by_key(|angles| arm.posture(angles).self_gap() < 2.0 * Scales::new(arm).margin);
     if found.is_empty() { Err(SetupError::TipOutOfReach) } else { Ok(found) }
 }

@@ -1,4 +1,4 @@
-//! Where movers go, as a penalty that does not depend on the time.
+//! A costmap layer for movers: a penalty on the lines that they follow, which does not depend on the time.
 
 use wayfold_geom::Edge;
 
@@ -6,10 +6,10 @@ use crate::full::disc::Disc;
 use crate::full::lattice::nearness;
 use crate::full::perception::Tracker;
 
-/// For how many periods a slow mover's way is marked.
+/// For how many periods a slow mover's predicted path is marked.
 const SOON: f64 = 40.0;
 
-/// A line that a mover's middle keeps to.
+/// A line that a mover's centre follows.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Traffic {
     line: Edge,
@@ -48,8 +48,8 @@ impl Traffic {
         }
     }
 
-    /// What the search through time charges. With less for a lane than the global planner, the arm would be drawn onto it; with
-    /// more, it waits beside it. A slow mover is left to its forecast.
+    /// What the space-time search charges for a tick on it. A new lane costs more than in the global planner, so that
+    /// the arm waits beside it. A slow mover costs nothing here, because its forecast already has a cost.
     pub fn timed_penalty(&self) -> f32 {
         match self.usage {
             Usage::Lane => self.penalty(),

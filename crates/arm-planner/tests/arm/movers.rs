@@ -1,4 +1,4 @@
-use arm_planner::{Point, Reason};
+use arm_planner::{Point, Reason, SetupError};
 use wayfold_geom::Footprint;
 use wayfold_map::Mover;
 use wayfold_sim::Status;
@@ -91,6 +91,36 @@ fn an_arm_that_a_mover_keeps_from_its_goal_says_that_it_waits() {
     let episode = play(&scene);
     let says = |steps: &[Step]| steps.iter().any(|step| step.reason == Some(Reason::Waiting));
     assert!(episode.status == Status::Stuck && says(&episode.steps) && !says(&episode.steps[..1200]));
+}
+
+#[test]
+fn a_lower_mover_speed_lets_the_arm_go_faster() {
+    let scene = scene(heavy_arm(3, 35.0), &[0.0; 3], &[180.0, 0.0, 0.0], []);
+    let [slow, fast] =
+        [0.5, 2.0].map(|speed| run(&scene, &mut planner(&scene).with_mover_speed(speed).unwrap(), |_, _| {}));
+    assert!(slow.status == Status::Reached && slow.iterations() < fast.iterations() * 9 / 10);
+    assert_eq!(planner(&scene).with_mover_speed(-1.0).err(), Some(SetupError::MoverSpeed(-1.0)));
+    assert!(planner(&scene).with_mover_speed(f64::NAN).is_err());
+}
+
+/// The seeds are of scenes in which a mover is about to cross the goal when the arm could first get there.
+#[test]
+fn the_arm_does_not_race_a_mover_to_its_goal() {
+    for seed in [1845, 1862] {
+        let scene =
+            worlds::scene(&heavy_arm(2 + seed % 5, 2000_f64.to_radians()), Clutter::Mixed(2.0), seed as u64);
+        assert_eq!(play(&scene).status, Status::Reached, "seed {seed}");
+    }
+}
+
+/// The seeds are of scenes that a slow polygon shuts off unless the arm learns where it turns back.
+#[test]
+fn a_slow_shuttle_of_any_shape_is_timed() {
+    for seed in [1564, 1582] {
+        let scene =
+            worlds::scene(&heavy_arm(2 + seed % 5, 2000_f64.to_radians()), Clutter::Mixed(2.0), seed as u64);
+        assert_eq!(play(&scene).status, Status::Reached, "seed {seed}");
+    }
 }
 
 #[test]

@@ -30,6 +30,7 @@ pub struct ArmSceneFile {
     period: Option<f64>,
     sensor_range: Option<f64>,
     noise: Option<f64>,
+    mover_speed: Option<f64>,
     #[serde(default)]
     seed: u64,
     max_iterations: Option<u64>,
@@ -66,6 +67,8 @@ impl ArmSceneFile {
             return Err(KeyError::of("obstacles", "that move round an arm do not give way"));
         }
         scene.seed = self.seed;
+        scene.mover_speed =
+            self.mover_speed.map(|it| in_range("mover_speed", it, 0.0..=100.0)).transpose()?;
         if let Some(count) = self.max_iterations {
             scene.max_iterations = in_range("max_iterations", count as f64, 1.0..=MOST_ITERATIONS)? as usize;
         }

@@ -1,4 +1,4 @@
-//! Episodes of a planar arm: its joints, the proximity sensors along its links, and the judge of contact.
+//! Episodes of a planar arm: its joints, the proximity sensors along its links, and collision checking.
 
 mod sense;
 mod world;
@@ -20,15 +20,15 @@ const EXACT: f64 = 1e-9;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Step {
-    /// Of the joints.
+    /// The joint angles.
     pub angles: Joints,
     /// From the arm to the nearest thing, or to itself. It is infinite where there is nothing.
     pub clearance: f64,
-    /// There is none once the episode is over.
+    /// The reason for the next command. There is none once the episode is over.
     pub reason: Option<Reason>,
 }
 
-/// All that happened.
+/// The record of an episode.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Episode {
@@ -93,7 +93,7 @@ pub fn run<C: Controller + ?Sized>(
         let angles = follow(arm, &now.angles, &last_steps, &command.angles);
         refusals += usize::from(angles != command.angles);
         let clearance = world.gap(&angles, time + arm.period());
-        has_touched = clearance <= 0.0 || world.touches(&now, &angles, time);
+        has_touched = clearance <= 0.0 || world.touches(&now.angles, now.clearance, &angles, time);
         steps.push(Step { reason: Some(command.reason), ..now });
         (last_steps, now) = ([angles - now.angles, last_steps[0]], Step { angles, clearance, reason: None });
     };
@@ -101,7 +101,7 @@ pub fn run<C: Controller + ?Sized>(
     Episode { status, steps, times, refusals }
 }
 
-/// The angles that the joints can take, as near as may be to those asked for. The latest step is first.
+/// The angles nearest to those asked for that the joints can reach within their limits. The latest step is first.
 fn follow(arm: &Arm, angles: &Joints, [last_step, earlier]: &[Joints; 2], asked: &Joints) -> Joints {
     const ROUNDING: f64 = 1e-10;
     arm.within_limits(&arm.each(|joint, link| {

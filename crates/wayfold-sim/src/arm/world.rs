@@ -4,14 +4,14 @@ use wayfold_control::arm::{Joints, Posture};
 use wayfold_geom::{Edge, Point, wrap};
 use wayfold_map::{Mover, Obstacle};
 
-use super::{ArmScene, Step};
+use super::ArmScene;
 use crate::judge::encloses;
 use crate::nearby::{Disc, edges};
 
-/// While contact is possible, it is looked for each time that a gap may have shrunk by this much.
+/// While contact is possible, it is checked for each time that a gap may have shrunk by this much.
 const STRIDE: f64 = 0.001;
-const FEWEST_LOOKS: u32 = 4;
-const MOST_LOOKS: u32 = 4096;
+const FEWEST_CHECKS: u32 = 4;
+const MOST_CHECKS: u32 = 4096;
 
 /// All of a scene that its arm can touch or sense.
 #[derive(Clone, Debug)]
@@ -24,7 +24,7 @@ pub struct World<'a> {
 }
 
 impl<'a> World<'a> {
-    /// Gathers what is near enough.
+    /// Keeps the obstacles that the arm can touch or sense.
     pub fn new(scene: &'a ArmScene) -> Self {
         let (arm, base) = (&scene.arm, Point::origin());
         let horizon = arm.reach() + arm.link_radius() + arm.sensor_range();
@@ -56,7 +56,7 @@ impl<'a> World<'a> {
         gaps.fold(self.fixed_gap(angles), f64::min)
     }
 
-    /// The same without the movers.
+    /// Like [`gap`](Self::gap), without the movers.
     pub fn fixed_gap(&self, angles: &Joints) -> f64 {
         let posture = self.scene.arm.posture(angles);
         let gap = self.gap_to(&posture, self.discs.iter().copied(), self.edges.iter().copied());
@@ -89,14 +89,15 @@ impl<'a> World<'a> {
         gaps.fold(f64::INFINITY, f64::min)
     }
 
-    /// Whether the arm touches anything while its joints turn evenly, in the period from `time`.
-    pub(super) fn touches(&self, from: &Step, to: &Joints, time: f64) -> bool {
+    /// Whether the arm touches anything while its joints turn evenly, in the period from `time`. It begins with
+    /// this `clearance`.
+    pub(super) fn touches(&self, from: &Joints, clearance: f64, to: &Joints, time: f64) -> bool {
         let (arm, movers) = (&self.scene.arm, &self.scene.movers);
-        let time_of = |look: u32, looks: u32| time + arm.period() * f64::from(look) / f64::from(looks);
+        let time_of = |check: u32, checks: u32| time + arm.period() * f64::from(check) / f64::from(checks);
         let of_movers = movers.iter().map(|mover| {
-            let at = |look| mover.pose_at(time_of(look, FEWEST_LOOKS));
+            let at = |check| mover.pose_at(time_of(check, FEWEST_CHECKS));
             let lever = if mover.footprint().is_some() { mover.radius() } else { 0.0 };
-            let part = |look| match (at(look), at(look + 1)) {
+            let part = |check| match (at(check), at(check + 1)) {
                 (Some(before), Some(after)) => {
                     (after.position - before.position).norm()
                         + lever * wrap(after.heading - before.heading).abs()
@@ -104,18 +105,18 @@ impl<'a> World<'a> {
                 (None, None) => 0.0,
                 _ => f64::INFINITY,
             };
-            (0..FEWEST_LOOKS).map(part).sum()
+            (0..FEWEST_CHECKS).map(part).sum()
         });
-        // Twice over, for two links that close on each other and for a mover that turns back between looks.
-        let travel = 2.0 * (arm.sweep(&(to - from.angles)) + of_movers.fold(0.0, f64::max));
-        let looks = ((travel / STRIDE) as u32).clamp(1, MOST_LOOKS).next_multiple_of(FEWEST_LOOKS);
-        let (mut look, mut gap) = (0, from.clearance);
+        // Twice over, for two links that close on each other and for a mover that turns back between checks.
+        let travel = 2.0 * (arm.sweep(&(to - from)) + of_movers.fold(0.0, f64::max));
+        let checks = ((travel / STRIDE) as u32).clamp(1, MOST_CHECKS).next_multiple_of(FEWEST_CHECKS);
+        let (mut check, mut gap) = (0, clearance);
         while gap > 0.0 {
-            look += ((gap / travel).min(1.0) * f64::from(looks)).max(1.0) as u32;
-            if look >= looks {
+            check += ((gap / travel).min(1.0) * f64::from(checks)).max(1.0) as u32;
+            if check >= checks {
                 return false;
             }
-            gap = self.gap(&from.angles.lerp(to, f64::from(look) / f64::from(looks)), time_of(look, looks));
+            gap = self.gap(&from.lerp(to, f64::from(check) / f64::from(checks)), time_of(check, checks));
         }
         true
     }

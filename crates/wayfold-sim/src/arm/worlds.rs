@@ -1,4 +1,5 @@
-//! Seeded scenes for an arm. In each the straight move is blocked, and a way exists: the obstacles are put round one.
+//! Seeded scenes for an arm. In each, the straight move is blocked, and a collision-free trajectory exists: one is drawn
+//! first, and the obstacles are put round it. A planner that cannot foresee the movers may be unable to find it.
 
 use std::f64::consts::{PI, TAU};
 
@@ -10,7 +11,7 @@ use super::{ArmScene, World};
 use crate::Random;
 use crate::random::Stream;
 
-/// The gap that the way which is known to exist keeps.
+/// The clearance of the trajectory that the obstacles are put round.
 const ROOM: f64 = 0.025;
 /// The gap that mixed movers keep from the base, which cannot give way.
 const BASE_ROOM: f64 = 0.15;
@@ -131,7 +132,7 @@ fn fixed(clutter: Clutter, random: &mut Random) -> Obstacle {
     }
 }
 
-/// Of a triangle or a box that is about as large as a disc of this radius.
+/// The corners of a triangle or a box that is about as large as a disc of this radius.
 fn corners(center: Point, radius: f64, random: &mut Random) -> impl Iterator<Item = Point> + use<> {
     let (first, spread) = (random.between(0.0, TAU), random.between(0.3, PI / 2.0));
     let corners = [0.0, spread, PI, PI + spread].map(|turn| center + direction(first + turn) * 1.5 * radius);
@@ -150,7 +151,7 @@ fn any_mover(top_speed: f64, random: &mut Random) -> Option<Mover> {
     (!mover.path().array_windows().any(is_near)).then_some(mover)
 }
 
-/// It is there for 10 s.
+/// A shuttle whose ends, speed and pauses vary. Its track lasts 10 s.
 fn irregular_shuttle(top_speed: f64, random: &mut Random) -> Option<Mover> {
     let regular = shuttle(top_speed, random)?;
     let (mut lane, mut time) = (Edge::new(regular.path()[0], regular.path()[1]), 0.0);
@@ -170,7 +171,7 @@ fn shuttle(speed: f64, random: &mut Random) -> Option<Mover> {
     Mover::shuttle(middle - half, middle + half, speed, random.between(0.04, 0.08)).ok()
 }
 
-/// It keeps to a ring round the base, and is there for 10 s.
+/// A mover that curves, stops and goes within a ring round the base. Its track lasts 10 s.
 fn wanderer(top_speed: f64, random: &mut Random) -> Option<Mover> {
     const INTERVAL: f64 = 0.01;
     let (mut at, mut heading, mut speed, mut bend) = (place(random), random.between(0.0, TAU), 0.0, 0.0);

@@ -19,13 +19,13 @@ pub fn of(reach: &Reach<'_>) -> Vec<Event> {
     stops(reach).into_iter().chain(narrowest(reach, &world)).chain(touch(reach, &world)).collect()
 }
 
-/// One at the tip.
+/// An event that is marked at the arm's tip.
 pub fn event(reach: &Reach<'_>, marker: Marker, iteration: usize, words: &str) -> Event {
     let tip = reach.task.scene.arm.tip(&reach.episode.steps[iteration].angles);
     Event::new(marker, iteration, tip, format!("Iteration {iteration}: {words}"))
 }
 
-/// The number and the middle of the mover that is nearest to the arm, and the gap between them.
+/// The number and the centre of the mover that is nearest to the arm, and the gap between them.
 pub fn nearest_mover(reach: &Reach<'_>, iteration: usize) -> Option<(usize, Point, f64)> {
     let scene = &reach.task.scene;
     let (world, angles) = (World::new(scene), &reach.episode.steps[iteration].angles);
@@ -74,7 +74,7 @@ fn narrowest(reach: &Reach<'_>, world: &World<'_>) -> Option<Event> {
     Some(event(reach, Marker::Narrowest, iteration, &words))
 }
 
-/// Any touch ends an arm's episode. It may be over by the end of the period, so the nearer thing is blamed.
+/// Any touch ends an arm's episode. The contact may be over by the end of the period, so the nearest obstacle is named.
 fn touch(reach: &Reach<'_>, world: &World<'_>) -> Option<Event> {
     let last = reach.episode.iterations();
     let (index, center, gap) =

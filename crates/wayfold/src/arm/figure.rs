@@ -1,4 +1,4 @@
-//! What goes round an arm's world in its picture, its film and its page.
+//! The header, legend and graphs of an arm's picture, film and page.
 
 use arm_planner::paper::Signals;
 use arm_planner::{Goal, Joints};
@@ -32,7 +32,7 @@ impl Reach<'_> {
         }
     }
 
-    /// What the arm does at an iteration, or at the last, how it ended.
+    /// What the arm does at an iteration. For the last iteration, how the episode ended.
     pub(super) fn caption(&self, iteration: usize) -> String {
         let reason = self.episode.steps[iteration].reason;
         reason.map_or_else(|| self.ending(), |reason| format!("Iteration {iteration}: {}", reason.name()))
@@ -88,7 +88,7 @@ impl Reach<'_> {
     }
 }
 
-/// Of a value for each iteration.
+/// A curve of one value for each iteration.
 fn curve(name: &str, values: impl Iterator<Item = f64>) -> Curve {
     Curve::new(name, (0..).map(f64::from).zip(values))
 }

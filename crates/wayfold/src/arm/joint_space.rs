@@ -1,4 +1,4 @@
-//! The first two joints against each other: where the arm would touch something fixed, and the way that it took.
+//! The first two joints against each other: where the arm would touch something fixed, and the path that it took.
 
 use arm_planner::Joints;
 use wayfold_geom::{Bounds, Point};

@@ -55,7 +55,7 @@ const CHECKED: &str = "the task was checked when it was made";
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Method {
-    /// Memory, search, prediction of movers and a guard
+    /// An obstacle map, search, prediction of movers and a guard
     #[default]
     Full,
     /// Raheem's network and fuzzy blocks as published, for two links. It often collides or stalls
@@ -81,7 +81,7 @@ pub enum TaskError {
     /// The paper's planner was given waypoints.
     #[error("the paper's planner takes one goal, and no waypoints")]
     PaperWaypoints,
-    /// One of the others, after the file and the line.
+    /// Another of these errors, with the file and the line that it is about.
     #[error("{0}: {1}")]
     At(String, Box<TaskError>),
 }
@@ -131,8 +131,9 @@ impl Task {
     }
 
     fn planner(&self) -> Result<Planner, SetupError> {
-        let ArmScene { arm, start, waypoints, goal, .. } = &self.scene;
-        let mut planner = Planner::new(arm, start, goal)?;
+        let ArmScene { arm, start, waypoints, goal, mover_speed, .. } = &self.scene;
+        let mover_speed = mover_speed.unwrap_or(Planner::DEFAULT_MOVER_SPEED);
+        let mut planner = Planner::new(arm, start, goal)?.with_mover_speed(mover_speed)?;
         if !waypoints.is_empty() {
             planner.set_waypoints(&[waypoints, &[*goal][..]].concat())?;
         }

@@ -68,7 +68,7 @@ impl Reach<'_> {
         ]
     }
 
-    /// Shows the readings and the memory, which are not kept but come again, and returns each moment's notes.
+    /// Replays the scene to draw the scans and the obstacle map, which an episode does not store. It returns each moment's notes.
     fn replay(
         &self,
         viewer: &mut Viewer,

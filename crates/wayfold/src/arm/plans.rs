@@ -9,7 +9,7 @@ use crate::draw::Marker;
 use crate::draw::replay::{Event, Routes};
 use crate::words::{fixed, mover_name};
 
-/// In radians: between the postures that stand for a path.
+/// In radians: the spacing at which a path is sampled.
 const SPACING: f64 = 2_f64.to_radians();
 /// In radians. The planner trims its path all the time, so only one that strays from the old by this much is new.
 const NEW: f64 = 15_f64.to_radians();
@@ -60,7 +60,7 @@ impl<'a> Plans<'a> {
         (self.last, self.is_dropped) = (Some((path, iteration)), false);
     }
 
-    /// In words, and the place that they tell of.
+    /// Why the path changed, in words, and the place of the cause.
     fn fault_of(
         &self,
         old: &[Joints],

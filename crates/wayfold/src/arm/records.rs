@@ -71,7 +71,7 @@ impl Reach<'_> {
         StepTimes::of(self.episode.times.clone())
     }
 
-    /// The least, at the ends of periods.
+    /// The least clearance at the end of any period.
     pub(super) fn clearance(&self) -> f64 {
         self.episode.steps.iter().map(|step| step.clearance).fold(f64::INFINITY, f64::min).max(0.0)
     }

@@ -15,7 +15,7 @@ pub struct Stage<'a> {
 }
 
 impl Stage<'_> {
-    /// All that does not move: the obstacles, the movers' ways and the goal.
+    /// All that does not move: the obstacles, the movers' paths and the goal.
     pub fn draw_set(&self, drawing: &mut Drawing) {
         let (scene, view) = (&self.reach.task.scene, &self.view);
         world::draw_floor(drawing, view);
@@ -29,13 +29,13 @@ impl Stage<'_> {
         }
     }
 
-    /// The arm and the movers at an iteration, and the way that the tip has come.
+    /// The arm and the movers at an iteration, and the tip's path so far.
     pub fn draw_moment(&self, drawing: &mut Drawing, iteration: usize) {
         self.draw_trail(drawing, 0, iteration);
         self.draw_bodies(drawing, iteration);
     }
 
-    /// The way of the tip from one iteration to another.
+    /// The path of the tip from one iteration to another.
     pub fn draw_trail(&self, drawing: &mut Drawing, first: usize, last: usize) {
         let steps = self.reach.episode.steps[first..=last].iter().rev().step_by(1 + (last - first) / 2000);
         drawing.draw(self.view.line(steps.map(|step| self.reach.task.scene.arm.tip(&step.angles))), TRAIL);

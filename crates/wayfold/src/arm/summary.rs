@@ -50,17 +50,17 @@ impl Reach<'_> {
         }
     }
 
-    /// For the planner's last command.
+    /// The reason for the planner's last command.
     pub(super) fn last_reason(&self) -> Option<Reason> {
         self.episode.steps.iter().rev().find_map(|step| step.reason)
     }
 }
 
-/// What a batch came to. It reads as a few lines for a person.
+/// The totals of a batch. `Display` gives a few lines for a person.
 #[derive(Clone, Debug, Default)]
 pub struct Totals {
     endings: Endings,
-    /// Of those that reached their goals.
+    /// The iterations of the episodes that reached their goals.
     iterations: Vec<usize>,
 }
 

@@ -109,6 +109,7 @@ fn bad_scenes_are_refused_with_the_cause() {
         ("max_iterations = 300", "max_jerk_deg = [1e5, 0]", "line 7: `max_jerk_deg` has 0"),
         ("max_iterations = 300", "waypoints = [{ goal_tip = [2, 0] }]", "waypoint 1: no posture"),
         ("max_iterations = 300", "waypoints = [{ goal_deg = [0] }]", "line 7: `goal_deg`: it needs 2 angles"),
+        ("max_iterations = 300", "mover_speed = -1", "line 7: `mover_speed`"),
         ("300", "1e7", "from 1 to 1000000"),
         ("link_radius", "link_radios", "did you mean `link_radius`"),
     ] {

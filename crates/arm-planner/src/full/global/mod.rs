@@ -1,63 +1,51 @@
-//! What finds the path round still things: Dijkstra's search over a grid for two links, and RRT-Connect for more.
+//! The global planners, which find a path round still obstacles: Dijkstra's search over a grid for two links, and
+//! RRT-Connect for more.
 
 mod grid;
+mod planner;
 mod rrt;
 
 pub(crate) use grid::GridPlanner;
-pub(crate) use rrt::RrtPlanner;
+pub(crate) use planner::{GlobalPlanner, PathStatus, Snapshot};
+use rrt::RrtPlanner;
 
-use crate::Joints;
-use crate::full::perception::{ObstacleMap, Tracker};
+use crate::full::steps::stops_at_once;
+use crate::{Arm, Joints};
 
-/// What is known in this period.
-pub(crate) struct Snapshot<'a> {
-    pub angles: &'a Joints,
-    /// The velocity, as the turn in the last period.
-    pub step: &'a Joints,
-    /// The periods by which the arm is behind these.
-    pub delay: f64,
-    /// Where the arm would come to rest if it braked now.
-    pub rest: Joints,
-    pub map: &'a ObstacleMap,
-    pub tracker: &'a Tracker,
-    /// The share of the remaining cost that each tick is charged. It grows while the arm gains nothing.
-    pub urgency: f32,
+/// The global planner that suits an arm.
+#[derive(Clone, Debug)]
+pub(crate) enum AnyGlobal {
+    Grid(Box<GridPlanner>),
+    Rrt(Box<RrtPlanner>),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum PathStatus {
-    Known,
-    /// The search goes on.
-    Searching,
-    /// It has gone on for so long that another goal should have its turn.
-    TimedOut,
-    /// The map proves that there is none.
-    Infeasible,
-}
-
-pub(crate) trait GlobalPlanner {
-    /// Does one period's share of the search.
-    fn update(&mut self, snapshot: &Snapshot<'_>) -> PathStatus;
-
-    fn goal(&self) -> Joints;
-
-    /// The periods in a tick.
-    fn tick(&self) -> usize;
-
-    /// Itself, if it is a lattice from any node of which the arm can get to the next in a tick.
-    fn lattice(&self) -> Option<&GridPlanner> {
-        None
+impl AnyGlobal {
+    pub fn new(arm: &Arm, goal: &Joints) -> Self {
+        match arm.links().len() {
+            2 => Self::Grid(GridPlanner::new(arm, goal).into()),
+            _ => Self::Rrt(RrtPlanner::new(arm, goal).into()),
+        }
     }
 
-    /// Where to head for in a straight line, while the path is known.
-    fn target(&self, angles: &Joints) -> Joints;
+    pub fn get(&self) -> &dyn GlobalPlanner {
+        match self {
+            Self::Grid(grid) => &**grid,
+            Self::Rrt(rrt) => &**rrt,
+        }
+    }
 
-    /// That target, and some that come after it.
-    fn corners(&self, angles: &Joints) -> Vec<Joints>;
+    pub fn get_mut(&mut self) -> &mut dyn GlobalPlanner {
+        match self {
+            Self::Grid(grid) => &mut **grid,
+            Self::Rrt(rrt) => &mut **rrt,
+        }
+    }
 
-    /// The postures on the way from these angles to the goal. There are none while it is sought.
-    fn path(&self, angles: &Joints) -> Vec<Joints>;
-
-    /// The arm is getting nowhere. This says whether there was anything left to try.
-    fn recover(&mut self) -> bool;
+    /// The grid, if the arm can go from any of its nodes to any neighbour in one tick.
+    pub fn lattice(&self) -> Option<&GridPlanner> {
+        match self {
+            Self::Grid(grid) if stops_at_once(&grid.cells.arm) => Some(grid),
+            _ => None,
+        }
+    }
 }

@@ -1,4 +1,4 @@
-//! Finds round surfaces in a scan. A disc's middle can be followed, whereas its nearest points slide over it.
+//! Finds round surfaces in a scan. A disc's centre can be tracked, whereas its nearest points slide over it.
 
 use nalgebra::Matrix2;
 use wayfold_geom::Vector;
@@ -30,7 +30,7 @@ pub(super) fn find(arm: &Arm, scan: &Scan) -> Vec<Arc> {
             }
         }
     }
-    // A larger circle is a wall; one whose middle is nearer than its rim is a hollow.
+    // A larger circle is a wall; one whose centre is nearer than its rim is concave.
     arcs.retain(|arc| {
         let gap = |point| scan.posture().gap(point);
         arc.radius < arm.reach() / 2.0 && arc.points.iter().any(|&point| gap(point) < gap(arc.center))
@@ -45,7 +45,7 @@ pub(super) fn find(arm: &Arm, scan: &Scan) -> Vec<Arc> {
     distinct
 }
 
-/// Parts a run of points at wide spaces near its middle, until the parts are round.
+/// Splits a run of points at a wide space near its middle, and repeats until each part fits a circle.
 fn split(run: &[Point], tolerance: f64, arcs: &mut Vec<Arc>) {
     if run.len() < 3 {
         return;
@@ -80,7 +80,7 @@ impl Arc {
         points.iter().all(|point| ((point - self.center).norm() - self.radius).abs() <= tolerance)
     }
 
-    /// The middle if the radius is known, which noise moves far less. It is one step of Gauss and Newton.
+    /// The centre, given the radius. It is far less sensitive to noise than a free fit. This is one Gauss-Newton step.
     pub fn center_with(&self, radius: f64) -> Point {
         let normals = || self.points.iter().map(|point| (point - self.center).normalize());
         let spread: Matrix2<f64> = normals().map(|normal| normal * normal.transpose()).sum();

@@ -1,4 +1,4 @@
-//! The line that a fast mover keeps to, and the places where it turns back.
+//! A lane: the line along which a fast disc goes to and fro, and the places where it turns back.
 //!
 //! Those may be out of sight: a mover that leaves and comes back at the same speed turned half-way through its
 //! absence. The learnt ends are dropped when the mover does not keep to them.
@@ -10,7 +10,7 @@ use crate::Point;
 
 /// In reaches: how far a lane is at first taken to go past what was seen of it.
 const BEYOND: f64 = 0.45;
-/// In reaches: how far the mover travels before watching has shown all that it is going to.
+/// In reaches: the arm stops waiting to learn a lane once the mover has travelled this far.
 const PATIENCE: f64 = 6.0;
 
 #[derive(Clone, Debug)]
@@ -126,7 +126,7 @@ impl Lane {
         if is_in_sight(&self.between(self.seen)) {
             self.watched += self.speed;
         }
-        // An arm that waits beside the lane's supposed part is drawn on to where it can see the real one.
+        // The assumed extension shrinks, so that an arm which waits beside it moves on to where it can see the mover.
         if is_in_sight(&self.extent()) {
             self.beyond = (self.beyond - self.speed * BEYOND / PATIENCE).max(0.0);
         }

@@ -1,13 +1,12 @@
-//! The still surface points that have been sensed. A point stays until its place is seen to be clear.
+//! The obstacle map: the still surface points that have been sensed. A point stays until its place is seen to be clear.
 
 use rustc_hash::FxHashMap;
 use wayfold_control::arm::PATCHES;
 
-use super::Tracker;
 use crate::full::scales::Scales;
 use crate::{Arm, Echo, Point, Scan};
 
-/// Of the sensors' range. A mover that has come this near has been seen for long enough to be known as one.
+/// Only echoes within this share of the sensors' range are mapped. By then, the tracker has recognised a mover.
 const TRUSTED_RANGE: f64 = 0.75;
 /// How many points are looked at again in a period.
 const REVIEWS: usize = 24;
@@ -67,13 +66,14 @@ impl ObstacleMap {
             .collect()
     }
 
-    pub fn update(&mut self, arm: &Arm, scan: &Scan, tracker: &Tracker) {
-        self.now = tracker.now();
+    /// Adds the echoes that are not on a mover, and removes points that are now seen to be clear.
+    pub fn update(&mut self, arm: &Arm, scan: &Scan, now: f64, is_on_mover: impl Fn(Point) -> bool) {
+        self.now = now;
         let scales = Scales::new(arm);
         self.review(scan, scales.tolerance);
         for (square, point) in std::mem::take(&mut self.candidates) {
             if !scan.is_clear(point, scales.tolerance)
-                && !tracker.explains(point)
+                && !is_on_mover(point)
                 && !self.taken.contains_key(&square)
             {
                 let beside = self
@@ -100,7 +100,7 @@ impl ObstacleMap {
             let square = square(arm, echo.point, echo.gap < scales.unit);
             let was_clear = |previous: &Scan| previous.is_clear(echo.point, scales.tolerance);
             if !self.taken.contains_key(&square)
-                && !tracker.explains(echo.point)
+                && !is_on_mover(echo.point)
                 && !self.previous.as_deref().is_some_and(was_clear)
             {
                 self.candidates.push((square, echo.point));

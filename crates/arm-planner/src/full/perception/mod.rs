@@ -1,15 +1,17 @@
-//! What the planner makes of its scans: an obstacle map of still surfaces, and tracks of things that move.
+//! Perception: from scans to an obstacle map of still surfaces, and to tracks of moving obstacles.
 
 mod body;
+mod course;
 mod discs;
 mod fit;
 mod lane;
 mod map;
 mod mover;
 mod outline;
+mod shuttle;
 mod track;
 mod tracker;
 
 pub(crate) use map::ObstacleMap;
-pub(crate) use mover::Mover;
+pub(crate) use mover::{Mover, travel};
 pub(crate) use tracker::Tracker;

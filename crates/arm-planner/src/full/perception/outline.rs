@@ -1,7 +1,8 @@
 //! The sensed surface of one thing of any shape, and its registration with an earlier one.
 
-use nalgebra::Matrix2;
-use wayfold_geom::{Edge, Vector, left_of};
+use nalgebra::{Matrix3, UnitComplex, Vector3};
+use wayfold_control::arm::PATCHES;
+use wayfold_geom::{Edge, Vector, cross, left_of};
 
 use crate::full::disc::Disc;
 use crate::full::scales::Scales;
@@ -17,6 +18,8 @@ pub(super) struct Outline {
     pub points: Vec<Point>,
     /// Between the echoes of neighbouring patches.
     sides: Vec<Edge>,
+    /// The echoes at which a side ends in a corner. Unlike the others, they do not slide over the surface.
+    corners: Vec<Point>,
 }
 
 impl Outline {
@@ -35,7 +38,12 @@ impl Outline {
                         run.points.push(side.to);
                         run.sides.push(side);
                     }
-                    _ => runs.push(Self { points: vec![echo.point], sides: Vec::new() }),
+                    _ => runs.push(Self { points: vec![echo.point], ..Self::default() }),
+                }
+                if is_corner(scan, link, patch, echo.point)
+                    && let Some(run) = runs.last_mut()
+                {
+                    run.corners.push(echo.point);
                 }
             }
         }
@@ -45,6 +53,7 @@ impl Outline {
             for other in outlines.extract_if(.., is_joined).collect::<Vec<_>>() {
                 run.points.extend(other.points);
                 run.sides.extend(other.sides);
+                run.corners.extend(other.corners);
             }
             outlines.push(run);
         }
@@ -61,25 +70,52 @@ impl Outline {
         pairs.fold(f64::INFINITY, f64::min).sqrt()
     }
 
-    /// How far this has moved from an `earlier` outline, by Y. Chen and G. Medioni's iterative closest point. Motion
-    /// along a straight side cannot be seen, and stays as in `guess`. Points may be wrong by `tolerance`.
-    pub fn shift_from(&self, earlier: &Self, guess: Vector, tolerance: f64) -> Vector {
+    pub fn centroid(&self) -> Point {
+        (self.points.iter().map(|point| point.coords).sum::<Vector>() / self.points.len() as f64).into()
+    }
+
+    /// How far the centroid of this outline has moved since an `earlier` one, and by what small angle it has turned.
+    /// This is Y. Chen and G. Medioni's iterative closest point (ICP). Motion along a straight side shows only at
+    /// its corners. Without one, it stays as in `guess`. Points may be wrong by `tolerance`.
+    pub fn motion_from(&self, earlier: &Self, guess: Vector, tolerance: f64) -> (Vector, f64) {
         /// The weight of the guess, against 1 for a point.
         const PRIOR: f64 = 0.02;
-        let mut shift = guess;
+        /// In tolerances: corners that are farther apart are not matched.
+        const SAME_CORNER: f64 = 80.0;
+        // The turn is scaled by this length. With noise, a turn then needs more evidence.
+        let (lever, centroid) = (100.0 * tolerance, self.centroid());
+        let guess = guess.push(0.0);
+        let mut motion = guess;
         // Cauchy's weights narrow, so that a cut corner or a newly seen side counts less in each round.
-        for scale in [32.0, 8.0, 3.0].map(|times| times * tolerance) {
-            let (mut information, mut pull) = (Matrix2::identity() * PRIOR, (guess - shift) * PRIOR);
-            for point in self.samples().map(|point| point - shift) {
+        for scale in [32.0, 16.0, 8.0, 3.0].map(|times| times * tolerance) {
+            let (mut information, mut pull) = (Matrix3::identity() * PRIOR, (guess - motion) * PRIOR);
+            let back = UnitComplex::new(-motion.z / lever);
+            let mut pull_towards = |offset: Vector, normal: Vector, error: f64, squared: f64| {
+                let (weight, row) =
+                    (1.0 / (1.0 + squared / (scale * scale)), normal.push(cross(offset, normal) / lever));
+                information += row * row.transpose() * weight;
+                pull += row * (error * weight);
+            };
+            let moved_back = |point: Point| {
+                let offset = back * (point - centroid);
+                (offset, centroid - motion.xy() + offset)
+            };
+            for (offset, point) in self.samples().map(moved_back) {
                 let Some((side, squared)) = earlier.nearest_side(point) else { continue };
                 let normal = left_of(side.step()) / side.length();
-                let weight = 1.0 / (1.0 + squared / (scale * scale));
-                information += normal * normal.transpose() * weight;
-                pull += normal * (normal.dot(&(point - side.from)) * weight);
+                pull_towards(offset, normal, normal.dot(&(point - side.from)), squared);
             }
-            shift += information.try_inverse().map_or(Vector::zeros(), |inverse| inverse * pull);
+            for (offset, point) in self.corners.iter().copied().map(moved_back) {
+                let errors = earlier.corners.iter().map(|corner| point - corner);
+                let nearest = errors.min_by(|a, b| a.norm_squared().total_cmp(&b.norm_squared()));
+                if let Some(error) = nearest.filter(|error| error.norm() < SAME_CORNER * tolerance) {
+                    pull_towards(offset, Vector::x(), error.x, error.norm_squared());
+                    pull_towards(offset, Vector::y(), error.y, error.norm_squared());
+                }
+            }
+            motion += information.try_inverse().map_or(Vector3::zeros(), |inverse| inverse * pull);
         }
-        shift
+        (motion.xy(), motion.z / lever)
     }
 
     fn nearest_side(&self, point: Point) -> Option<(&Edge, f64)> {
@@ -92,20 +128,41 @@ impl Outline {
     }
 }
 
+/// Whether an echo is the last of a run and is inside its patch. A surface that goes on is nearest at a border.
+fn is_corner(scan: &Scan, link: usize, patch: usize, point: Point) -> bool {
+    let is_end = |next: usize| scan.echo(link, next).is_none();
+    let is_off_border = |border: usize| {
+        let (root, outwards) = scan.border(link, border);
+        cross(outwards, point - root).abs() > 1e-6
+    };
+    (1..PATCHES - 1).contains(&patch)
+        && (is_end(patch - 1) || is_end(patch + 1))
+        && is_off_border(patch)
+        && is_off_border(patch + 1)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn corner(at: Vector, spacing: f64) -> Outline {
+    fn corner(at: nalgebra::Isometry2<f64>, spacing: f64) -> Outline {
         let along = |count: i32| f64::from(count.max(0)) * spacing;
-        let points: Vec<_> = (-5..=5).map(|count| Point::new(along(count), along(-count)) + at).collect();
-        Outline { sides: points.array_windows().map(|&[from, to]| Edge::new(from, to)).collect(), points }
+        let points: Vec<_> = (-5..=5).map(|count| at * Point::new(along(count), along(-count))).collect();
+        Outline {
+            sides: points.array_windows().map(|&[from, to]| Edge::new(from, to)).collect(),
+            points,
+            corners: Vec::new(),
+        }
     }
 
     #[test]
-    fn registration_finds_the_shift_though_the_echoes_slide() {
-        let shift = Vector::new(0.012, -0.005);
-        let found = corner(shift, 0.017).shift_from(&corner(Vector::zeros(), 0.02), Vector::zeros(), 0.0005);
-        assert!((found - shift).norm() < 2e-4, "{found}");
+    fn registration_finds_the_shift_and_the_turn_though_the_echoes_slide() {
+        for turn in [0.0, 0.15] {
+            let motion = nalgebra::Isometry2::new(Vector::new(0.012, -0.005), turn);
+            let (earlier, later) = (corner(Default::default(), 0.02), corner(motion, 0.017));
+            let shift = later.centroid() - motion.inverse() * later.centroid();
+            let found = later.motion_from(&earlier, Vector::zeros(), 0.0005);
+            assert!((found.0 - shift).norm() < 3e-4 && (found.1 - turn).abs() < 0.01, "{found:?}");
+        }
     }
 }

@@ -2,10 +2,11 @@
 
 use wayfold_geom::{Edge, Vector};
 
-use super::Mover;
+use super::course::Course;
 use super::discs::Arc;
 use super::fit::LineFit;
 use super::lane::Lane;
+use super::mover::{COASTING_RANGE, Mover};
 use crate::full::scales::Scales;
 use crate::{Arm, Point, Scan};
 
@@ -15,8 +16,8 @@ const FAST: f64 = 0.25;
 const ROUND: usize = 5;
 /// A disc that has been missed for this many periods is out of sight.
 const COAST: f64 = 3.0;
-/// For each sighting on its last leg, a slow mover is guessed at for this many periods after it is out of sight.
-const GUESS: f64 = 10.0;
+/// For each sighting on its last leg, a slow mover is predicted for this many periods after it is out of sight.
+const PREDICTION: f64 = 10.0;
 
 #[derive(Clone, Debug)]
 pub(super) struct Track {
@@ -28,6 +29,7 @@ pub(super) struct Track {
     center: Point,
     velocity: Vector,
     leg: LineFit,
+    course: Course,
     /// The first sighting, until there is proof that it has moved.
     first: Option<Box<(Scan, Arc)>>,
     lane: Option<Lane>,
@@ -44,6 +46,7 @@ impl Track {
             center: arc.center,
             velocity: Vector::zeros(),
             leg: LineFit::new(now, arc.center),
+            course: Course::new(arc.center),
             first: Some(Box::new((scan.clone(), arc))),
             lane: None,
             keeps_lane: false,
@@ -52,11 +55,32 @@ impl Track {
 
     pub fn mover(&self) -> Mover<'_> {
         let &Self { radius, center, velocity, keeps_lane, .. } = self;
-        Mover { radius, center, seen_at: self.leg.last_time, velocity, lane: self.lane.as_ref(), keeps_lane }
+        let (turn_rate, heading) = (self.course.curvature * velocity.norm(), self.course.heading());
+        Mover {
+            radius,
+            center,
+            seen_at: self.leg.last_time,
+            velocity,
+            turn_rate,
+            heading,
+            turns: None,
+            lane: self.lane.as_ref(),
+            keeps_lane,
+        }
     }
 
     pub fn is_moving(&self) -> bool {
         self.first.is_none()
+    }
+
+    /// Whether it is seen now, has kept one velocity for a while, and is not predicted by a lane.
+    pub fn is_steady(&self, now: f64) -> bool {
+        const SIGHTINGS: u32 = 8;
+        self.is_seen_at(now)
+            && self.is_round
+            && self.leg.count >= SIGHTINGS
+            && !self.mover().is_periodic()
+            && self.velocity != Vector::zeros()
     }
 
     pub fn is_round(&self) -> bool {
@@ -67,7 +91,7 @@ impl Track {
         self.leg.last_time == time
     }
 
-    /// How unlike this disc an arc is, unless it cannot be of it.
+    /// The cost of matching an arc with this track, or none if the arc is outside the gate.
     pub fn mismatch(&self, arc: &Arc, arm: &Arm, now: f64) -> Option<f64> {
         let tolerance = Scales::new(arm).tolerance;
         let (apart, unequal) = ((arc.center - self.mover().at(now)).norm(), (arc.radius - self.radius).abs());
@@ -76,7 +100,7 @@ impl Track {
             .then_some(apart + unequal)
     }
 
-    /// Takes in a sighting. If that is the proof that it moves, this gives the way that it has come.
+    /// Takes in a sighting. If it first proves that the disc moves, this returns the path since the first one.
     pub fn see(&mut self, arc: &Arc, arm: &Arm, scan: &Scan, now: f64) -> Option<Edge> {
         let tolerance = Scales::new(arm).tolerance;
         self.sightings += 1;
@@ -91,8 +115,12 @@ impl Track {
             self.velocity = if absence <= COAST { (center - self.center) / absence } else { Vector::zeros() };
             (self.leg, self.center) = (LineFit::new(now, center), center);
         }
-        // A fit can wander over a still corner. Only a surface where there was none, or none where there was
-        // one, is proof.
+        if absence > COAST {
+            self.course = Course::new(center);
+        }
+        self.course.add(center, Scales::new(arm).unit + 20.0 * tolerance);
+        // A circle that is fitted to a still corner can drift. So motion is proved only by a surface in space that
+        // was clear, or by clear space where there was a surface.
         let first = self.first.take_if(|first| {
             let has_left =
                 |arc: &Arc, scan: &Scan| arc.points.iter().any(|&point| scan.is_clear(point, tolerance));
@@ -102,7 +130,7 @@ impl Track {
         first.map(|first| Edge::new(first.1.center, center))
     }
 
-    /// Takes over the lane of a mover that went out of sight, if this one is that mover come back.
+    /// Takes over the lane of a mover that went out of sight, if this track is the same mover again.
     pub fn inherit(&mut self, lost: &mut Self, tolerance: f64) -> bool {
         let is_same = self.lane.is_none()
             && self.velocity != Vector::zeros()
@@ -137,11 +165,11 @@ impl Track {
         let (absence, expected) = (now - self.leg.last_time, self.mover().at(now));
         let is_missing = absence > 0.0 && scan.is_clear(expected, Scales::new(arm).tolerance);
         let Some(lane) = &mut self.lane else {
-            // A glimpse tells too little of where it has gone.
+            // A few sightings give too poor a velocity for a long prediction.
             let is_near = self.is_moving()
                 && self.is_round
-                && self.mover().speed() * absence < arm.sensor_range()
-                && absence < GUESS * f64::from(self.leg.count.min(40));
+                && self.mover().speed() * absence < COASTING_RANGE * arm.sensor_range()
+                && absence < PREDICTION * f64::from(self.leg.count.min(40));
             return !is_missing && (absence <= COAST || is_near);
         };
         let sight = arm.sensor_range() + arm.link_radius() + self.radius / 2.0;

@@ -1,8 +1,9 @@
-//! Matches what is in each scan with the scans before, and tells what moves. A disc is followed by its middle, which
-//! is exact from a few echoes. Anything else is followed by its outline.
+//! Multi-object tracking: matches each scan with the scans before, and finds what moves. A disc is tracked by its
+//! centre, which a few echoes give exactly. Any other shape is tracked by its outline.
 
 use super::body::Body;
 use super::outline::Outline;
+use super::shuttle::Shuttles;
 use super::track::Track;
 use super::{Mover, ObstacleMap, discs};
 use crate::full::scales::Scales;
@@ -19,9 +20,10 @@ const SETTLED: f64 = 0.25;
 pub(crate) struct Tracker {
     tracks: Vec<Track>,
     bodies: Vec<Body>,
+    shuttles: Shuttles,
     /// Periods since the start.
     now: f64,
-    /// The middle of each mover now, and a radius that holds its echoes.
+    /// The centre of each mover now, and a radius that holds its echoes.
     extents: Vec<(Point, f64)>,
     has_changed: bool,
 }
@@ -31,18 +33,38 @@ impl Tracker {
         self.now
     }
 
+    /// The discs that cover all movers.
     pub fn movers(&self) -> impl Iterator<Item = Mover<'_>> {
-        let parts = self.bodies.iter().flat_map(Body::parts);
-        self.moving_discs().map(Track::mover).chain(parts)
+        self.things().flatten()
     }
 
-    /// How many things move.
-    pub fn count(&self) -> usize {
-        self.moving_discs().count() + self.bodies.iter().filter(|body| body.is_moving()).count()
+    /// The same, grouped by the thing that they cover.
+    pub fn things(&self) -> impl Iterator<Item = Vec<Mover<'_>>> {
+        let recognise = |mover| self.shuttles.recognise(mover);
+        let discs = self.moving_discs().map(move |track| vec![recognise(track.mover())]);
+        let bodies = self.bodies.iter().filter(|body| body.is_moving());
+        let bodies = bodies.map(move |body| body.parts().map(recognise).collect());
+        discs.chain(bodies).chain(self.shuttles.hidden(self.now))
     }
 
+    pub fn has_movers(&self) -> bool {
+        self.things().next().is_some()
+    }
+
+    /// The movers that may come back into sight at any time, on the line by which they left.
+    pub fn absent(&self, arm: &Arm) -> impl Iterator<Item = Vec<Mover<'_>>> {
+        self.shuttles.absent(arm, self.now)
+    }
+
+    /// A circle that was fitted to the corner of a moving body is left out: its velocity is not the body's.
     fn moving_discs(&self) -> impl Iterator<Item = &Track> {
-        self.tracks.iter().filter(|track| track.is_moving())
+        let is_corner = |track: &Track| {
+            let disc = track.mover();
+            let touches =
+                |part: Mover<'_>| (part.center - disc.center).norm() < 2.0 * (part.radius + disc.radius);
+            !track.is_round() && self.bodies.iter().flat_map(Body::parts).any(touches)
+        };
+        self.tracks.iter().filter(move |track| track.is_moving() && !is_corner(track))
     }
 
     /// Whether the last scan changed what is expected of some mover.
@@ -51,11 +73,11 @@ impl Tracker {
     }
 
     /// Whether a point is on a mover.
-    pub fn explains(&self, point: Point) -> bool {
+    pub fn is_on_mover(&self, point: Point) -> bool {
         self.extents.iter().any(|&(center, radius)| (point - center).norm_squared() < radius * radius)
     }
 
-    /// What `map` took for still, and turns out to move, it is told to forget.
+    /// Takes in a scan. Points of an obstacle that turns out to move are removed from `map`.
     pub fn update(&mut self, arm: &Arm, scan: &Scan, map: &mut ObstacleMap) {
         const LOOK_AHEAD: f64 = 16.0;
         self.now += 1.0;
@@ -65,6 +87,10 @@ impl Tracker {
         let before = snapshot(self);
         self.follow_discs(arm, scan, map);
         self.follow_bodies(arm, scan, map);
+        let discs =
+            self.tracks.iter().filter(|it| it.is_moving() && it.is_steady(now)).map(|it| vec![it.mover()]);
+        let bodies = self.bodies.iter().filter(|it| it.is_steady(now)).map(|it| it.parts().collect());
+        self.shuttles.update(discs.chain(bodies), arm, scan, now);
         let after = snapshot(self);
         let has_moved =
             before.iter().zip(&after).any(|(a, b)| (a - b).norm() > scales.unit + scales.tolerance);

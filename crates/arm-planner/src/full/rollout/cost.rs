@@ -1,124 +1,203 @@
-//! Rolls a manoeuvre out, and adds up what it costs. The unit is a reach of sweep that is left to the goal.
+//! What a manoeuvre costs if movers go on as predicted. A cost of 1 is a reach of sweep that is left to the goal for
+//! the whole horizon. The weights were chosen on simulated scenes.
 
-use super::forecast::Forecast;
-use super::manoeuvre::{Leg, Manoeuvre, SAMPLES, State, sample_times};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch};
+
+use super::batch::{Batch, Start};
+use super::forecast::{self, Forecast};
+use super::manoeuvre::Manoeuvre;
+use super::postures::{BATCH, Postures, Wide, nearness};
+use super::still::StillObstacles;
+use crate::full::disc::Disc;
 use crate::full::global::Snapshot;
-use crate::full::lattice::nearness;
 use crate::full::scales::Scales;
-use crate::full::steps::{Pace, THERE, periods};
-use crate::{Arm, Joints, Posture};
 
-/// The weights of the three risks, of nearness to still things, and of going faster than the arm cruises.
-const CONTACT: f64 = 1000.0;
-const INTRUSION: f64 = 120.0;
-const EXPOSURE: f64 = 4.0;
-const STILL: f64 = 1000.0;
-const HASTE: f64 = 0.3;
-/// The weight of the square of intrusion, which no delay lessens.
-const DEEP_INTRUSION: f64 = 150.0;
-/// The cost of a horizon in which the arm has not arrived, however near it is.
-const LATENESS: f64 = 1.0;
-/// A sample counts for this much less than the one before, since there is time to plan again.
-const DISCOUNT: f64 = 0.89;
+/// The weight of contact with a mover, and of a state that the guard would not allow.
+const CONTACT: f32 = 2500.0;
+/// The weights of intrusion and of its square. Only the first is lowered when the arm is held up.
+const INTRUSION: [f32; 2] = [250.0, 150.0];
+/// How much intrusion counts near a known shuttle, and near a surface that may be a mover at rest.
+const NEAR_SHUTTLE: f32 = 0.6;
+const NEAR_UNSETTLED: f32 = 0.5;
+/// The weight of being on a fast mover's lane.
+const EXPOSURE: f32 = 4.0;
+/// The weight of each sensor range of braking distance beyond that of cruising. Unseen movers make speed a risk.
+const HASTE: f32 = 60.0;
+/// The weight of being stretched out near a mover that may swerve. A folded arm is harder to trap.
+const EXTENSION: f32 = 10.0;
+/// Risks fade by a factor of e this many times over the horizon, since there is time to plan again.
+const FADING: f32 = 5.2;
+/// In horizons: for how long the goal must stay clear after arrival, with no caution and with all of it.
+const DWELL: [f32; 2] = [0.1, 0.4];
+/// In units: the gap at which the cost of contact begins, now and at the horizon.
+const CONTACT_GAP: [f32; 2] = [2.0, 6.0];
+/// In units: the separation that is needed when nothing closes in.
+const LEAST_SEPARATION: f64 = 4.0;
+/// The periods from when a mover changes its course to when the arm does.
+const REACTION: f64 = 3.0;
+/// An arm that runs ahead of a mover may meet something else. So its retreat lowers the closing speed by at most this share.
+const RETREAT: f32 = 0.2;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Cost {
-    pub total: f64,
+    pub total: f32,
     /// The part of it that is for obstacles.
-    pub risk: f64,
+    pub risk: f32,
 }
 
-pub(super) struct Rollouts<'a> {
-    arm: &'a Arm,
-    start: State,
-    now: f64,
-    times: [f64; SAMPLES],
-    forecast: Forecast<'a>,
-    /// The corners ahead, and the sweep from each to the last.
-    path: &'a [Joints],
-    remaining: Vec<f64>,
-    /// The angles at which a rollout ends, if it gets there by the path.
-    pub end: Option<Joints>,
-    /// The share of their weights that intrusion and exposure have.
-    pub caution: f64,
-    /// The gap to keep from still things.
-    clearance: f64,
+pub(super) struct Objective<'a> {
+    start: &'a Start<'a>,
+    /// The start, and then the samples.
+    times: &'a [f64],
+    still: &'a StillObstacles,
+    /// The movers whose turns are not known, and the shuttles.
+    movers: [Forecast; 2],
+    unsettled: Vec<(Disc, f32)>,
+    lanes: Vec<(Disc, f32)>,
+    scales: Scales,
+    /// In metres a period.
+    mover_speed: f32,
+    /// In periods.
+    reaction: f32,
+    /// Whether the path ends at a goal that the arm has still to get to.
+    pub ends_at_goal: bool,
+    /// From 0 to 1: the share of their weights that the costs of precaution have.
+    pub caution: f32,
 }
 
-impl<'a> Rollouts<'a> {
-    pub fn new(arm: &'a Arm, snapshot: &Snapshot<'_>, path: &'a [Joints], horizon: f64) -> Self {
-        let (times, scales) = (sample_times(horizon), Scales::new(arm));
-        let forecast = Forecast::new(arm, snapshot, &times);
-        let mut remaining = vec![0.0; path.len()];
-        for corner in (1..path.len()).rev() {
-            remaining[corner - 1] = remaining[corner] + arm.sweep(&(path[corner] - path[corner - 1]));
+/// How near the arm is to movers at one sample. Each is 0 for not at all, and about 1 for the most.
+struct Proximity<S: Simd> {
+    contact: Wide<S>,
+    /// How deep a mover is inside the arm.
+    depth: Wide<S>,
+    /// How far it is inside the separation that the arm needs to back off.
+    intrusion: Wide<S>,
+    exposure: Wide<S>,
+}
+
+impl<'a> Objective<'a> {
+    pub fn new(
+        start: &'a Start<'a>,
+        snapshot: &Snapshot<'_>,
+        still: &'a StillObstacles,
+        times: &'a [f64],
+    ) -> Self {
+        let (arm, movers) = (start.arm, snapshot.tracker.movers().collect::<Vec<_>>());
+        let predict = |is_shuttle: bool| {
+            let kind: Vec<_> = movers.iter().copied().filter(|it| it.is_shuttle() == is_shuttle).collect();
+            forecast::predict(arm, &kind, times, snapshot.delay)
+        };
+        Self {
+            start,
+            times,
+            still,
+            movers: [false, true].map(predict),
+            unsettled: forecast::unsettled(arm, snapshot),
+            lanes: forecast::lanes(arm, &movers),
+            scales: Scales::new(arm),
+            mover_speed: (snapshot.mover_speed * arm.period()) as f32,
+            reaction: (REACTION + snapshot.delay) as f32,
+            ends_at_goal: false,
+            caution: 1.0,
         }
-        let clearance = forecast.still_gap(&arm.posture(snapshot.angles), scales.margin + 2.0 * scales.unit);
-        let start = State { angles: *snapshot.angles, step: *snapshot.step, corner: 0 };
-        let (now, clearance) = (snapshot.tracker.now(), clearance.max(scales.margin));
-        Self { arm, start, now, times, forecast, path, remaining, end: None, caution: 1.0, clearance }
     }
 
-    /// None as soon as the total is known to be above `bound`.
-    pub fn cost(&self, manoeuvre: &Manoeuvre, bound: f64) -> Option<Cost> {
-        let (arm, mut state) = (self.arm, self.start);
-        let (mut before, mut since) = (arm.posture(&state.angles), 0.0);
-        let (mut cost, mut weight) = (Cost { total: 0.0, risk: 0.0 }, 1.0 / SAMPLES as f64);
-        // The global planner has checked its own path.
-        let (mut has_strayed, mut unchecked) = (false, Vec::with_capacity(SAMPLES));
-        let mut has_touched = false;
-        for (sample, &time) in self.times.iter().enumerate() {
-            state.advance(arm, self.path, manoeuvre, [since, time].map(|later| self.now + later));
-            let (posture, leg) = (arm.posture(&state.angles), manoeuvre.leg_at(self.now + since));
-            let mut risk = self.forecast.risk(sample, &before, &posture, time - since);
+    /// Whether a mover that may swerve is near, so that the arm prefers to be folded.
+    pub fn prefers_folding(&self) -> bool {
+        !self.movers[0][0].is_empty()
+    }
+
+    /// It stops early once every total is above `bound`.
+    pub fn costs(&self, manoeuvres: &[Manoeuvre; BATCH], bound: f32) -> [Cost; BATCH] {
+        let [total, risk] = dispatch!(Level::new(), simd => self.roll_out(simd, manoeuvres, bound));
+        std::array::from_fn(|lane| Cost { total: total[lane], risk: risk[lane] })
+    }
+
+    #[inline(always)]
+    fn roll_out<S: Simd>(&self, simd: S, manoeuvres: &[Manoeuvre; BATCH], bound: f32) -> [[f32; BATCH]; 2] {
+        let (&Start { arm, cruise, .. }, caution) = (self.start, self.caution);
+        let (mut batch, zero) = (Batch::new(simd, self.start, manoeuvres), Wide::splat(simd, 0.0));
+        let horizon = (self.times[self.times.len() - 1] - self.start.time) as f32;
+        let per_extent = f32::from(self.prefers_folding()) * EXTENSION * caution / arm.reach() as f32;
+        let per_haste = HASTE * caution / arm.sensor_range() as f32;
+        let (mut total, mut risk, mut deepest, mut is_underway, mut discount) =
+            (zero, zero, zero, zero + 1.0, 1.0);
+        let mut dwell = zero + (DWELL[0] + (DWELL[1] - DWELL[0]) * caution);
+        for (sample, &[since, time]) in self.times.array_windows().enumerate() {
+            let (before, stride) = (batch.postures, (time - since) as f32);
+            batch.advance_to(time);
+            let (near, share) = (self.proximity(sample, &before, &batch.postures), stride / horizon);
             // A contact lasts, or the cheapest way to take one would be to rush through the mover.
-            has_touched |= risk.contact >= 1.0;
-            risk.contact = risk.contact.max(f64::from(has_touched));
-            let risk = CONTACT * risk.contact
-                + DEEP_INTRUSION * risk.intrusion * risk.intrusion
-                + self.caution * (INTRUSION * risk.intrusion + EXPOSURE * risk.exposure);
-            let haste = if matches!(leg, Leg::Go(_, Pace::Escape)) { HASTE } else { 0.0 };
-            cost.risk += weight * risk;
-            cost.total +=
-                weight * (risk + haste) + self.left(&state) * (time - since) / self.times[SAMPLES - 1];
-            if cost.total > bound {
-                return None;
-            }
-            has_strayed |= matches!(leg, Leg::Go(..));
-            unchecked.extend(has_strayed.then_some((state, posture, weight)));
-            if leg == Leg::Follow
-                && self.end.is_some_and(|end| {
-                    periods(arm, &(end - state.angles)).max(periods(arm, &state.step)) < THERE
-                })
-            {
+            deepest = deepest.max(near.depth);
+            let contact = near.contact * 0.5 + deepest + self.still.obstruction(&batch) * batch.has_strayed;
+            let intrusion = near.intrusion * (near.intrusion * INTRUSION[1] + caution * INTRUSION[0]);
+            let danger = contact * CONTACT + intrusion + near.exposure * (caution * EXPOSURE);
+            let danger = dwell.simd_gt(0.0).select(danger * (discount * share), zero);
+            let haste =
+                (batch.braking_distance - cruise.braking_room as f32).max(0.0) * (per_haste * discount);
+            // The 1 is the cost of not having arrived, however near the arm is.
+            let travel =
+                batch.left * (1.0 / arm.reach() as f32) + 1.0 + haste + batch.postures.extent() * per_extent;
+            (total, risk) = (total + danger + travel * is_underway * share, risk + danger);
+            if total.simd_gt(bound).all_true() {
                 break;
             }
-            (before, since, weight) = (posture, time, weight * DISCOUNT);
+            dwell -= (1.0 - is_underway) * share;
+            if self.ends_at_goal {
+                let is_there = (batch.left + batch.speed() * stride).simd_lt(self.scales.unit as f32 / 2.0);
+                is_underway = is_there.select(is_underway * (1.0 - batch.is_following), is_underway);
+            }
+            discount *= 1.0 - share * FADING;
         }
-        // Most rollouts have been dropped by now, and this is the slowest part.
-        for (state, posture, weight) in &unchecked {
-            let risk = weight * STILL * self.obstruction(state, posture);
-            cost = Cost { total: cost.total + risk, risk: cost.risk + risk };
-            if cost.total > bound {
-                return None;
+        [total.to_array(), risk.to_array()]
+    }
+
+    #[inline(always)]
+    fn proximity<S: Simd>(
+        &self,
+        sample: usize,
+        before: &Postures<S>,
+        postures: &Postures<S>,
+    ) -> Proximity<S> {
+        let (Scales { unit, margin, .. }, zero) = (self.scales, postures.far() * 0.0);
+        let stride = (self.times[sample + 1] - self.times[sample]) as f32;
+        let (mut least, mut depth, mut intrusion, mut exposure) = (postures.far(), zero, zero, zero);
+        for (movers, weight) in self.movers.iter().zip([1.0, NEAR_SHUTTLE * self.caution.sqrt()]) {
+            for disc in &movers[sample] {
+                let (gap, thickness) =
+                    (postures.gap(disc), disc.radius + self.start.arm.link_radius() + margin);
+                least = least.min(gap);
+                depth = depth.max((margin as f32 - gap) * (1.0 / thickness as f32));
+                intrusion = intrusion.max(self.intrusion(disc, gap, before, stride) * weight);
             }
         }
-        Some(cost)
-    }
-
-    fn left(&self, state: &State) -> f64 {
-        let left = |corner: &Joints| self.arm.sweep(&(corner - state.angles)) + self.remaining[state.corner];
-        self.path.get(state.corner).map_or(0.0, left) / self.arm.reach() + LATENESS
-    }
-
-    /// How much a state is one that the guard would not allow: the arm must be clear there, and where it could stop.
-    fn obstruction(&self, state: &State, posture: &Posture) -> f64 {
-        let (arm, rest) = (self.arm, state.rest(self.arm));
-        let mut gap = self.forecast.still_gap(posture, self.clearance);
-        if arm.sweep(&(rest - state.angles)) > self.clearance {
-            gap = self.forecast.still_gap(&arm.posture(&rest), gap);
+        for (disc, weight) in &self.unsettled {
+            intrusion = intrusion
+                .max(self.intrusion(disc, postures.gap(disc), before, stride) * (weight * NEAR_UNSETTLED));
         }
-        let overrun = (arm.within_limits(&rest) - rest).amax();
-        (f64::from(nearness(gap as f32, self.clearance as f32)) + 10.0 * overrun).min(1.0)
+        for (disc, weight) in &self.lanes {
+            exposure = exposure.max(postures.gap(disc).simd_lt(0.0).select(zero + *weight, zero));
+        }
+        let units =
+            CONTACT_GAP[0] + (CONTACT_GAP[1] - CONTACT_GAP[0]) * sample as f32 / self.times.len() as f32;
+        let contact = nearness(least.max(0.0), margin as f32 + unit as f32 * units);
+        Proximity { contact, depth, intrusion, exposure }
+    }
+
+    /// The separation that the arm needs is the distance in which it can match the speed of a disc that turns on it.
+    #[inline(always)]
+    fn intrusion<S: Simd>(&self, disc: &Disc, gap: Wide<S>, before: &Postures<S>, stride: f32) -> Wide<S> {
+        let (arm, Scales { unit, margin, .. }) = (self.start.arm, self.scales);
+        let range = arm.sensor_range() as f32;
+        if gap.simd_ge(range).all_true() {
+            return Wide::splat(gap.simd, 0.0);
+        }
+        let accel = arm.max_step_change(0) * disc.center.coords.norm().clamp(arm.reach() / 3.0, arm.reach());
+        let approach = ((before.gap(disc) - gap) * (1.0 / stride)).max(-RETREAT * self.mover_speed);
+        let closing = approach + self.mover_speed;
+        let needed = closing * (closing * (0.5 / accel) as f32 + self.reaction)
+            + (LEAST_SEPARATION * unit + margin) as f32;
+        nearness(gap.max(0.0) / needed.min(range), 1.0)
     }
 }

@@ -1,95 +1,117 @@
-//! Model-predictive control among movers, by sampling. Manoeuvres are rolled out from the joints' angles and
-//! velocities, within their limits of speed and acceleration, and the cheapest is held until a better one is found.
+//! Sampling-based model-predictive control (MPC) among movers.
 //!
-//! Contact is costly rather than forbidden, so there is always a least bad manoeuvre.
+//! Manoeuvres are rolled out from the joints' angles and velocities, within their limits, in a [`batch`] at a time.
+//! The [`search`] holds the one of least [`cost`] among the movers as they are predicted. [`contingency`] planning then
+//! checks that its first step leaves an escape from each of the [`threats`] that they pose if they do something else.
 
+mod batch;
+mod contingency;
 mod cost;
+mod escape;
 mod forecast;
 mod manoeuvre;
+mod postures;
+mod search;
+mod still;
+mod threats;
 
-use cost::Rollouts;
+use batch::Start;
+use contingency::Contingencies;
+use cost::Objective;
 use forecast::SETTLING;
 pub(crate) use manoeuvre::Leg;
-use manoeuvre::Manoeuvre;
+use manoeuvre::Sampler;
+use search::Search;
+use still::StillObstacles;
 
 use crate::full::global::Snapshot;
 use crate::full::random::Random;
-use crate::full::steps::{periods, periods_to_change};
+use crate::full::steps::{Pace, turn_time};
 use crate::{Arm, Joints};
 
-/// The horizon is about the time in which the first joint turns by this many radians, from rest to rest.
-const HORIZON_TURN: f64 = 1.2;
-/// Below this risk the arm follows its path, and from this one on it is in danger.
-const NEGLIGIBLE: f64 = 0.02;
-const DANGER: f64 = 0.7;
-/// How many manoeuvres are tried in a period, as a rule and in danger.
-const TRIES: [usize; 2] = [10, 40];
-/// An arm that has been held up for this many horizons is half as cautious.
-const PATIENCE: f64 = 2.0;
+/// A *stride* is the time between two samples of a rollout. A [`turn_time`] has this many, and a rollout this many.
+const STRIDES: f64 = 22.0;
+const SAMPLES: u32 = 36;
+/// Caution halves for each `turn_time` that the arm is held up, down to this.
+const LEAST_CAUTION: f64 = 0.05;
+/// The danger that the escapes may have, with all caution and with none.
+const TOLERANCE: [f32; 2] = [0.05, 0.55];
+/// A plan with this risk is an escape already, and is not overruled.
+const EMERGENCY: f32 = 100.0;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct RolloutPlanner {
-    held: Manoeuvre,
+    search: Search,
+    contingencies: Contingencies,
     random: Random,
-    /// For how many periods the arm has been held up. It runs down while the arm follows its path.
-    delay: f64,
-}
-
-impl Default for RolloutPlanner {
-    fn default() -> Self {
-        Self { held: Manoeuvre::only(Leg::Follow), random: Random::default(), delay: 0.0 }
-    }
+    /// For how many periods the arm has been held up. It runs down while the arm gets nearer to its goal than ever.
+    held_up: f64,
+    /// The least sweep that has been left to the goal.
+    least_left: Option<f64>,
 }
 
 impl RolloutPlanner {
-    /// What to do in this period. `path` gives the corners ahead, and what happens after `end` does not count.
+    /// What to do in this period. `path` gives the corners ahead. There is a `goal` while the arm has a path to it and
+    /// has not arrived.
     pub fn plan(
         &mut self,
         arm: &Arm,
         snapshot: &Snapshot<'_>,
         path: impl FnOnce() -> Vec<Joints>,
-        end: Option<Joints>,
+        goal: Option<Joints>,
     ) -> Leg {
-        let (now, horizon) = (snapshot.tracker.now(), horizon(arm));
-        let is_unsettled = snapshot.map.has_newer_than(SETTLING / arm.period());
-        if snapshot.tracker.count() > 0 || is_unsettled {
-            let path = path();
-            let mut rollouts = Rollouts::new(arm, snapshot, &path, horizon);
-            (rollouts.end, rollouts.caution) = (end, libm::exp2(-self.delay / (PATIENCE * horizon)));
-            self.improve(arm, &rollouts, snapshot, horizon);
+        let has_threats = snapshot.tracker.has_movers() || snapshot.tracker.absent(arm).next().is_some();
+        let leg = if has_threats || snapshot.map.has_newer_than(SETTLING / arm.period()) {
+            self.plan_along(&path(), arm, snapshot, goal, has_threats)
         } else {
-            self.held = Manoeuvre::only(Leg::Follow);
-        }
-        let is_free = self.held == Manoeuvre::only(Leg::Follow) || end.is_none();
-        self.delay = (self.delay + if is_free { -0.5 } else { 1.0 }).clamp(0.0, 10.0 * PATIENCE * horizon);
-        self.held.leg_at(now)
-    }
-
-    fn improve(&mut self, arm: &Arm, rollouts: &Rollouts<'_>, snapshot: &Snapshot<'_>, horizon: f64) {
-        let (now, held) = (snapshot.tracker.now(), self.held);
-        self.held = Manoeuvre::only(Leg::Follow);
-        let Some(mut best) = rollouts.cost(&self.held, f64::INFINITY).filter(|it| it.risk > NEGLIGIBLE)
-        else {
-            return;
+            self.search = Search::default();
+            Leg::Follow
         };
-        let mut tried = 0;
-        while tried < TRIES[usize::from(best.risk >= DANGER)] {
-            let manoeuvre = match tried {
-                0 => held,
-                1 => Manoeuvre::only(Leg::Brake),
-                _ if tried % 2 == 0 => self.held.mutated(arm, &snapshot.rest, now, horizon, &mut self.random),
-                _ => Manoeuvre::random(arm, &snapshot.rest, now, horizon, &mut self.random),
-            };
-            if let Some(cost) = rollouts.cost(&manoeuvre, best.total - NEGLIGIBLE / 4.0) {
-                (self.held, best) = (manoeuvre, cost);
-            }
-            tried += 1;
-        }
+        self.note_progress(goal.map(|goal| arm.sweep(&(goal - snapshot.angles))), turn_time(arm));
+        leg
     }
-}
 
-/// In periods.
-pub(crate) fn horizon(arm: &Arm) -> f64 {
-    let turn = Joints::x() * HORIZON_TURN;
-    periods(arm, &turn) + 2.0 * periods_to_change(arm, &turn).sqrt()
+    fn plan_along(
+        &mut self,
+        path: &[Joints],
+        arm: &Arm,
+        snapshot: &Snapshot<'_>,
+        goal: Option<Joints>,
+        has_threats: bool,
+    ) -> Leg {
+        let (now, cruise) = (snapshot.tracker.now(), Pace::cruise(arm, snapshot.mover_speed));
+        let start = Start { arm, time: now, angles: *snapshot.angles, step: *snapshot.step, path, cruise };
+        let (stride, still) =
+            ((turn_time(arm) / STRIDES).round().max(1.0), StillObstacles::new(arm, snapshot));
+        // Samples are at fixed times, so that a manoeuvre costs the same from one period to the next.
+        let samples = (1..=SAMPLES).map(|sample| ((now / stride).floor() + f64::from(sample)) * stride);
+        let times: Vec<_> = std::iter::once(now).chain(samples).collect();
+        let caution = libm::exp2(-self.held_up / turn_time(arm)).max(LEAST_CAUTION) as f32;
+
+        let mut objective = Objective::new(&start, snapshot, &still, &times);
+        (objective.ends_at_goal, objective.caution) =
+            (goal.is_some() && path.last() == goal.as_ref(), caution);
+        let (random, horizon) = (&mut self.random, times[times.len() - 1] - now);
+        let mut sampler = Sampler { arm, random, rest: snapshot.rest, start: now, horizon, stride, path };
+        let risk = self.search.improve(&objective, &mut sampler);
+
+        let planned = self.search.best.leg_at(now);
+        if !has_threats || risk >= EMERGENCY {
+            return planned;
+        }
+        let tolerance = TOLERANCE[1] + (TOLERANCE[0] - TOLERANCE[1]) * caution;
+        self.contingencies.overrule(&start, snapshot, &still, stride, planned, tolerance).unwrap_or(planned)
+    }
+
+    /// Takes in the sweep that is `left` to the goal, if there is one.
+    fn note_progress(&mut self, left: Option<f64>, turn_time: f64) {
+        let change = if left.is_none_or(|left| self.least_left.is_none_or(|least| left < least)) {
+            self.least_left = left.or(self.least_left);
+            -0.5
+        } else {
+            // A path round still obstacles may lead away from the goal.
+            f64::from(!self.search.is_following() || self.held_up >= turn_time / 2.0)
+        };
+        self.held_up = (self.held_up + change).clamp(0.0, 10.0 * turn_time);
+    }
 }

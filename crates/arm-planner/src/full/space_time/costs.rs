@@ -16,8 +16,8 @@ const RISK: f32 = 400.0;
 /// A forecast counts for this much less with each tick: for any mover, and for one whose round trip is known.
 const TRUST: [f32; 2] = [0.85, 0.97];
 
-/// What a tick at each node of the window costs, whenever it is.
-pub(super) fn standing(
+/// For each node of the window, the part of the cost of a tick that does not depend on the time.
+pub(super) fn static_costs(
     lattice: &GridPlanner,
     window: &Window,
     arm: &Arm,
@@ -28,7 +28,7 @@ pub(super) fn standing(
     let mut costs = Vec::with_capacity(window.area());
     for column in columns.clone() {
         costs.extend(rows.clone().map(|row| match lattice.penalty([column, row]) {
-            // The guard would stop a plan that goes through something still, in the mover's way.
+            // The guard would stop a plan through a still obstacle, and a mover might then hit the arm.
             TIGHT.. => 100.0 * CONTACT,
             penalty => 1.0 + penalty + urgency * (penalty + lattice.remaining([column, row])),
         }));
@@ -38,7 +38,7 @@ pub(super) fn standing(
         let mut gaps = vec![near; window.area()];
         for disc in traffic.discs() {
             for (column, gaps) in columns.clone().zip(gaps.chunks_mut(rows.len())) {
-                lattice.lower_gaps(column, rows.start, disc, near, gaps);
+                lattice.cells.lower_gaps(column, rows.start, disc, near, gaps);
             }
         }
         charge(traffic.timed_penalty(), &gaps, near, &mut costs);
@@ -84,7 +84,7 @@ impl Forecast {
     ) {
         let gaps = &mut gaps[..costs.len()];
         gaps.fill(self.near);
-        if lattice.lower_gaps(column, first_row, self.disc, self.near, gaps) {
+        if lattice.cells.lower_gaps(column, first_row, self.disc, self.near, gaps) {
             for (cost, &gap) in costs.iter_mut().zip(&*gaps) {
                 let near = nearness(gap, self.near);
                 *cost += self.trust * (RISK * near * near + CONTACT * nearness(gap, self.contact_gap));

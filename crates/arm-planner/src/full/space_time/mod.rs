@@ -1,21 +1,19 @@
 //! The search through space and time: the cheapest motion over the next ticks, among movers as they are predicted.
 //!
-//! It is for two joints that change their speeds at once. It is dynamic programming over every node that the arm can get to within the horizon, so its work is the same
-//! however hard the scene. Contact is costly rather than forbidden: there is always a least bad plan.
+//! It is for two joints with no limit of acceleration. It is dynamic programming over every node that the arm can reach
+//! within the horizon, so its work is the same in any scene. Contact is a cost and not a constraint, so a plan always exists.
 
 mod costs;
 mod window;
 
 use costs::Forecast;
-use window::Window;
+use window::{HORIZON, Window};
 
 use crate::full::global::{GlobalPlanner, GridPlanner, Snapshot};
 use crate::full::lattice::{Node, TURN_COST};
 use crate::{Arm, Joints};
 
-/// In ticks.
-const HORIZON: usize = 32;
-/// A plan is made anew after this many periods, if nothing calls for that sooner.
+/// A plan is made anew after this many periods, at the latest.
 const REPLAN_AFTER: f64 = 8.0;
 
 #[derive(Clone, Debug, Default)]
@@ -33,8 +31,8 @@ impl SpaceTimePlanner {
         self.plan.clear();
     }
 
-    /// The angles that the plan has at the end of this tick. A new plan is made if one is called for, as it always is
-    /// while the global planner has no path. With `ends_at_goal`, what happens after arrival does not count.
+    /// The angles that the plan has at the end of this tick. It replans when the forecasts change, when the plan
+    /// is old, and in every period without a global path. With `ends_at_goal`, what happens after arrival does not count.
     pub fn target(
         &mut self,
         lattice: &GridPlanner,
@@ -68,8 +66,8 @@ impl SpaceTimePlanner {
         snapshot: &Snapshot<'_>,
         ends: bool,
     ) {
-        let (area, horizon, tracker, goal) = (window.area(), HORIZON, snapshot.tracker, lattice.goal_node());
-        let standing = costs::standing(lattice, window, arm, tracker, snapshot.urgency);
+        let (area, horizon, tracker, goal) = (window.area(), HORIZON, snapshot.tracker, lattice.cells.goal);
+        let static_costs = costs::static_costs(lattice, window, arm, tracker, snapshot.urgency);
         let mut gaps = vec![0.0; window.all[1].len()];
         self.values.resize(area * horizon, 0.0);
         for tick in (0..horizon).rev() {
@@ -88,7 +86,7 @@ impl SpaceTimePlanner {
                 } else {
                     window.best_next(&later[..area], column, &rows, values);
                 }
-                values.iter_mut().zip(&standing[span]).for_each(|(value, cost)| *value += cost);
+                values.iter_mut().zip(&static_costs[span]).for_each(|(value, cost)| *value += cost);
                 if column == goal[0] && rows.contains(&goal[1]) {
                     let value = &mut values[goal[1] - rows.start];
                     *value = if ends { 0.0 } else { *value - 1.0 };
@@ -104,14 +102,17 @@ impl SpaceTimePlanner {
             let nodes =
                 choices[0].clone().flat_map(|column| choices[1].clone().map(move |row| [column, row]));
             let cost = |&node: &Node| {
-                let turns =
-                    (lattice.angles(node) - from).iter().take(2).filter(|turn| turn.abs() > 1e-9).count();
+                let turns = (lattice.cells.angles(node) - from)
+                    .iter()
+                    .take(2)
+                    .filter(|turn| turn.abs() > 1e-9)
+                    .count();
                 layer[window.index(node)] + TURN_COST * turns as f32
             };
             let node = nodes.min_by(|a, b| cost(a).total_cmp(&cost(b))).expect("a node is within each tick");
-            from = lattice.angles(node);
+            from = lattice.cells.angles(node);
             plan.push(from);
-            if ends && node == lattice.goal_node() {
+            if ends && node == lattice.cells.goal {
                 break;
             }
             choices = window.beside(node);

@@ -2,10 +2,12 @@
 
 use std::ops::Range;
 
-use super::HORIZON;
 use crate::Joints;
 use crate::full::global::GridPlanner;
 use crate::full::lattice::{Node, TURN_COST};
+
+/// In ticks.
+pub(super) const HORIZON: usize = 32;
 
 pub(super) struct Window {
     /// The columns and the rows of the first tick.
@@ -15,8 +17,8 @@ pub(super) struct Window {
 
 impl Window {
     pub fn new(lattice: &GridPlanner, angles: &Joints) -> Self {
-        let first = lattice.around(angles);
-        let all = [0, 1].map(|axis| grown(&first[axis], HORIZON - 1, &(0..lattice.size()[axis])));
+        let first = lattice.cells.around(angles);
+        let all = [0, 1].map(|axis| grown(&first[axis], HORIZON - 1, &(0..lattice.cells.size[axis])));
         Self { first, all }
     }
 

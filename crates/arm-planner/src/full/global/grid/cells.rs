@@ -7,15 +7,15 @@ use wayfold_geom::{Vector, cross, direction};
 
 use crate::full::disc::Disc;
 use crate::full::lattice::Node;
-use crate::full::steps::{THERE, periods};
+use crate::full::steps::{AT_POSTURE, periods};
 use crate::{Arm, Joints};
 
 #[derive(Clone, Debug)]
-pub(super) struct Cells {
+pub(crate) struct Cells {
     pub arm: Arm,
     pub goal: Node,
     goal_angles: Joints,
-    /// Of a cell.
+    /// A cell's size along each joint.
     pub sides: Joints,
     pub size: Node,
     /// The direction of link 1 in each column.
@@ -68,7 +68,7 @@ impl Cells {
     }
 
     pub fn around(&self, angles: &Joints) -> [Range<usize>; 2] {
-        const SIDE: f64 = 1.0 + THERE / 2.0;
+        const SIDE: f64 = 1.0 + AT_POSTURE / 2.0;
         [0, 1].map(|joint| {
             let place = self.place(angles, joint);
             (place - SIDE).ceil() as usize..((place + SIDE) as usize + 1).min(self.size[joint])
@@ -83,7 +83,7 @@ impl Cells {
     }
 
     /// Lowers `gaps`, which are for the rows of a column from `first_row` on, to the gaps between the arm and a disc.
-    /// It may skip a column that is nowhere `within` that gap, and says whether it did not.
+    /// It returns false, and changes nothing, if every gap in the column is more than `within`.
     pub fn lower_gaps(
         &self,
         column: usize,

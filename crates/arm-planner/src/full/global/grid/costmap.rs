@@ -63,17 +63,17 @@ impl Costmap {
         !new.is_empty() || self.rebuilt_at == now
     }
 
-    /// Whether nothing that the map holds is missing.
+    /// Whether it has every point of the map.
     pub fn has_all(&self, map: &ObstacleMap) -> bool {
         self.stamped == map.points().len()
     }
 
-    /// Whether nothing that the map has forgotten is left.
+    /// Whether it has no point that the map has since removed.
     pub fn has_only(&self, map: &ObstacleMap) -> bool {
         self.revision == map.revision()
     }
 
-    /// Whether movers are not where they were charged for.
+    /// Whether the movers have left the lines that were marked for them.
     pub fn is_traffic_dated(&self, tracker: &Tracker) -> bool {
         let is_charged =
             |traffic: Traffic| self.traffic.iter().any(|it| it.is_like(&traffic, 3.0 * f64::from(self.unit)));
@@ -107,7 +107,7 @@ impl Costmap {
         }
     }
 
-    /// None for a cell that the arm cannot be anywhere in.
+    /// The penalty for still obstacles and movers together, or none if the whole cell is in collision.
     #[inline]
     pub fn whole(&self, cell: usize) -> Option<f32> {
         (self.gaps[cell] > self.solid).then(|| self.still(cell) + self.traffic_costs[cell])

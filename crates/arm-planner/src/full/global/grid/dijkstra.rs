@@ -10,7 +10,7 @@ use crate::full::lattice::{Node, TURN_COST};
 
 /// Expansions in a period.
 const BUDGET: usize = 4000;
-/// The search goes on past the arm by this cost, so that the arm can give way and still be in it.
+/// The search goes on past the arm by this cost, so that the arm stays in the searched region when it dodges.
 const OVERRUN: f64 = 80.0;
 
 #[derive(Clone, Debug, Default)]
@@ -19,7 +19,7 @@ pub(super) struct Dijkstra {
     is_running: bool,
     /// The value at which to stop, once the search has got to the arm.
     limit: Option<f64>,
-    /// Of the last search that was finished, which is in use while the next one runs.
+    /// The costs to the goal from the last finished search. They are used while the next one runs.
     values: Vec<f32>,
     farthest: f32,
 }
@@ -27,8 +27,8 @@ pub(super) struct Dijkstra {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Ended {
     AtArm,
-    /// Solid cells part the arm from the goal.
-    Walled,
+    /// Occupied cells separate the arm from the goal.
+    Disconnected,
 }
 
 impl Dijkstra {
@@ -55,7 +55,7 @@ impl Dijkstra {
         }
         self.is_running = false;
         self.values.clear();
-        let Some(limit) = self.limit else { return Some(Ended::Walled) };
+        let Some(limit) = self.limit else { return Some(Ended::Disconnected) };
         self.values.extend(
             (0..cells.count() as u32).map(|it| self.search.value(it).unwrap_or(f64::INFINITY) as f32),
         );

@@ -4,13 +4,10 @@ mod cells;
 mod costmap;
 mod dijkstra;
 
-use std::ops::Range;
-
 use cells::Cells;
 use costmap::Costmap;
 use dijkstra::{Dijkstra, Ended, move_cost};
 
-use crate::full::disc::Disc;
 use crate::full::global::{GlobalPlanner, PathStatus, Snapshot};
 use crate::full::lattice::{Node, TIGHT};
 use crate::full::perception::ObstacleMap;
@@ -20,12 +17,12 @@ use crate::{Arm, Joints};
 const FINEST: u8 = 4;
 /// When movers have moved on, or points are forgotten, the search is run again after this many periods.
 const REFRESH: f64 = 40.0;
-/// It is run again at once when new points have made its path dearer by this cost.
+/// It is run again at once when new points have made its path cost this much more.
 const TOLERANCE: f32 = 3.0;
 
 #[derive(Clone, Debug)]
 pub(crate) struct GridPlanner {
-    cells: Cells,
+    pub cells: Cells,
     fineness: u8,
     costmap: Costmap,
     dijkstra: Dijkstra,
@@ -33,7 +30,7 @@ pub(crate) struct GridPlanner {
     /// The map's revision then, if the costmap held nothing else.
     begun_with: Option<u64>,
     /// Whether the last search did not get to the arm.
-    is_walled: bool,
+    is_disconnected: bool,
     /// Whether the costmap has changed since the search's path was last checked.
     is_unchecked: bool,
 }
@@ -53,12 +50,12 @@ impl GridPlanner {
             dijkstra,
             begun_at: 0.0,
             begun_with: None,
-            is_walled: false,
+            is_disconnected: false,
             is_unchecked: false,
         }
     }
 
-    /// Says whether there were finer cells to be had.
+    /// Halves the cells. It returns false if they are already the finest.
     fn refine(&mut self) -> bool {
         let can = self.fineness < FINEST;
         if can {
@@ -67,7 +64,7 @@ impl GridPlanner {
         can
     }
 
-    /// The search's path from these angles to the goal. There is none from beyond the search.
+    /// The search's path from these angles to the goal. It is empty outside the searched region.
     fn descent(&self, angles: &Joints) -> impl Iterator<Item = Node> {
         let value = |node| self.dijkstra.value(self.cells.index(node));
         let [columns, rows] = self.cells.around(angles);
@@ -88,9 +85,9 @@ impl GridPlanner {
         let cost = |pair: &[Node]| {
             Some(move_cost(pair[0], pair[1]) + self.costmap.whole(self.cells.index(pair[0]))?)
         };
-        let promised = path.first().map(|&node| self.dijkstra.value(self.cells.index(node)));
+        let expected = path.first().map(|&node| self.dijkstra.value(self.cells.index(node)));
         let cost = path.windows(2).map(cost).sum::<Option<f32>>();
-        promised.zip(cost).is_none_or(|(promised, cost)| cost > promised + TOLERANCE)
+        expected.zip(cost).is_none_or(|(expected, cost)| cost > expected + TOLERANCE)
     }
 
     /// Whether even the best path goes through a tight cell.
@@ -100,13 +97,13 @@ impl GridPlanner {
 
     fn needs_search(&mut self, snapshot: &Snapshot<'_>) -> bool {
         let Snapshot { angles, map, tracker, .. } = snapshot;
-        if self.is_walled {
-            return !self.is_proof(map);
+        if self.is_disconnected {
+            return !self.is_map_current(map);
         }
         let is_due = tracker.now() >= self.begun_at + REFRESH || !self.costmap.has_traffic();
         !self.dijkstra.is_ready()
             || is_due && self.costmap.is_traffic_dated(tracker)
-            || tracker.now() >= self.begun_at + REFRESH && !self.is_proof(map)
+            || tracker.now() >= self.begun_at + REFRESH && !self.is_map_current(map)
             || self.descent(angles).next().is_none()
             || std::mem::take(&mut self.is_unchecked) && self.is_outdated(angles)
     }
@@ -118,8 +115,8 @@ impl GridPlanner {
         self.begun_with = self.costmap.has_only(map).then_some(map.revision());
     }
 
-    /// Whether the search was run on nothing that the map has since forgotten, so that a wall in it is real.
-    fn is_proof(&self, map: &ObstacleMap) -> bool {
+    /// Whether the map still has every point that the search used. If so, a search that failed proves there is no path.
+    fn is_map_current(&self, map: &ObstacleMap) -> bool {
         self.begun_with == Some(map.revision())
     }
 
@@ -144,27 +141,26 @@ impl GlobalPlanner for GridPlanner {
         }
         if self.dijkstra.is_running() {
             let ended = self.dijkstra.run(&self.cells, &self.costmap, self.cells.around(snapshot.angles));
-            self.is_walled = ended == Some(Ended::Walled);
-            if ended == Some(Ended::AtArm) && self.is_proof(snapshot.map) && self.is_tight(snapshot.angles) {
+            self.is_disconnected = ended == Some(Ended::Disconnected);
+            if ended == Some(Ended::AtArm)
+                && self.is_map_current(snapshot.map)
+                && self.is_tight(snapshot.angles)
+            {
                 self.refine();
             }
         }
-        if self.is_walled && self.is_proof(snapshot.map) {
+        if self.is_disconnected && self.is_map_current(snapshot.map) {
             return PathStatus::Infeasible;
         }
         if self.dijkstra.is_ready() { PathStatus::Known } else { PathStatus::Searching }
     }
 
     fn goal(&self) -> Joints {
-        self.angles(self.cells.goal)
+        self.cells.angles(self.cells.goal)
     }
 
     fn tick(&self) -> usize {
         self.cells.tick()
-    }
-
-    fn lattice(&self) -> Option<&Self> {
-        stops_at_once(&self.cells.arm).then_some(self)
     }
 
     fn corners(&self, angles: &Joints) -> Vec<Joints> {
@@ -179,10 +175,10 @@ impl GlobalPlanner for GridPlanner {
         let (mut target, mut penalty) = (*angles, 0.05_f32);
         for (index, node) in self.descent(angles).take(ticks).enumerate() {
             penalty = penalty.max(self.penalty(node));
-            if index > 0 && (penalty >= TIGHT || !self.is_open(angles, &self.angles(node), penalty)) {
+            if index > 0 && (penalty >= TIGHT || !self.is_open(angles, &self.cells.angles(node), penalty)) {
                 break;
             }
-            target = self.angles(node);
+            target = self.cells.angles(node);
         }
         target
     }
@@ -191,7 +187,7 @@ impl GlobalPlanner for GridPlanner {
         if !self.dijkstra.is_ready() {
             return Vec::new();
         }
-        self.descent(angles).map(|node| self.angles(node)).collect()
+        self.descent(angles).map(|node| self.cells.angles(node)).collect()
     }
 
     fn recover(&mut self) -> bool {
@@ -199,26 +195,8 @@ impl GlobalPlanner for GridPlanner {
     }
 }
 
-/// What the search through time runs over.
+/// The costs that the space-time search reads.
 impl GridPlanner {
-    /// The numbers of columns and of rows.
-    pub fn size(&self) -> Node {
-        self.cells.size
-    }
-
-    pub fn goal_node(&self) -> Node {
-        self.cells.goal
-    }
-
-    pub fn angles(&self, node: Node) -> Joints {
-        self.cells.angles(node)
-    }
-
-    /// The columns and the rows that are within one tick of these angles.
-    pub fn around(&self, angles: &Joints) -> [Range<usize>; 2] {
-        self.cells.around(angles)
-    }
-
     /// What a tick at a node costs for its nearness to still things.
     pub fn penalty(&self, node: Node) -> f32 {
         self.costmap.still(self.cells.index(node))
@@ -231,16 +209,5 @@ impl GridPlanner {
         } else {
             0.0
         }
-    }
-
-    pub fn lower_gaps(
-        &self,
-        column: usize,
-        first_row: usize,
-        disc: Disc,
-        within: f32,
-        gaps: &mut [f32],
-    ) -> bool {
-        self.cells.lower_gaps(column, first_row, disc, within, gaps)
     }
 }

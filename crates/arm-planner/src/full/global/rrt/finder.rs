@@ -1,4 +1,4 @@
-//! Runs the trees within a budget, and asks for less each time that they find nothing.
+//! Runs RRT-Connect within a budget for each period, and lowers the clearance each time that it finds no path.
 
 use super::space::{Clearance, FreeSpace};
 use super::trees::Trees;

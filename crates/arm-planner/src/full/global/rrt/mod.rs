@@ -1,4 +1,4 @@
-//! The global planner for three links or more: one path through joint space, sought again when it is blocked.
+//! The global planner for three links or more: one path through joint space, replanned when it is blocked.
 //! It leaves movers to the local planner.
 
 mod finder;
@@ -10,7 +10,7 @@ use space::{Clearance, FreeSpace};
 
 use crate::full::disc::Disc;
 use crate::full::global::{GlobalPlanner, PathStatus, Snapshot};
-use crate::full::steps::{THERE, periods};
+use crate::full::steps::{AT_POSTURE, periods};
 use crate::{Arm, Joints};
 
 /// The share of its clearance that a path must keep from points that were sensed after it was found.
@@ -28,7 +28,7 @@ pub(crate) struct RrtPlanner {
     basis: Basis,
 }
 
-/// What a path rests on.
+/// What the path was last checked against.
 #[derive(Clone, Copy, Debug, Default)]
 struct Basis {
     /// How many of the map's points it is known to be clear of, and of which revision.
@@ -78,7 +78,7 @@ impl RrtPlanner {
     /// Drops the next corner if the arm is there, or has a clear line to the one after it.
     fn pass_corner(&mut self, snapshot: &Snapshot<'_>) {
         let [next, after, ..] = self.corners[..] else { return };
-        if periods(&self.arm, &(next - snapshot.angles)) <= THERE {
+        if periods(&self.arm, &(next - snapshot.angles)) <= AT_POSTURE {
             self.basis.from = self.corners.remove(0);
         } else if snapshot.tracker.now() % CUT_EVERY == 0.0
             && self.finder.is_clear(&self.arm, snapshot, &after)

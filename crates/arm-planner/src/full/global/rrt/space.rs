@@ -28,7 +28,7 @@ impl FreeSpace<'_> {
         gaps.fold(posture.self_gap() / 2.0, f64::min)
     }
 
-    /// How much of a straight motion is clear, from 0 to 1. No point of the arm moves farther between two looks
+    /// How much of a straight motion is clear, from 0 to 1. No point of the arm moves farther between two checks
     /// than the gap allows, so all of that part keeps at least half the clearance.
     pub fn clear_share(&mut self, from: &Joints, to: &Joints) -> f64 {
         let (sweep, mut clear, mut share) = (self.arm.sweep(&(to - from)), 0.0, 0.0);
