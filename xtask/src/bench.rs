@@ -50,10 +50,7 @@ pub enum Part {
         trips: NonZeroU64,
     },
     /// The arm's planners
-    Arm {
-        /// Files of scenes, to play in place of the seeded ones
-        scenes: Vec<PathBuf>,
-    },
+    Arm(arm::Options),
 }
 
 pub fn run(part: &Part) -> Result<()> {
@@ -69,7 +66,7 @@ pub fn run(part: &Part) -> Result<()> {
         Part::People => people::run(),
         Part::Flaws { runs } => flaws::run(runs.get()),
         Part::Errands { maps, trips } => errands::run(maps, trips.get())?,
-        Part::Arm { scenes } => arm::run(scenes)?,
+        Part::Arm(options) => arm::run(options)?,
     }
     Ok(())
 }

@@ -13,24 +13,41 @@ use wayfold_sim::Status;
 use wayfold_sim::arm::worlds::{self, Clutter};
 use wayfold_sim::arm::{ArmScene, Episode};
 
-/// Scenes of each kind, and of the kind with real joints among mixed movers.
+/// Scenes of each kind; with real joints among mixed movers; and of that kind with noise or a limit of jerk.
 const COUNT: u64 = 200;
 const REAL_COUNT: u64 = 500;
+const FLAWED_COUNT: u64 = 100;
 
 type Maker = fn(&ArmScene) -> Result<Box<dyn Controller>>;
 
 const PAPER: (&str, Maker) = ("The paper", |it| Ok(Box::new(PaperPlanner::new(&it.arm, &goal(it)?)?)));
 const FIELD: (&str, Maker) =
     ("Potential field", |it| Ok(Box::new(PotentialField { arm: it.arm, goal: goal(it)? })));
-const FULL: (&str, Maker) = ("Full", |it| Ok(Box::new(Planner::new(&it.arm, &it.start, &it.goal)?)));
-const GOVERNED: (&str, Maker) =
-    ("Full, governed", |it| Ok(Box::new(Planner::new(&it.arm, &it.start, &it.goal)?.governed()?)));
+const FULL: (&str, Maker) = ("Full", |it| Ok(Box::new(full(it)?)));
+const GOVERNED: (&str, Maker) = ("Full, governed", |it| Ok(Box::new(full(it)?.governed()?)));
+
+fn full(scene: &ArmScene) -> Result<Planner> {
+    let mover_speed = scene.mover_speed.unwrap_or(Planner::DEFAULT_MOVER_SPEED);
+    Ok(Planner::new(&scene.arm, &scene.start, &scene.goal)?.with_mover_speed(mover_speed)?)
+}
 
 fn goal(scene: &ArmScene) -> Result<Joints> {
     Ok(postures(&scene.arm, &scene.start, &scene.goal)?[0])
 }
 
-pub fn run(files: &[PathBuf]) -> Result<()> {
+#[derive(clap::Args)]
+pub struct Options {
+    /// Files of scenes, to play in place of the seeded ones
+    files: Vec<PathBuf>,
+    /// Play only the seeded rows whose names contain this text
+    #[arg(long, default_value = "")]
+    rows: String,
+    /// The seed of each row's first scene
+    #[arg(long, default_value_t = 0)]
+    seed: u32,
+}
+
+pub fn run(Options { files, rows, seed }: &Options) -> Result<()> {
     println!(
         "| Scenes | Planner | Reached | Collided | Neither | Iterations | Step: median, 99.9%, most | In time |"
     );
@@ -42,17 +59,26 @@ pub fn run(files: &[PathBuf]) -> Result<()> {
         let has_two_links = scenes.iter().all(|scene| scene.arm.links().len() == 2);
         print_rows(&file.display().to_string(), &scenes, &planners[usize::from(!has_two_links)..])?;
     }
-    if files.is_empty() { print_seeded() } else { Ok(()) }
+    if files.is_empty() { print_seeded(rows, u64::from(*seed)) } else { Ok(()) }
 }
 
-fn print_seeded() -> Result<()> {
+fn print_seeded(wanted: &str, first: u64) -> Result<()> {
     let (slow, fast, wanderers) = (Clutter::Shuttles(0.8), Clutter::Shuttles(10.0), Clutter::Wanderers(1.0));
     let plain = |links| arm(links, 0.0, None);
     let (noisy, heavy) = (arm(2, 0.002, None), arm(2, 0.0, Some(125.0)));
-    let real = |seed: u64| arm(2 + seed as usize % 5, 0.0, Some(2000_f64.to_radians()));
-    let scenes: Vec<_> =
-        (0..REAL_COUNT).map(|seed| worlds::scene(&real(seed), Clutter::Mixed(2.0), seed)).collect();
-    print_rows("2 to 6 links, 2000°/s², mixed, 2 m/s", &scenes, &[FULL])?;
+    let print = |name: &str, count: u64, arm: &dyn Fn(u64) -> Arm, clutter, planners: &[_]| {
+        let scenes = (first..first + count).map(|seed| worlds::scene(&arm(seed), clutter, seed));
+        if name.contains(wanted) { print_rows(name, &scenes.collect::<Vec<_>>(), planners) } else { Ok(()) }
+    };
+    let real = |seed: u64, noise| arm(2 + seed as usize % 5, noise, Some(2000_f64.to_radians()));
+    let smooth = |seed| {
+        let arm = real(seed, 0.0);
+        arm.with_max_jerk(&vec![100_000_f64.to_radians(); arm.links().len()]).expect("this jerk is usable")
+    };
+    let mixed = Clutter::Mixed(2.0);
+    print("2 to 6 links, 2000°/s², mixed, 2 m/s", REAL_COUNT, &|seed| real(seed, 0.0), mixed, &[FULL])?;
+    print("The same with 2 mm of noise", FLAWED_COUNT, &|seed| real(seed, 0.002), mixed, &[FULL])?;
+    print("The same with 100,000°/s³", FLAWED_COUNT, &smooth, mixed, &[FULL])?;
     for (name, arm, clutter, planners) in [
         ("Discs", plain(2), Clutter::Discs, &[PAPER, FIELD, FULL, GOVERNED][..]),
         ("Polygons", plain(2), Clutter::Polygons, &[PAPER, FIELD, FULL]),
@@ -73,8 +99,7 @@ fn print_seeded() -> Result<()> {
         ("125 rad/s², shuttles, 0.8 m/s", heavy, slow, &[FULL]),
         ("125 rad/s², shuttles, 10 m/s", heavy, fast, &[FULL]),
     ] {
-        let scenes: Vec<_> = (0..COUNT).map(|seed| worlds::scene(&arm, clutter, seed)).collect();
-        print_rows(name, &scenes, planners)?;
+        print(name, COUNT, &|_| arm, clutter, planners)?;
     }
     Ok(())
 }
