@@ -1,6 +1,11 @@
 //! The motion of the joints in a batch of manoeuvres. It is the law of [`step_towards`](crate::full::steps::step_towards),
 //! integrated over several periods at a time.
 
+#![allow(
+    clippy::needless_range_loop,
+    reason = "a joint indexes several arrays, and closures would not be vectorised"
+)]
+
 use fearless_simd::prelude::*;
 use wayfold_control::arm::MAX_LINKS;
 

@@ -86,13 +86,13 @@ impl<S: Simd> Postures<S> {
 
     /// The gap from the arm's surface that a squared distance from its axes amounts to.
     #[inline(always)]
-    pub fn to_gap(&self, distance_squared: Wide<S>) -> Wide<S> {
+    pub fn gap_from(&self, distance_squared: Wide<S>) -> Wide<S> {
         distance_squared.max(0.0).sqrt() - self.radius
     }
 
     #[inline(always)]
     pub fn gap(&self, disc: &Disc) -> Wide<S> {
-        self.to_gap(self.distance_squared(disc.center)) - disc.radius as f32
+        self.gap_from(self.distance_squared(disc.center)) - disc.radius as f32
     }
 
     /// The farthest that any joint, or the tip, is from its place in other postures.
@@ -128,7 +128,7 @@ impl<S: Simd> Postures<S> {
             let near = &nearer[nearer.len() - 1];
             least = least.min(near.distance_squared(far.from)).min(far.distance_squared(near.to));
         }
-        self.to_gap(least) - self.radius
+        self.gap_from(least) - self.radius
     }
 }
 

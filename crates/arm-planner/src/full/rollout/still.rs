@@ -54,6 +54,6 @@ impl StillObstacles {
             }
             first += count;
         }
-        postures.to_gap(least)
+        postures.gap_from(least)
     }
 }
