@@ -28,9 +28,12 @@ impl Bounds {
     /// The smallest box that holds both.
     #[inline]
     pub fn union(&self, other: &Self) -> Self {
+        // Unlike `f64::min` and `f64::max`, these compile to one instruction each.
+        let (less, more) =
+            (|a: f64, b: f64| if b < a { b } else { a }, |a: f64, b: f64| if b > a { b } else { a });
         Self {
-            min: Point::new(self.min.x.min(other.min.x), self.min.y.min(other.min.y)),
-            max: Point::new(self.max.x.max(other.max.x), self.max.y.max(other.max.y)),
+            min: Point::new(less(self.min.x, other.min.x), less(self.min.y, other.min.y)),
+            max: Point::new(more(self.max.x, other.max.x), more(self.max.y, other.max.y)),
         }
     }
 

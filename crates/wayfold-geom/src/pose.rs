@@ -109,5 +109,5 @@ impl Axes {
 /// The same angle from -π to π.
 #[inline]
 pub fn wrap(angle: f64) -> f64 {
-    angle - TAU * libm::rint(angle / TAU)
+    if angle.abs() <= TAU / 2.0 { angle } else { angle - TAU * libm::rint(angle / TAU) }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use wayfold_geom::{Bounds, Edge, Point, Pose, Vector, direction, left_of};
+use wayfold_geom::{Bounds, Edge, Point, Vector};
 
 use crate::frame::MAX_COORDINATE;
 use crate::outlines::Outlines;
@@ -84,18 +84,6 @@ impl Field {
             limit / frame.scale(),
         );
         nearest.map(|nearest| frame.to_world(nearest))
-    }
-
-    /// How far [`corridor`](Self::corridor) looks.
-    pub const WIDEST_CORRIDOR: f64 = 10.0;
-
-    /// From a pose to the nearest obstacle anywhere on the left of its axis, and the same on the right.
-    pub fn corridor(&self, Pose { position, heading }: Pose) -> [f64; 2] {
-        const WIDEST: f64 = Field::WIDEST_CORRIDOR;
-        [1.0, -1.0].map(|side| {
-            let nearest = self.nearest_towards(position, left_of(direction(heading)) * side, WIDEST);
-            nearest.map_or(WIDEST, |nearest| (nearest - position).norm().min(WIDEST))
-        })
     }
 
     /// Whether a disc can move straight between two points. It may touch obstacles; a point may not.

@@ -139,7 +139,7 @@ impl Index {
     /// Shows `visit` the boxes, roughly from `point` outwards, each with the square of its distance and a leaf
     /// with its numbers. It answers whether to look inside.
     #[inline]
-    fn outwards(&self, point: Point, mut visit: impl FnMut(&Bounds, f64, Option<Range<u32>>) -> bool) {
+    pub fn outwards(&self, point: Point, mut visit: impl FnMut(&Bounds, f64, Option<Range<u32>>) -> bool) {
         /// The levels of a tree with as many nodes as can be numbered.
         const DEEPEST: usize = 32;
         let measured = |place: usize| (self.nodes[place].distance_squared(point), place);

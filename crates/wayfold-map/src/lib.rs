@@ -19,6 +19,7 @@ mod boundary;
 mod builder;
 mod chains;
 mod contour;
+mod corridor;
 mod error;
 mod field;
 mod frame;
@@ -42,6 +43,7 @@ mod walls;
 mod winding;
 
 pub use builder::FieldBuilder;
+pub use corridor::Corridor;
 pub use error::MapError;
 pub use field::Field;
 pub use frame::Frame;

@@ -143,8 +143,10 @@ impl NearWalls {
     /// Takes the walls that meet `area`, which is in the axes of `pose`, in place of any that it had.
     pub fn gather(&mut self, field: &Field, pose: Axes, area: Bounds) {
         self.0.clear();
-        let walls = field.walls_beside(pose, area).filter(|wall| wall.bounds().overlaps(&area));
-        walls.for_each(|wall| self.0.push(Side::new(wall)));
+        field.any_wall_beside(pose, area, |wall| {
+            self.0.push(Side::new(wall));
+            false
+        });
     }
 
     /// Whether there are none.

@@ -4,7 +4,7 @@
 //! nears one of its edges. Each such corner follows a curve that strays from its chord by a bounded amount. Where the
 //! bound leaves doubt the movement is halved, so nothing is sampled, and no obstacle is too small to be seen.
 
-use wayfold_geom::{Axes, Bend, Bounds, Edge, Footprint, Pose, Segment, Vector, cross, wrap};
+use wayfold_geom::{Axes, Bend, Bounds, Edge, Footprint, Point, Pose, Segment, Vector, cross, left_of, wrap};
 
 use crate::Field;
 
@@ -60,7 +60,7 @@ impl Field {
     /// The distance from a body to the nearest obstacle, up to `limit`; 0 if they touch or overlap.
     pub fn body_clearance(&self, body: &Footprint, pose: Pose, limit: f64) -> f64 {
         let (axes, mut least) = (pose.axes(), limit + body.radius());
-        for wall in self.walls_beside(axes, Bounds::around(body.corners().iter().copied()).grown(least)) {
+        self.any_wall_beside(axes, Bounds::around(body.corners().iter().copied()).grown(least), |wall| {
             least = least.min(body.radius() - body.depth(wall.from));
             for edge in body.edges() {
                 least = least.min(if edge.crosses(&wall) {
@@ -69,7 +69,8 @@ impl Field {
                     wall.distance_squared(edge.from).sqrt()
                 });
             }
-        }
+            least <= body.radius()
+        });
         // With no wall across it, the body is all free or all inside an obstacle.
         let is_free = least > body.radius() && self.clearance(axes.to_world(body.corners()[0])) > 0.0;
         if is_free { (least - body.radius()).min(limit) } else { 0.0 }
@@ -117,24 +118,48 @@ impl Field {
         Some(blocked)
     }
 
-    /// The walls that may meet a box, both as a body with these axes sees them.
+    /// Visits the walls whose boxes meet `area`, until `is_enough` says so; returns whether it did. The walls and the area
+    /// are in the given `axes`.
     #[inline]
-    pub(crate) fn walls_beside(&self, axes: Axes, area: Bounds) -> impl Iterator<Item = Edge> {
-        let frame = self.frame();
-        let (center, half) =
-            (frame.to_field(axes.to_world(area.center())), area.size() / (2.0 * frame.scale()));
-        let ahead = frame.turn_to_field(axes.ahead());
+    pub(crate) fn any_wall_beside(
+        &self,
+        axes: Axes,
+        area: Bounds,
+        mut is_enough: impl FnMut(Edge) -> bool,
+    ) -> bool {
+        let (frame, walls) = (self.frame(), self.walls());
+        let (origin, ahead) =
+            (frame.to_field(axes.to_world(Point::origin())), frame.turn_to_field(axes.ahead()));
+        let (middle, half) = (area.center() / frame.scale(), area.size() / (2.0 * frame.scale()));
+        let center = origin + ahead * middle.x + left_of(ahead) * middle.y;
         let (cos, sin) = (ahead.x.abs(), ahead.y.abs());
         let reach = Vector::new(cos * half.x + sin * half.y, sin * half.x + cos * half.y);
+        let upright = Bounds { min: center - reach, max: center + reach };
+        // By separating axes: first the field's, which refuse most boxes, and then the area's.
         let overlaps = move |bounds: &Bounds| {
-            let (own, offset) = (bounds.size() / 2.0, bounds.center() - center);
-            (offset.x.abs() <= own.x + reach.x)
-                & (offset.y.abs() <= own.y + reach.y)
-                & (ahead.dot(&offset).abs() <= half.x + cos * own.x + sin * own.y)
-                & (cross(ahead, offset).abs() <= half.y + sin * own.x + cos * own.y)
+            bounds.overlaps(&upright) && {
+                let (own, offset) = (bounds.size() / 2.0, bounds.center() - center);
+                (ahead.dot(&offset).abs() <= half.x + cos * own.x + sin * own.y)
+                    & (cross(ahead, offset).abs() <= half.y + sin * own.x + cos * own.y)
+            }
         };
-        let to_body = move |point| axes.to_body(frame.to_world(point));
-        self.walls().matching(overlaps).map(move |(_, wall)| Edge::new(to_body(wall.from), to_body(wall.to)))
+        let unit = ahead * frame.scale();
+        // With each corner go the sides of the area that it is beyond, as in Cohen and Sutherland's clipping.
+        let convert = |corner: Point| {
+            let seen = Point::new(unit.dot(&(corner - origin)), cross(unit, corner - origin));
+            let beyond = u8::from(seen.x < area.min.x)
+                | u8::from(seen.x > area.max.x) << 1
+                | u8::from(seen.y < area.min.y) << 2
+                | u8::from(seen.y > area.max.y) << 3;
+            (seen, beyond)
+        };
+        walls.index.leaves(overlaps).any(|run| {
+            let mut is_done = false;
+            walls.for_each_in_run(run, convert, |_, from, to| {
+                is_done = is_done || (from.1 & to.1 == 0 && is_enough(Edge::new(from.0, to.0)));
+            });
+            is_done
+        })
     }
 }
 
@@ -191,16 +216,14 @@ impl<'a, M: Movement> Sweep<'a, M> {
                 || self.body.edges().any(|edge| is_near(&corner_chord, &edge))
         };
         let mut is_in_doubt = false;
-        for wall in self.field.walls_beside(start, area.grown(self.clearance + stray)) {
-            if !is_in_doubt && !comes_within(&wall, self.clearance + stray) {
-                continue;
-            }
-            if stray < SWEEP_TOLERANCE / 8.0
-                || (self.clearance > stray && comes_within(&wall, self.clearance - stray))
-            {
-                return false;
-            }
-            is_in_doubt = true;
+        let is_blocked = self.field.any_wall_beside(start, area.grown(self.clearance + stray), |wall| {
+            is_in_doubt = is_in_doubt || comes_within(&wall, self.clearance + stray);
+            is_in_doubt
+                && (stray < SWEEP_TOLERANCE / 8.0
+                    || (self.clearance > stray && comes_within(&wall, self.clearance - stray)))
+        });
+        if is_blocked {
+            return false;
         }
         !is_in_doubt || {
             let middle = ((from + to) / 2.0, self.movement.pose((from + to) / 2.0).axes());

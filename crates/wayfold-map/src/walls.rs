@@ -1,6 +1,7 @@
 //! The outlines of a field's free space, in its own coordinates.
 
 use std::collections::TryReserveError;
+use std::ops::Range;
 
 use wayfold_geom::{Bounds, Edge, Point, Vector, cross};
 
@@ -192,6 +193,24 @@ impl Walls {
             })
         });
         walls.filter(move |(_, edge)| test(&edge.bounds()))
+    }
+
+    /// Visits the walls of one leaf of the index. Each corner is converted once, for both of its walls.
+    #[inline]
+    pub(crate) fn for_each_in_run<T: Copy>(
+        &self,
+        run: Range<u32>,
+        convert: impl Fn(Point) -> T,
+        mut visit: impl FnMut(u32, T, T),
+    ) {
+        if run.is_empty() {
+            return;
+        }
+        let mut from = convert(self.corner(run.start));
+        for wall in run.clone() {
+            let to = convert(self.corner(if wall + 1 == run.end { self.next(wall) } else { wall + 1 }));
+            visit(wall, std::mem::replace(&mut from, to), to);
+        }
     }
 
     /// Whether no wall comes nearer to `way` than `distance`, which must be positive.

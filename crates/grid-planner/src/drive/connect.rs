@@ -11,13 +11,12 @@ use wayfold_control::HitchAngles;
 use wayfold_geom::{Pose, Vector, direction};
 
 use super::checker::{Checker, Surcharge};
-use super::path::{Path, Piece, push};
+use super::path::{Path, Piece, Pieces, push};
 use super::steering::{Gears, Word};
 use super::vehicle::Vehicle;
 
-/// How many of the steering function's words are costed for a connection, and how many of those are checked.
-const COSTED: usize = 8;
-const CHECKED: usize = 5;
+/// How many of the steering function's words are tried for a connection.
+const WORDS: usize = 8;
 
 /// A pose where the body fits, which a path may pass through or end at.
 #[derive(Clone, Copy, Debug)]
@@ -50,6 +49,8 @@ pub(super) struct Drive {
     pub cost: f64,
     /// The part of the cost that is due to speed zones.
     pub in_zones: f64,
+    /// Of the [tail](Self::tail) by itself.
+    pub cost_of_tail: f64,
 }
 
 impl Drive {
@@ -64,7 +65,7 @@ impl Drive {
     }
 
     fn tail_cost(&self, vehicle: &Vehicle, more: impl IntoIterator<Item = Piece>, stops: bool) -> f64 {
-        let ((tail, is_first), mut pieces) = (self.tail(), Vec::with_capacity(8));
+        let ((tail, is_first), mut pieces) = (self.tail(), Pieces::new());
         tail.iter().copied().chain(more).for_each(|piece| push(&mut pieces, 0, piece));
         vehicle.cost(&pieces, [is_first, stops])
     }
@@ -78,22 +79,24 @@ impl Drive {
         survey: (HitchAngles, Surcharge),
     ) -> Self {
         let (angles, Surcharge { obstacles, zones }) = survey;
-        let added =
-            self.tail_cost(vehicle, pieces.iter().copied(), false) - self.tail_cost(vehicle, None, false);
+        let added = self.tail_cost(vehicle, pieces.iter().copied(), false) - self.cost_of_tail;
         let mut path = self.path.clone();
         pieces.iter().for_each(|&piece| path.push(piece));
-        Self {
+        let mut extended = Self {
             path,
             end,
             angles,
             cost: self.cost + added + obstacles + zones,
             in_zones: self.in_zones + zones,
-        }
+            cost_of_tail: 0.0,
+        };
+        extended.cost_of_tail = extended.tail_cost(vehicle, None, false);
+        extended
     }
 
     /// With what it costs to go on from `node`, where it ends.
     pub fn whole_cost(&self, vehicle: &Vehicle, node: &Node) -> f64 {
-        self.cost - self.tail_cost(vehicle, None, false) + self.cost_beyond(vehicle, &[], node)
+        self.cost - self.cost_of_tail + self.cost_beyond(vehicle, &[], node)
     }
 
     /// Of the tail, the pieces to a node, and all that follows it.
@@ -109,6 +112,8 @@ enum Task {
     Arrive(usize),
     /// Check the word with this number.
     Check(usize),
+    /// Work out the cost of the word with this number.
+    Cost(usize),
     Steer(Gears),
 }
 
@@ -178,6 +183,7 @@ impl Checker<'_> {
                     chain.set_off(drive);
                 }
                 Task::Check(word) => chain.check(from, to, chain.words[word], cost),
+                Task::Cost(word) => chain.cost(from, to, word),
                 Task::Steer(gears) => {
                     chain.checker.budget.step().await;
                     chain.steer(from, to, gears);
@@ -207,7 +213,9 @@ impl Chain<'_, '_> {
         let is_reversing = path.pieces.last().is_some_and(Piece::is_reverse);
         let known = next.checked_sub(1).and_then(|at| self.nodes[at].0.leads_to.zip(self.nodes[at].0.onward));
         if let Some((to, piece)) = known {
-            self.offer(from, to, &[Word::new([piece])]);
+            let mut word = Word::new([piece]);
+            word.rough_cost = vehicle.rough_cost(&word);
+            self.offer(from, to, &[word]);
         }
         for to in next..self.nodes.len() {
             let (node, arriving) = self.nodes[to];
@@ -262,23 +270,25 @@ impl Chain<'_, '_> {
             return;
         }
         let mut words = std::mem::take(&mut self.steered);
-        context.vehicle.steer_to(drive.end, pose, gears, COSTED, &mut words);
+        context.vehicle.steer_to(drive.end, pose, gears, WORDS, &mut words);
         self.offer(from, to, &words);
         self.steered = words;
     }
 
+    /// Queues words by a lower bound of their cost.
     fn offer(&mut self, from: usize, to: usize, words: &[Word]) {
         let (vehicle, drive, node) = (&self.checker.context.vehicle, &self.drives[from].0, &self.nodes[to].0);
-        let before = drive.cost - drive.tail_cost(vehicle, None, false) + self.skipped(from, to);
-        let mut costed: Vec<_> =
-            words.iter().map(|word| (before + drive.cost_beyond(vehicle, word, node), word)).collect();
-        costed.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
-        for (rank, (cost, word)) in costed.into_iter().enumerate() {
-            if rank < CHECKED || word.iter().all(|piece| piece.notch() == 0) {
-                self.add(cost, Task::Check(self.words.len()), from, to);
-                self.words.push(*word);
-            }
+        let rest = drive.cost + self.skipped(from, to) + node.to_go - vehicle.slowing(0.0, false);
+        for word in words {
+            self.add(rest + word.rough_cost, Task::Cost(self.words.len()), from, to);
+            self.words.push(*word);
         }
+    }
+
+    fn cost(&mut self, from: usize, to: usize, word: usize) {
+        let (vehicle, drive, node) = (&self.checker.context.vehicle, &self.drives[from].0, &self.nodes[to].0);
+        let before = drive.cost - drive.cost_of_tail + self.skipped(from, to);
+        self.add(before + drive.cost_beyond(vehicle, &self.words[word], node), Task::Check(word), from, to);
     }
 
     fn check(&mut self, from: usize, to: usize, word: Word, cost: f64) {

@@ -2,6 +2,9 @@
 
 use std::f64::consts::{FRAC_PI_2, PI};
 
+use smallvec::SmallVec;
+use wayfold_control::Robot;
+
 use super::path::Piece;
 use super::vehicle::Vehicle;
 
@@ -25,20 +28,21 @@ struct Span {
     length: f64,
     speed: f64,
     accel: f64,
-    /// The most speed at its end.
-    exit: f64,
+    /// The square of the most speed at its end.
+    exit_squared: f64,
 }
 
 impl Vehicle {
     /// The cost of a metre at the top speed of a gear.
     #[inline]
     pub fn pace(&self, reverse: bool) -> f64 {
-        let forwards = (1.0 + LENGTH_WEIGHT) / self.robot.max_speed;
-        if !reverse {
-            return forwards;
-        }
-        (LEAST_REVERSE_FACTOR * forwards)
-            .max(1.0 / self.robot.max_reverse_speed() + LENGTH_WEIGHT / self.robot.max_speed)
+        self.paces[usize::from(reverse)]
+    }
+
+    pub(super) fn paces_of(robot: &Robot) -> [f64; 2] {
+        let forwards = (1.0 + LENGTH_WEIGHT) / robot.max_speed;
+        let backwards = 1.0 / robot.max_reverse_speed() + LENGTH_WEIGHT / robot.max_speed;
+        [forwards, backwards.max(LEAST_REVERSE_FACTOR * forwards)]
     }
 
     /// The time that is lost in braking from the top speed to `speed`, or in getting back to it.
@@ -51,7 +55,7 @@ impl Vehicle {
     /// About what a stop on the way costs in a manoeuvre, where the robot seldom reaches its top speed.
     pub fn stop_cost(&self) -> f64 {
         let speed = self.robot.max_speed.min((self.robot.max_accel * self.scale).sqrt());
-        speed / self.robot.max_accel
+        speed / self.robot.max_accel + self.halting
     }
 
     /// A way that is this long for a disc should cost no more, with the bends, and with turning about at both ends.
@@ -82,7 +86,7 @@ impl Vehicle {
 
     /// An end that is not at rest is taken to join a long line.
     pub fn cost(&self, pieces: &[Piece], is_at_rest: [bool; 2]) -> f64 {
-        let (mut spans, mut cost, mut taken) = (Vec::<Span>::with_capacity(2 * pieces.len()), 0.0, 0.0);
+        let (mut spans, mut cost, mut taken) = (SmallVec::<[Span; 16]>::new(), 0.0, 0.0);
         for (i, &piece) in pieces.iter().enumerate() {
             let (reverse, next) = (piece.is_reverse(), pieces.get(i + 1));
             cost += FOR_ANY_PIECE;
@@ -94,27 +98,32 @@ impl Vehicle {
                 _ => self.limits(piece.notch(), reverse),
             };
             cost += piece.length() * (self.pace(reverse) - 1.0 / self.robot.top_speed(reverse));
-            let mut span =
-                Span { length: piece.length() - std::mem::take(&mut taken), speed, accel, exit: speed };
+            let mut span = Span {
+                length: piece.length() - std::mem::take(&mut taken),
+                speed,
+                accel,
+                exit_squared: speed * speed,
+            };
             let mut ramp = None;
             match next {
                 Some(next) if !piece.flows_into(next) => {
-                    cost += self.steering_time([piece, *next]);
-                    span.exit = 0.0;
+                    cost += self.steering_time([piece, *next]) + self.halting;
+                    span.exit_squared = 0.0;
                 }
                 Some(next) if next.notch() != piece.notch() => {
                     let notches = [piece.notch(), next.notch()];
                     let room = ramp_room(pieces, i).min(ramp_room(pieces, i + 1));
                     let length = self.ramp_length(notches, reverse).min(2.0 * room);
                     let [speed, accel] = self.robot.limits_on(self.ramp(notches, length, reverse));
-                    (ramp, taken) = (Some(Span { length, speed, accel, exit: speed }), length / 2.0);
+                    (ramp, taken) =
+                        (Some(Span { length, speed, accel, exit_squared: speed * speed }), length / 2.0);
                     span.length -= taken;
                 }
-                None if is_at_rest[1] => span.exit = 0.0,
+                None if is_at_rest[1] => span.exit_squared = 0.0,
                 _ => {}
             }
             spans.push(span);
-            spans.extend(ramp);
+            ramp.into_iter().for_each(|ramp| spans.push(ramp));
         }
         let (Some(first), Some(last)) = (pieces.first(), pieces.last()) else { return 0.0 };
         let (time, speeds) = least_time(&mut spans, is_at_rest[0]);
@@ -155,21 +164,27 @@ fn ramp_room(pieces: &[Piece], i: usize) -> f64 {
     pieces[i].length() * if i == 0 || stops(i - 1) || stops(i) { RAMP_ROOM } else { RAMP_ROOM / 2.0 }
 }
 
-/// The time, and the speeds at both ends.
+/// The time, and the speeds at both ends. Both passes work on squares of speeds, so that no root waits for another.
 fn least_time(spans: &mut [Span], starts_at_rest: bool) -> (f64, [f64; 2]) {
+    let less = |a: f64, b: f64| if a < b { a } else { b };
     let mut entry = f64::MAX;
     for span in spans.iter_mut().rev() {
-        span.exit = span.exit.min(entry);
-        entry = (span.exit * span.exit + 2.0 * span.accel * span.length).sqrt().min(span.speed);
+        span.exit_squared = less(span.exit_squared, entry);
+        entry = less(span.exit_squared + 2.0 * span.accel * span.length, span.speed * span.speed);
     }
-    let first = if starts_at_rest { 0.0 } else { entry };
+    let mut square = if starts_at_rest { 0.0 } else { entry };
+    let first = square.sqrt();
     let (mut time, mut speed) = (0.0, first);
-    for &Span { length, speed: most, accel, exit } in spans.iter().filter(|span| span.length > 0.0) {
-        let exit = exit.min((speed * speed + 2.0 * accel * length).sqrt());
-        let mean_square = (speed * speed + exit * exit) / 2.0;
-        let peak = (mean_square + accel * length).sqrt().min(most);
-        time += (2.0 * peak - speed - exit) / accel + (length - (peak * peak - mean_square) / accel) / peak;
-        speed = exit;
+    for span in spans.iter().filter(|span| span.length > 0.0) {
+        let (gain, most) = (span.accel * span.length, span.speed * span.speed);
+        let exit_squared = less(span.exit_squared, square + 2.0 * gain);
+        let (mean_square, exit) = ((square + exit_squared) / 2.0, exit_squared.sqrt());
+        time += if mean_square + gain < most {
+            (2.0 * (mean_square + gain).sqrt() - speed - exit) / span.accel
+        } else {
+            ((span.speed - speed - exit) * span.speed + gain + mean_square) / (span.accel * span.speed)
+        };
+        (speed, square) = (exit, exit_squared);
     }
     (time, [first, speed])
 }

@@ -1,5 +1,6 @@
 //! A way of driving as lines and arcs, before its transitions are added.
 
+use smallvec::SmallVec;
 use wayfold_geom::Pose;
 
 /// In metres or radians. A smaller piece is rounding.
@@ -79,9 +80,12 @@ impl Piece {
     }
 }
 
-/// Adds a piece. If it only goes on with the last one, and that is not among the first `fixed`, they become one.
+/// Most lists of pieces are short, and very many are made.
+pub(super) type Pieces = SmallVec<[Piece; 10]>;
+
+/// Adds a piece. If it only continues the last one, and that is not among the first `fixed`, they become one.
 #[inline]
-pub(super) fn push(pieces: &mut Vec<Piece>, fixed: usize, piece: Piece) {
+pub(super) fn push(pieces: &mut Pieces, fixed: usize, piece: Piece) {
     match pieces[fixed..].last_mut() {
         _ if piece.amount().abs() < NOTHING => {}
         Some(last) if last.notch() == piece.notch() && last.flows_into(&piece) => {
@@ -94,9 +98,9 @@ pub(super) fn push(pieces: &mut Vec<Piece>, fixed: usize, piece: Piece) {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Path {
     pub start: Pose,
-    pub pieces: Vec<Piece>,
+    pub pieces: Pieces,
     /// The poses before these pieces may not move: via points, and the ends of a straight departure or approach.
-    pub pins: Vec<usize>,
+    pub pins: SmallVec<[usize; 2]>,
 }
 
 impl Path {

@@ -4,13 +4,12 @@
 
 use wayfold_control::{Differential, HitchAngles, Stretch, TOWING_STEP, Towed};
 use wayfold_geom::{Bend, Pose, ProfileRow, Route, Segment};
-use wayfold_map::{Field, Movement, NearWalls};
+use wayfold_map::{Corridor, Field, Movement, NearWalls};
 
 use super::context::Context;
-use super::speeds::{self, Span};
+use super::speeds::{self, ROW_SPACING, Span};
 
-/// Rows are at most a metre apart, with room for rounding, and down to this near where the limit changes.
-pub(super) const ROW_SPACING: f64 = 0.999;
+/// In metres: how close rows may be where the limit changes.
 const LEAST_SPACING: f64 = 0.125;
 
 /// The share of the top speed on the way out of the margin or a keep-out zone.
@@ -26,6 +25,7 @@ struct Row {
 struct Profiler<'a> {
     context: &'a Context,
     walls: NearWalls,
+    corridor: Corridor<'a>,
     /// The trailers' steps along the segment in hand.
     towed: Vec<Towed>,
     /// Of the move in hand, which is from rest to rest.
@@ -41,6 +41,7 @@ impl Context {
         let mut profiler = Profiler {
             context: self,
             walls: NearWalls::default(),
+            corridor: Corridor::new(&self.site.field),
             towed,
             rows: Vec::new(),
             spans: Vec::new(),
@@ -68,7 +69,7 @@ impl Profiler<'_> {
     /// At a `fraction` of the segment in hand.
     fn row(&mut self, pose: Pose, distance: f64, fraction: f64) -> Row {
         let (vehicle, field) = (&self.context.vehicle, &self.context.site.field);
-        let ([left, right], robot) = (field.corridor(pose), &vehicle.robot);
+        let ([left, right], robot) = (self.corridor.at(pose), &vehicle.robot);
         let (wanted, mut least) = (robot.margin + vehicle.preferred_clearance, f64::MAX);
         let is_open = left.min(right) >= (robot.footprint.reach() + wanted).min(Field::WIDEST_CORRIDOR);
         let angles = self.towed
@@ -194,9 +195,7 @@ impl Profiler<'_> {
             }
             let [left, right] = match known.peek().filter(|it| it.row.distance == distance) {
                 Some(Row { row, .. }) => [row.left, row.right],
-                None => {
-                    self.context.site.field.corridor(ahead[0].pose_at((distance - offset) / ahead[0].length))
-                }
+                None => self.corridor.at(ahead[0].pose_at((distance - offset) / ahead[0].length)),
             };
             profile.push(ProfileRow { distance, speed, left, right });
         }

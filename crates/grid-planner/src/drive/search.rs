@@ -87,6 +87,7 @@ impl Checker<'_> {
         let [to_go, _] = search.heuristic.at(0, starts[0].end.to_world(disc.0));
         let fair = starts[0].cost + vehicle.fair_cost(to_go);
         let (mut expansions, mut most) = (0, most);
+        let (patience, mut worst) = (super::vehicle::knob("PAT", 1e9) as usize, 0);
         while expansions < most {
             search.checker.budget.step().await;
             let tree = expansions % 2;
@@ -94,6 +95,10 @@ impl Checker<'_> {
             else {
                 break;
             };
+            if search.trees.iter().all(|tree| tree.since_progress > patience) {
+                break;
+            }
+            worst = worst.max(search.trees[0].since_progress.min(search.trees[1].since_progress));
             search.meet(tree, state, expansions / 2);
             search.expand(tree, state);
             expansions += 1;
@@ -101,6 +106,14 @@ impl Checker<'_> {
             if search.best.as_ref().is_some_and(|best| best.in_zones < 0.1 * best.cost || best.cost < fair) {
                 most = most.min(expansions + 40 + expansions / 4);
             }
+        }
+        if super::vehicle::knob("LOG", 1e9) < expansions as f64 {
+            eprintln!(
+                "  search {expansions} found {} worst {worst} since {:?} stalled {:?}",
+                search.best.is_some(),
+                search.trees.each_ref().map(|t| t.since_progress),
+                search.trees.each_ref().map(|t| t.stalled)
+            );
         }
         let meeting = search.best.take()?;
         let ((start, before), (goal, after)) =
@@ -207,6 +220,7 @@ impl<'c, 'a> Search<'c, 'a> {
                 + from.piece.map_or(0.0, |last| joint_cost(vehicle, last, piece));
             let state = State { pose, angles, cost, parent, piece: Some(piece), level: 0 };
             if let Some(level) = self.trees[tree].admit(&state) {
+                self.trees[tree].note_distance(to_go);
                 let aim = self.trees[1 - tree].states[0].pose;
                 // Near the other end, the wrong heading is as far from it as the arc that would right it.
                 let turning = if self.trees[1 - tree].roots == 1 {

@@ -29,7 +29,7 @@ impl Checker<'_> {
             let (drive, cost) = (&best[0].1, whole_cost(&best[0]));
             let pinned = &drive.path.pieces[..drive.path.pinned()];
             let is_its_start =
-                |start: &&Drive| start.path.start == drive.path.start && start.path.pieces == pinned;
+                |start: &&Drive| start.path.start == drive.path.start && start.path.pieces[..] == *pinned;
             let Some(start) = starts.iter().find(is_its_start) else { break };
             let nodes = self.nodes_along(start, &drive.path.pieces[pinned.len()..], cost, pass);
             let mut better = self.connect(starts, &nodes, goals, spread).await.goals;

@@ -1,6 +1,7 @@
 //! The speeds of one move, from rest to rest, as rows of distance and speed. Between rows the acceleration is constant.
 
-use super::profile::ROW_SPACING;
+/// Rows are at most a metre apart. This leaves room for rounding.
+pub(super) const ROW_SPACING: f64 = 0.999;
 
 /// In seconds: how often the acceleration of a smooth move changes.
 const SMOOTH_PERIOD: f64 = 0.04;

@@ -7,10 +7,7 @@
 use wayfold_geom::{Bend, Route, Segment, Vector, heading};
 
 use super::transitions::transition;
-use super::vehicle::Vehicle;
-
-/// The share of the distance between two marks in which the wheels turn.
-pub(super) const STEERING_SHARE: f64 = 0.6;
+use super::vehicle::{Vehicle, steering_share};
 
 /// Steps, each with its notches and its length, in place of a swept transition of this `length`.
 pub(super) fn ramp(vehicle: &Vehicle, [from, to]: [i32; 2], length: f64) -> Vec<([i32; 2], f64)> {
@@ -36,7 +33,8 @@ fn tightening(vehicle: &Vehicle, [from, to]: [i32; 2], spacing: f64) -> Vec<([i3
         let joined = arcs[first as usize..].iter_mut().zip(join(vehicle, from + first, spacing));
         joined.for_each(|(arc, length)| *arc += length);
     }
-    let half = arcs.iter().fold(STEERING_SHARE * spacing / 2.0, |half, arc| half.min(0.75 * arc));
+    let half =
+        arcs.iter().fold(steering_share(vehicle.smoothing) * spacing / 2.0, |half, arc| half.min(0.75 * arc));
     let half = arcs[1..count as usize].iter().fold(half, |half, arc| half.min(0.45 * arc));
     let mut steps = vec![([from; 2], arcs[0] - half)];
     for (notch, arc) in (from + 1..).zip(&arcs[1..]) {

@@ -51,6 +51,9 @@ pub(super) struct Tree {
     expansions: usize,
     /// The expansions since a state last had a new bin at one of the two coarsest levels.
     pub stalled: usize,
+    /// The least heuristic of any state, and the expansions since that last fell.
+    nearest: f64,
+    pub since_progress: usize,
 }
 
 impl Tree {
@@ -67,6 +70,8 @@ impl Tree {
             meeting,
             expansions: 0,
             stalled: 0,
+            nearest: f64::MAX,
+            since_progress: 0,
         }
     }
 
@@ -101,6 +106,13 @@ impl Tree {
         admitted
     }
 
+    /// Takes note of how far a new state is from the other end.
+    pub fn note_distance(&mut self, to_go: f64) {
+        if to_go < self.nearest - self.side {
+            (self.nearest, self.since_progress) = (to_go, 0);
+        }
+    }
+
     pub fn add(&mut self, state: State, estimate: f64) {
         let number = self.states.len() as u32;
         self.queues[state.level].push(Reverse((((state.cost + estimate).max(0.0) as f32).to_bits(), number)));
@@ -115,6 +127,7 @@ impl Tree {
     /// The next state to expand. Each level has half as many turns as the one above it.
     pub fn pop(&mut self) -> Option<u32> {
         (self.expansions, self.stalled) = (self.expansions + 1, self.stalled + 1);
+        self.since_progress += 1;
         let turn = (self.expansions.trailing_zeros() as usize).min(LEVELS - 1);
         let level = (turn..LEVELS).chain(0..turn).find(|&level| !self.queues[level].is_empty())?;
         self.queues[level].pop().map(|Reverse((_, number))| number)

@@ -21,12 +21,24 @@ const MOST_STEER: f64 = 1.49;
 /// The notches that turns hold, at most. A finer series is thinned out.
 const MOST_CHOICES: i32 = 9;
 
+pub fn knob(k: &str, d: f64) -> f64 {
+    std::env::var(k).map_or(d, |v| v.parse().unwrap())
+}
+
+/// The share of a ramp in which the wheels turn. The thesis' smoothing holds an arc at each notch in the rest.
+#[inline]
+pub(super) fn steering_share(smoothing: Smoothing) -> f64 {
+    if smoothing == Smoothing::Thesis { 0.6 } else { 1.0 }
+}
+
 #[derive(Clone, Copy, Debug)]
 struct Notch {
     steer: f64,
     curvature: f64,
     /// The speed and the acceleration that it allows, forwards.
     limits: [f64; 2],
+    /// For each gear: the length of a ramp to this notch, for each radian of steering.
+    ramp_lengths: [f64; 2],
 }
 
 #[derive(Clone, Debug)]
@@ -35,6 +47,9 @@ pub(super) struct Vehicle {
     pub body: Body,
     pub smoothing: Smoothing,
     pub wheelbase: f64,
+    /// The cost of a metre at top speed: forwards, and in reverse.
+    pub paces: [f64; 2],
+    pub halting: f64,
     series: Vec<Notch>,
     /// The notch at the lock.
     pub lock: i32,
@@ -61,16 +76,25 @@ impl Vehicle {
                 NOTIONAL_SERIES.map(|share| libm::atan(share * libm::tan(lock))).to_vec()
             }
         };
+        let smoothing = if notched.is_some() { smoothing } else { Smoothing::Swept };
+        let steering_share = steering_share(smoothing);
         let notch = |steer: f64| {
             let curvature = libm::tan(steer) / wheelbase;
-            Notch { steer, curvature, limits: robot.limits_on(Stretch { curvature, ..Stretch::default() }) }
+            let limits = robot.limits_on(Stretch { curvature, ..Stretch::default() });
+            let ramp_length = |reverse| {
+                let ramp = Stretch::transition(reverse, curvature, 1.0 / steering_share, wheelbase);
+                robot.transition_length(ramp, limits[0].min(robot.top_speed(reverse)))
+            };
+            Notch { steer, curvature, limits, ramp_lengths: [false, true].map(ramp_length) }
         };
         let series: Vec<_> =
             [0.0].into_iter().chain(angles).filter(|&it| it < MOST_STEER).map(notch).collect();
         let mut vehicle = Self {
             robot: robot.clone(),
             body: Body::from(&robot.footprint),
-            smoothing: if notched.is_some() { smoothing } else { Smoothing::Swept },
+            smoothing,
+            paces: Self::paces_of(robot),
+            halting: if car.is_some() { knob("HALT", 0.0) } else { 0.0 },
             wheelbase,
             lock: series.len() as i32 - 1,
             series,
@@ -135,7 +159,7 @@ impl Vehicle {
     /// A ramp of this length between two notches, as far as speed depends on it.
     #[inline]
     pub fn ramp(&self, [from, to]: [i32; 2], length: f64, reverse: bool) -> Stretch {
-        let share = if self.smoothing == Smoothing::Thesis { super::thesis::STEERING_SHARE } else { 1.0 };
+        let share = steering_share(self.smoothing);
         let curvature = self.notch(from).curvature.max(self.notch(to).curvature);
         let steering = (self.steer(to) - self.steer(from)).abs() / (share * length);
         Stretch::transition(reverse, curvature, steering, self.wheelbase)
@@ -144,8 +168,8 @@ impl Vehicle {
     /// The shortest ramp that does not slow the robot below the speed of the tighter notch.
     #[inline]
     pub fn ramp_length(&self, notches: [i32; 2], reverse: bool) -> f64 {
-        let [speed, _] = self.limits(notches[0].abs().max(notches[1].abs()), reverse);
-        self.robot.transition_length(self.ramp(notches, 1.0, reverse), speed)
+        let tighter = self.notch(notches[0].abs().max(notches[1].abs()));
+        tighter.ramp_lengths[usize::from(reverse)] * (self.steer(notches[1]) - self.steer(notches[0])).abs()
     }
 
     #[inline]
