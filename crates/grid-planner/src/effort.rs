@@ -1,4 +1,4 @@
-//! How much work is done, on how many threads, and who hears of it.
+//! The budget, the threads and the observer of long work.
 
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;

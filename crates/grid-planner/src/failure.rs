@@ -4,6 +4,9 @@ use wayfold_geom::Point;
 
 use crate::effort::Stopped;
 
+/// The limit on the smallest cells in one list of the quadtree. Its wave takes a byte for each.
+pub(crate) const MOST_QUADTREE_CELLS: u64 = 500_000_000;
+
 /// A robot's radius is negative, too large or not a number.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 #[error("the radius is {0}; it must be from 0 to {max} metres", max = wayfold_map::MAX_SPAN)]
@@ -60,7 +63,7 @@ pub enum PlanError {
     /// There may still be a route.
     #[error(
         "the quadtree's wave would need {0} cells for this trip; the limit is {most}, so use another method",
-        most = crate::quadtree::MOST_CELLS
+        most = MOST_QUADTREE_CELLS
     )]
     TooManyCells(u64),
 }

@@ -8,8 +8,7 @@ mod effort;
 mod failure;
 #[cfg(feature = "files")]
 pub mod files;
-mod groups;
-mod grown;
+mod inflated;
 mod lazy_vec;
 mod options;
 mod planner;
@@ -21,6 +20,7 @@ pub mod search;
 mod shortest;
 mod site;
 mod taut;
+mod union_find;
 mod wave;
 mod workspace;
 mod zones;

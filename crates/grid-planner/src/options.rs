@@ -8,6 +8,7 @@ pub enum Method {
     #[default]
     Shortest,
     /// Budazhapova's multi-zone Lee wave: a little longer, with almost nothing to prepare.
+    #[doc(alias = "wavefront", alias = "NavFn")]
     Wave(WaveCosts),
     /// Her first method: a quadtree of free cells, and a standard Lee wave in the lists of them that join the ends.
     Quadtree,

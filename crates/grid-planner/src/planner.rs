@@ -9,8 +9,8 @@ use wayfold_map::Field;
 
 use crate::cache::{Cache, Methods};
 use crate::effort::{Effort, Meter, Stopped};
-use crate::grown::Grown;
-use crate::shortest::{Atlas, End, Meshed};
+use crate::inflated::Inflated;
+use crate::shortest::{End, LazyGraph, Meshed};
 use crate::zones::Grid;
 use crate::{
     Blockage, Distances, Method, PlanError, RadiusError, WaveCell, WaveCosts, Work, quadtree, taut, wave,
@@ -26,7 +26,7 @@ const MOST_MESHED: usize = 250_000;
 #[doc(alias = "global planner", alias = "visibility graph", alias = "any-angle")]
 #[derive(Clone)]
 pub struct Planner {
-    pub(crate) grown: Grown,
+    pub(crate) inflated: Inflated,
     methods: Arc<Methods>,
     method: Method,
     tolerance: f64,
@@ -45,9 +45,9 @@ impl Planner {
         Ok(Self::with_cache(field, Cache::new(field, radius)?))
     }
 
-    pub(crate) fn with_cache(field: &Field, Cache { growth, methods }: Cache) -> Self {
+    pub(crate) fn with_cache(field: &Field, Cache { inflation, methods }: Cache) -> Self {
         Self {
-            grown: Grown::new(field, growth),
+            inflated: Inflated::new(field, inflation),
             methods,
             method: Method::default(),
             tolerance: 0.0,
@@ -103,27 +103,27 @@ impl Planner {
         const FEWEST: usize = 16;
         /// Meshing takes one query for each this many corners to pay.
         const CORNERS_A_QUERY: usize = 5000;
-        let walls = &*self.grown.walls;
+        let walls = &*self.inflated.walls;
         if walls.len() <= MOST_MESHED {
             return trips.len() >= FEWEST.max(walls.len() / CORNERS_A_QUERY);
         }
-        let span = walls.bounds().span() * self.grown.field.frame().scale();
+        let span = walls.bounds().span() * self.inflated.field.frame().scale();
         let covered: f64 = trips.map(|[from, to]| ((to - from) / span).norm_squared()).sum();
         self.tolerance == 0.0 && covered >= FEWEST as f64
     }
 
     fn try_to_prepare(&self) -> Result<(), Stopped> {
-        let (grown, walls) = (&self.grown, &*self.grown.walls);
+        let (inflated, walls) = (&self.inflated, &*self.inflated.walls);
         match self.method {
-            Method::Wave(_) => return self.grid().prepare(grown, &self.effort),
+            Method::Wave(_) => return self.grid().prepare(inflated, &self.effort),
             Method::Quadtree => return Ok(()),
-            Method::Shortest if self.meshed().is_some() || self.atlas().is_prepared() => return Ok(()),
+            Method::Shortest if self.meshed().is_some() || self.lazy().is_prepared() => return Ok(()),
             Method::Shortest => {}
         }
         let is_small = (1..=MOST_MESHED).contains(&walls.len()) && walls.is_as_built();
-        match is_small.then(|| Meshed::new(grown, &self.effort)).transpose()?.flatten() {
+        match is_small.then(|| Meshed::new(inflated, &self.effort)).transpose()?.flatten() {
             Some(meshed) => drop(self.methods.meshed.set(meshed)),
-            None => self.atlas().of(grown).prepare(&self.effort)?,
+            None => self.lazy().of(inflated).prepare(&self.effort)?,
         }
         Ok(())
     }
@@ -149,14 +149,14 @@ impl Planner {
     /// one search for each place, and needs no preparing. The budget is for each of those searches.
     pub fn distances(&self, places: &[Point]) -> Result<Distances, PlanError> {
         let places: Vec<_> = self.stops(places)?.iter().map(|stop| stop.end.at).collect();
-        let rows = self.atlas().of(&self.grown).table(&places, &self.effort)?;
-        Ok(Distances::new(rows, self.grown.field.frame().scale()))
+        let rows = self.lazy().of(&self.inflated).table(&places, &self.effort)?;
+        Ok(Distances::new(rows, self.inflated.field.frame().scale()))
     }
 
     /// What keeps the robot from getting between two places, at the cost of one pass over the field.
     /// `None` if nothing does, or if it does not fit at one of them.
     pub fn blockage(&self, from: Point, to: Point) -> Option<Blockage> {
-        self.grown.blockage(self.stop(0, from).ok()?.end.at, self.stop(1, to).ok()?.end.at)
+        self.inflated.blockage(self.stop(0, from).ok()?.end.at, self.stop(1, to).ok()?.end.at)
     }
 
     /// The largest cells, with the zones and values of the wave from `from`, whatever the method.
@@ -164,7 +164,7 @@ impl Planner {
     pub fn wave_cells(&self, from: Point, to: Point) -> Vec<WaveCell> {
         let (Ok(from), Ok(to)) = (self.stop(0, from), self.stop(1, to)) else { return Vec::new() };
         let costs = if let Method::Wave(costs) = self.method { costs } else { WaveCosts::Metric };
-        wave::overview(&self.grown, costs, from.end.at, to.end.at)
+        wave::overview(&self.inflated, costs, from.end.at, to.end.at)
     }
 
     fn stops(&self, places: &[Point]) -> Result<Vec<CheckedStop>, PlanError> {
@@ -172,15 +172,15 @@ impl Planner {
     }
 
     fn stop(&self, stop: usize, place: Point) -> Result<CheckedStop, PlanError> {
-        let at = self.grown.field.frame().to_field(place);
-        if let Some(end) = self.meshed().and_then(|meshed| meshed.in_the_open(&self.grown, at)) {
+        let at = self.inflated.field.frame().to_field(place);
+        if let Some(end) = self.meshed().and_then(|meshed| meshed.in_the_open(&self.inflated, at)) {
             return Ok(CheckedStop { at, end });
         }
-        if !self.grown.field.covers(place) {
+        if !self.inflated.field.covers(place) {
             return Err(PlanError::OutsideMap { stop, at: place });
         }
-        match self.grown.footing(at) {
-            Ok(footing) => Ok(CheckedStop { at, end: End::at(footing) }),
+        match self.inflated.free_place(at) {
+            Ok(free_place) => Ok(CheckedStop { at, end: End::at(free_place) }),
             Err(obstruction) => Err(PlanError::Blocked { stop, at: place, obstruction }),
         }
     }
@@ -192,19 +192,21 @@ impl Planner {
         to: &CheckedStop,
         meter: &mut Meter,
     ) -> Result<Route, PlanError> {
-        let (grown, ends) = (&self.grown, [from.end.at, to.end.at]);
-        let draw = |contacts: &[_]| taut::route(&grown.field, grown.radius, from.at, contacts, to.at);
+        let (inflated, ends) = (&self.inflated, [from.end.at, to.end.at]);
+        let draw = |contacts: &[_]| taut::route(&inflated.field, inflated.radius, from.at, contacts, to.at);
         let contacts = match (self.method, self.meshed()) {
             (Method::Shortest, Some(meshed)) => {
                 return meshed
-                    .with_contacts(grown, from.end, to.end, draw)
+                    .with_contacts(inflated, from.end, to.end, draw)
                     .ok_or(PlanError::NoRoute { stop });
             }
-            (Method::Shortest, None) => self.atlas().of(grown).contacts(ends, 1.0 + self.tolerance, meter)?,
-            (Method::Wave(costs), _) => wave::contacts(grown, self.grid(), costs, ends, meter)?,
-            (Method::Quadtree, _) => match quadtree::contacts(grown, self.grid(), ends, meter)? {
+            (Method::Shortest, None) => {
+                self.lazy().of(inflated).contacts(ends, 1.0 + self.tolerance, meter)?
+            }
+            (Method::Wave(costs), _) => wave::contacts(inflated, self.grid(), costs, ends, meter)?,
+            (Method::Quadtree, _) => match quadtree::contacts(inflated, self.grid(), ends, meter)? {
                 None => {
-                    let contacts = wave::contacts(grown, self.grid(), WaveCosts::Unit, ends, meter)?;
+                    let contacts = wave::contacts(inflated, self.grid(), WaveCosts::Unit, ends, meter)?;
                     let mut route = draw(&contacts.ok_or(PlanError::NoRoute { stop })?);
                     route.is_fallback = true;
                     return Ok(route);
@@ -219,18 +221,18 @@ impl Planner {
         self.methods.meshed.get()
     }
 
-    fn atlas(&self) -> &Atlas {
-        self.methods.atlas.get_or_init(|| Atlas::new(&*self.grown.walls))
+    fn lazy(&self) -> &LazyGraph {
+        self.methods.lazy.get_or_init(|| LazyGraph::new(&*self.inflated.walls))
     }
 
     fn grid(&self) -> &Grid {
-        self.methods.grid.get_or_init(|| Grid::new(&self.grown))
+        self.methods.grid.get_or_init(|| Grid::new(&self.inflated))
     }
 }
 
 impl std::fmt::Debug for Planner {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let radius = self.grown.radius * self.grown.field.frame().scale();
+        let radius = self.inflated.radius * self.inflated.field.frame().scale();
         formatter
             .debug_struct("Planner")
             .field("radius", &radius)

@@ -1,8 +1,8 @@
-//! The search over poses: [the wave](crate::search) on continuous states, of which each bin keeps the best.
+//! Hybrid A*: [A*](crate::search) on continuous states, which keeps the best state in each bin of a grid.
 //!
-//! This is the hybrid A* of Dolgov, Thrun, Montemerlo and Diebel, "Practical search techniques in path planning for
-//! autonomous driving". What a robot can do, and where it fits, is left to its [`Moves`]: a car's on a whole map, or a
-//! navigator's among what it has sensed. It can pause and go on.
+//! It follows Dolgov, Thrun, Montemerlo and Diebel, "Practical search techniques in path planning for autonomous
+//! driving". The motion primitives and the collision checks are left to the caller's [`Moves`]. It can pause and
+//! resume.
 //!
 //! ```
 //! use grid_planner::poses::{Bin, Moves, PoseSearch, Steps};
@@ -39,7 +39,7 @@ use rustc_hash::FxHashMap;
 
 use crate::search::{Front, Graph, Progress, Search};
 
-/// States that share a bin are as good as one.
+/// A cell of the state grid. Of the states in one bin, only the cheapest is kept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Bin {
     /// The cell of x, of y and of the heading.
@@ -48,7 +48,8 @@ pub struct Bin {
     pub mode: i32,
 }
 
-/// What a robot can do from a pose.
+/// A robot's motion primitives, and its goal test.
+#[doc(alias = "motion primitives")]
 pub trait Moves {
     /// A pose, with whatever else the moves from it depend on.
     type State: Copy;
@@ -60,12 +61,13 @@ pub trait Moves {
     fn is_goal(&mut self, state: &Self::State, node: u32) -> bool;
 }
 
-/// One search.
+/// One Hybrid A* search.
 #[derive(Clone, Debug)]
+#[doc(alias = "Hybrid A*", alias = "state lattice")]
 pub struct PoseSearch<M: Moves> {
     search: Search,
     found: Found<M::State>,
-    /// They may be asked, or told more, between runs.
+    /// The caller may read or update them between runs.
     pub moves: M,
 }
 
@@ -76,7 +78,7 @@ struct Found<S> {
 }
 
 impl<M: Moves> PoseSearch<M> {
-    /// It needs a seed.
+    /// An empty search. Call [`seed`](Self::seed) before running it.
     pub fn new(moves: M) -> Self {
         Self {
             search: Search::default(),
@@ -86,8 +88,8 @@ impl<M: Moves> PoseSearch<M> {
     }
 
     /// Starts it at a state, as [`Search::seed`] does. Give every seed before the first run.
-    pub fn seed(&mut self, state: M::State, cost: f64, estimate: f64) {
-        self.search.seed(self.found.states.len() as u32, cost, estimate);
+    pub fn seed(&mut self, state: M::State, cost: f64, heuristic: f64) {
+        self.search.seed(self.found.states.len() as u32, cost, heuristic);
         self.found.states.push(state);
     }
 
@@ -127,13 +129,13 @@ pub struct Steps<'a, 'b, S> {
 }
 
 impl<S> Steps<'_, '_, S> {
-    /// Whether a move of this cost would be the best way into a bin so far, and so is worth a costly check.
+    /// Whether a move of this cost would be the best path into a bin so far, and so is worth a costly check.
     pub fn improves(&self, bin: Bin, cost: f64) -> bool {
         self.found.nodes.get(&bin).is_none_or(|&node| self.front.improves(node, cost))
     }
 
-    /// Offers a move, as [`Front::offer`] does. If it is the best way into its bin, its state takes the bin over.
-    pub fn offer(&mut self, bin: Bin, state: S, cost: f64, estimate: impl FnOnce() -> f64) {
+    /// Offers a move, as [`Front::offer`] does. If it is the best path into its bin, its state takes the bin over.
+    pub fn offer(&mut self, bin: Bin, state: S, cost: f64, heuristic: impl FnOnce() -> f64) {
         let Found { states, nodes } = self.found;
         let node = *nodes.entry(bin).or_insert(states.len() as u32);
         match states.get_mut(node as usize) {
@@ -141,6 +143,6 @@ impl<S> Steps<'_, '_, S> {
             Some(held) if self.front.improves(node, cost) => *held = state,
             Some(_) => return,
         }
-        self.front.offer(node, cost, estimate);
+        self.front.offer(node, cost, heuristic);
     }
 }

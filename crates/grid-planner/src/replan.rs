@@ -3,7 +3,7 @@
 use wayfold_geom::{Bounds, Edge, Point, Route, Segment, Vector, cross, direction, left_of};
 use wayfold_map::SEAM;
 
-use crate::grown::{Grown, TOUCH};
+use crate::inflated::{Inflated, TOUCH};
 use crate::{PlanError, Planner};
 
 /// A route that was planned clear may come this much nearer to a wall than the robot's radius, once it is drawn.
@@ -33,10 +33,10 @@ impl Planner {
         let (ends, length) =
             ([first.start, last.end()], rest.iter().map(|segment| segment.length).sum::<f64>());
         let route = self.route(ends[0], ends[1]);
-        if !self.grown.can_follow(&rest, ends) {
+        if !self.inflated.can_follow(&rest, ends) {
             return route.map(Replan::Blocked);
         }
-        let least_gain = (gain.max(0.0) * length).max(SEAM * self.grown.field.frame().scale());
+        let least_gain = (gain.max(0.0) * length).max(SEAM * self.inflated.field.frame().scale());
         Ok(route
             .ok()
             .filter(|route| route.length() < length - least_gain)
@@ -53,7 +53,7 @@ fn rest_of(route: &Route, mut travelled: f64) -> Vec<Segment> {
     rest.collect()
 }
 
-impl Grown {
+impl Inflated {
     fn can_follow(&self, segments: &[Segment], ends: [Point; 2]) -> bool {
         let frame = self.field.frame();
         let is_clear = |segment: &Segment| {

@@ -1,7 +1,7 @@
-//! Lee's wave over any graph with costs: a best-first search that can pause and go on.
+//! A* and Dijkstra's algorithm over any graph. A search can pause and resume.
 //!
-//! With steps of 1 and no estimates this is C. Y. Lee's wave; with costs it is Dijkstra's search, and with
-//! estimates A*. Its budget is counted in expansions, so that a paused search replays exactly.
+//! With a heuristic of 0 this is Dijkstra's algorithm, and with unit costs as well it is Lee's wave. The budget is
+//! counted in expansions, so a paused search replays exactly.
 //!
 //! ```
 //! use grid_planner::search::{Front, Graph, Progress, Search};
@@ -34,7 +34,7 @@ use std::collections::BinaryHeap;
 /// What a [`Search`] runs over. Memory grows with the largest node number, so keep the numbers dense: a graph
 /// that is too large to list can hand them out as it goes.
 pub trait Graph {
-    /// Offers the steps that lead on from `node`, whose value is now final.
+    /// Offers the edges that leave `node`, whose cost is now final.
     fn expand(&mut self, node: u32, front: &mut Front);
 
     /// Whether the search should stop at `node`. It is asked once, before the node would be expanded.
@@ -62,33 +62,35 @@ struct Mark {
 const NO_NODE: u32 = u32::MAX;
 const UNMARKED: Mark = Mark { value: f64::INFINITY, previous: NO_NODE, is_final: false };
 
-/// The state of one wave: a value for each node reached, and the front.
+/// The state of one A* search: the *value* of each node reached, which is its cost from the start, and the open list.
+#[doc(alias = "A*", alias = "astar", alias = "Dijkstra")]
 #[derive(Clone, Debug, Default)]
 pub struct Search {
     marks: Vec<Mark>,
     marked: Vec<u32>,
-    /// The bits of value plus estimate, which sort as the numbers do since none is negative, then the node.
+    /// The open list. A key is the bits of value plus heuristic, then the node. No value is negative, so the bits sort
+    /// as the numbers do.
     front: BinaryHeap<Reverse<u128>>,
     /// The best of the latest offers. It is often the next node of all, and then never enters the heap.
-    favourite: Option<u128>,
+    best_offer: Option<u128>,
 }
 
 impl Search {
-    /// Forgets the wave but keeps its memory, in time proportional to what it had reached.
+    /// Resets the search but keeps its memory, in time proportional to the nodes that it had reached.
     pub fn clear(&mut self) {
         for node in self.marked.drain(..) {
             self.marks[node as usize] = UNMARKED;
         }
         self.front.clear();
-        self.favourite = None;
+        self.best_offer = None;
     }
 
-    /// Starts the wave at `node`. There may be several seeds. See [`Front::offer`] for `estimate`.
-    pub fn seed(&mut self, node: u32, value: f64, estimate: f64) {
-        self.improve(node, value, NO_NODE, || estimate);
+    /// Starts the search at `node`. There may be several start nodes. See [`Front::offer`] for `heuristic`.
+    pub fn seed(&mut self, node: u32, value: f64, heuristic: f64) {
+        self.improve(node, value, NO_NODE, || heuristic);
     }
 
-    /// Spreads the wave by at most `budget` expansions.
+    /// Continues the search for at most `budget` expansions.
     pub fn run(&mut self, graph: &mut impl Graph, mut budget: usize) -> Progress {
         while budget > 0 {
             let Some(key) = self.pop() else { return Progress::Exhausted };
@@ -106,17 +108,18 @@ impl Search {
         Progress::Paused
     }
 
-    /// The cost of the best way to `node` so far, if the wave has reached it.
+    /// The cost of the best path to `node` so far, if the search has reached it.
+    #[doc(alias = "cost")]
     pub fn value(&self, node: u32) -> Option<f64> {
         self.marks.get(node as usize).map(|mark| mark.value).filter(|value| value.is_finite())
     }
 
-    /// Every node that the wave has reached.
+    /// Every node that the search has reached.
     pub fn reached(&self) -> &[u32] {
         &self.marked
     }
 
-    /// The nodes from `node` back to its seed; none if the wave has not reached it.
+    /// The nodes from `node` back to its seed; none if the search has not reached it.
     pub fn back_trace(&self, node: u32) -> impl Iterator<Item = u32> {
         std::iter::successors(self.value(node).map(|_| node), |&node| self.previous(node))
     }
@@ -127,7 +130,7 @@ impl Search {
     }
 
     #[inline]
-    fn improve(&mut self, node: u32, value: f64, previous: u32, estimate: impl FnOnce() -> f64) {
+    fn improve(&mut self, node: u32, value: f64, previous: u32, heuristic: impl FnOnce() -> f64) {
         if node as usize >= self.marks.len() {
             self.marks.resize(node as usize + 1, UNMARKED);
         }
@@ -137,15 +140,15 @@ impl Search {
                 self.marked.push(node);
             }
             (mark.value, mark.previous) = (value, previous);
-            let priority = (value + estimate()).abs().to_bits();
+            let priority = (value + heuristic()).abs().to_bits();
             self.push(u128::from(priority) << 32 | u128::from(node));
         }
     }
 
     #[inline]
     fn push(&mut self, key: u128) {
-        let other = self.favourite.map(|favourite| favourite.max(key));
-        self.favourite = Some(self.favourite.map_or(key, |favourite| favourite.min(key)));
+        let other = self.best_offer.map(|best_offer| best_offer.max(key));
+        self.best_offer = Some(self.best_offer.map_or(key, |best_offer| best_offer.min(key)));
         if let Some(other) = other {
             self.front.push(Reverse(other));
         }
@@ -153,16 +156,19 @@ impl Search {
 
     #[inline]
     fn pop(&mut self) -> Option<u128> {
-        let Some(favourite) = self.favourite.take() else { return self.front.pop().map(|Reverse(key)| key) };
+        let Some(best_offer) = self.best_offer.take() else {
+            return self.front.pop().map(|Reverse(key)| key);
+        };
         match self.front.peek_mut() {
-            Some(mut top) if top.0 < favourite => Some(std::mem::replace(&mut top.0, favourite)),
-            _ => Some(favourite),
+            Some(mut top) if top.0 < best_offer => Some(std::mem::replace(&mut top.0, best_offer)),
+            _ => Some(best_offer),
         }
     }
 }
 
-/// Takes the steps that lead on from the node being expanded.
+/// The open list, as a [`Graph`] sees it: it takes the edges that leave the node being expanded.
 #[derive(Debug)]
+#[doc(alias = "open list", alias = "frontier")]
 pub struct Front<'a> {
     search: &'a mut Search,
     node: u32,
@@ -176,7 +182,7 @@ impl Front<'_> {
         self.value
     }
 
-    /// The node that the wave came from, unless this one is a seed.
+    /// The node that the search came from, unless this one is a seed.
     #[inline]
     pub fn previous(&self) -> Option<u32> {
         self.search.previous(self.node)
@@ -188,7 +194,7 @@ impl Front<'_> {
         self.search.marks.get(node as usize).is_some_and(|mark| mark.is_final)
     }
 
-    /// Whether a step of this cost would be the best way to `next` so far, and so is worth a costly check.
+    /// Whether a step of this cost would be the best path to `next` so far, and so is worth a costly check.
     #[inline]
     pub fn improves(&self, next: u32, cost: f64) -> bool {
         self.search
@@ -197,12 +203,12 @@ impl Front<'_> {
             .is_none_or(|mark| self.value + cost < mark.value && !mark.is_final)
     }
 
-    /// Offers a step to `next`. Neither `cost` nor the estimate may be negative.
+    /// Offers a step to `next`. Neither `cost` nor the heuristic may be negative.
     ///
-    /// `estimate` is called only if this is the best way to `next` so far, and gives the cost that remains from
-    /// there. Values are the least possible as long as no step lowers the estimate by more than its cost.
+    /// `heuristic` estimates the cost from `next` to the goal. It is called only if this is the best path to `next` so
+    /// far. Values are optimal if the heuristic is consistent: no step lowers it by more than the step's cost.
     #[inline]
-    pub fn offer(&mut self, next: u32, cost: f64, estimate: impl FnOnce() -> f64) {
-        self.search.improve(next, self.value + cost, self.node, estimate);
+    pub fn offer(&mut self, next: u32, cost: f64, heuristic: impl FnOnce() -> f64) {
+        self.search.improve(next, self.value + cost, self.node, heuristic);
     }
 }

@@ -17,8 +17,9 @@ pub struct Site {
     pub keepout: Option<Keepout>,
 }
 
-/// A field's obstacles, told apart.
+/// A field's obstacles, split into keep-out zones and solid ones.
 #[derive(Clone, Debug)]
+#[doc(alias = "keepout filter")]
 pub struct Keepout {
     /// The keep-out zones alone.
     pub zones: Field,

@@ -3,7 +3,7 @@
 use wayfold_geom::{Pass, Point, Route, Segment, Side, Vector, cross, heading, left_of};
 use wayfold_map::Field;
 
-use crate::grown::TOUCH;
+use crate::inflated::TOUCH;
 
 /// A turn below this many radians is rounding, not a bend, unless the lines are so long that leaving it out would cut
 /// the corner.
@@ -112,12 +112,12 @@ impl Pen<'_> {
             // Only a long line would cut the corner if it went straight on.
             return self.line_to(center + contact.leave * radius, TOUCH / 4.0 / angle.abs());
         }
-        // Among routes whose lengths differ by rounding, one may step back along an arc by a hair. Leaving out a longer
-        // arc would draw a line that nothing has checked.
-        let is_hair = angle.abs() < 0.01 || angle.abs() * radius < 1e-4;
+        // Where lengths tie within rounding, a route may step very slightly backwards along an arc. Only such a tiny
+        // arc is left out, since leaving out a longer one would draw an unchecked line.
+        let is_tiny = angle.abs() < 0.01 || angle.abs() * radius < 1e-4;
         let step = start - self.at;
         let arriving = if step.norm_squared() > 4.0 * TOUCH * TOUCH { step } else { self.onward };
-        if is_hair && arriving.dot(&direction) < 0.0 {
+        if is_tiny && arriving.dot(&direction) < 0.0 {
             return;
         }
         self.line_to(start, 2.0 * TOUCH);

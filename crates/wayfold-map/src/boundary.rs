@@ -35,7 +35,7 @@ impl Boundary {
         }
         if polygons.len() > 1 {
             let outside = Walls::new(site.merged().reversed().outlines())?;
-            seams(&outside, seam).into_iter().for_each(|gap| site.add_hair(gap));
+            seams(&outside, seam).into_iter().for_each(|gap| site.add_thin_wall(gap));
             site = site.merged().reversed().without_slivers(seam)?.reversed();
         }
         Ok(Self { site, slits })

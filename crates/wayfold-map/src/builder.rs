@@ -7,7 +7,7 @@ use crate::merge::Area;
 use crate::outlines::Outlines;
 use crate::seams::{breaks, seams};
 use crate::{
-    Field, Frame, MAX_CORNERS, MAX_SPAN, MapError, Obstacle, Polygon, Raster, SEAM, Walls, contour, loners,
+    Field, Frame, MAX_CORNERS, MAX_SPAN, MapError, Obstacle, Polygon, Raster, SEAM, Walls, contour, isolated,
 };
 
 /// Collects the parts of a [`Field`]. With neither a raster nor a boundary the field has no edge.
@@ -104,14 +104,14 @@ impl FieldBuilder {
         if let Some(cells) = self.bare_raster(obstacles.is_empty()).filter(|(_, placed)| placed == frame) {
             return Walls::new(trace(cells, CellKind::Free, frame, within)?);
         }
-        let (mut loners, rest) = loners::partition(obstacles, frame);
+        let (mut isolated, rest) = isolated::partition(obstacles, frame);
         let (mut blocked, seam) = (Area::default(), self.seam_in(frame));
         rest.into_iter().try_for_each(|obstacle| blocked.add_obstacle(obstacle, frame))?;
         for mask in &self.masks {
             trace(mask, CellKind::Blocked, frame, within)?.iter().for_each(|ring| blocked.add_ring(ring));
         }
         let boundary = self.boundary_in(frame, within)?;
-        boundary.iter().flat_map(|boundary| &boundary.slits).for_each(|&slit| blocked.add_hair(slit));
+        boundary.iter().flat_map(|boundary| &boundary.slits).for_each(|&slit| blocked.add_thin_wall(slit));
         let free_cells =
             self.raster.as_ref().map(|cells| trace(cells, CellKind::Free, frame, within)).transpose()?;
         let floor = within_boundary(free_cells.map(|free| Area::of_rings(free.iter())), boundary);
@@ -123,7 +123,7 @@ impl FieldBuilder {
         let mut outlines = outlines_round(&blocked)?;
         let mut walls = Walls::new(outlines.clone())?;
         let touching: Vec<_> =
-            loners.extract_if(.., |(_, area)| walls.in_box(*area).next().is_some()).collect();
+            isolated.extract_if(.., |(_, area)| walls.in_box(*area).next().is_some()).collect();
         if !touching.is_empty() {
             touching.into_iter().try_for_each(|(obstacle, _)| blocked.add_obstacle(obstacle, frame))?;
             outlines = outlines_round(&blocked)?;
@@ -134,17 +134,17 @@ impl FieldBuilder {
             if gaps.is_empty() {
                 break;
             }
-            gaps.iter().for_each(|&gap| blocked.add_hair(gap));
+            gaps.iter().for_each(|&gap| blocked.add_thin_wall(gap));
             outlines = outlines_round(&blocked)?;
             walls = Walls::new(outlines.clone())?;
             gaps = if is_last { Vec::new() } else { breaks(&walls, &gaps, seam) };
         }
-        if loners.is_empty() {
+        if isolated.is_empty() {
             return checked(outlines.places.len()).map(|()| walls);
         }
-        for (obstacle, area) in loners {
+        for (obstacle, area) in isolated {
             if walls.nearest(area.min).map_or(floor.is_none(), |nearest| nearest.clearance > 0.0) {
-                outlines.push(loners::outline(obstacle, frame).unwrap_or_default());
+                outlines.push(isolated::outline(obstacle, frame).unwrap_or_default());
             }
         }
         checked(outlines.places.len()).and_then(|()| Walls::new(outlines))
@@ -187,7 +187,7 @@ impl FieldBuilder {
     }
 
     fn seam_in(&self, frame: &Frame) -> f64 {
-        SEAM.max(self.seam / frame.scale()).min(loners::APART / 10.0)
+        SEAM.max(self.seam / frame.scale()).min(isolated::APART / 10.0)
     }
 }
 

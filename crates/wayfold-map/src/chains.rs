@@ -9,26 +9,18 @@ use wayfold_geom::{Bounds, Point};
 use crate::Walls;
 use crate::index::Node;
 use crate::outlines::with_room;
+use crate::walls::Chain;
 
 /// The most walls in a chain. Planners cannot simplify an outline across a chain's end, and a change redoes whole
 /// chains.
 const MOST_WALLS: u32 = 256;
 
-/// The most walls in a leaf of their index, which is an eighth of the size of one over single walls.
+/// The most walls in a leaf of the index. It makes the index an eighth as large as one with a leaf for each wall.
 const RUN_LENGTH: u32 = 8;
 
-#[derive(Clone, Debug)]
-pub(crate) struct Chain {
-    /// Empty once the chain has been replaced.
-    pub corners: Range<u32>,
-    /// The corners that come before its first and after its last.
-    pub before: u32,
-    pub after: u32,
-    pub outline: u32,
-}
-
 impl Walls {
-    /// How many numbers chains have had. A chain is a short stretch of an outline, whose corners are numbered in order.
+    /// One more than the highest number of any chain. A chain is a short stretch of an outline, whose corners are
+    /// numbered in order.
     pub fn chain_numbers(&self) -> u32 {
         self.chains.len() as u32
     }
@@ -92,7 +84,8 @@ impl Walls {
         Ok(())
     }
 
-    /// A chain stays compact, and ends where the outline turns back if it can, which is where planners lose least.
+    /// Where a chain ends. It stays compact, and if it can it ends at a convex corner, where that hinders simplifying
+    /// least.
     fn chain_end(&self, corners: Range<u32>) -> u32 {
         let start = self.corner(corners.start);
         let offset = |corner: u32| self.corner(corner) - start;

@@ -1,4 +1,4 @@
-//! A tree of boxes, each leaf of which stands for a range of numbers.
+//! A bounding volume hierarchy: a tree of boxes, each leaf of which stands for a range of numbers.
 //!
 //! Leaves that are added later form small trees of their own, which merge as they grow. So a change costs little
 //! however large the index is.
@@ -192,8 +192,8 @@ impl Index {
         }
     }
 
-    /// The least `distance_squared` of a number from `point` and that number, or else `limit` squared. Only boxes
-    /// that pass `test` are looked into.
+    /// The number with the least `distance_squared`, and that value; or `limit` squared and `None`. Only boxes that
+    /// pass `test` are searched.
     pub fn nearest(
         &self,
         point: Point,

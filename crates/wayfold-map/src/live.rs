@@ -8,8 +8,8 @@ use crate::{
     Splice,
 };
 
-/// The numbers of corners that are gone are not used again. Beyond this many, and beyond those in use, the field is
-/// built afresh.
+/// The numbers of removed corners are not used again. The field is rebuilt once they exceed both this count and the
+/// corners in use.
 const MOST_REMOVED: usize = 1 << 16;
 
 /// How far round a change walls are redone, in the field's own units.
@@ -184,7 +184,7 @@ impl LiveField {
         let near = self.index.leaves(|bounds| bounds.overlaps(&around)).flatten();
         let near: Vec<_> = near.map(|id| &self.parts.obstacles[id as usize]).collect();
         let new = self.parts.walls(self.field.frame(), &near, Some(around)).ok()?;
-        // Shares that are far from round numbers, and differ by axis, keep the box's border off the corners.
+        // These irregular shares, which differ by axis, keep the box's border from passing exactly through corners.
         let shares = [[0.135_792, 0.271_828], [0.618_034, 0.414_214], [0.866_025, 0.793_701]];
         shares.into_iter().map(|share| Point::from(share).coords * MARGIN).find_map(|margin| {
             self.field.splice(Bounds { min: changed.min - margin, max: changed.max + margin }, &new)
@@ -202,7 +202,7 @@ impl LiveField {
 
     fn area_of(&self, obstacle: &Obstacle) -> Bounds {
         let bounds = obstacle.checked_bounds().ok().filter(|bounds| !bounds.is_empty());
-        // A disc's polygon stands out.
+        // A disc's polygon is slightly larger than the disc.
         bounds.map_or(Bounds::EMPTY, |bounds| {
             self.area_round(bounds.grown(2e-4 + 2e-5 * bounds.span()).corners())
         })

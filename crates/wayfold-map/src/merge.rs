@@ -6,16 +6,11 @@ use i_overlay::core::overlay_rule::OverlayRule;
 use i_overlay::i_float::int::point::IntPoint;
 use wayfold_geom::{Edge, Point, Vector, left_of};
 
+use crate::lattice::{HALF_LINE, STEPS};
 use crate::obstacle::enclosing_ring;
 use crate::outlines::{Outlines, area};
 use crate::snap_round::added_corners;
 use crate::{Frame, MapError, Obstacle, Polygon, SEAM, Walls, thin};
-
-/// Lattice steps in a metre. A power of two, so that round coordinates stay exact.
-const STEPS: f64 = (1u64 << 28) as f64;
-
-/// Half the thickness given to a line: enough to survive the lattice, too little to spoil an exact fit.
-pub(crate) const HAIR: f64 = 4.0 / STEPS;
 
 type Ring = Vec<IntPoint<i64>>;
 
@@ -73,20 +68,23 @@ impl Area {
         let area = Self::of_polygon(polygon, frame);
         let walls = Walls::new(area.outlines())?;
         self.add(area);
-        edges.into_iter().filter(|&edge| !thin::is_backed(edge, &walls)).for_each(|edge| self.add_hair(edge));
+        edges
+            .into_iter()
+            .filter(|&edge| !thin::is_backed(edge, &walls))
+            .for_each(|edge| self.add_thin_wall(edge));
         Ok(())
     }
 
     fn add_line(&mut self, points: &[Point], frame: &Frame) {
         let points: Vec<_> = points.iter().map(|&point| frame.to_field(point)).collect();
         for (i, &to) in points.iter().enumerate().skip(usize::from(points.len() > 1)) {
-            self.add_hair(Edge::new(points[i.saturating_sub(1)], to));
+            self.add_thin_wall(Edge::new(points[i.saturating_sub(1)], to));
         }
     }
 
     /// Adds a thin wall, in field coordinates.
-    pub fn add_hair(&mut self, Edge { from, to }: Edge) {
-        let along = (to - from).try_normalize(0.0).unwrap_or(Vector::x()) * HAIR;
+    pub fn add_thin_wall(&mut self, Edge { from, to }: Edge) {
+        let along = (to - from).try_normalize(0.0).unwrap_or(Vector::x()) * HALF_LINE;
         let across = left_of(along);
         self.add_ring([
             from - along - across,
@@ -169,11 +167,6 @@ fn snap_rounded<'a>(rings: impl Iterator<Item = &'a Ring> + Clone) -> Vec<Ring> 
 fn perimeter(ring: &Ring) -> f64 {
     let edges = ring.iter().zip(ring.iter().cycle().skip(1));
     edges.map(|(from, to)| Edge::new(unsnap(from), unsnap(to)).length()).sum()
-}
-
-/// The point of the lattice that merging would move `point` to.
-pub(crate) fn snapped(point: Point) -> Point {
-    point.map(|value| (value * STEPS).round() / STEPS)
 }
 
 fn snap(points: impl IntoIterator<Item = Point>) -> Ring {

@@ -24,6 +24,7 @@ pub enum MoverError {
 
 /// Something that moves. Unless it is made otherwise, it is a disc and gives way to nothing.
 #[derive(Clone, Debug, PartialEq)]
+#[doc(alias = "dynamic obstacle")]
 pub struct Mover {
     radius: f64,
     course: Course,

@@ -1,4 +1,4 @@
-//! The walls near a body, gathered once for many questions about short moves.
+//! Quick, exact collision checks of short moves. The walls near a body are gathered once, for many checks.
 //!
 //! In a move at a steady velocity every point follows a circle or a line. With u = (2 / ω) tan(ωt / 2) in place of the
 //! time t, the moment at which a corner reaches a line or a circle is the root of a quadratic.

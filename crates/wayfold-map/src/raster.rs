@@ -22,6 +22,7 @@ impl Cell {
 
 /// A grid of free and blocked cells. Everything outside it is blocked.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[doc(alias = "occupancy grid")]
 pub struct Raster {
     width: usize,
     height: usize,

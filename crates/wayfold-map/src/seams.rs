@@ -12,8 +12,8 @@ pub(crate) fn seams(walls: &Walls, width: f64) -> Vec<Edge> {
     walls.corners().flat_map(|corner| closing(walls, corner, gaps(walls, corner, width))).collect()
 }
 
-/// The same beside the seams just `closed`, where that has broken a sharp tip off. Only the gaps that lead straight out
-/// from a corner count: the others pass through the thin walls that closed them.
+/// The same, near the seams that were just `closed`, where rounding has cut a sharp tip off. Only gaps that lead
+/// straight out from a corner count, since the others pass through the thin walls that were added.
 pub(crate) fn breaks(walls: &Walls, closed: &[Edge], width: f64) -> Vec<Edge> {
     let at_corner = |corner: u32| {
         let (before, after) = (walls.wall(walls.previous(corner)).step(), walls.wall(corner).step());
@@ -34,21 +34,21 @@ fn gaps(walls: &Walls, corner: u32, width: f64) -> impl Iterator<Item = Edge> {
     others.map(move |(_, edge)| Edge::new(point, edge.nearest(point))).filter(move |gap| gap.length() < width)
 }
 
-/// A corner's gaps, after its splint if there are any.
+/// The thin walls to add at a corner: if it has gaps, one that reinforces its tip, and then one for each gap.
 fn closing(walls: &Walls, corner: u32, gaps: impl Iterator<Item = Edge>) -> impl Iterator<Item = Edge> {
     let mut gaps = gaps.peekable();
-    gaps.peek().and_then(|_| splint(walls, corner)).into_iter().chain(gaps)
+    gaps.peek().and_then(|_| tip_wall(walls, corner)).into_iter().chain(gaps)
 }
 
 /// A thin wall along the tip of a sharp corner. Rounding would break the tip off where another wall crosses it.
-fn splint(walls: &Walls, corner: u32) -> Option<Edge> {
+fn tip_wall(walls: &Walls, corner: u32) -> Option<Edge> {
     let (before, after) = (walls.wall(walls.previous(corner)).step(), walls.wall(corner));
     let is_sharp = (0.0..-before.dot(&after.step())).contains(&-cross(before, after.step()));
     is_sharp.then(|| Edge::new(after.from, after.at((SEAM / after.length()).min(1.0))))
 }
 
-/// Whether the outline leads from a corner to a wall without going a seam away. A gap between the two then leads
-/// nowhere, and closing it would only fray the outline, as it would at every joint of a line.
+/// Whether the outline leads from a corner to a wall while staying within `width` of the corner. Such a gap leads
+/// nowhere. Closing it would only add corners, at every joint of a line.
 fn is_own(walls: &Walls, corner: u32, wall: u32, width: f64) -> bool {
     let leads_to = |end: u32, step: fn(&Walls, u32) -> u32| {
         let is_near =

@@ -4,6 +4,7 @@ use crate::Field;
 
 /// An area in which a robot keeps to a speed while any part of its body is there.
 #[derive(Clone, Debug)]
+#[doc(alias = "speed filter")]
 pub struct SpeedZone {
     /// The zone is all that is blocked in this field, which should have no edge.
     pub area: Field,

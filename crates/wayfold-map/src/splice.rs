@@ -7,8 +7,8 @@ use wayfold_geom::{Bounds, Edge, Point};
 
 use crate::Walls;
 
-/// Old and new walls cross the box at one place if they are this near. Two that cross the same way are at least a
-/// seam apart, and are paired in order, so this need only tell a true difference from rounding.
+/// An old and a new wall cross the box's border at the same place if they are this near. It need only exceed rounding
+/// errors: walls that cross in the same direction are at least a seam apart, and are paired in order.
 const SAME_PLACE: f64 = 1e-5;
 
 /// What a change did to a field's walls, for those who keep work that depends on them.

@@ -1,4 +1,4 @@
-//! Whether a body keeps clear of the walls, at rest or as it moves.
+//! Collision checking: whether a body keeps clear of the walls, at rest or as it moves.
 //!
 //! A body that is clear can lose its clearance in only two ways: one of its corners nears a wall, or a wall's corner
 //! nears one of its edges. Each such corner follows a curve that strays from its chord by a bounded amount. Where the
@@ -92,12 +92,14 @@ impl Field {
     }
 
     /// Whether a body at rest keeps `margin` from every obstacle.
+    #[doc(alias = "state validity")]
     pub fn fits(&self, body: &Footprint, pose: Pose, margin: f64) -> bool {
         let least = least_clearance(margin);
         self.body_clearance(body, pose, least + SWEEP_TOLERANCE) >= least
     }
 
     /// Whether a body that [fits](Self::fits) at the start of a movement keeps `margin` all the way.
+    #[doc(alias = "collision check", alias = "motion validator")]
     pub fn sweeps_clear(&self, body: &Footprint, movement: &impl Movement, margin: f64) -> bool {
         Sweep::new(self, body, movement, margin).is_clear(0.0, 1.0)
     }

@@ -1,14 +1,14 @@
-//! The edges of a polygon that its area does not stand for: those of spikes, slivers, flat rings and doubled edges.
+//! Finds the edges of a polygon that have no area behind them: those of spikes, slivers, flat rings and doubled edges.
 //!
 //! Merging keeps only areas, and rounds where they cross, so it can lose all or part of such an edge. Each becomes a
 //! thin wall, as an edge of a line does.
 
 use wayfold_geom::{Edge, cross, left_of};
 
-use crate::merge::{HAIR, snapped};
+use crate::lattice::{HALF_LINE, snapped};
 use crate::{Frame, Polygon, SEAM, Walls};
 
-/// Every corner is thin at its very tip. One that is still thin this many thicknesses further on is a needle.
+/// Every corner is thin at its tip. It counts as a spike if it is still thin this many wall thicknesses from the tip.
 const TIP: f64 = 100.0;
 
 /// The edges of all the rings, in field coordinates. A ring that is one point has one edge, of no length.
@@ -41,7 +41,7 @@ pub(crate) fn is_plain(ring: &[Edge]) -> bool {
 /// Whether an edge lies along just one of the walls round its polygon's area, and so has more than a thin wall's
 /// thickness behind it.
 pub(crate) fn is_backed(edge: Edge, area: &Walls) -> bool {
-    let thickness = 2.0 * HAIR;
+    let thickness = 2.0 * HALF_LINE;
     let middle = without_tips(edge, thickness);
     let mut near = area.along(middle, thickness).filter(|(_, wall)| wall.is_within(&middle, thickness));
     let holds =

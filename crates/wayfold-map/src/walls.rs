@@ -6,7 +6,6 @@ use std::ops::Range;
 use wayfold_geom::{Bounds, Edge, Point, Vector, cross};
 
 use crate::MapError;
-use crate::chains::Chain;
 use crate::index::Index;
 use crate::outlines::{Outlines, Places, area, with_room};
 
@@ -19,6 +18,16 @@ pub struct Nearest {
     pub at: Point,
     /// The distance to it, negative if the place is inside an obstacle.
     pub clearance: f64,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Chain {
+    /// Empty once the chain has been replaced.
+    pub corners: Range<u32>,
+    /// The corners that come before its first and after its last.
+    pub before: u32,
+    pub after: u32,
+    pub outline: u32,
 }
 
 /// Closed outlines that never cross, with free space on their left.
@@ -89,7 +98,8 @@ impl Walls {
         self.len() == 0
     }
 
-    /// How many numbers corners have had. After a change, that is more than there are corners.
+    /// One more than the highest number of any corner. After a change some numbers are unused, so it exceeds
+    /// [`Self::len`].
     #[inline]
     pub fn numbers(&self) -> usize {
         self.chain_of.len()
@@ -227,7 +237,7 @@ impl Walls {
         let edge = self.wall(wall);
         let at = edge.nearest(point);
         let distance = (point - at).norm();
-        let is_free = if self.is_frail(wall, distance) {
+        let is_free = if self.is_degenerate(wall, distance) {
             self.is_free_by_ray(point)
         } else if at == edge.from {
             self.faces(wall, point)

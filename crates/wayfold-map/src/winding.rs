@@ -1,13 +1,13 @@
-//! Which side of the outlines a point is on, where the nearest wall cannot be trusted to tell.
+//! Ray casting: whether a point is free, for the cases where the nearest wall cannot tell.
 
 use wayfold_geom::{Edge, Point, cross};
 
 use crate::Walls;
 
 impl Walls {
-    /// Whether a wall is or adjoins a speck or a needle. From `distance` away, rounding may then make it seem
-    /// nearer than a neighbour that faces the other way.
-    pub(crate) fn is_frail(&self, wall: u32, distance: f64) -> bool {
+    /// Whether a wall is tiny, or is next to a tiny wall or a very sharp corner. From `distance` away, rounding may
+    /// then make it seem nearer than a neighbour that faces the other way.
+    pub(crate) fn is_degenerate(&self, wall: u32, distance: f64) -> bool {
         let least = (1e-6 * distance).max(1e-4);
         let steps = [self.previous(wall), wall, self.next(wall)].map(|wall| self.wall(wall).step());
         steps.iter().any(|step| step.norm_squared() < least * least)

@@ -5,13 +5,13 @@ use wayfold_geom::Footprint;
 use wayfold_map::{DEPTH_TOLERANCE, Field, Movement, SpeedZone};
 
 use super::section::{OVER, Section};
-use super::{Rule, Violation, earliest};
+use super::violation::{Rule, Violation, earliest};
 use crate::{Keepout, Site};
 
 /// How much nearer than it began a body that starts within its margin may come, in metres.
 const ESCAPE_SLACK: f64 = 1e-3;
 
-/// The margin is always lost first, but a collision within this many metres of that is the better report.
+/// The margin is always lost before a collision. If one follows within this many metres, the collision is reported.
 const SAME_INCIDENT: f64 = 1.0;
 
 pub(super) fn judge_vehicle(
@@ -122,7 +122,7 @@ impl Body<'_> {
         }
     }
 
-    /// What comes of losing the margin a `fraction` of the way along the first of the sections.
+    /// The violation to report when the margin is lost a `fraction` of the way along the first of the sections.
     fn incident(&self, sections: &[Section<impl Movement>], fraction: f64) -> Violation {
         let lost = sections[0].violation(fraction, Rule::Margin);
         let horizon = lost.distance + SAME_INCIDENT;

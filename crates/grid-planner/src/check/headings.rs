@@ -5,8 +5,7 @@ use std::f64::consts::PI;
 use wayfold_control::Robot;
 use wayfold_geom::{Edge, Point, Pose, heading, wrap};
 
-use super::Sample;
-use super::interval::{Node, Slack, TURN_SLACK};
+use super::interval::{Node, Sample, Slack, TURN_SLACK};
 
 const GIVEN: Slack = Slack { is_derived: false, turn: TURN_SLACK, margin: 5e-3 };
 const DERIVED: Slack = Slack { is_derived: true, turn: 0.03, margin: 0.01 };

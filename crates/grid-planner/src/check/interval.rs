@@ -1,12 +1,12 @@
 //! The motion from one sample to the next.
 
 use wayfold_control::Robot;
-use wayfold_geom::{Edge, Pose, Vector, cross, direction, is_finite, left_of, wrap};
+use wayfold_geom::{Edge, Point, Pose, Vector, cross, direction, is_finite, left_of, wrap};
 use wayfold_map::{Movement, SpeedZone};
 
 use super::clearance::judge_zones;
 use super::section::Section;
-use super::{Rule, Sample, Violation, earliest};
+use super::violation::{Rule, Violation, earliest};
 
 /// How far rounding may have moved two samples against each other, in metres, seconds and metres a second.
 pub(super) const POSITION_SLACK: f64 = 1.5e-3;
@@ -16,8 +16,21 @@ const SPEED_SLACK: f64 = 1e-3;
 /// The same for headings, in radians.
 pub(super) const TURN_SLACK: f64 = 2e-3;
 
-/// In seconds: long enough to excuse any rate.
+/// In seconds: stands for an unknown duration. It is so long that no rate can exceed its limit.
 const UNTOLD_TIME: f64 = 1e6;
+
+/// One row of a path that is known only at some places.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sample {
+    /// Where the reference point is.
+    pub position: Point,
+    /// Which way the body faces. Unless every sample tells, all headings come from the direction of travel.
+    pub heading: Option<f64>,
+    /// In seconds.
+    pub time: Option<f64>,
+    /// Negative in reverse, or else without a sign.
+    pub speed: Option<f64>,
+}
 
 /// How well the headings are known.
 #[derive(Clone, Copy)]
@@ -37,7 +50,7 @@ pub(super) struct Node {
     pub pose: Pose,
     pub time: Option<f64>,
     pub speed: Option<f64>,
-    /// Whether it only holds the heading on a long straight, and tells nothing of time.
+    /// Whether it was inserted to hold the heading on a long straight. Such a node has no time.
     pub is_inserted: bool,
 }
 
@@ -186,7 +199,7 @@ pub(super) fn judge_speeds(
             section.at_most(0.0, Rule::Accel, accel, robot.max_accel),
             judge_zones(robot, zones, section, [0.0; 2], [first; 2]),
             in_zones([first, last]),
-            // Stated speeds do not excuse places that are reached sooner.
+            // If the positions show a higher speed than the samples state, that counts too.
             if mean > first.max(last) { in_zones([mean; 2]) } else { Ok(()) },
             section.at_most(1.0, Rule::Speed, last, robot.max_speed),
         ])

@@ -30,12 +30,14 @@ mod trailers;
 mod violation;
 
 use wayfold_control::Robot;
-use wayfold_geom::{Point, Route};
+use wayfold_geom::Route;
 use wayfold_map::{Field, Movement, SpeedZone};
 
 use crate::Site;
+pub use interval::Sample;
 use interval::{Interval, Slack};
 use section::Section;
+use violation::earliest;
 pub use violation::{Rule, Violation};
 
 /// The first place where a route collides or breaks a limit. Without a profile, only its shape is judged.
@@ -44,19 +46,6 @@ pub use violation::{Rule, Violation};
 /// the margin once it has gained it.
 pub fn route(field: &Field, robot: &Robot, zones: &[SpeedZone], route: &Route) -> Result<(), Violation> {
     Site { speed_zones: zones.to_vec(), ..Site::new(field) }.check_route(robot, route)
-}
-
-/// One row of a path that is known only at some places.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Sample {
-    /// Where the reference point is.
-    pub position: Point,
-    /// Which way the body faces. Unless every sample tells, all headings come from the direction of travel.
-    pub heading: Option<f64>,
-    /// In seconds.
-    pub time: Option<f64>,
-    /// Negative in reverse, or else without a sign.
-    pub speed: Option<f64>,
 }
 
 /// The first place where a path of samples, or the motion between them, collides or breaks a limit. With neither
@@ -141,10 +130,4 @@ impl Site {
             trailers::judge(&self.field, robot, sections, slack),
         ])
     }
-}
-
-/// Of violations at one place, the one that is listed first.
-fn earliest(verdicts: impl IntoIterator<Item = Result<(), Violation>>) -> Result<(), Violation> {
-    let violations = verdicts.into_iter().filter_map(Result::err);
-    violations.min_by(|a, b| a.distance.total_cmp(&b.distance)).map_or(Ok(()), Err)
 }

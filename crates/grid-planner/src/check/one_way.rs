@@ -5,7 +5,7 @@ use wayfold_map::{Movement, OneWayZone};
 
 use super::interval::{Interval, POSITION_SLACK};
 use super::section::Section;
-use super::{Rule, Violation, earliest};
+use super::violation::{Rule, Violation, earliest};
 
 /// In radians.
 const SLACK: f64 = 1e-3;

@@ -7,7 +7,7 @@ use wayfold_map::SpeedZone;
 use super::clearance::judge_zones;
 use super::section::Section;
 use super::segments::STEER_SLACK;
-use super::{Rule, Violation, earliest};
+use super::violation::{Rule, Violation, earliest};
 
 /// In metres: rows and joints that are this near are at one place.
 const SAME_PLACE: f64 = 1e-6;

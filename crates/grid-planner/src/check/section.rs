@@ -4,7 +4,7 @@ use wayfold_control::HitchAngles;
 use wayfold_geom::Pose;
 use wayfold_map::Movement;
 
-use super::{Rule, Violation};
+use super::violation::{Rule, Violation};
 
 /// A limit may be passed by this factor, which rounding needs.
 pub(super) const OVER: f64 = 1.001;

@@ -4,7 +4,7 @@ use wayfold_control::{Car, Differential, Robot};
 use wayfold_geom::{Bend, Segment, is_finite, wrap};
 
 use super::section::{OVER, Section};
-use super::{Rule, Violation};
+use super::violation::{Rule, Violation};
 
 /// In metres and radians.
 const JOINT_SLACK: f64 = 1e-3;

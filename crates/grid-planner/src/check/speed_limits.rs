@@ -1,4 +1,4 @@
-//! A speed limit that a path sets, against what the robot and the zones allow there.
+//! Judges the speed limit that an order sets on an edge, against what the robot and the zones allow there.
 
 use wayfold_control::Robot;
 use wayfold_geom::Vector;
@@ -7,7 +7,7 @@ use wayfold_map::SpeedZone;
 use super::clearance::judge_zones;
 use super::interval::{Interval, POSITION_SLACK};
 use super::section::Section;
-use super::{Rule, Violation, earliest};
+use super::violation::{Rule, Violation, earliest};
 
 /// A spline that keeps to a curve's places may still overshoot its curvature by this factor.
 const SPLINE_OVERSHOOT: f64 = 1.05;

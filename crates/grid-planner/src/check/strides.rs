@@ -1,13 +1,13 @@
 //! The limits that a path of samples shows only through differences.
 //!
-//! Rounding swamps the differences between close samples, and a long stride hides a kink. So the intervals are gathered
-//! into strides of several sizes, and each stride is blamed only for what it must have done whatever the rounding.
+//! Rounding swamps the differences between close samples, and samples far apart hide a short excess. So the intervals
+//! are gathered into *strides* of several sizes. A stride breaks a limit only if no rounding error can explain it.
 
 use wayfold_control::{Car, Robot};
 
 use super::interval::{Interval, POSITION_SLACK, Slack, TIME_SLACK};
 use super::section::Section;
-use super::{Rule, Violation, earliest};
+use super::violation::{Rule, Violation, earliest};
 
 /// A stride ends once it has gone this many metres or radians, or taken this many seconds.
 const SIZES: [(f64, f64); 4] = [(0.0, 0.0), (0.25, 0.25), (0.25, f64::INFINITY), (1.0, 1.0)];
@@ -62,7 +62,7 @@ fn strides<'a>(
 }
 
 fn unseen(robot: &Robot, section: &Section<Interval>) -> f64 {
-    /// In seconds. A longer pause is no licence to shuffle about.
+    /// In seconds. A longer gap between samples excuses no more unseen motion than this.
     const LONGEST_PERIOD: f64 = 0.25;
     let period = section.motion.duration.unwrap_or_default().min(LONGEST_PERIOD);
     let from_rest = robot.max_accel * period * period / 2.0;
@@ -124,7 +124,8 @@ impl Stride<'_> {
     fn judge_shape(&self, robot: &Robot, slack: Slack) -> Result<(), Violation> {
         /// Of the length. Many planners give the heading of the next move, which is off by half the turn.
         const DRIFT: [f64; 2] = [0.05, 0.2];
-        // Blaming the last interval lets a single interval that is at fault be named before the stride that holds it.
+        // The violation is placed at the stride's last interval. So if one interval alone is at fault, it is reported
+        // first.
         let section = self.last;
         if !slack.is_derived && !robot.is_omni() {
             let drift = (DRIFT[0] + self.turn.abs() / 2.0).min(DRIFT[1]);
@@ -199,7 +200,7 @@ impl Stride<'_> {
         if robot.is_omni() { Bracket(speed.least(), high.max(-low)) } else { speed }
     }
 
-    /// A slide that is about square to the body is not.
+    /// A slide at about 90° to the body does not count as backwards.
     fn is_backwards(&self) -> bool {
         self.travel < -POSITION_SLACK && self.travel.powi(2) - self.slip.powi(2) > 0.01 * self.length.powi(2)
     }
@@ -220,10 +221,10 @@ impl Stride<'_> {
         Bracket(libm::atan(low * car.wheelbase), libm::atan(high * car.wheelbase))
     }
 
-    /// How far from the middle of the stride the moment can be at which the wheels had its mean steering.
+    /// How far in time from the middle of the stride the wheels may have had the stride's mean steering angle.
     ///
-    /// It is the angle's tangent that is averaged, and over distance. So the moment moves towards the faster end, and
-    /// towards the greater angle: by Jensen's gap, for wheels that turn as fast as they may.
+    /// The mean is that of the angle's tangent, over distance. So that moment shifts towards the faster end and towards
+    /// the greater angle. The second shift is bounded by Jensen's gap, with the wheels turning as fast as they may.
     fn lopsidedness(&self, robot: &Robot, car: &Car, slack: Slack) -> f64 {
         let (Bracket(low, high), sweep) = (self.steering(car, slack), car.steer_rate * self.duration);
         let steepest = (high.max(-low) + sweep).min(car.max_steer);

@@ -5,7 +5,7 @@ use wayfold_map::{Field, Movement};
 
 use super::clearance::{self, Body};
 use super::section::{Part, Section};
-use super::{Rule, Violation, earliest};
+use super::violation::{Rule, Violation, earliest};
 
 /// In metres: how far a trailer's way, which is worked out in steps, may be off.
 const TOWING_SLACK: f64 = 5e-4;

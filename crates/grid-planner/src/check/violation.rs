@@ -127,3 +127,9 @@ impl fmt::Display for Violation {
 }
 
 impl std::error::Error for Violation {}
+
+/// Of violations at one place, the one that is listed first.
+pub(super) fn earliest(verdicts: impl IntoIterator<Item = Result<(), Violation>>) -> Result<(), Violation> {
+    let violations = verdicts.into_iter().filter_map(Result::err);
+    violations.min_by(|a, b| a.distance.total_cmp(&b.distance)).map_or(Ok(()), Err)
+}

@@ -9,7 +9,8 @@ use wayfold_map::{DEPTH_TOLERANCE, Field, Movement};
 
 use super::context::Context;
 use super::path::Piece;
-use super::transitions::{append, ramp_segments, transition};
+use super::transitions::{append, ramp_segments};
+use super::vehicle::transition;
 
 /// How much nearer than at the start the body may come, in metres.
 const GIVE: f64 = 0.0009;

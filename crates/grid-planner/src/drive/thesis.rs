@@ -6,8 +6,7 @@
 
 use wayfold_geom::{Bend, Route, Segment, Vector, heading};
 
-use super::transitions::transition;
-use super::vehicle::{Vehicle, steering_share};
+use super::vehicle::{Vehicle, steering_share, transition};
 
 /// Steps, each with its notches and its length, in place of a swept transition of this `length`.
 pub(super) fn ramp(vehicle: &Vehicle, [from, to]: [i32; 2], length: f64) -> Vec<([i32; 2], f64)> {

@@ -14,7 +14,7 @@ use super::checker::Checker;
 use super::cost::RAMP_ROOM;
 use super::path::{Path, Piece};
 use super::thesis;
-use super::vehicle::Vehicle;
+use super::vehicle::{Vehicle, transition};
 use crate::Smoothing;
 
 /// In metres and radians: the shift that may remain.
@@ -210,17 +210,6 @@ fn close(
         }
     }
     false
-}
-
-/// From the origin, with the steering going evenly from one notch to another, or holding one.
-pub(super) fn transition(vehicle: &Vehicle, [from, to]: [i32; 2], travel: f64) -> Segment {
-    let held = vehicle.segment(Pose::default(), Piece::Roll { notch: from, travel });
-    let steer = [from, to].map(|notch| vehicle.steer(notch));
-    if from == to {
-        held
-    } else {
-        Segment { bend: Bend::Transition { steer, wheelbase: vehicle.wheelbase }, ..held }
-    }
 }
 
 /// The segments of a ramp from the origin, in the vehicle's smoothing.

@@ -217,3 +217,14 @@ impl Vehicle {
         SQUEEZING + (1.0 - SQUEEZING) * (room / self.preferred_clearance).max(0.0)
     }
 }
+
+/// From the origin, with the steering going evenly from one notch to another, or holding one.
+pub(super) fn transition(vehicle: &Vehicle, [from, to]: [i32; 2], travel: f64) -> Segment {
+    let held = vehicle.segment(Pose::default(), Piece::Roll { notch: from, travel });
+    let steer = [from, to].map(|notch| vehicle.steer(notch));
+    if from == to {
+        held
+    } else {
+        Segment { bend: Bend::Transition { steer, wheelbase: vehicle.wheelbase }, ..held }
+    }
+}

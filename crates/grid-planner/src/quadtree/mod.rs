@@ -1,7 +1,7 @@
 //! The first method of B. B. Budazhapova, *Automating route modelling for a mobile transport robot on large working
 //! fields* (Moscow, 2000), chapter 2.
 //!
-//! The field is split into a quadtree, whose smallest cells are dropped if they hold any of a grown obstacle. Lists
+//! The field is split into a quadtree, whose smallest cells are dropped if they hold any of an inflated obstacle. Lists
 //! of free cells that join the ends are found, a standard Lee wave runs on the smallest cells within each, and the
 //! shortest result is kept.
 //!
@@ -16,7 +16,8 @@ use wayfold_geom::Point;
 
 use crate::PlanError;
 use crate::effort::Meter;
-use crate::grown::Grown;
+use crate::failure::MOST_QUADTREE_CELLS;
+use crate::inflated::Inflated;
 use crate::taut::{self, Contact};
 use crate::wave::tighten::tighten;
 use crate::zones::Grid;
@@ -26,20 +27,17 @@ use tree::Tree;
 /// How many lists of cells get a wave.
 const LISTS: usize = 3;
 
-/// The most smallest cells in a list. The wave takes a byte for each.
-pub(crate) const MOST_CELLS: u64 = 500_000_000;
-
 /// Nothing if no list of cells joins the ends. The planner then falls back to the wave.
 pub(crate) fn contacts(
-    grown: &Grown,
+    inflated: &Inflated,
     grid: &Grid,
     [from, to]: [Point; 2],
     meter: &mut Meter,
 ) -> Result<Option<Vec<Contact>>, PlanError> {
-    if grown.is_clear(from, to) {
+    if inflated.is_clear(from, to) {
         return Ok(Some(Vec::new()));
     }
-    let (mut tree, ends) = (Tree::new(grown, grid), [grid.entry(from), grid.entry(to)]);
+    let (mut tree, ends) = (Tree::new(inflated, grid), [grid.entry(from), grid.entry(to)]);
     let mut routes = Vec::new();
     if let [Some(first), Some(last)] = ends.map(|end| tree.free_beside(end)) {
         let mut lists = Lists::new([first, last]);
@@ -48,7 +46,7 @@ pub(crate) fn contacts(
         {
             let squares: Vec<_> = list.into_iter().map(|node| tree.square(node)).collect();
             let cells = squares.iter().map(|square| (square.side as u64).pow(2)).sum();
-            if cells > MOST_CELLS {
+            if cells > MOST_QUADTREE_CELLS {
                 if routes.is_empty() {
                     return Err(PlanError::TooManyCells(cells));
                 }
@@ -58,8 +56,11 @@ pub(crate) fn contacts(
                 lee::turns(&squares, [first.1, last.1], meter)?.into_iter().map(|cell| tree.center(cell));
             let mut rough: Vec<_> = [from, ends[0]].into_iter().chain(turns).chain([ends[1], to]).collect();
             rough.dedup();
-            let contacts = tighten(grown, &rough);
-            routes.push((taut::route(&grown.field, grown.radius, from, &contacts, to).length(), contacts));
+            let contacts = tighten(inflated, &rough);
+            routes.push((
+                taut::route(&inflated.field, inflated.radius, from, &contacts, to).length(),
+                contacts,
+            ));
         }
     }
     Ok(routes.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, contacts)| contacts))

@@ -2,7 +2,7 @@
 
 use wayfold_geom::{Bounds, Edge, Point, Vector};
 
-use crate::grown::Grown;
+use crate::inflated::Inflated;
 use crate::zones::Grid;
 
 /// An obstacle that only touches a cell is not in it, so this share of a smallest cell along each border is looked at
@@ -35,7 +35,7 @@ enum Occupancy {
 }
 
 pub(super) struct Tree<'a> {
-    grown: &'a Grown,
+    inflated: &'a Inflated,
     origin: Point,
     /// The side of a smallest cell.
     unit: f64,
@@ -44,16 +44,16 @@ pub(super) struct Tree<'a> {
 
 impl<'a> Tree<'a> {
     /// The smallest cells are up to half a disc's radius, or for a point a raster's own or the field's detail.
-    pub fn new(grown: &'a Grown, grid: &Grid) -> Self {
+    pub fn new(inflated: &'a Inflated, grid: &Grid) -> Self {
         /// No smaller than the cells of the largest raster.
         const MOST_ACROSS: f64 = wayfold_map::MAX_RASTER_SIDE as f64;
         let bounds = grid.bounds();
-        let detail = if grown.is_point() { grown.grain.min(1.0) } else { grown.radius / 2.0 };
+        let detail = if inflated.is_point() { inflated.grain.min(1.0) } else { inflated.radius / 2.0 };
         let detail = detail.min(grid.size).max(bounds.span() / MOST_ACROSS);
         let unit = libm::exp2(libm::log2(detail).floor());
         let side = ((bounds.span() / unit) as u32).next_power_of_two() as i32;
         Self {
-            grown,
+            inflated,
             origin: bounds.min,
             unit,
             nodes: vec![(Square { first: [0; 2], side }, Occupancy::Unknown)],
@@ -76,7 +76,7 @@ impl<'a> Tree<'a> {
         for cell in (-REACH..=REACH).flat_map(|x| (-REACH..=REACH).map(move |y| [column + x, row + y])) {
             self.free_in(0, [cell; 2], &mut |node, _| found.push((node, cell)));
         }
-        found.retain(|&(_, cell)| self.grown.is_clear(end, self.center(cell)));
+        found.retain(|&(_, cell)| self.inflated.is_clear(end, self.center(cell)));
         found.into_iter().min_by_key(|&(_, cell)| (self.center(cell) - end).norm().to_bits())
     }
 
@@ -94,7 +94,10 @@ impl<'a> Tree<'a> {
                     self.middles([low, [0, 1].map(|i| strip[1][i].min(square.first[i] + square.side - 1))]);
                 min[axis] += self.unit * if line < first[axis] { 0.5 } else { -0.5 };
                 max[axis] = min[axis];
-                if self.grown.walls.is_clear(Edge::new(min, max), self.grown.zone_radius() + self.unit * RIM)
+                if self
+                    .inflated
+                    .walls
+                    .is_clear(Edge::new(min, max), self.inflated.zone_radius() + self.unit * RIM)
                 {
                     visit(next, square);
                 }
@@ -124,7 +127,7 @@ impl<'a> Tree<'a> {
     }
 
     fn examine(&mut self, Square { first, side }: Square) -> Occupancy {
-        let (walls, radius) = (&*self.grown.walls, self.grown.zone_radius());
+        let (walls, radius) = (&*self.inflated.walls, self.inflated.zone_radius());
         let inner = self.middles([first, first.map(|low| low + side - 1)]).grown(self.unit * (0.5 - RIM));
         let corners = inner.corners();
         let is_inside = |wall: Edge| {
@@ -134,7 +137,7 @@ impl<'a> Tree<'a> {
         if !walls.in_box(inner.grown(radius)).any(|(_, wall)| is_inside(wall)) {
             let is_free = walls
                 .nearest(inner.center())
-                .map_or(!self.grown.field.is_bounded(), |near| near.clearance > 0.0);
+                .map_or(!self.inflated.field.is_bounded(), |near| near.clearance > 0.0);
             return if is_free { Occupancy::Free } else { Occupancy::Blocked };
         }
         if side == 1 {

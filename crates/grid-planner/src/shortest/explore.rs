@@ -1,16 +1,16 @@
-//! A search over taut routes that leaves an end's pockets, and finds its tangents as it goes. What it has found by
-//! then are the ways on to the corners outside.
+//! Connects an end to the graph: A* over taut paths that lead out of the end's pockets, which finds tangents as it
+//! goes. The paths that it finds to corners outside the pockets become the end's connectors.
 
 use wayfold_geom::{Edge, Side, Vector, cross};
 
-use super::NONE;
 use super::query::EndQuery;
 use super::tangents::{Link, Source};
-use crate::grown::TOUCH;
+use crate::inflated::TOUCH;
 use crate::search::{Front, Graph, Progress, Search};
+use crate::shortest::table::NONE;
 use crate::taut::{Contact, Tangent, normal, turn};
 
-/// A taut way from the end to a corner, or to the goal.
+/// A taut path from the end to a corner, or to the goal.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Arrival {
     /// [`NONE`] for the end itself and for the goal.
@@ -18,7 +18,7 @@ pub(super) struct Arrival {
     pub side: Side,
     pub direction: Vector,
     pub length: f64,
-    /// The arrival that this one goes on from. The end itself is number 0.
+    /// The arrival before this one on the path. The end itself is number 0.
     previous: u32,
     /// An earlier arrival at the same corner that is known to be clear, or 0.
     rival: u32,
@@ -36,7 +36,7 @@ impl Arrival {
 #[derive(Default)]
 pub(super) struct Ways {
     pub arrivals: Vec<Arrival>,
-    /// For each corner, the latest arrival there that is known to be clear and worth going on from, or 0.
+    /// For each corner, the latest arrival there that is clear and not dominated, or 0.
     latest: Vec<u32>,
     ranked: Vec<u32>,
 }
@@ -50,18 +50,18 @@ impl Ways {
         scratch: &mut T::Scratch,
     ) -> Option<u32> {
         self.begin();
-        if query.own_lids().len() == 0 {
+        if query.own_chords().len() == 0 {
             let (source, is_checked) =
-                (Source { at: query.ends()[0], leaving: None }, query.grown().is_point());
+                (Source { at: query.ends()[0], leaving: None }, query.inflated().is_point());
             query.links(None, &source, scratch, |link| self.add_first(link, is_checked));
             return None;
         }
         for corner in self.ranked.drain(..) {
             self.latest[corner as usize] = 0;
         }
-        if self.latest.len() < query.grown().walls.numbers() {
+        if self.latest.len() < query.inflated().walls.numbers() {
             // Fresh zeroes take no memory until they are written to.
-            self.latest = vec![0; 2 * query.grown().walls.numbers()];
+            self.latest = vec![0; 2 * query.inflated().walls.numbers()];
         }
         search.clear();
         search.seed(0, 0.0, 0.0);
@@ -92,29 +92,29 @@ impl Ways {
         });
     }
 
-    /// Checks the last line of a way, unless that was done. The lines before it have been.
+    /// Checks the last line of a path for collisions, unless that was done. Its earlier lines are already checked.
     pub fn is_clear(&mut self, query: &impl EndQuery, arrival: u32) -> bool {
         let this = self.arrivals[arrival as usize];
         if this.is_checked {
             return true;
         }
-        let (previous, grown) = (&self.arrivals[this.previous as usize], query.grown());
+        let (previous, inflated) = (&self.arrivals[this.previous as usize], query.inflated());
         let touching =
-            |corner, side| grown.walls.corner(corner) + normal(this.direction, side) * grown.radius;
+            |corner, side| inflated.walls.corner(corner) + normal(this.direction, side) * inflated.radius;
         let is_clear = match (previous.corner, this.corner) {
             (NONE, corner) => query.reaches(0, corner, touching(corner, this.side)),
             (corner, NONE) => query.reaches(1, corner, touching(corner, previous.side)),
             (first, second) => {
                 let line = Edge::new(touching(first, previous.side), touching(second, this.side));
-                grown.walls.is_clear(line, grown.radius - TOUCH)
+                inflated.walls.is_clear(line, inflated.radius - TOUCH)
             }
         };
         self.arrivals[arrival as usize].is_checked = is_clear;
         is_clear
     }
 
-    /// The corners of a way, from its last back to the end, as touched by a robot that comes from the end. It
-    /// leaves the last at the normal `leave`.
+    /// The corners of a path, from its last back to the end. Their normals are those of a robot that comes from the
+    /// end, and that leaves the last corner at the normal `leave`.
     pub fn contacts_back(&self, last: u32, mut leave: Vector) -> impl Iterator<Item = Contact> {
         let arrivals = std::iter::successors(Some(last), |&i| Some(self.arrivals[i as usize].previous));
         arrivals.take_while(|&i| i != 0).filter_map(move |i| {
@@ -125,9 +125,9 @@ impl Ways {
         })
     }
 
-    /// Whether another way gets to the same place on the corner's circle at least as soon.
-    fn is_beaten(&self, query: &impl EndQuery, arrival: &Arrival, own_number: u32) -> bool {
-        let (latest, radius) = (self.latest[arrival.corner as usize], query.grown().radius);
+    /// Whether another path reaches the same place on the corner's circle with no greater length.
+    fn is_dominated(&self, query: &impl EndQuery, arrival: &Arrival, own_number: u32) -> bool {
+        let (latest, radius) = (self.latest[arrival.corner as usize], query.inflated().radius);
         if radius == 0.0 {
             return latest != 0
                 && latest != own_number
@@ -136,7 +136,8 @@ impl Ways {
         let rivals = std::iter::successors(Some(latest), |&i| Some(self.arrivals[i as usize].rival));
         rivals.take_while(|&i| i != 0).map(|i| &self.arrivals[i as usize]).any(|rival| {
             let (here, there) = (arrival.normal(), rival.normal());
-            // One that would have to turn back wins only by a margin, which shows that neither is on the route.
+            // A rival that would have to roll backwards must be strictly shorter. Then neither is on the shortest
+            // route.
             let is_behind = rival.side == arrival.side && rival.side.sign() * cross(there, here) >= 0.0;
             let lead = arrival.length - rival.length + if is_behind { TIE } else { -TIE };
             lead >= radius * (here - there).norm()
@@ -162,33 +163,35 @@ struct Explorer<'a, T: EndQuery> {
 }
 
 impl Ways {
-    /// Where the tangents from an arrival begin, unless it is not worth going on from.
+    /// Where the tangents from an arrival begin; `None` if it is blocked or dominated.
     fn source(&mut self, query: &impl EndQuery, number: u32) -> Option<Source> {
-        let (grown, arrival) = (query.grown(), self.arrivals[number as usize]);
+        let (inflated, arrival) = (query.inflated(), self.arrivals[number as usize]);
         if number == 0 {
             return Some(Source { at: query.ends()[0], leaving: None });
         }
-        if arrival.corner == NONE || self.is_beaten(query, &arrival, number) || !self.is_clear(query, number)
+        if arrival.corner == NONE
+            || self.is_dominated(query, &arrival, number)
+            || !self.is_clear(query, number)
         {
             return None;
         }
-        if !grown.is_point() {
+        if !inflated.is_point() {
             self.rank(number);
         }
         let arc =
-            query.arcs(arrival.corner).find(|arc| grown.is_point() || arc.contains(arrival.normal()))?;
+            query.arcs(arrival.corner).find(|arc| inflated.is_point() || arc.contains(arrival.normal()))?;
         let ahead = query.until_out(
             arrival.corner,
-            arc.ahead(arrival.normal(), arrival.side, grown.radius),
+            arc.ahead(arrival.normal(), arrival.side, inflated.radius),
             arrival.side,
         );
-        Some(Source { at: grown.walls.corner(arrival.corner), leaving: Some((arrival.side, ahead)) })
+        Some(Source { at: inflated.walls.corner(arrival.corner), leaving: Some((arrival.side, ahead)) })
     }
 
     #[inline]
     fn add(&mut self, query: &impl EndQuery, previous: u32, link: Link, front: &mut Front) {
         let from = &self.arrivals[previous as usize];
-        let (Link { corner, side, tangent }, radius) = (link, query.grown().radius);
+        let (Link { corner, side, tangent }, radius) = (link, query.inflated().radius);
         let direction = tangent.direction;
         let rolled =
             if radius > 0.0 && previous != 0 { radius * turn(from.direction, direction).abs() } else { 0.0 };
@@ -196,10 +199,10 @@ impl Ways {
         let arrival =
             Arrival { corner, side, direction, length: from.length + cost, previous, rival: 0, is_checked };
         let number = self.arrivals.len() as u32;
-        let place = || query.grown().walls.corner(corner) + arrival.normal() * radius;
+        let place = || query.inflated().walls.corner(corner) + arrival.normal() * radius;
         let goes_on = corner != NONE && query.is_within(corner, arrival.normal());
         let is_ranked = goes_on || (corner != NONE && previous != 0);
-        if is_ranked && self.is_beaten(query, &arrival, number) {
+        if is_ranked && self.is_dominated(query, &arrival, number) {
             return;
         }
         self.arrivals.push(arrival);
@@ -221,7 +224,7 @@ impl<T: EndQuery> Graph for Explorer<'_, T> {
         let corner = (number != 0).then(|| ways.arrivals[number as usize].corner);
         if query.seeks_goal()
             && number != 0
-            && let Some(tangent) = source.towards(query.ends()[1], query.grown().radius)
+            && let Some(tangent) = source.towards(query.ends()[1], query.inflated().radius)
         {
             ways.add(*query, number, Link { corner: NONE, side: Side::Left, tangent }, front);
         }

@@ -1,20 +1,20 @@
-//! The bound that landmarks give, as in Goldberg and Harrelson's ALT.
+//! The landmark heuristic for A*, as in Goldberg and Harrelson's ALT.
 //!
 //! Each node has a row of distances, one from each landmark. No path between two nodes is shorter than the difference
-//! of their distances. The atlas and the mesh choose and fill their rows differently, since only the atlas must repair them.
+//! of their distances. The lazy graph and the mesh choose and fill their rows differently, since only the lazy graph must repair them.
 
-/// For each landmark, the distances that a node would have if it were at the goal.
+/// For each landmark, bounds on its distance from the goal.
 pub(super) struct GoalRange<const N: usize> {
     low: [f32; N],
     high: [f32; N],
 }
 
 impl<const N: usize> GoalRange<N> {
-    /// From the row and the length of each of the goal's spurs.
+    /// From the row and the length of each of the goal's connectors.
     #[inline]
-    pub fn new<'a>(spurs: impl Iterator<Item = (&'a [f32; N], f64)>) -> Self {
+    pub fn new<'a>(connectors: impl Iterator<Item = (&'a [f32; N], f64)>) -> Self {
         let (mut low, mut high) = ([f32::MAX; N], [f32::MIN; N]);
-        for (row, length) in spurs {
+        for (row, length) in connectors {
             for i in 0..N {
                 low[i] = low[i].min(row[i] + length as f32);
                 high[i] = high[i].max(row[i] - length as f32);

@@ -1,26 +1,27 @@
 //! The Euclidean shortest route, for a point or a disc. None of this is the thesis'.
 //!
-//! A shortest route is made of tangents between convex corners, grown by the radius, and of arcs round them. The
-//! [`atlas`] finds tangents as searches need them, and suits a field of any size that may change. Preparing a small
-//! field makes it [`meshed`] instead, for the quickest queries. The two share these terms:
+//! A shortest route is made of tangents between the inflated convex corners, and of arcs round them. So it is a path in
+//! the *tangent graph*, the visibility graph without the edges that no shortest route uses. The [`lazy`] graph is
+//! computed as searches need it, and suits a field of any size that may change. Preparing a small field makes it
+//! [`meshed`] instead, for the quickest queries. The two share these terms:
 //!
-//! - A *lid* closes a shallow *pocket* of an outline, which leaves few corners. A *face* is a lid, or a wall under none.
-//! - A query *lifts* the lids of the pockets that its ends are in.
-//! - A *normal* points from a corner to the robot that touches it, and the corner's *cone* holds those that its faces allow.
-//! - A *link* is a tangent to a corner that is in view from an *eye*.
-//! - A *spur* is a taut way from an end to the graph of tangents between corners.
+//! - A *pocket* is a shallow concave part of an outline, and its *chord* is the straight line across its mouth. With
+//!   the pockets closed, the *simplified* outline has few corners. A *face* is one of its edges: a chord or a wall.
+//! - An *end* is the start or the goal. A query *opens* the pockets that its ends are in.
+//! - A *normal* points from a corner to the robot that touches it. The corner's *cone* is the range of normals that its
+//!   faces allow.
+//! - An *eye* is the place that visibility is computed from. A *link* is a tangent from there to a visible corner.
+//! - A *connector* is a taut path from an end to a vertex of the graph.
 
-mod atlas;
+mod bloom_filter;
+mod chords;
 mod explore;
 mod landmarks;
-mod lids;
+mod lazy;
 mod meshed;
 mod query;
-mod sieve;
 mod table;
 mod tangents;
 
-pub(crate) use atlas::Atlas;
+pub(crate) use lazy::LazyGraph;
 pub(crate) use meshed::{End, Meshed};
-
-const NONE: u32 = u32::MAX;

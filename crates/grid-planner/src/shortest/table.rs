@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+/// In place of a number: no corner, node or row.
+pub(super) const NONE: u32 = u32::MAX;
+
 pub(super) struct Table<T> {
     /// Where each row begins, and where the last one ends.
     starts: Vec<u32>,

@@ -1,11 +1,11 @@
-//! The tangents that lead from an end or a corner to a corner that is in view.
+//! The tangents that lead from an end or a corner to a corner that is visible.
 //!
-//! A disc that can go straight from touching one corner to touching another covers the line between the two. So
-//! a point's view finds every candidate for a disc too, which then only needs checking.
+//! A disc that moves along a tangent from one corner to another covers the line between the two corners. So the corners
+//! that are visible to a point include every candidate for a disc, and each then needs only a collision check.
 
 use wayfold_geom::{Edge, Point, Side, Vector};
 
-use crate::grown::{Arc, Grown};
+use crate::inflated::{Arc, Inflated};
 use crate::taut::{Tangent, normal};
 
 /// Where tangents begin.
@@ -64,7 +64,7 @@ impl Source {
     #[inline]
     pub fn disc_links(
         &self,
-        grown: &Grown,
+        inflated: &Inflated,
         corner: u32,
         cone: &Arc,
         step: Vector,
@@ -74,11 +74,11 @@ impl Source {
             return;
         }
         for side in [Side::Left, Side::Right] {
-            let tangent = Tangent::new(step, side.sign() * grown.radius - self.offset(grown.radius));
+            let tangent = Tangent::new(step, side.sign() * inflated.radius - self.offset(inflated.radius));
             let normal = normal(tangent.direction, side);
             if self.allows(tangent.direction)
                 && cone.contains(normal)
-                && grown.rim(corner).arcs.iter().any(|arc| arc.contains(normal))
+                && inflated.rim(corner).arcs.iter().any(|arc| arc.contains(normal))
             {
                 visit(Link { corner, side, tangent });
             }
@@ -88,9 +88,13 @@ impl Source {
 
 /// The normals within `cone` at which the robot can touch a corner, as separate arcs.
 #[inline]
-pub(super) fn arcs<'a>(grown: &'a Grown, corner: u32, cone: Arc) -> impl Iterator<Item = Arc> + use<'a> {
+pub(super) fn arcs<'a>(
+    inflated: &'a Inflated,
+    corner: u32,
+    cone: Arc,
+) -> impl Iterator<Item = Arc> + use<'a> {
     let cone = Some(cone).filter(|cone| !cone.is_empty());
-    let free = if cone.is_none() || grown.is_point() { &[][..] } else { &grown.rim(corner).arcs };
+    let free = if cone.is_none() || inflated.is_point() { &[][..] } else { &inflated.rim(corner).arcs };
     let within_cone = free.iter().filter_map(move |arc| arc.overlap(&cone?));
-    cone.filter(|_| grown.is_point()).into_iter().chain(within_cone)
+    cone.filter(|_| inflated.is_point()).into_iter().chain(within_cone)
 }

@@ -16,27 +16,27 @@ use wayfold_geom::Point;
 
 use crate::WaveCosts;
 use crate::effort::{Meter, Stopped};
-use crate::grown::{Grown, TOUCH};
+use crate::inflated::{Inflated, TOUCH};
 use crate::taut::Contact;
 use crate::zones::{Band, CellIndex, Grid, Level, TracedZone, Wave};
 pub(crate) use overview::overview;
 pub use overview::{WaveCell, WaveZone};
 
-/// How many cells are split together, at least. Fewer would pin the route too often to a rough guess.
+/// The fewest cells that are split together. Fewer would fix too many points of the route from the coarse level.
 const STRETCH: usize = 24;
 
 pub(crate) fn contacts(
-    grown: &Grown,
+    inflated: &Inflated,
     grid: &Grid,
     costs: WaveCosts,
     [from, to]: [Point; 2],
     meter: &mut Meter,
 ) -> Result<Option<Vec<Contact>>, Stopped> {
-    // Cells as small as the robot or the field's detail show all that decides which way is shorter. On a
-    // large field, splitting twice shows nearly all.
-    let finest = grown.radius.max(2.0 * grown.grain).max(grid.size / 16.0).min(grid.size / 4.0);
-    let mut rough = Rough { grown, costs, finest, points: vec![from] };
-    if !grown.is_clear(from, to) {
+    // Cells as small as the robot, or as the field's detail, are enough to tell which path is shorter. On a large
+    // field, splitting twice is nearly enough.
+    let finest = inflated.radius.max(2.0 * inflated.grain).max(grid.size / 16.0).min(grid.size / 4.0);
+    let mut rough = Rough { inflated, costs, finest, points: vec![from] };
+    if !inflated.is_clear(from, to) {
         let ends = [grid.entry(from), grid.entry(to)];
         rough.points.push(ends[0]);
         if !rough.extend(ends, grid.size, Band::Whole(grid), meter)? {
@@ -45,7 +45,7 @@ pub(crate) fn contacts(
     }
     rough.points.push(to);
     rough.points.dedup();
-    Ok(Some(tighten::tighten(grown, &rough.points)))
+    Ok(Some(tighten::tighten(inflated, &rough.points)))
 }
 
 /// The ends of a stretch, and the cells that it may cross.
@@ -53,7 +53,7 @@ type Stretch = ([Point; 2], FxHashSet<CellIndex>);
 
 /// A route of clear straight lines, built from the start onwards.
 struct Rough<'a> {
-    grown: &'a Grown,
+    inflated: &'a Inflated,
     costs: WaveCosts,
     finest: f64,
     points: Vec<Point>,
@@ -68,7 +68,7 @@ impl<'a> Rough<'a> {
         band: Band<'a>,
         meter: &mut Meter,
     ) -> Result<bool, Stopped> {
-        if self.grown.is_clear(ends[0], ends[1]) {
+        if self.inflated.is_clear(ends[0], ends[1]) {
             self.points.push(ends[1]);
             return Ok(true);
         }
@@ -76,7 +76,7 @@ impl<'a> Rough<'a> {
         if size < TOUCH / 64.0 {
             return Ok(false);
         }
-        let Some(stretches) = self.stretches(Level::new(self.grown, size, band, ends), meter)? else {
+        let Some(stretches) = self.stretches(Level::new(self.inflated, size, band, ends), meter)? else {
             return Ok(false);
         };
         for (ends, cells) in stretches {

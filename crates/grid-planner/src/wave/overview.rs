@@ -1,11 +1,11 @@
-//! The first wave of a query, laid open for a picture.
+//! The cells and zones of a query's coarsest wave, for a picture.
 
 use std::collections::{BTreeMap, HashSet};
 
 use wayfold_geom::Point;
 
 use crate::WaveCosts;
-use crate::grown::Grown;
+use crate::inflated::Inflated;
 use crate::zones::{Band, Grid, Level, Wave, cell_bounds};
 
 /// One of the wave's largest cells, in world coordinates.
@@ -30,9 +30,9 @@ pub struct WaveZone {
     pub on_trace: bool,
 }
 
-pub(crate) fn overview(grown: &Grown, costs: WaveCosts, from: Point, to: Point) -> Vec<WaveCell> {
-    let (grid, frame) = (Grid::new(grown), grown.field.frame());
-    let mut level = Level::new(grown, grid.size, Band::Whole(&grid), [grid.entry(from), grid.entry(to)]);
+pub(crate) fn overview(inflated: &Inflated, costs: WaveCosts, from: Point, to: Point) -> Vec<WaveCell> {
+    let (grid, frame) = (Grid::new(inflated), inflated.field.frame());
+    let mut level = Level::new(inflated, grid.size, Band::Whole(&grid), [grid.entry(from), grid.entry(to)]);
     let mut waves = Wave::from_both_ends(&mut level, costs);
     let traces = waves.iter_mut().filter_map(|wave| wave.finish(&mut level));
     let traced: HashSet<_> = traces.flatten().map(|zone| zone.node).collect();

@@ -6,7 +6,7 @@
 
 use wayfold_geom::{Bounds, Edge, Point, Side, Vector, cross};
 
-use crate::grown::{Arc, Grown, TOUCH};
+use crate::inflated::{Arc, Inflated, TOUCH};
 use crate::taut::{Contact, Tangent, normal, turn};
 
 /// A corner that rounding has put this far past the string, or that share of its distance if it is far along,
@@ -23,8 +23,8 @@ struct Peg {
 }
 
 struct TautString<'a> {
-    grown: &'a Grown,
-    /// A little less than the rough route's clearance, so that the free end never touches a grown obstacle.
+    inflated: &'a Inflated,
+    /// A little less than the rough route's clearance, so that the free end never touches an inflated obstacle.
     radius: f64,
     start: Point,
     pegs: Vec<Peg>,
@@ -32,11 +32,11 @@ struct TautString<'a> {
     direction: Vector,
 }
 
-pub(crate) fn tighten(grown: &Grown, rough: &[Point]) -> Vec<Contact> {
+pub(crate) fn tighten(inflated: &Inflated, rough: &[Point]) -> Vec<Contact> {
     let &[start, second, ..] = rough else { return Vec::new() };
-    let radius = (grown.radius - TOUCH).max(0.0);
+    let radius = (inflated.radius - TOUCH).max(0.0);
     let mut string =
-        TautString { grown, radius, start, pegs: Vec::new(), direction: (second - start).normalize() };
+        TautString { inflated, radius, start, pegs: Vec::new(), direction: (second - start).normalize() };
     for &[from, to] in rough[1..].array_windows() {
         string.lead(Edge::new(from, to));
     }
@@ -52,7 +52,7 @@ pub(crate) fn tighten(grown: &Grown, rough: &[Point]) -> Vec<Contact> {
 impl TautString<'_> {
     /// Where the last stretch turns about, and how far to the left of the stretch that is.
     fn pivot(&self) -> (Point, f64) {
-        let on_peg = |peg: &Peg| (self.grown.walls.corner(peg.corner), peg.side.sign() * self.radius);
+        let on_peg = |peg: &Peg| (self.inflated.walls.corner(peg.corner), peg.side.sign() * self.radius);
         self.pegs.last().map_or((self.start, 0.0), on_peg)
     }
 
@@ -81,7 +81,7 @@ impl TautString<'_> {
 
     /// The first corner that the string meets as it turns to `side` by less than `limit`.
     fn first_catch(&self, line: Edge, side: Side, mut limit: f64) -> Option<Peg> {
-        let (walls, (pivot, offset)) = (&*self.grown.walls, self.pivot());
+        let (walls, (pivot, offset)) = (&*self.inflated.walls, self.pivot());
         let mut best = None;
         for (corner, wall) in
             walls.matching(near_triangle([pivot, line.from, line.to], 2.0 * self.radius + TOUCH))
@@ -92,7 +92,7 @@ impl TautString<'_> {
             let tangent = Tangent::new(wall.from - pivot, side.sign() * self.radius - offset);
             let normal = normal(tangent.direction, side);
             let is_beyond_line = side.sign() * line.side(wall.from + normal * self.radius) <= 0.0;
-            if is_beyond_line || !Arc::of_corner(walls, corner, self.grown.radius).contains(normal) {
+            if is_beyond_line || !Arc::of_corner(walls, corner, self.inflated.radius).contains(normal) {
                 continue;
             }
             let angle = side.sign() * turn(self.direction, tangent.direction);

@@ -1,13 +1,13 @@
-//! The free zones that grown obstacles leave in one cell.
+//! The free zones that inflated obstacles leave in one cell.
 //!
-//! As in the thesis, zones are found from where the grown outlines cross the cell's border. Its formula 2 for
+//! As in the thesis, zones are found from where the inflated outlines cross the cell's border. Its formula 2 for
 //! their number holds only for obstacles that do not overlap, so we first fuse those that meet inside the cell.
 //! An obstacle that reaches no border splits nothing, and plays no part at this size.
 
 use wayfold_geom::{Bounds, Edge, Point, Vector};
 
-use crate::groups::Groups;
-use crate::grown::{Grown, blocked_span};
+use crate::inflated::{Inflated, blocked_span};
+use crate::union_find::UnionFind;
 
 /// A free stretch of a cell's border.
 #[derive(Clone, Copy, Debug)]
@@ -36,32 +36,32 @@ enum BorderPart {
 }
 
 impl Zones {
-    pub fn new(grown: &Grown, cell: Bounds) -> Self {
-        let (around, inner) = (cell.grown(grown.zone_radius()), cell.grown(-grown.zone_radius()));
+    pub fn new(inflated: &Inflated, cell: Bounds) -> Self {
+        let (around, inner) = (cell.grown(inflated.zone_radius()), cell.grown(-inflated.zone_radius()));
         let is_inner = |bounds: &Bounds| is_within(&inner, bounds.min) & is_within(&inner, bounds.max);
         // For a point no walls fuse but along an outline, and that can be followed from the border.
-        let matters = |bounds: &Bounds| bounds.overlaps(&around) & !(grown.is_point() & is_inner(bounds));
+        let matters = |bounds: &Bounds| bounds.overlaps(&around) & !(inflated.is_point() & is_inner(bounds));
         let mut walls = Vec::new();
-        grown.walls.matching(matters).for_each(|wall| walls.push(wall));
+        inflated.walls.matching(matters).for_each(|wall| walls.push(wall));
         walls.sort_unstable_by_key(|&(wall, _)| wall);
-        let mut obstacles = Groups::new(walls.len());
+        let mut obstacles = UnionFind::new(walls.len());
         let mut border = Vec::with_capacity(4 + 2 * walls.len().min(16));
         for (axis, is_far) in [(0, false), (1, true), (0, true), (1, false)] {
             let first = border.len();
-            cut_side(grown, &walls, cell, (axis, is_far), &mut obstacles, &mut border);
+            cut_side(inflated, &walls, cell, (axis, is_far), &mut obstacles, &mut border);
             // The border is walked leftwards round the cell, so two sides run against their axis.
             if (axis == 0) == is_far {
                 border[first..].reverse();
             }
         }
         if border.iter().filter(|stretch| matches!(stretch, BorderPart::Covered(_))).count() > 1 {
-            fuse(grown, &walls, cell, &mut obstacles);
+            fuse(inflated, &walls, cell, &mut obstacles);
         }
         Self::from_border(&border, &mut obstacles)
     }
 
-    fn from_border(border: &[BorderPart], obstacles: &mut Groups) -> Self {
-        let (mut zones, count) = (Groups::new(border.len()), border.len());
+    fn from_border(border: &[BorderPart], obstacles: &mut UnionFind) -> Self {
+        let (mut zones, count) = (UnionFind::new(border.len()), border.len());
         let mut covered = Vec::with_capacity(if count > 4 { count } else { 0 });
         for (i, stretch) in border.iter().enumerate() {
             match (stretch, &border[(i + 1) % count]) {
@@ -100,20 +100,22 @@ impl Zones {
 
 /// Cuts one side into free and covered stretches, and fuses the walls that overlap on it.
 fn cut_side(
-    grown: &Grown,
+    inflated: &Inflated,
     walls: &[(u32, Edge)],
     cell: Bounds,
     (axis, is_far): (usize, bool),
-    obstacles: &mut Groups,
+    obstacles: &mut UnionFind,
     border: &mut Vec<BorderPart>,
 ) {
-    // Measuring from the other axis, not from the cell, gives the same bits to every cell on this line.
+    // Measuring from the field's axis, not from the cell, gives exactly the same numbers to every cell on this line.
     let mut origin = if is_far { cell.max } else { cell.min };
     origin[axis] = 0.0;
     let direction = if axis == 0 { Vector::x() } else { Vector::y() };
     let (low, high) = (cell.min[axis], cell.max[axis]);
     let mut spans: Vec<_> = (walls.iter().enumerate())
-        .filter_map(|(i, &(_, wall))| Some((blocked_span(origin, direction, wall, grown.zone_radius())?, i)))
+        .filter_map(|(i, &(_, wall))| {
+            Some((blocked_span(origin, direction, wall, inflated.zone_radius())?, i))
+        })
         .filter(|&([from, to], _)| from <= high && to >= low)
         .collect();
     spans.sort_unstable_by(|a, b| a.0[0].total_cmp(&b.0[0]));
@@ -138,21 +140,21 @@ fn cut_side(
 /// Fuses the walls that meet inside the cell. Those that meet only across its border overlap on it too.
 ///
 /// Obstacles that touch at a point need no fusing: the outline on each side of the point runs from one to the other.
-fn fuse(grown: &Grown, walls: &[(u32, Edge)], cell: Bounds, obstacles: &mut Groups) {
-    let inner = cell.grown(-grown.zone_radius());
+fn fuse(inflated: &Inflated, walls: &[(u32, Edge)], cell: Bounds, obstacles: &mut UnionFind) {
+    let inner = cell.grown(-inflated.zone_radius());
     let find = |wall: u32| walls.binary_search_by_key(&wall, |&(wall, _)| wall).ok();
     for (i, &(corner, Edge { from: place, .. })) in walls.iter().enumerate() {
         if cell.contains(place) {
-            let mut before = grown.walls.previous(corner);
-            if grown.is_point() && is_within(&inner, place) {
-                while is_within(&inner, grown.walls.corner(before)) {
-                    before = grown.walls.previous(before);
+            let mut before = inflated.walls.previous(corner);
+            if inflated.is_point() && is_within(&inner, place) {
+                while is_within(&inner, inflated.walls.corner(before)) {
+                    before = inflated.walls.previous(before);
                 }
             }
             find(before).into_iter().for_each(|before| obstacles.join(i, before));
         }
-        if !grown.is_point() && grown.walls.is_convex(corner) {
-            let narrows = grown
+        if !inflated.is_point() && inflated.walls.is_convex(corner) {
+            let narrows = inflated
                 .rim(corner)
                 .narrows
                 .iter()

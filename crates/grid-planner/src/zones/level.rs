@@ -7,8 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use wayfold_geom::{Bounds, Edge, Point};
 
 use super::cell::{Gate, Zones};
-use super::{CellIndex, Grid, cell_at, cell_bounds};
-use crate::grown::Grown;
+use super::grid::{CellIndex, Grid, cell_at, cell_bounds};
+use crate::inflated::Inflated;
 
 /// The cells that a wave may enter.
 pub(crate) enum Band<'a> {
@@ -29,7 +29,7 @@ struct CellPart<'a> {
 }
 
 pub(crate) struct Level<'a> {
-    grown: &'a Grown,
+    inflated: &'a Inflated,
     size: f64,
     band: Band<'a>,
     pub ends: [Point; 2],
@@ -42,9 +42,9 @@ impl<'a> Level<'a> {
     /// How many cells lie along the side of one of the next larger size.
     pub const SPLIT: i64 = 4;
 
-    pub fn new(grown: &'a Grown, size: f64, band: Band<'a>, ends: [Point; 2]) -> Self {
+    pub fn new(inflated: &'a Inflated, size: f64, band: Band<'a>, ends: [Point; 2]) -> Self {
         Self {
-            grown,
+            inflated,
             size,
             band,
             ends,
@@ -129,7 +129,7 @@ impl<'a> Level<'a> {
 
     fn survey(&mut self, cell: CellIndex) {
         let known = match &self.band {
-            Band::Whole(grid) => match grid.zones(self.grown, cell) {
+            Band::Whole(grid) => match grid.zones(self.inflated, cell) {
                 None => return,
                 zones => zones,
             },
@@ -149,7 +149,7 @@ impl<'a> Level<'a> {
         for &bounds in &boxes[..count] {
             let zones = known
                 .filter(|_| count == 1)
-                .map_or_else(|| Cow::Owned(Zones::new(self.grown, bounds)), Cow::Borrowed);
+                .map_or_else(|| Cow::Owned(Zones::new(self.inflated, bounds)), Cow::Borrowed);
             let first_node = self.part_of_node.len() as u32;
             self.part_of_node.extend((0..zones.count).map(|_| self.parts.len() as u32));
             self.parts.push(CellPart { cell, bounds, zones, first_node });

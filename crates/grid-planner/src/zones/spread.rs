@@ -5,7 +5,8 @@
 
 use wayfold_geom::{Edge, Point};
 
-use super::{CellIndex, Level};
+use super::grid::CellIndex;
+use super::level::Level;
 use crate::WaveCosts;
 use crate::effort::{Meter, Stopped};
 use crate::search::{Front, Graph, Progress, Search};
@@ -46,8 +47,8 @@ impl Wave {
         })
     }
 
-    /// Spreads the waves in turn to the other ends, so that a walled-in end is found out as soon as its room is full.
-    /// Returns whether they got there.
+    /// Spreads the two waves in turn until they reach the other ends, and returns whether they did. Taking turns finds
+    /// out early that an end is enclosed.
     pub fn race(waves: &mut [Self], level: &mut Level, meter: &mut Meter) -> Result<bool, Stopped> {
         const BATCH: usize = 16;
         while waves.iter().any(|wave| wave.progress == Progress::Paused) {

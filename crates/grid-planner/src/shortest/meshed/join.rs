@@ -1,18 +1,18 @@
-//! A query on a prepared field: joins the ways from the two ends, over the roadmap or at a corner they share.
+//! A query on a prepared field: joins the paths from the two ends, over the roadmap or at a corner they share.
 
 use wayfold_geom::{Vector, cross};
 
-use super::hubs::Board;
+use super::hubs::HubTable;
 use super::labelling::Labels;
 use super::landmarks::Landmarks;
-use super::roadmap::{Roadmap, Spur};
+use super::roadmap::{Connector, Roadmap};
 use super::view::Opening;
 use super::visibility::Query;
 use super::windows::Windows;
 use crate::search::Search;
-use crate::shortest::NONE;
+use crate::shortest::bloom_filter::BloomFilter;
 use crate::shortest::explore::Ways;
-use crate::shortest::sieve::Sieve;
+use crate::shortest::table::NONE;
 use crate::taut::{Contact, turn};
 
 /// All that preparing stores.
@@ -22,7 +22,7 @@ pub(super) struct Prepared {
     pub windows: Option<Windows>,
 }
 
-/// What tells the shortest path over a roadmap.
+/// The method that finds shortest paths over a roadmap.
 pub(super) enum Speedup {
     Hubs(Labels),
     Landmarks(Landmarks),
@@ -34,10 +34,10 @@ pub(super) struct Join {
     ways: [Ways; 2],
     search: Search,
     openings: Vec<Opening>,
-    spurs: [Vec<Spur>; 2],
+    connectors: [Vec<Connector>; 2],
     /// Pairs of arrivals that meet at a corner, with their whole length.
     meetings: Vec<(f64, [u32; 2])>,
-    board: Board,
+    table: HubTable,
     onward: Vec<std::ops::Range<u32>>,
     path: Vec<u32>,
 }
@@ -53,9 +53,9 @@ impl Join {
         let mut in_pockets = None;
         for (end, query) in queries.iter().enumerate() {
             match windows {
-                Some(windows) if query.visibility.lifted.pockets.is_empty() => {
+                Some(windows) if query.visibility.opened.pockets.is_empty() => {
                     self.ways[end].begin();
-                    windows.links(query.eyes[0], query.visibility.grown.radius, |link, is_checked| {
+                    windows.links(query.eyes[0], query.visibility.inflated.radius, |link, is_checked| {
                         self.ways[end].add_first(link, is_checked)
                     });
                 }
@@ -64,11 +64,11 @@ impl Join {
                         in_pockets.or(self.ways[end].explore(query, &mut self.search, &mut self.openings))
                 }
             }
-            self.spurs[end].clear();
-            self.spurs[end].extend(self.ways[end].arrivals.iter().zip(0..).filter_map(
+            self.connectors[end].clear();
+            self.connectors[end].extend(self.ways[end].arrivals.iter().zip(0..).filter_map(
                 |(arrival, number)| {
-                    let (node, rolled) = roadmap.spur(&query.visibility, arrival)?;
-                    Some(Spur { node, length: arrival.length + rolled, arrival: number })
+                    let (node, rolled) = roadmap.connector(&query.visibility, arrival)?;
+                    Some(Connector { node, length: arrival.length + rolled, arrival: number })
                 },
             ));
         }
@@ -81,7 +81,7 @@ impl Join {
             let mut is_clear = true;
             for end in 0..2 {
                 if !self.ways[end].is_clear(&queries[end], best[end]) {
-                    self.spurs[end].retain(|spur| spur.arrival != best[end]);
+                    self.connectors[end].retain(|connector| connector.arrival != best[end]);
                     self.meetings.retain(|(_, arrivals)| arrivals[end] != best[end]);
                     is_clear = false;
                 }
@@ -96,14 +96,14 @@ impl Join {
     /// The arrivals of the shortest route. The path between them is left in `self.path`.
     fn best(&mut self, roadmap: &Roadmap, speedup: &Speedup, query: &Query) -> Option<[u32; 2]> {
         self.path.clear();
-        let spurs = [&self.spurs[0][..], &self.spurs[1][..]];
+        let connectors = [&self.connectors[0][..], &self.connectors[1][..]];
         let crossing = match speedup {
-            Speedup::Hubs(hubs) => hubs.cross(spurs, &mut self.board, &mut self.path),
+            Speedup::Hubs(hubs) => hubs.cross(connectors, &mut self.table, &mut self.path),
             Speedup::Landmarks(marks) => marks.cross(
                 roadmap,
-                spurs,
+                connectors,
                 query.eyes[1].at,
-                |spur| self.ways[0].is_clear(query, spur.arrival),
+                |connector| self.ways[0].is_clear(query, connector.arrival),
                 (&mut self.search, &mut self.onward),
                 &mut self.path,
             ),
@@ -114,7 +114,9 @@ impl Join {
                 self.path.clear();
                 Some(arrivals)
             }
-            None => crossing.map(|crossing| [0, 1].map(|end| spurs[end][crossing.spurs[end]].arrival)),
+            None => {
+                crossing.map(|crossing| [0, 1].map(|end| connectors[end][crossing.connectors[end]].arrival))
+            }
         }
     }
 
@@ -123,20 +125,20 @@ impl Join {
         let ([forth, back], visibility) =
             (self.ways.each_ref().map(|ways| &ways.arrivals), &query.visibility);
         // Most corners are seen from one end only.
-        let seen_from_goal = Sieve::new(back.iter().map(|arrival| arrival.corner));
+        let seen_from_goal = BloomFilter::new(back.iter().map(|arrival| arrival.corner));
         for (a, i) in
             forth.iter().zip(0..).filter(|(a, _)| a.corner != NONE && seen_from_goal.may_hold(a.corner))
         {
             for (b, j) in back.iter().zip(0..).filter(|(b, _)| b.corner == a.corner) {
                 let (enter, leave) = (a.normal(), b.normal());
-                if visibility.grown.is_point() {
+                if visibility.inflated.is_point() {
                     self.meetings.push((a.length + b.length, [i, j]));
                 } else if a.side != b.side
                     && a.side.sign() * cross(enter, leave) > -1e-6
                     && visibility.arcs(a.corner).any(|arc| arc.contains(enter) && arc.contains(leave))
                 {
                     self.meetings.push((
-                        a.length + b.length + visibility.grown.radius * turn(enter, leave).abs(),
+                        a.length + b.length + visibility.inflated.radius * turn(enter, leave).abs(),
                         [i, j],
                     ));
                 }

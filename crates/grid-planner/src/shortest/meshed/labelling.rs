@@ -1,15 +1,15 @@
-//! Builds hub labels by pruned waves, from the most travelled node down.
+//! Builds hub labels by pruned runs of Dijkstra's algorithm, starting with the node that most paths pass.
 //!
-//! This is pruned landmark labelling, with two changes. Waves follow only taut paths, since routes do. And the next
-//! hubs are chosen from sample waves that are pruned in the same way, so that they are the nodes on most of the paths
-//! that no label covers yet.
+//! This is pruned landmark labelling, with two changes. The searches follow only taut paths, since routes do. And the
+//! next hubs are chosen from sample searches that are pruned in the same way. So they are the nodes on most of the
+//! paths that no label covers yet.
 
 use std::ops::Range;
 
 use super::roadmap::Roadmap;
-use super::sample::Forest;
+use super::sample::{Forest, TreeNode};
 use crate::search::{Front, Graph, Search};
-use crate::shortest::NONE;
+use crate::shortest::table::NONE;
 use crate::shortest::table::Table;
 
 /// Labelling takes time in proportion to the nodes times the hubs that the first sample asks for. Beyond this
@@ -27,8 +27,8 @@ const SHARE_LEFT: f64 = 0.3;
 /// No distance reaches this, and two of them can be added.
 const UNREACHED: u32 = (u32::MAX - ROUNDING) / 2;
 
-/// More steps than rounding can add up to. Only a path that is shorter by this much stops a wave: one that ties by
-/// rounding may not be taut, and then its hub's wave would not have gone on.
+/// A bound on the summed rounding errors of a path, in steps. A search is pruned only by a path that is shorter by this
+/// much. A path that ties may not be taut, and then no label would cover the nodes beyond it.
 const ROUNDING: u32 = 1024;
 
 #[derive(Clone, Copy, Debug)]
@@ -37,14 +37,6 @@ pub(super) struct Entry {
     pub hub: u32,
     /// In whole steps, so that ties are exact.
     pub distance: u32,
-}
-
-/// A node in a tree of shortest paths.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct TreeNode {
-    pub node: u32,
-    /// The place, in the same list, of the next node towards the root.
-    pub parent: u32,
 }
 
 pub(super) struct Labels {
@@ -65,24 +57,24 @@ impl Labels {
         if count > MOST_EFFORT / 4 {
             return None;
         }
-        // Spurs of one end differ by less than a few spans, and must fit the same range.
+        // Connectors of one end differ by less than a few spans, and must fit the same range.
         let step = longest_path(roadmap, &mut search).max(2.0 * span) * 1.01 / f64::from(UNREACHED);
-        let mut waves = Waves::new(roadmap, step);
+        let mut dijkstra = PrunedDijkstra::new(roadmap, step);
         let (mut trees, mut waiting) = (Vec::new(), shuffled(count));
         while !waiting.is_empty() {
-            let hubs = waves.next_hubs(&mut waiting, &mut search);
+            let hubs = dijkstra.next_hubs(&mut waiting, &mut search);
             if trees.is_empty() && hubs.len() * count > MOST_EFFORT {
                 return None;
             }
             for node in hubs {
-                waves.add_hub(node, &mut search, &mut trees);
+                dijkstra.add_hub(node, &mut search, &mut trees);
                 if trees.len() > MOST_ENTRIES {
                     return None;
                 }
             }
         }
 
-        let entries = waves
+        let entries = dijkstra
             .labels
             .iter()
             .zip(0..)
@@ -92,7 +84,7 @@ impl Labels {
     }
 }
 
-/// How a wave came to a node.
+/// How a search came to a node.
 #[derive(Clone, Default)]
 struct Approach {
     /// The steps that keep the path taut.
@@ -100,8 +92,8 @@ struct Approach {
     parent: u32,
 }
 
-/// Waves that stop wherever the labels so far already give the distance.
-struct Waves<'a> {
+/// Dijkstra's algorithm, pruned wherever the labels so far already give the distance.
+struct PrunedDijkstra<'a> {
     roadmap: &'a Roadmap,
     steps_per_unit: f64,
     labels: Vec<Vec<Entry>>,
@@ -110,11 +102,11 @@ struct Waves<'a> {
     /// From the present root to each hub.
     to_hubs: Vec<u32>,
     approaches: Vec<Approach>,
-    /// What the present wave has visited, each with its distance.
+    /// What the present search has visited, each with its distance.
     tree: Vec<(TreeNode, u32)>,
 }
 
-impl<'a> Waves<'a> {
+impl<'a> PrunedDijkstra<'a> {
     fn new(roadmap: &'a Roadmap, step: f64) -> Self {
         let count = roadmap.len();
         Self {
@@ -165,7 +157,7 @@ impl<'a> Waves<'a> {
     }
 }
 
-impl Graph for Waves<'_> {
+impl Graph for PrunedDijkstra<'_> {
     fn expand(&mut self, node: u32, front: &mut Front) {
         let (distance, Approach { onward, parent }) =
             (front.value() as u32, self.approaches[node as usize].clone());
@@ -181,7 +173,7 @@ impl Graph for Waves<'_> {
         let place = self.tree.len() as u32;
         self.tree.push((TreeNode { node, parent }, distance));
         for step in self.roadmap.steps.slice(onward) {
-            // No step is free, so that a path never wanders among nodes at one place.
+            // No step has cost 0, so that a path never wanders among nodes at one place.
             let length = ((step.length * self.steps_per_unit + 0.5) as u32).max(1);
             front.offer(step.to, length.into(), || {
                 self.approaches[step.to as usize] = Approach { onward: step.onward.clone(), parent: place };

@@ -4,12 +4,12 @@ use std::ops::Range;
 
 use wayfold_geom::Point;
 
-use super::roadmap::{Crossing, Roadmap, Spur};
-use crate::groups::Groups;
-use crate::grown::Grown;
+use super::roadmap::{Connector, Crossing, Roadmap};
+use crate::inflated::Inflated;
 use crate::search::{Front, Graph, Progress, Search};
+use crate::shortest::bloom_filter::BloomFilter;
 use crate::shortest::landmarks::GoalRange;
-use crate::shortest::sieve::Sieve;
+use crate::union_find::UnionFind;
 
 const LANDMARKS: usize = 16;
 
@@ -22,14 +22,14 @@ pub(super) struct Landmarks {
     /// For each node; 0 where the landmarks cannot reach.
     distances: Vec<Row>,
     places: Vec<Point>,
-    /// Nodes have the same one if a path joins them.
+    /// The connected component of each node.
     parts: Vec<u32>,
 }
 
 impl Landmarks {
-    pub fn new(grown: &Grown, roadmap: &Roadmap) -> Self {
+    pub fn new(inflated: &Inflated, roadmap: &Roadmap) -> Self {
         let count = roadmap.len();
-        let mut groups = Groups::new(count);
+        let mut groups = UnionFind::new(count);
         for node in 0..count {
             roadmap.steps.row(node as u32).iter().for_each(|step| groups.join(node, step.to as usize));
         }
@@ -58,31 +58,34 @@ impl Landmarks {
             .nodes
             .items
             .iter()
-            .map(|node| grown.walls.corner(node.corner) + node.normal * grown.radius);
+            .map(|node| inflated.walls.corner(node.corner) + node.normal * inflated.radius);
         Self { distances, places: places.collect(), parts }
     }
 
-    /// The best crossing to `goal`, by a spur from the start that `is_clear`. Its nodes are added to `path`.
+    /// The shortest path to `goal` that begins with a connector which `is_clear`. Its nodes are added to `path`.
     pub fn cross(
         &self,
         roadmap: &Roadmap,
-        spurs @ [on, off]: [&[Spur]; 2],
+        connectors @ [on, off]: [&[Connector]; 2],
         goal: Point,
-        is_clear: impl FnMut(&Spur) -> bool,
+        is_clear: impl FnMut(&Connector) -> bool,
         (search, onward): (&mut Search, &mut Vec<Range<u32>>),
         path: &mut Vec<u32>,
     ) -> Option<Crossing> {
         onward.resize(onward.len().max(roadmap.len()), 0..0);
-        let range =
-            GoalRange::new(off.iter().map(|spur| (&self.distances[spur.node as usize].0, spur.length)));
-        let spur_nodes = Sieve::new(off.iter().map(|spur| spur.node));
-        let mut graph = ToGoal { landmarks: self, roadmap, spurs, is_clear, spur_nodes, goal, onward, range };
-        let is_joined =
-            |spur: &Spur| off.iter().any(|o| self.parts[o.node as usize] == self.parts[spur.node as usize]);
+        let range = GoalRange::new(
+            off.iter().map(|connector| (&self.distances[connector.node as usize].0, connector.length)),
+        );
+        let connector_nodes = BloomFilter::new(off.iter().map(|connector| connector.node));
+        let mut graph =
+            ToGoal { landmarks: self, roadmap, connectors, is_clear, connector_nodes, goal, onward, range };
+        let is_joined = |connector: &Connector| {
+            off.iter().any(|o| self.parts[o.node as usize] == self.parts[connector.node as usize])
+        };
         let first_seed = roadmap.len() as u32 + 1;
         search.clear();
-        for (spur, seed) in on.iter().zip(first_seed..).filter(|(spur, _)| is_joined(spur)) {
-            search.seed(seed, spur.length, graph.estimate(spur.node));
+        for (connector, seed) in on.iter().zip(first_seed..).filter(|(connector, _)| is_joined(connector)) {
+            search.seed(seed, connector.length, graph.heuristic(connector.node));
         }
         let Progress::Reached(end) = search.run(&mut graph, usize::MAX) else { return None };
         path.extend(search.back_trace(end).skip(1));
@@ -91,18 +94,18 @@ impl Landmarks {
         let last = (0..off.len())
             .filter(|&i| Some(&off[i].node) == path.last())
             .min_by(|&a, &b| off[a].length.total_cmp(&off[b].length))?;
-        Some(Crossing { spurs: [first, last], length: search.value(end)? })
+        Some(Crossing { connectors: [first, last], length: search.value(end)? })
     }
 }
 
-/// The roadmap's nodes, then one for the goal, and then one for each spur from the start.
+/// The roadmap's nodes, then one for the goal, and then one for each connector from the start.
 struct ToGoal<'a, F> {
     landmarks: &'a Landmarks,
     roadmap: &'a Roadmap,
-    spurs: [&'a [Spur]; 2],
+    connectors: [&'a [Connector]; 2],
     is_clear: F,
-    /// Those of the goal's spurs.
-    spur_nodes: Sieve,
+    /// Those of the goal's connectors.
+    connector_nodes: BloomFilter,
     goal: Point,
     /// For each node reached, the steps that keep the path to it taut.
     onward: &'a mut [Range<u32>],
@@ -111,36 +114,37 @@ struct ToGoal<'a, F> {
 
 impl<F> ToGoal<'_, F> {
     #[inline(always)]
-    fn estimate(&self, node: u32) -> f64 {
+    fn heuristic(&self, node: u32) -> f64 {
         let bound = self.range.least(&self.landmarks.distances[node as usize].0);
         (self.goal - self.landmarks.places[node as usize]).norm_squared().sqrt().max(bound)
     }
 }
 
-impl<F: FnMut(&Spur) -> bool> Graph for ToGoal<'_, F> {
+impl<F: FnMut(&Connector) -> bool> Graph for ToGoal<'_, F> {
     fn expand(&mut self, node: u32, front: &mut Front) {
         let (steps, goal) = (&self.roadmap.steps, self.roadmap.len() as u32);
         if node > goal {
-            // A node keeps only its shortest path and goes on tautly from that, so a blocked spur would cut off others.
-            let spur = &self.spurs[0][(node - goal - 1) as usize];
-            if front.improves(spur.node, 0.0) && (self.is_clear)(spur) {
-                self.onward[spur.node as usize] = steps.range(spur.node);
-                front.offer(spur.node, 0.0, || self.estimate(spur.node));
+            // A node keeps only its shortest path, and only the steps that are taut after it. So a connector must be
+            // checked before it is offered.
+            let connector = &self.connectors[0][(node - goal - 1) as usize];
+            if front.improves(connector.node, 0.0) && (self.is_clear)(connector) {
+                self.onward[connector.node as usize] = steps.range(connector.node);
+                front.offer(connector.node, 0.0, || self.heuristic(connector.node));
             }
             return;
         }
         for step in steps.slice(self.onward[node as usize].clone()) {
-            if step.onward.is_empty() && !self.spur_nodes.may_hold(step.to) {
+            if step.onward.is_empty() && !self.connector_nodes.may_hold(step.to) {
                 continue;
             }
             front.offer(step.to, step.length, || {
                 self.onward[step.to as usize] = step.onward.clone();
-                self.estimate(step.to)
+                self.heuristic(step.to)
             });
         }
-        if self.spur_nodes.may_hold(node) {
-            for spur in self.spurs[1].iter().filter(|spur| spur.node == node) {
-                front.offer(goal, spur.length, || 0.0);
+        if self.connector_nodes.may_hold(node) {
+            for connector in self.connectors[1].iter().filter(|connector| connector.node == node) {
+                front.offer(goal, connector.length, || 0.0);
             }
         }
     }

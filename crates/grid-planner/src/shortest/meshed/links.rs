@@ -1,20 +1,42 @@
-//! Picks the tangents out of a view.
+//! Finds the tangents among the corners that a visibility sweep sees.
 
 use wayfold_geom::{Side, Vector, cross};
 
-use super::view::{Viewer, Wedge};
+use super::view::{Eye, Opening, Viewer, Wedge};
 use super::visibility::Visibility;
-use crate::grown::TOUCH;
+use crate::inflated::TOUCH;
 use crate::shortest::tangents::{Link, Source};
 
-pub(super) struct LinkSearch<'a, L, T> {
-    pub visibility: &'a Visibility<'a>,
-    pub source: &'a Source,
-    pub on_link: L,
-    pub on_triangle: T,
+impl Visibility<'_> {
+    /// Visits the tangents from `source`, and the triangles that they could cross. For a point the tangents are
+    /// clear; for a disc most are.
+    #[inline]
+    pub fn links(
+        &self,
+        eye: Eye,
+        source: &Source,
+        openings: &mut Vec<Opening>,
+        on_link: impl FnMut(Link),
+        on_triangle: impl FnMut(u32, &Wedge),
+    ) {
+        let search = LinkSearch { visibility: self, source, on_link, on_triangle };
+        if self.inflated.is_point() {
+            let directions = source.leaving.map(|(side, arc)| arc.tangents(side));
+            self.mesh.view(eye, directions.as_ref(), &self.opened.chords, openings, &mut ForPoint(search));
+        } else {
+            self.mesh.view(eye, None, &self.opened.chords, openings, &mut ForDisc(search));
+        }
+    }
 }
 
-pub(super) struct ForPoint<'a, L, T>(pub LinkSearch<'a, L, T>);
+struct LinkSearch<'a, L, T> {
+    visibility: &'a Visibility<'a>,
+    source: &'a Source,
+    on_link: L,
+    on_triangle: T,
+}
+
+struct ForPoint<'a, L, T>(LinkSearch<'a, L, T>);
 
 impl<L: FnMut(Link), T: FnMut(u32, &Wedge)> Viewer for ForPoint<'_, L, T> {
     #[inline(always)]
@@ -35,7 +57,7 @@ impl<L: FnMut(Link), T: FnMut(u32, &Wedge)> Viewer for ForPoint<'_, L, T> {
     }
 }
 
-pub(super) struct ForDisc<'a, L, T>(pub LinkSearch<'a, L, T>);
+struct ForDisc<'a, L, T>(LinkSearch<'a, L, T>);
 
 impl<L: FnMut(Link), T: FnMut(u32, &Wedge)> Viewer for ForDisc<'_, L, T> {
     /// The disc stays between the first and the last tangent by which it may leave, give or take its radius.
@@ -47,7 +69,7 @@ impl<L: FnMut(Link), T: FnMut(u32, &Wedge)> Viewer for ForDisc<'_, L, T> {
         let (offset, along) = (cross(edge.from - source.at, edge.step()), edge.step());
         // Whether some of the view beyond the edge is less far along `axis` than the disc's width.
         let reaches = |axis: Vector| {
-            let limit = 2.0 * visibility.grown.radius + TOUCH;
+            let limit = 2.0 * visibility.inflated.radius + TOUCH;
             [wedge.right, wedge.left].iter().any(|ray| {
                 (axis.dot(ray) * offset).abs() <= limit * cross(*ray, along).abs() || axis.dot(ray) <= 0.0
             })
@@ -64,8 +86,8 @@ impl<L: FnMut(Link), T: FnMut(u32, &Wedge)> Viewer for ForDisc<'_, L, T> {
     #[inline]
     fn see(&mut self, corner: u32, step: Vector, seen_in: &Wedge) {
         let LinkSearch { visibility, source, .. } = self.0;
-        let radius = visibility.grown.radius;
-        source.disc_links(visibility.grown, corner, &visibility.cone(corner), step, |link| {
+        let radius = visibility.inflated.radius;
+        source.disc_links(visibility.inflated, corner, &visibility.cone(corner), step, |link| {
             // The corners that bound the view are the likeliest to be in the way.
             let is_in_way =
                 |step| source.line(link.tangent, radius).is_near(source.at + step, radius - TOUCH);

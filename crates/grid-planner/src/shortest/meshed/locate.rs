@@ -3,8 +3,8 @@
 use wayfold_geom::{Bounds, Point, cross};
 
 use super::mesh::{Boundary, Mesh};
-use crate::grown::{Grown, TOUCH};
-use crate::shortest::NONE;
+use crate::inflated::{Inflated, TOUCH};
+use crate::shortest::table::NONE;
 
 /// A coarse grid of triangles to start walking from.
 pub(super) struct Locator {
@@ -30,7 +30,7 @@ impl Locator {
         Self { origin: bounds.min, cells_per_unit: 1.0 / side, shape, triangles }
     }
 
-    /// The triangle that holds `place` with the lids on, free or not.
+    /// The triangle that holds `place` with the pockets closed, free or not.
     #[inline]
     pub fn triangle(&self, mesh: &Mesh, place: Point) -> u32 {
         let offset = (place - self.origin) * self.cells_per_unit;
@@ -66,11 +66,11 @@ impl Mesh {
         }
     }
 
-    /// For a place where the robot fits, and that is in `covering` with the lids on: its free triangle. Adds the
-    /// pockets that it is in, or that the disc overhangs, to `pockets`.
-    pub fn settle(&self, grown: &Grown, place: Point, covering: u32, pockets: &mut Vec<u32>) -> u32 {
-        let area = Bounds::around([place]).grown(grown.radius + self.pocket_depth + TOUCH);
-        pockets.extend(grown.walls.in_box(area).map(|(wall, _)| self.pockets_at[wall as usize][1]));
+    /// The free triangle of a place where the robot fits. `covering` is its triangle with all pockets closed. The
+    /// pockets that the place is in, or that the disc reaches into, are added to `pockets`.
+    pub fn settle(&self, inflated: &Inflated, place: Point, covering: u32, pockets: &mut Vec<u32>) -> u32 {
+        let area = Bounds::around([place]).grown(inflated.radius + self.pocket_depth + TOUCH);
+        pockets.extend(inflated.walls.in_box(area).map(|(wall, _)| self.pockets_at[wall as usize][1]));
         pockets.sort_unstable();
         pockets.dedup();
         pockets.pop_if(|pocket| *pocket == NONE);
@@ -82,7 +82,7 @@ impl Mesh {
             home = scored.max_by(|a, b| a.0.total_cmp(&b.0)).map_or(covering, |(_, triangle)| triangle);
         }
         pockets.retain(|&pocket| {
-            triangles(pocket).contains(&home) || self.lid(pocket).is_near(place, grown.radius)
+            triangles(pocket).contains(&home) || self.chord(pocket).is_near(place, inflated.radius)
         });
         home
     }

@@ -4,38 +4,38 @@ use std::ops::Range;
 
 use wayfold_geom::{Edge, Point};
 
-use crate::shortest::NONE;
+use crate::shortest::table::NONE;
 
-/// What lies beyond an edge of a triangle: a wall, a lid, or just the next triangle.
+/// What lies beyond an edge of a triangle: a wall, a chord, or just the next triangle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Exit(u32);
 
 impl Exit {
     pub const WALL: Self = Self(NONE);
-    const LID: u32 = 1 << 31;
+    const CHORD: u32 = 1 << 31;
 
     pub fn open(half_edge: u32) -> Self {
         Self(half_edge)
     }
 
-    pub fn lid(half_edge: u32) -> Self {
-        Self(half_edge | Self::LID)
+    pub fn chord(half_edge: u32) -> Self {
+        Self(half_edge | Self::CHORD)
     }
 
-    /// The half-edge on the other side, unless there is a wall, or a lid that is not one of the `lifted`.
+    /// The half-edge on the other side, unless there is a wall, or a chord that is not one of the `opened`.
     #[inline]
-    pub fn through(self, lifted: &[Self]) -> Option<u32> {
-        (self.0 & Self::LID == 0 || lifted.contains(&self)).then_some(self.0 & !Self::LID)
+    pub fn through(self, opened: &[Self]) -> Option<u32> {
+        (self.0 & Self::CHORD == 0 || opened.contains(&self)).then_some(self.0 & !Self::CHORD)
     }
 
     /// The half-edge on the other side, unless there is a wall.
     #[inline]
-    pub fn through_lid(self) -> Option<u32> {
-        (self != Self::WALL).then_some(self.0 & !Self::LID)
+    pub fn through_chord(self) -> Option<u32> {
+        (self != Self::WALL).then_some(self.0 & !Self::CHORD)
     }
 }
 
-/// An edge with its triangle on the left. It holds all that one who looks in through it needs next.
+/// An edge with its triangle on the left. It holds all that a ray needs after entering the triangle through it.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(32))]
 pub(super) struct HalfEdge {
@@ -43,7 +43,7 @@ pub(super) struct HalfEdge {
     pub apex: Point,
     /// The number of that corner, one past the last for the frame, or [`NONE`] in a triangle that is not free.
     pub corner: u32,
-    /// The two ways on, as seen when looking in.
+    /// The triangle's other two edges, as seen when entering.
     pub right: Exit,
     pub left: Exit,
     /// The half-edge on the other side of this one, even across a wall. Not kept for pockets.
@@ -62,8 +62,8 @@ impl HalfEdge {
 
 pub(super) struct Pocket {
     /// The way in from outside.
-    pub lid: Exit,
-    /// The first is the one just under the lid.
+    pub chord: Exit,
+    /// The first is the one just under the chord.
     pub triangles: Range<u32>,
 }
 
@@ -78,7 +78,7 @@ pub(super) struct Boundary {
 }
 
 pub(super) struct Mesh {
-    /// Three to a triangle: first those that cover the plane with the lids on, then those of the pockets.
+    /// Three to a triangle: first those that cover the plane with the pockets closed, then those of the pockets.
     pub edges: Vec<HalfEdge>,
     /// For each corner, a free triangle that has it.
     pub home: Vec<u32>,
@@ -114,7 +114,7 @@ impl Mesh {
         self.edges[3 * triangle as usize].corner != NONE
     }
 
-    pub fn lid(&self, pocket: u32) -> Edge {
+    pub fn chord(&self, pocket: u32) -> Edge {
         self.sides(self.pockets[pocket as usize].triangles.start)[0].edge
     }
 
@@ -124,8 +124,8 @@ impl Mesh {
         self.edges[first + (i + 2) % 3].right = exit;
     }
 
-    /// Marks the triangles inside obstacles, and gives each corner a home. Every wall has free space on just one
-    /// side, so crossing one changes free to blocked or back.
+    /// Marks the triangles inside obstacles, and gives each corner a free triangle. Every wall has free space on
+    /// exactly one side, so crossing a wall flips between free and blocked.
     pub fn mark_free(&mut self, outside_is_free: bool) {
         let mut is_seen = vec![false; self.edges.len() / 3];
         let at_frame = self.edges.iter().position(|edge| edge.twin == NONE);

@@ -1,8 +1,8 @@
-//! A small field, prepared whole.
+//! A small field, prepared in full.
 //!
-//! A mesh of triangles shows what is in view. A survey looks round from every corner through it, and stores each
-//! tangent in a roadmap, and each view as windows. A query reads its ends' spurs from the windows, and joins them over
-//! the roadmap by hub labels, or where those would be too large by A* with landmarks.
+//! Visibility is computed on a triangle mesh. The *survey* runs a visibility sweep from every corner. It stores each
+//! tangent in the *roadmap*, and each visible region as *windows*. A query reads its ends' connectors from the windows.
+//! It joins them over the roadmap by hub labels or, where those would be too large, by A* with landmarks.
 
 mod hubs;
 mod join;
@@ -25,9 +25,9 @@ use std::cell::RefCell;
 use wayfold_geom::Point;
 use wayfold_map::{MAX_SPAN, SEAM};
 
-use super::lids::Lids;
+use super::chords::Chords;
 use crate::effort::{Effort, Stopped};
-use crate::grown::Grown;
+use crate::inflated::Inflated;
 use crate::taut::Contact;
 use join::{Join, Prepared, Speedup};
 use labelling::Labels;
@@ -37,7 +37,7 @@ use mesh::Mesh;
 use roadmap::Roadmap;
 use survey::Survey;
 use view::Eye;
-use visibility::{Cones, Lifted, Query, Visibility};
+use visibility::{Cones, Opened, Query, Visibility};
 
 pub(crate) struct Meshed {
     mesh: Mesh,
@@ -65,7 +65,7 @@ impl End {
 struct Scratch {
     join: Join,
     /// At the start, at the goal, and at either.
-    lifted: [Lifted; 3],
+    opened: [Opened; 3],
     contacts: Vec<Contact>,
 }
 
@@ -75,16 +75,16 @@ thread_local! {
 
 impl Meshed {
     /// `None` if the roadmap would be too large.
-    pub fn new(grown: &Grown, effort: &Effort) -> Result<Option<Self>, Stopped> {
-        let (lids, bounds) = (Lids::new(grown), grown.walls.bounds());
-        let (mesh, cones) = (triangulate::triangulate(grown, &lids), Cones::new(grown, &lids));
-        drop(lids);
-        let visibility = Visibility { grown, mesh: &mesh, cones: &cones, lifted: &Lifted::default() };
+    pub fn new(inflated: &Inflated, effort: &Effort) -> Result<Option<Self>, Stopped> {
+        let (chords, bounds) = (Chords::new(inflated), inflated.walls.bounds());
+        let (mesh, cones) = (triangulate::triangulate(inflated, &chords), Cones::new(inflated, &chords));
+        drop(chords);
+        let visibility = Visibility { inflated, mesh: &mesh, cones: &cones, opened: &Opened::default() };
         let Some(Survey { lines, windows }) = Survey::new(&visibility, effort)? else { return Ok(None) };
         let roadmap = Roadmap::new(&visibility, &lines);
-        let speedup = match Labels::new(&roadmap, bounds.span() + 2.0 * grown.radius) {
+        let speedup = match Labels::new(&roadmap, bounds.span() + 2.0 * inflated.radius) {
             Some(hubs) => Speedup::Hubs(hubs),
-            None => Speedup::Landmarks(Landmarks::new(grown, &roadmap)),
+            None => Speedup::Landmarks(Landmarks::new(inflated, &roadmap)),
         };
         let outside_pockets =
             mesh.pockets.first().map_or(mesh.edges.len() / 3, |p| p.triangles.start as usize);
@@ -92,42 +92,42 @@ impl Meshed {
         Ok(Some(Self { mesh, locator, cones, prepared: Prepared { roadmap, speedup, windows } }))
     }
 
-    /// The end at `place`, if the robot is clear of all walls and lids there. That is most places, and quick to tell.
+    /// The end at `place`, if the robot is clear of all walls and chords there. That is most places, and quick to tell.
     #[inline]
-    pub fn in_the_open(&self, grown: &Grown, place: Point) -> Option<End> {
+    pub fn in_the_open(&self, inflated: &Inflated, place: Point) -> Option<End> {
         let is_in_range = place.coords.norm_squared() < MAX_SPAN * MAX_SPAN;
         let triangle = is_in_range.then(|| self.locator.triangle(&self.mesh, place))?;
         let eye = Eye { at: place, triangle };
         let is_open = self.mesh.is_free(triangle)
-            && self.mesh.sweep(eye, place, grown.radius.max(SEAM), |exit| exit.through(&[]));
+            && self.mesh.sweep(eye, place, inflated.radius.max(SEAM), |exit| exit.through(&[]));
         is_open.then_some(End { at: place, in_the_open: Some(triangle) })
     }
 
     /// Calls `draw` with the corners of the shortest route, if there is one.
     pub fn with_contacts<T>(
         &self,
-        grown: &Grown,
+        inflated: &Inflated,
         from: End,
         to: End,
         draw: impl FnOnce(&[Contact]) -> T,
     ) -> Option<T> {
-        SCRATCH.with_borrow_mut(|Scratch { join, lifted: [at_start, at_goal, at_either], contacts }| {
-            let (from, to) = (self.eye(grown, from, at_start), self.eye(grown, to, at_goal));
+        SCRATCH.with_borrow_mut(|Scratch { join, opened: [at_start, at_goal, at_either], contacts }| {
+            let (from, to) = (self.eye(inflated, from, at_start), self.eye(inflated, to, at_goal));
             at_either.set_to_both(at_start, at_goal);
-            let visibility = self.visibility(grown, at_either);
+            let visibility = self.visibility(inflated, at_either);
             contacts.clear();
             if visibility.joins(from, to) {
                 return Some(draw(contacts));
             }
-            // Only the first end's search looks for the other end and its pockets, so it should be one that has
-            // to search anyway.
+            // Only the first end's search looks for the other end. So let that be the end in a pocket, which must
+            // search anyway.
             let is_swapped = at_start.pockets.is_empty() && !at_goal.pockets.is_empty();
             let mut ends = [(from, &*at_start), (to, &*at_goal)];
             ends.rotate_left(usize::from(is_swapped));
             let [(from, at_start), (to, at_goal)] = ends;
             let forth = Query { visibility, eyes: [from, to], seeks_goal: true, own: at_start };
             let back = Query {
-                visibility: self.visibility(grown, at_goal),
+                visibility: self.visibility(inflated, at_goal),
                 eyes: [to, from],
                 seeks_goal: false,
                 own: at_goal,
@@ -141,17 +141,17 @@ impl Meshed {
         })
     }
 
-    fn eye(&self, grown: &Grown, end: End, lifted: &mut Lifted) -> Eye {
-        lifted.pockets.clear();
+    fn eye(&self, inflated: &Inflated, end: End, opened: &mut Opened) -> Eye {
+        opened.pockets.clear();
         let triangle = end.in_the_open.unwrap_or_else(|| {
-            self.mesh.settle(grown, end.at, self.locator.triangle(&self.mesh, end.at), &mut lifted.pockets)
+            self.mesh.settle(inflated, end.at, self.locator.triangle(&self.mesh, end.at), &mut opened.pockets)
         });
-        lifted.lids.clear();
-        lifted.lids.extend(lifted.pockets.iter().map(|&pocket| self.mesh.pockets[pocket as usize].lid));
+        opened.chords.clear();
+        opened.chords.extend(opened.pockets.iter().map(|&pocket| self.mesh.pockets[pocket as usize].chord));
         Eye { at: end.at, triangle }
     }
 
-    fn visibility<'a>(&'a self, grown: &'a Grown, lifted: &'a Lifted) -> Visibility<'a> {
-        Visibility { grown, mesh: &self.mesh, cones: &self.cones, lifted }
+    fn visibility<'a>(&'a self, inflated: &'a Inflated, opened: &'a Opened) -> Visibility<'a> {
+        Visibility { inflated, mesh: &self.mesh, cones: &self.cones, opened }
     }
 }

@@ -1,6 +1,6 @@
-//! Every tangent between the corners of the lidded field, as an undirected graph.
+//! The full tangent graph of the simplified field. It is undirected.
 //!
-//! For a point the nodes are corners. For a disc they are the places where tangents touch the grown corners,
+//! For a point the nodes are corners. For a disc they are the places where tangents touch the inflated corners,
 //! joined by the arcs between them. Any path in either graph is clear, and the shortest is taut by itself.
 
 use std::ops::Range;
@@ -20,9 +20,9 @@ const SAME_NORMAL: f64 = 1e-11;
 /// A path that turns the wrong way by less than this may have won a tie, so it still counts as taut.
 const NEARLY_TAUT: f64 = 0.01;
 
-/// So may any turn at a node with a step that is only this share of the field's size, since stored distances are
-/// rounded in proportion to that size.
-const HAIR: f64 = 1e-7;
+/// A step is tiny if it is under this share of the field's size. Stored distances are rounded by about as much, so at a
+/// node with such a step every turn counts as taut.
+const TINY_STEP: f64 = 1e-7;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Node {
@@ -48,19 +48,19 @@ pub(super) struct Roadmap {
     pub steps: Table<Step>,
 }
 
-/// A way from an end on to the roadmap.
+/// A path from an end on to the roadmap.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Spur {
+pub(super) struct Connector {
     pub node: u32,
     /// From the end to the node.
     pub length: f64,
     pub arrival: u32,
 }
 
-/// The best way over the roadmap: which spur it takes at each end, and its whole length.
+/// The best path over the roadmap: which connector it takes at each end, and its whole length.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Crossing {
-    pub spurs: [usize; 2],
+    pub connectors: [usize; 2],
     pub length: f64,
 }
 
@@ -75,12 +75,12 @@ struct Departure {
 
 impl Roadmap {
     pub fn new(visibility: &Visibility, lines: &[Line]) -> Self {
-        let (radius, mut nodes) = (visibility.grown.radius, Vec::<Node>::new());
+        let (radius, mut nodes) = (visibility.inflated.radius, Vec::<Node>::new());
         let mut edges: Vec<_> = lines.iter().map(|line| ([Departure::default(); 2], line.length)).collect();
         let ends = (0..2 * lines.len() as u32)
             .map(|end| (lines[end as usize / 2].ends[end as usize % 2].corner, end));
-        let ends = Table::new(visibility.grown.walls.len(), ends);
-        for corner in 0..visibility.grown.walls.len() as u32 {
+        let ends = Table::new(visibility.inflated.walls.len(), ends);
+        for corner in 0..visibility.inflated.walls.len() as u32 {
             let touch = |end: u32| -> &Touch { &lines[end as usize / 2].ends[end as usize % 2] };
             let Some(reference) = ends.row(corner).first().map(|&end| touch(end).normal) else { continue };
             let mut round: Vec<_> =
@@ -98,8 +98,8 @@ impl Roadmap {
                             ([leftwards(node - 1, true), leftwards(node, false)], apart * radius)
                         }),
                     );
-                    // An end in a pocket may arrive on an arc that the lid hides from the roadmap.
-                    let is_divided = radius > 0.0 && visibility.grown.rim(corner).arcs.len() > 1;
+                    // An end in a pocket may arrive on an arc that the chord hides from the roadmap.
+                    let is_divided = radius > 0.0 && visibility.inflated.rim(corner).arcs.len() > 1;
                     nodes.push(Node { corner, normal, is_divided });
                     before = Some((angle, arc));
                 }
@@ -109,10 +109,10 @@ impl Roadmap {
                 edges[end as usize / 2].0[end as usize % 2] = departure;
             }
         }
-        let size = visibility.grown.walls.bounds().span() + 2.0 * radius;
-        let steps = steps(nodes.len(), &edges, HAIR * size.max(10.0));
+        let size = visibility.inflated.walls.bounds().span() + 2.0 * radius;
+        let steps = steps(nodes.len(), &edges, TINY_STEP * size.max(10.0));
         Self {
-            nodes: Table::new(visibility.grown.walls.len(), nodes.iter().map(|node| (node.corner, *node))),
+            nodes: Table::new(visibility.inflated.walls.len(), nodes.iter().map(|node| (node.corner, *node))),
             steps,
         }
     }
@@ -123,9 +123,9 @@ impl Roadmap {
 
     /// The first node that a robot comes to if it rolls on from `arrival`, and how far it rolls.
     #[inline]
-    pub fn spur(&self, visibility: &Visibility, arrival: &Arrival) -> Option<(u32, f64)> {
+    pub fn connector(&self, visibility: &Visibility, arrival: &Arrival) -> Option<(u32, f64)> {
         let nodes = self.nodes.range(arrival.corner);
-        if visibility.grown.is_point() || nodes.is_empty() {
+        if visibility.inflated.is_point() || nodes.is_empty() {
             return (!nodes.is_empty()).then_some((nodes.start, 0.0));
         }
         let (here, sign, round) = (arrival.normal(), arrival.side.sign(), self.nodes.row(arrival.corner));
@@ -136,11 +136,11 @@ impl Roadmap {
         let Node { normal: there, is_divided, .. } = *round.get(next)?;
         let is_joined = !is_divided
             || visibility.arcs(arrival.corner).any(|arc| arc.contains(here) && arc.contains(there));
-        is_joined.then(|| (nodes.start + next as u32, visibility.grown.radius * turn(here, there).abs()))
+        is_joined.then(|| (nodes.start + next as u32, visibility.inflated.radius * turn(here, there).abs()))
     }
 }
 
-/// A wave over every step, taut or not, with no goal.
+/// Dijkstra's algorithm over every step, taut or not, with no goal.
 impl Graph for &Roadmap {
     fn expand(&mut self, node: u32, front: &mut Front) {
         self.steps.row(node).iter().for_each(|step| front.offer(step.to, step.length, || 0.0));
@@ -151,7 +151,7 @@ impl Graph for &Roadmap {
     }
 }
 
-fn steps(nodes: usize, edges: &[([Departure; 2], f64)], hair: f64) -> Table<Step> {
+fn steps(nodes: usize, edges: &[([Departure; 2], f64)], tiny_step: f64) -> Table<Step> {
     let ends = edges
         .iter()
         .zip(0..)
@@ -161,8 +161,9 @@ fn steps(nodes: usize, edges: &[([Departure; 2], f64)], hair: f64) -> Table<Step
         ends.row_mut(node)
             .sort_unstable_by(|(a, _), (b, _)| a.is_left.cmp(&b.is_left).then(a.angle.total_cmp(&b.angle)));
     }
-    let is_hair = |&(_, end): &(Departure, usize)| edges[end / 2].1 < hair;
-    let has_hair: Vec<_> = (0..nodes as u32).map(|node| ends.row(node).iter().any(is_hair)).collect();
+    let is_tiny_step = |&(_, end): &(Departure, usize)| edges[end / 2].1 < tiny_step;
+    let has_tiny_step: Vec<_> =
+        (0..nodes as u32).map(|node| ends.row(node).iter().any(is_tiny_step)).collect();
     // To arrive by an edge is to set off along it, backwards. Going node by node keeps each row in the cache.
     let mut arrivals = vec![Step::default(); ends.items.len()];
     for &(back, end) in &ends.items {
@@ -170,7 +171,7 @@ fn steps(nodes: usize, edges: &[([Departure; 2], f64)], hair: f64) -> Table<Step
         let (row, all) = (ends.row(back.node), ends.range(back.node));
         let first = row.partition_point(|(other, _)| (other.is_left, other.angle) < (is_left, angle));
         let last = row.partition_point(|(other, _)| other.is_left <= is_left);
-        let onward = if has_hair[back.node as usize] {
+        let onward = if has_tiny_step[back.node as usize] {
             all
         } else {
             all.start + first as u32..all.start + last as u32

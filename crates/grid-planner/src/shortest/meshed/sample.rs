@@ -1,11 +1,18 @@
 //! Which nodes the most paths run through, judged from a sample of shortest-path trees.
 //!
-//! This is a greedy cover and no search for a way: its heap ranks nodes by a score that only falls.
+//! This is a greedy set cover, not a path search: its heap ranks nodes by a score that only falls.
 
 use std::collections::BinaryHeap;
 
-use super::labelling::TreeNode;
-use crate::shortest::NONE;
+use crate::shortest::table::NONE;
+
+/// A node in a tree of shortest paths.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct TreeNode {
+    pub node: u32,
+    /// The place, in the same list, of the next node towards the root.
+    pub parent: u32,
+}
 
 /// A visit in a forest, with links down as well as up.
 #[derive(Clone, Copy)]

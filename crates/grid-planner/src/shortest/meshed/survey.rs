@@ -1,16 +1,16 @@
-//! Looks round from every corner, for the tangents that a roadmap is made of.
+//! Runs a visibility sweep from every corner, to find the tangents of the roadmap.
 
 use wayfold_geom::{Side, Vector};
 
 use super::visibility::Visibility;
 use super::windows::{Viewpoint, Window, Windows};
 use crate::effort::{Effort, Stopped, Work};
-use crate::grown::Arc;
+use crate::inflated::Arc;
 use crate::shortest::tangents::{Link, Source};
 use crate::taut::normal;
 
-/// The most tangents that are stored, for each corner of the field or in all; beyond both we leave them to the
-/// queries. Among many small, far-apart obstacles they grow with the square of the corners.
+/// The most tangents that are stored, for each corner and in all. Beyond both limits the field gets the lazy graph.
+/// Among many small, scattered obstacles, tangents grow with the square of the corners.
 const MOST_LINES_A_CORNER: usize = 16;
 const MOST_LINES: usize = 1_000_000;
 
@@ -46,7 +46,7 @@ pub(super) struct Survey {
 impl Survey {
     /// `None` if there are too many tangents.
     pub fn new(visibility: &Visibility, effort: &Effort) -> Result<Option<Self>, Stopped> {
-        let corners = visibility.grown.walls.len();
+        let corners = visibility.inflated.walls.len();
         let most_lines = MOST_LINES.max(MOST_LINES_A_CORNER * corners);
         let (mut lines, mut viewpoints, mut openings) = (Vec::new(), Vec::new(), Vec::new());
         let mut windows = Some(Vec::new());
@@ -88,9 +88,9 @@ impl Survey {
 #[inline]
 fn line(visibility: &Visibility, corner: u32, source: &Source, link: Link) -> Option<Line> {
     let (is_point, direction, (side, _)) =
-        (visibility.grown.is_point(), link.tangent.direction, source.leaving?);
+        (visibility.inflated.is_point(), link.tangent.direction, source.leaving?);
     if link.corner < corner
-        || !(is_point || visibility.is_clear(source.line(link.tangent, visibility.grown.radius)))
+        || !(is_point || visibility.is_clear(source.line(link.tangent, visibility.inflated.radius)))
     {
         return None;
     }

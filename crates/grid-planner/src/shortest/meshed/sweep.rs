@@ -1,7 +1,7 @@
 //! Whether a disc can go straight from one place to another.
 //!
-//! This floods the triangles that the moving disc overlaps. It needs no marks: to come round to a triangle again it
-//! would have to enclose a corner, and it stops at the first corner that it covers.
+//! This is a flood fill of the triangles that the moving disc overlaps. It needs no visited set. To reach a triangle
+//! twice it would have to go round a corner, and it stops at the first corner that the disc covers.
 
 use std::cell::RefCell;
 

@@ -1,5 +1,5 @@
-//! Builds the mesh: a constrained Delaunay triangulation of the lidded outlines, with the pockets' own
-//! triangles hung on the lids. The only module that knows `spade`.
+//! Builds the mesh: a constrained Delaunay triangulation of the simplified outlines, with the pockets' own
+//! triangles hung on the chords. The only module that knows `spade`.
 
 use std::collections::HashMap;
 
@@ -8,15 +8,15 @@ use wayfold_geom::Point;
 use wayfold_map::MAX_SPAN;
 
 use super::mesh::{Exit, HalfEdge, Mesh, Pocket};
-use crate::grown::{Grown, place_key};
-use crate::shortest::NONE;
-use crate::shortest::lids::{Face, Lids};
+use crate::inflated::{Inflated, place_key};
+use crate::shortest::chords::{Chords, Face};
+use crate::shortest::table::NONE;
 
 type Delaunay = ConstrainedDelaunayTriangulation<Point2<f64>>;
 
-pub(super) fn triangulate(grown: &Grown, lids: &Lids) -> Mesh {
-    let vertices = Vertices::new(grown, lids);
-    let faces = || lids.outlines.iter().flatten();
+pub(super) fn triangulate(inflated: &Inflated, chords: &Chords) -> Mesh {
+    let vertices = Vertices::new(inflated, chords);
+    let faces = || chords.outlines.iter().flatten();
     let constraints = faces().map(|face| vertices.ends(face)).collect();
     let places = vertices.places.iter().map(|place| Point2::new(place.x, place.y)).collect();
     let delaunay = Delaunay::bulk_load_cdt(places, constraints).expect("a field's corners are finite");
@@ -29,7 +29,7 @@ pub(super) fn triangulate(grown: &Grown, lids: &Lids) -> Mesh {
         }
     }
     let mut mesh =
-        Mesh::new(grown.walls.len(), 3 * (delaunay.num_inner_faces() + lids.ears.len()), lids.depth);
+        Mesh::new(inflated.walls.len(), 3 * (delaunay.num_inner_faces() + chords.ears.len()), chords.depth);
     for face in delaunay.inner_faces() {
         let edges = face.adjacent_edges();
         let twins = edges.map(|edge| half_edge_of[edge.rev().index()]);
@@ -42,7 +42,7 @@ pub(super) fn triangulate(grown: &Grown, lids: &Lids) -> Mesh {
             edges.map(|edge| (vertices.places[edge.from().index()], vertices.corners[edge.from().index()]));
         mesh.edges.extend(HalfEdge::of_triangle(corners, exits, twins));
     }
-    mesh.mark_free(!grown.field.is_bounded());
+    mesh.mark_free(!inflated.field.is_bounded());
 
     let directed = delaunay.directed_edges().filter(|edge| edge.is_constraint_edge());
     let sides: HashMap<_, _> =
@@ -51,13 +51,13 @@ pub(super) fn triangulate(grown: &Grown, lids: &Lids) -> Mesh {
         // A wall is missing only if a corner lies on it, and then its own corner keeps any free triangle.
         if let Some(&outside) = sides.get(&vertices.ends(face)) {
             mesh.home[face.from as usize] = outside / 3;
-            hang_pocket(grown, lids, &mut mesh, *face, outside);
+            hang_pocket(inflated, chords, &mut mesh, *face, outside);
         }
     }
     mesh
 }
 
-/// The distinct places of the lidded outlines' corners, then four that frame the whole field.
+/// The distinct places of the simplified outlines' corners, then four that frame the whole field.
 struct Vertices {
     places: Vec<Point>,
     corners: Vec<u32>,
@@ -65,9 +65,9 @@ struct Vertices {
 }
 
 impl Vertices {
-    fn new(grown: &Grown, lids: &Lids) -> Self {
-        let walls = &*grown.walls;
-        let mut corners: Vec<_> = lids.outlines.iter().flatten().map(|face| face.from).collect();
+    fn new(inflated: &Inflated, chords: &Chords) -> Self {
+        let walls = &*inflated.walls;
+        let mut corners: Vec<_> = chords.outlines.iter().flatten().map(|face| face.from).collect();
         corners.sort_unstable_by_key(|&corner| place_key(walls, corner));
         let mut vertices =
             Self { places: Vec::new(), corners: Vec::new(), of_corner: vec![NONE; walls.len()] };
@@ -81,7 +81,7 @@ impl Vertices {
             vertices.places.push(walls.corner(corner));
             vertices.corners.push(corner);
         }
-        let margin = if grown.field.is_bounded() { 1.0 } else { 4.0 * MAX_SPAN };
+        let margin = if inflated.field.is_bounded() { 1.0 } else { 4.0 * MAX_SPAN };
         vertices.places.extend(walls.bounds().grown(margin).corners());
         vertices.corners.extend([walls.len() as u32; 4]);
         vertices
@@ -92,30 +92,31 @@ impl Vertices {
     }
 }
 
-/// Adds the triangles under a lid, if `lid` is one. `outside` is the half-edge along it.
-fn hang_pocket(grown: &Grown, lids: &Lids, mesh: &mut Mesh, lid: Face, outside: u32) {
-    if lid.ear.is_none() {
+/// Adds the triangles under a chord, if `chord` is one. `outside` is the half-edge along it.
+fn hang_pocket(inflated: &Inflated, chords: &Chords, mesh: &mut Mesh, chord: Face, outside: u32) {
+    if chord.ear.is_none() {
         return;
     }
     let (pocket, first) = (mesh.pockets.len() as u32, mesh.edges.len() as u32 / 3);
-    let mut waiting = vec![(lid, outside)];
+    let mut waiting = vec![(chord, outside)];
     while let Some((face, above)) = waiting.pop() {
         let Some(ear) = face.ear else {
             mesh.pockets_at[face.from as usize][1] = pocket;
             mesh.pockets_at[face.to as usize][0] = pocket;
             continue;
         };
-        let [left, right] = lids.ears[ear as usize];
+        let [left, right] = chords.ears[ear as usize];
         let base = mesh.edges.len() as u32;
-        let corners = [right.to, left.from, left.to].map(|corner| (grown.walls.corner(corner), corner));
+        let corners = [right.to, left.from, left.to].map(|corner| (inflated.walls.corner(corner), corner));
         mesh.edges.extend(HalfEdge::of_triangle(
             corners,
             [Exit::open(above), Exit::WALL, Exit::WALL],
             [NONE; 3],
         ));
-        mesh.set_exit(above, if above == outside { Exit::lid(base) } else { Exit::open(base) });
+        mesh.set_exit(above, if above == outside { Exit::chord(base) } else { Exit::open(base) });
         mesh.home[left.to as usize] = base / 3;
         waiting.extend([(left, base + 1), (right, base + 2)]);
     }
-    mesh.pockets.push(Pocket { lid: Exit::lid(3 * first), triangles: first..mesh.edges.len() as u32 / 3 });
+    mesh.pockets
+        .push(Pocket { chord: Exit::chord(3 * first), triangles: first..mesh.edges.len() as u32 / 3 });
 }

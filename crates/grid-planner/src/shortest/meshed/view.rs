@@ -1,11 +1,11 @@
-//! What can be seen from a place, by expanding triangles.
+//! The visibility sweep on the mesh, by triangular expansion.
 //!
 //! A corner that lies exactly behind another is not seen: a route to it passes the nearer one, and is found from there.
 
 use wayfold_geom::{Point, Vector, cross};
 
 use super::mesh::{Exit, Mesh};
-use crate::grown::{Arc, ROUNDING, orientation};
+use crate::inflated::{Arc, ROUNDING, orientation};
 
 /// A place to look from. It may be on an edge or a corner of its triangle.
 #[derive(Clone, Copy, Debug)]
@@ -51,7 +51,7 @@ impl Wedge {
     }
 }
 
-/// Exact, or from afar one corner of a thin wall's end could hide the other.
+/// This must be exact. Otherwise, seen from far away, one corner of a thin wall's end could hide the other.
 #[inline]
 fn turns_left(from: Vector, to: Vector) -> bool {
     // Rounding keeps the order of the two products, but may make them equal.
@@ -74,23 +74,23 @@ pub(super) trait Viewer {
     /// The view crosses a triangle.
     fn cross(&mut self, triangle: u32, wedge: &Wedge);
 
-    /// A corner is in view, one `step` from the eye and within `wedge`.
+    /// A corner is visible, one `step` from the eye and within `wedge`.
     fn see(&mut self, corner: u32, step: Vector, wedge: &Wedge);
 }
 
 impl Mesh {
-    /// Tells `viewer` what is in view. With `directions`, only corners next to the eye may lie outside them.
+    /// Tells `viewer` what is visible. With `directions`, only corners next to the eye may lie outside them.
     /// `openings` is room to work in.
     #[inline]
     pub fn view(
         &self,
         eye: Eye,
         directions: Option<&Arc>,
-        lifted: &[Exit],
+        opened: &[Exit],
         openings: &mut Vec<Opening>,
         viewer: &mut impl Viewer,
     ) {
-        self.surroundings(eye, lifted, |triangle, corner, wedge, way_out| {
+        self.surroundings(eye, opened, |triangle, corner, wedge, way_out| {
             viewer.see(corner, wedge.right, &Wedge::UNBOUNDED);
             if let Some(wedge) =
                 directions.map_or(Some(wedge), |arc| wedge.clipped(arc)).filter(|_| wedge.faces_eye())
@@ -108,10 +108,10 @@ impl Mesh {
                 if sees_right & sees_left {
                     viewer.see(edge.corner, step, &wedge);
                     openings
-                        .extend(edge.left.through(lifted).map(|next| (next, Wedge { right: step, ..wedge })));
+                        .extend(edge.left.through(opened).map(|next| (next, Wedge { right: step, ..wedge })));
                     wedge.left = step;
                 }
-                match if sees_right { edge.right } else { edge.left }.through(lifted) {
+                match if sees_right { edge.right } else { edge.left }.through(opened) {
                     Some(next) => half_edge = next,
                     None => break,
                 }
@@ -119,11 +119,11 @@ impl Mesh {
         }
     }
 
-    /// Whether `target` is in view.
-    pub fn sees(&self, eye: Eye, target: Eye, lifted: &[Exit]) -> bool {
+    /// Whether `target` is visible.
+    pub fn sees(&self, eye: Eye, target: Eye, opened: &[Exit]) -> bool {
         let ray = target.at - eye.at;
         let (mut is_beside, mut next) = (false, None);
-        self.surroundings(eye, lifted, |triangle, _, wedge, way_out| {
+        self.surroundings(eye, opened, |triangle, _, wedge, way_out| {
             is_beside |= triangle == target.triangle;
             if cross(wedge.right, ray) > 0.0 && cross(ray, wedge.left) > 0.0 {
                 next = next.or(way_out);
@@ -133,7 +133,7 @@ impl Mesh {
             is_beside = half_edge / 3 == target.triangle;
             let edge = &self.edges[half_edge as usize];
             let side = cross(ray, edge.apex - eye.at);
-            next = if side > 0.0 { edge.right } else { edge.left }.through(lifted).filter(|_| side != 0.0);
+            next = if side > 0.0 { edge.right } else { edge.left }.through(opened).filter(|_| side != 0.0);
         }
         is_beside
     }
@@ -141,13 +141,13 @@ impl Mesh {
     /// Visits each side of each triangle that the eye is in or on: with the triangle, the corner that the side
     /// begins at, the steps to its ends, and the half-edge beyond if the eye can look out through it.
     #[inline]
-    fn surroundings(&self, eye: Eye, lifted: &[Exit], mut visit: impl FnMut(u32, u32, Wedge, Option<u32>)) {
+    fn surroundings(&self, eye: Eye, opened: &[Exit], mut visit: impl FnMut(u32, u32, Wedge, Option<u32>)) {
         let (mut next, mut waiting) = (Some((eye.triangle, None)), Vec::new());
         while let Some((triangle, entered_by)) = next.take().or_else(|| waiting.pop()) {
             for side in self.sides(triangle) {
                 let wedge = Wedge { right: side.edge.from - eye.at, left: side.edge.to - eye.at };
                 let faces_eye = wedge.faces_eye();
-                let beyond = side.exit.through(lifted).filter(|_| Some(side.half_edge) != entered_by);
+                let beyond = side.exit.through(opened).filter(|_| Some(side.half_edge) != entered_by);
                 visit(triangle, side.corner, wedge, beyond.filter(|_| faces_eye));
                 if let Some(half_edge) = beyond.filter(|_| !faces_eye && wedge.right.dot(&wedge.left) <= 0.0)
                 {

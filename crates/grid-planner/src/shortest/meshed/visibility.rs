@@ -2,112 +2,92 @@
 
 use wayfold_geom::{Edge, Point};
 
-use super::links::{ForDisc, ForPoint, LinkSearch};
 use super::mesh::{Exit, Mesh};
-use super::view::{Eye, Opening, Wedge};
-use crate::grown::{Arc, Grown, TOUCH};
-use crate::shortest::NONE;
-use crate::shortest::lids::Lids;
+use super::view::{Eye, Opening};
+use crate::inflated::{Arc, Inflated, TOUCH};
+use crate::shortest::chords::Chords;
 use crate::shortest::query::EndQuery;
+use crate::shortest::table::NONE;
 use crate::shortest::tangents::{Link, Source, arcs};
 
 /// For each corner, and then for the mesh's frame: the normals at which it can be touched.
 pub(super) struct Cones {
-    lidded: Vec<Arc>,
+    simplified: Vec<Arc>,
     bare: Vec<Arc>,
 }
 
 impl Cones {
-    pub fn new(grown: &Grown, lids: &Lids) -> Self {
-        let corners = 0..grown.walls.len() as u32;
+    pub fn new(inflated: &Inflated, chords: &Chords) -> Self {
+        let corners = 0..inflated.walls.len() as u32;
         let bare: Vec<_> =
-            corners.map(|corner| Arc::of_corner(&*grown.walls, corner, grown.radius)).collect();
-        let mut lidded = vec![Arc::EMPTY; bare.len() + 1];
-        for faces in &lids.outlines {
+            corners.map(|corner| Arc::of_corner(&*inflated.walls, corner, inflated.radius)).collect();
+        let mut simplified = vec![Arc::EMPTY; bare.len() + 1];
+        for faces in &chords.outlines {
             for (before, after) in faces.iter().zip(faces.iter().cycle().skip(1)) {
-                let places = [before.from, after.from, after.to].map(|corner| grown.walls.corner(corner));
-                lidded[after.from as usize] = match before.ear.or(after.ear) {
-                    Some(_) => Arc::between(places, grown.radius),
+                let places = [before.from, after.from, after.to].map(|corner| inflated.walls.corner(corner));
+                simplified[after.from as usize] = match before.ear.or(after.ear) {
+                    Some(_) => Arc::between(places, inflated.radius),
                     None => bare[after.from as usize],
                 };
             }
         }
-        Self { lidded, bare }
+        Self { simplified, bare }
     }
 }
 
 /// The pockets that one end of a route is in or over.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Lifted {
+pub(super) struct Opened {
     pub pockets: Vec<u32>,
-    pub lids: Vec<Exit>,
+    pub chords: Vec<Exit>,
 }
 
-impl Lifted {
+impl Opened {
     pub fn set_to_both(&mut self, first: &Self, second: &Self) {
         self.pockets.clone_from(&first.pockets);
         self.pockets.extend(&second.pockets);
-        self.lids.clone_from(&first.lids);
-        self.lids.extend(&second.lids);
+        self.chords.clone_from(&first.chords);
+        self.chords.extend(&second.chords);
     }
 
-    /// Whether a corner is in one of the pockets, or at the end of its lid.
+    /// Whether a corner is in one of the pockets, or at the end of its chord.
     #[inline]
     pub fn has(&self, mesh: &Mesh, corner: u32) -> bool {
         self.pockets.iter().any(|pocket| mesh.pockets_at[corner as usize].contains(pocket))
     }
 }
 
-/// The field as one query sees it: with some lids lifted.
+/// The field as one query sees it: with some pockets opened.
 #[derive(Clone, Copy)]
 pub(super) struct Visibility<'a> {
-    pub grown: &'a Grown,
+    pub inflated: &'a Inflated,
     pub mesh: &'a Mesh,
     pub cones: &'a Cones,
-    pub lifted: &'a Lifted,
+    pub opened: &'a Opened,
 }
 
 impl Visibility<'_> {
     pub fn eye_at(&self, corner: u32) -> Eye {
         debug_assert_ne!(self.mesh.home[corner as usize], NONE);
-        Eye { at: self.grown.walls.corner(corner), triangle: self.mesh.home[corner as usize] }
+        Eye { at: self.inflated.walls.corner(corner), triangle: self.mesh.home[corner as usize] }
     }
 
     #[inline]
     pub fn cone(&self, corner: u32) -> Arc {
-        let cones = if self.lifted.has(self.mesh, corner) { &self.cones.bare } else { &self.cones.lidded };
+        let cones =
+            if self.opened.has(self.mesh, corner) { &self.cones.bare } else { &self.cones.simplified };
         cones[corner as usize]
     }
 
     /// The normals at which the robot can touch a corner, as separate arcs.
     pub fn arcs(&self, corner: u32) -> impl Iterator<Item = Arc> {
-        arcs(self.grown, corner, self.cone(corner))
-    }
-
-    /// Visits the tangents from `source`, and the triangles that they could cross. For a point the tangents are
-    /// clear; for a disc most are.
-    #[inline]
-    pub fn links(
-        &self,
-        eye: Eye,
-        source: &Source,
-        openings: &mut Vec<Opening>,
-        on_link: impl FnMut(Link),
-        on_triangle: impl FnMut(u32, &Wedge),
-    ) {
-        let search = LinkSearch { visibility: self, source, on_link, on_triangle };
-        if self.grown.is_point() {
-            let directions = source.leaving.map(|(side, arc)| arc.tangents(side));
-            self.mesh.view(eye, directions.as_ref(), &self.lifted.lids, openings, &mut ForPoint(search));
-        } else {
-            self.mesh.view(eye, None, &self.lifted.lids, openings, &mut ForDisc(search));
-        }
+        arcs(self.inflated, corner, self.cone(corner))
     }
 
     /// Whether the robot can go straight from one end to the other.
     pub fn joins(&self, from: Eye, to: Eye) -> bool {
-        if self.grown.is_point() {
-            self.mesh.sees(from, to, &self.lifted.lids)
+        if self.inflated.is_point() {
+            self.mesh.sees(from, to, &self.opened.chords)
         } else {
             self.is_clear_from(from, to.at)
         }
@@ -115,12 +95,12 @@ impl Visibility<'_> {
 
     /// Whether a disc can go straight from an end to a place.
     pub fn is_clear_from(&self, end: Eye, to: Point) -> bool {
-        self.mesh.sweep(end, to, self.grown.radius - TOUCH, Exit::through_lid)
+        self.mesh.sweep(end, to, self.inflated.radius - TOUCH, Exit::through_chord)
     }
 
     /// Whether a disc can follow a line between two corners.
     pub fn is_clear(&self, line: Edge) -> bool {
-        self.grown.walls.is_clear(line, self.grown.radius - TOUCH)
+        self.inflated.walls.is_clear(line, self.inflated.radius - TOUCH)
     }
 }
 
@@ -130,14 +110,14 @@ pub(super) struct Query<'a> {
     pub visibility: Visibility<'a>,
     pub eyes: [Eye; 2],
     pub seeks_goal: bool,
-    pub own: &'a Lifted,
+    pub own: &'a Opened,
 }
 
 impl EndQuery for Query<'_> {
     type Scratch = Vec<Opening>;
 
-    fn grown(&self) -> &Grown {
-        self.visibility.grown
+    fn inflated(&self) -> &Inflated {
+        self.visibility.inflated
     }
 
     fn ends(&self) -> [Point; 2] {
@@ -155,11 +135,11 @@ impl EndQuery for Query<'_> {
 
     #[inline]
     fn cone_of_own(&self, corner: u32) -> Option<Arc> {
-        self.own.has(self.visibility.mesh, corner).then(|| self.visibility.cones.lidded[corner as usize])
+        self.own.has(self.visibility.mesh, corner).then(|| self.visibility.cones.simplified[corner as usize])
     }
 
-    fn own_lids(&self) -> impl ExactSizeIterator<Item = Edge> {
-        self.own.pockets.iter().map(|&pocket| self.visibility.mesh.lid(pocket))
+    fn own_chords(&self) -> impl ExactSizeIterator<Item = Edge> {
+        self.own.pockets.iter().map(|&pocket| self.visibility.mesh.chord(pocket))
     }
 
     #[inline]
@@ -176,11 +156,11 @@ impl EndQuery for Query<'_> {
 
     fn reaches(&self, end: usize, corner: u32, touching: Point) -> bool {
         let visibility = &self.visibility;
-        if visibility.grown.is_point() {
+        if visibility.inflated.is_point() {
             visibility.mesh.sees(
                 visibility.eye_at(corner),
                 self.eyes[end],
-                if end == 0 { &[] } else { &visibility.lifted.lids },
+                if end == 0 { &[] } else { &visibility.opened.chords },
             )
         } else {
             visibility.is_clear_from(self.eyes[end], touching)

@@ -1,13 +1,13 @@
-//! For each triangle, the corners that it can be seen from along a tangent, and through what window.
+//! For each triangle, the corners that see it along a tangent. A *window* is the wedge of directions in which one does.
 //!
-//! These are the survey's views, turned round. An end then finds its tangents by reading one short list, where
-//! looking round for itself would cross some hundreds of triangles.
+//! This inverts the survey's results. An end finds its tangents by reading one short list, where a sweep of its own
+//! would cross hundreds of triangles.
 
 use wayfold_geom::{Edge, Point, Side, Vector, cross};
 
 use super::view::{Eye, Wedge};
 use super::visibility::Visibility;
-use crate::grown::{Arc, TOUCH};
+use crate::inflated::{Arc, TOUCH};
 use crate::shortest::table::Table;
 use crate::shortest::tangents::Link;
 use crate::taut::{Tangent, normal};
@@ -46,8 +46,11 @@ impl Window {
         triangle: u32,
         wedge: &Wedge,
     ) -> Option<Self> {
-        let wedge =
-            if visibility.grown.is_point() { *wedge } else { viewpoint.trim(visibility, triangle, wedge)? };
+        let wedge = if visibility.inflated.is_point() {
+            *wedge
+        } else {
+            viewpoint.trim(visibility, triangle, wedge)?
+        };
         Some(Self {
             at: narrowed(viewpoint.at.coords),
             right: narrowed(wedge.right),
@@ -71,7 +74,7 @@ impl Viewpoint {
     /// the disc's tangent, by an angle that shrinks with distance.
     fn trim(&self, visibility: &Visibility, triangle: u32, wedge: &Wedge) -> Option<Wedge> {
         let (radius, edges) =
-            (visibility.grown.radius, visibility.mesh.sides(triangle).map(|side| side.edge));
+            (visibility.inflated.radius, visibility.mesh.sides(triangle).map(|side| side.edge));
         // Every place in so small a triangle is within the radius of one of its corners.
         if edges.iter().all(|edge| edge.step().norm_squared() < 2.9 * radius * radius) {
             return None;
@@ -101,7 +104,7 @@ pub(super) struct Windows {
 
 impl Windows {
     pub fn new(visibility: &Visibility, viewpoints: Vec<Viewpoint>, windows: &[(u32, Window)]) -> Self {
-        let bounds = visibility.grown.walls.bounds();
+        let bounds = visibility.inflated.walls.bounds();
         let reach = bounds.min.coords.amax().max(bounds.max.coords.amax());
         Self {
             viewpoints,
@@ -117,7 +120,7 @@ impl Windows {
         let error = 8.0 * f32::EPSILON * (self.reach + end.at.coords.amax()) as f32;
         let inner = (radius - TOUCH - f64::from(error)).max(0.0);
         for windows in self.by_triangle.row(end.triangle).chunks(64) {
-            // Gathering the answers as bits first spares a branch, which would be a coin's toss, for each window.
+            // Collecting the results as bits avoids an unpredictable branch for each window.
             let holds =
                 windows.iter().enumerate().map(|(i, window)| u64::from(window.holds(place, -error)) << i);
             let mut bits = holds.fold(0, |bits, bit| bits | bit);

@@ -1,9 +1,9 @@
-//! Convex obstacles that touch nothing. They are their own outlines, and on a large site they are most of it.
+//! Convex obstacles that touch nothing. They need no merging, and on a large site most obstacles are of this kind.
 
 use wayfold_geom::{Bounds, Point, cross};
 
 use crate::index::{Index, Node};
-use crate::merge::snapped;
+use crate::lattice::snapped;
 use crate::{Frame, Obstacle};
 
 /// Things that are further apart than this, in a field's own units, need no merging.
@@ -16,7 +16,7 @@ pub(crate) fn partition<'a>(
 ) -> (Vec<(&'a Obstacle, Bounds)>, Vec<&'a Obstacle>) {
     let area = |obstacle: &Obstacle| {
         let bounds = obstacle.checked_bounds().ok().filter(|bounds| !bounds.is_empty())?;
-        // A large disc's polygon stands out.
+        // A disc's polygon is slightly larger than the disc.
         Some(
             Bounds::around(bounds.corners().map(|corner| frame.to_field(corner)))
                 .grown(APART + 2e-5 * bounds.span() / frame.scale()),
@@ -25,15 +25,15 @@ pub(crate) fn partition<'a>(
     let leaves =
         obstacles.iter().zip(0..).filter_map(|(obstacle, i)| Some(Node::leaf(area(obstacle)?, i..i + 1)));
     let index = Index::new(leaves.collect());
-    let (mut loners, mut rest) = (Vec::new(), Vec::new());
+    let (mut isolated, mut rest) = (Vec::new(), Vec::new());
     for &obstacle in obstacles {
         let is_alone = |area: &Bounds| index.leaves(|bounds| bounds.overlaps(area)).nth(1).is_none();
         match outline(obstacle, frame).and_then(|_| area(obstacle)).filter(is_alone) {
-            Some(area) => loners.push((obstacle, area)),
+            Some(area) => isolated.push((obstacle, area)),
             None => rest.push(obstacle),
         }
     }
-    (loners, rest)
+    (isolated, rest)
 }
 
 /// The corners of a polygon that is clearly convex, in the field and with the free space on their left.

@@ -1,38 +1,39 @@
-//! The ways from an end on to the posts, and the ways between two ends that pass no post outside their pockets.
+//! Connects an end to the graph, and finds the paths between two ends that use no vertex outside their pockets.
 
 use std::cell::RefCell;
 
 use wayfold_geom::{Bounds, Edge, Point, Side, Vector};
 
-use super::AtlasGraph;
 use super::chain::Pocket;
-use super::look::{Eye, Scratch, Visibility};
+use super::graph::TangentGraph;
 use super::sectors::Directions;
-use crate::grown::{Arc, Grown, TOUCH};
+use super::sweep::{Eye, Scratch, Visibility};
+use crate::inflated::{Arc, Inflated, TOUCH};
 use crate::search::Search;
+use crate::shortest::chords;
 use crate::shortest::explore::Ways;
 use crate::shortest::query::EndQuery;
+use crate::shortest::table::NONE;
 use crate::shortest::tangents::{Link, Source};
-use crate::shortest::{NONE, lids};
 use crate::taut::Contact;
 
-/// A place where the robot fits, with its ways on to the posts.
+/// A place where the robot fits, with its connectors.
 pub(super) struct End {
     pub at: Point,
-    pub spurs: Vec<Spur>,
+    pub connectors: Vec<Connector>,
     pockets: Vec<Pocket>,
-    /// The box round all that is in view from the end and from its pockets.
+    /// The box round all that is visible from the end and from its pockets.
     seen: Bounds,
 }
 
-/// A taut way from an end to a post.
+/// A taut path from an end to a vertex.
 #[derive(Clone, Debug)]
-pub(super) struct Spur {
-    pub post: u32,
+pub(super) struct Connector {
+    pub vertex: u32,
     pub side: Side,
     pub bearing: f32,
     pub length: f64,
-    /// From the post back to the end, as touched by a robot that comes from the end.
+    /// From the vertex back to the end, as touched by a robot that comes from the end.
     pub contacts: Vec<Contact>,
 }
 
@@ -40,13 +41,13 @@ thread_local! {
     static SCRATCH: RefCell<(Ways, Search, Scratch)> = RefCell::default();
 }
 
-impl AtlasGraph<'_> {
+impl TangentGraph<'_> {
     pub(super) fn end(&self, at: Point) -> End {
-        // Lifting a lid too many does no harm.
-        let (depth, radius) = (lids::depth(self.grown), self.grown.radius);
+        // Opening more pockets than is needed does no harm.
+        let (depth, radius) = (chords::depth(self.inflated), self.inflated.radius);
         let reach = depth.max(radius) + 2.0 * TOUCH;
         let mut walls: Vec<_> = self
-            .grown
+            .inflated
             .walls
             .in_box(Bounds::around([at]).grown(reach + depth))
             .map(|(wall, _)| wall)
@@ -54,33 +55,33 @@ impl AtlasGraph<'_> {
         walls.sort_unstable();
         let mut pockets: Vec<_> = walls.into_iter().map(|wall| self.pocket(wall)).collect();
         pockets.dedup_by_key(|pocket| pocket.walls.start);
-        pockets.retain(|pocket| pocket.walls.len() > 1 && pocket.lid.is_near(at, reach));
+        pockets.retain(|pocket| pocket.walls.len() > 1 && pocket.chord.is_near(at, reach));
 
         let query = Query {
-            visibility: Visibility { graph: *self, lifted: &pockets },
+            visibility: Visibility { graph: *self, opened: &pockets },
             ends: [at; 2],
             seeks_goal: false,
         };
-        let (spurs, seen) = SCRATCH.with_borrow_mut(|(ways, search, scratch)| {
+        let (connectors, seen) = SCRATCH.with_borrow_mut(|(ways, search, scratch)| {
             scratch.seen = Bounds::around([at]);
             ways.explore(&query, search, scratch);
             (
                 (1..ways.arrivals.len() as u32)
-                    .filter_map(|arrival| self.spur(&query, ways, arrival))
+                    .filter_map(|arrival| self.connector(&query, ways, arrival))
                     .collect(),
                 scratch.seen,
             )
         });
-        End { at, spurs, pockets, seen }
+        End { at, connectors, pockets, seen }
     }
 
-    fn spur(&self, query: &Query, ways: &mut Ways, number: u32) -> Option<Spur> {
+    fn connector(&self, query: &Query, ways: &mut Ways, number: u32) -> Option<Connector> {
         let arrival = ways.arrivals[number as usize];
-        let vertex = self.vertex(arrival.corner);
-        (vertex.post != NONE && ways.is_clear(query, number)).then(|| Spur {
-            post: vertex.post,
+        let face_corner = self.face_corner(arrival.corner);
+        (face_corner.vertex != NONE && ways.is_clear(query, number)).then(|| Connector {
+            vertex: face_corner.vertex,
             side: arrival.side,
-            bearing: self.bearing(arrival.corner, &vertex.cone, arrival.normal()),
+            bearing: self.bearing(arrival.corner, &face_corner.cone, arrival.normal()),
             length: arrival.length,
             contacts: ways.contacts_back(number, arrival.normal()).collect(),
         })
@@ -89,10 +90,10 @@ impl AtlasGraph<'_> {
     /// The length and the corners of the shortest route that bends only in and over the ends' pockets, if at all.
     pub(super) fn between(&self, from: &End, to: &End) -> Option<(f64, Vec<Contact>)> {
         let may_see = |end: &End, other: &End| {
-            let lids = other.pockets.iter().flat_map(|pocket| [pocket.lid.from, pocket.lid.to]);
+            let chords = other.pockets.iter().flat_map(|pocket| [pocket.chord.from, pocket.chord.to]);
             end.seen.overlaps(
-                &Bounds::around(lids.chain([other.at]))
-                    .grown(2.0 * self.grown.radius + lids::depth(self.grown)),
+                &Bounds::around(chords.chain([other.at]))
+                    .grown(2.0 * self.inflated.radius + chords::depth(self.inflated)),
             )
         };
         if !(may_see(from, to) && may_see(to, from)) {
@@ -101,7 +102,7 @@ impl AtlasGraph<'_> {
         let is_new = |pocket: &&Pocket| from.pockets.iter().all(|own| own.walls != pocket.walls);
         let pockets: Vec<_> = from.pockets.iter().chain(to.pockets.iter().filter(is_new)).cloned().collect();
         let query = Query {
-            visibility: Visibility { graph: *self, lifted: &pockets },
+            visibility: Visibility { graph: *self, opened: &pockets },
             ends: [from.at, to.at],
             seeks_goal: true,
         };
@@ -117,7 +118,7 @@ impl AtlasGraph<'_> {
     }
 }
 
-/// A search that leaves all the lifted pockets.
+/// A search that leaves all the opened pockets.
 struct Query<'a> {
     visibility: Visibility<'a>,
     ends: [Point; 2],
@@ -126,11 +127,11 @@ struct Query<'a> {
 
 impl Query<'_> {
     fn joins(&self, eye: Eye, to: Point) -> bool {
-        let grown = self.grown();
-        if grown.is_point() {
+        let inflated = self.inflated();
+        if inflated.is_point() {
             self.visibility.sees(eye, to)
         } else {
-            grown.walls.is_clear(Edge::new(eye.at, to), grown.radius - TOUCH)
+            inflated.walls.is_clear(Edge::new(eye.at, to), inflated.radius - TOUCH)
         }
     }
 }
@@ -138,8 +139,8 @@ impl Query<'_> {
 impl EndQuery for Query<'_> {
     type Scratch = Scratch;
 
-    fn grown(&self) -> &Grown {
-        self.visibility.graph.grown
+    fn inflated(&self) -> &Inflated {
+        self.visibility.graph.inflated
     }
 
     fn ends(&self) -> [Point; 2] {
@@ -155,11 +156,11 @@ impl EndQuery for Query<'_> {
     }
 
     fn cone_of_own(&self, corner: u32) -> Option<Arc> {
-        self.visibility.has(corner).then(|| self.visibility.graph.vertex(corner).cone)
+        self.visibility.has(corner).then(|| self.visibility.graph.face_corner(corner).cone)
     }
 
-    fn own_lids(&self) -> impl ExactSizeIterator<Item = Edge> {
-        self.visibility.lifted.iter().map(|pocket| pocket.lid)
+    fn own_chords(&self) -> impl ExactSizeIterator<Item = Edge> {
+        self.visibility.opened.iter().map(|pocket| pocket.chord)
     }
 
     fn links(

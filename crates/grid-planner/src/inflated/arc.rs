@@ -3,7 +3,7 @@
 use wayfold_geom::{Point, Side, Vector, cross, left_of};
 use wayfold_map::Walls;
 
-use super::TOUCH;
+use super::tolerance::TOUCH;
 
 /// The directions from `first` leftwards to `last`, which are unit vectors less than half a turn apart.
 /// Round a corner they are normals: they point from the corner to the robot's center.
@@ -24,8 +24,8 @@ impl Arc {
 
     /// The normals at the middle one of three points along an outline, with [`slack`] at both ends.
     pub fn between([before, at, after]: [Point; 3], radius: f64) -> Self {
-        // A corner that is hollow by so little counts as straight: rounding can let it hide the next one, and a route
-        // must then be able to go on from it.
+        // A corner that is only slightly concave counts as straight. Rounding can let it hide the next corner, and a
+        // route must then be able to continue from it.
         if cross(at - before, after - at) > slack(0.0) * (at - before).dot(&(after - at)).max(0.0) {
             return Self::EMPTY;
         }
@@ -75,7 +75,8 @@ impl Arc {
     }
 }
 
-/// The angle by which a robot may roll past a wall: for a disc, that at which it sinks in by half of [`TOUCH`].
+/// The angle by which a robot may roll past the end of a cone. At this angle a disc overlaps the wall by half of
+/// [`TOUCH`].
 pub(crate) fn slack(radius: f64) -> f64 {
     if radius == 0.0 { 1e-7 } else { (TOUCH / radius).sqrt().min(0.01) }
 }

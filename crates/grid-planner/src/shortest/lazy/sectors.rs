@@ -1,11 +1,11 @@
-//! The directions to look in. A [`Horizon`](super::horizon::Horizon) holds well under half a turn, so a look is cut
-//! into sectors, each from one unit vector leftwards to another.
+//! The directions of a visibility sweep. A [`Horizon`](super::horizon::Horizon) covers well under half a turn, so a
+//! sweep is cut into sectors. Each runs counter-clockwise from one unit vector to another.
 
 use wayfold_geom::{Side, Vector, cross, left_of};
 
 use crate::shortest::tangents::Source;
 
-/// Which corners a look is for. Of any two places, just one is in the other's upper half.
+/// Which corners a sweep is for. Of any two places, exactly one is upwards of the other.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Directions {
     All,

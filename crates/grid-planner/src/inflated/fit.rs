@@ -3,16 +3,16 @@
 use wayfold_geom::{Bounds, Edge, Point, left_of};
 
 use super::spans::{blocked_span, subtract};
-use super::{Grown, Rim, SPECK, TOUCH};
+use super::{Inflated, POINT_RADIUS, Rim, TOUCH};
 use crate::Obstruction;
 
-/// A point that is further than this from room to move is in a crack, and the way out may lead through a wall.
+/// A point on an outline is moved at most this far into the free space. A longer move might lead through a wall.
 const LONGEST_NUDGE: f64 = 1e-4;
 
-impl Grown {
-    /// Where to plan from for a robot at `place`. That is the place itself, except that a point on an outline
-    /// is moved a hair off it, to be clearly on its free side.
-    pub fn footing(&self, place: Point) -> Result<Point, Obstruction> {
+impl Inflated {
+    /// Where to plan from for a robot at `place`. That is the place itself, except that a point on an outline is moved
+    /// very slightly to its free side.
+    pub fn free_place(&self, place: Point) -> Result<Point, Obstruction> {
         let without_walls = if self.field.is_bounded() { f64::NEG_INFINITY } else { f64::INFINITY };
         let clearance = self.walls.nearest(place).map_or(without_walls, |nearest| nearest.clearance);
         if clearance >= self.zone_radius() + TOUCH / 4.0 {
@@ -29,9 +29,9 @@ impl Grown {
         }
     }
 
-    /// The nearest point of the grown outlines, which round corners are grown a hair more, for rounding.
+    /// The nearest point of the inflated outlines. Corners are inflated slightly more, to allow for rounding.
     fn nearest_free(&self, place: Point, clearance: f64) -> Option<Point> {
-        let radius = self.radius.max(SPECK) + 2.0 * TOUCH;
+        let radius = self.radius.max(POINT_RADIUS) + 2.0 * TOUCH;
         let size = self.walls.bounds().size();
         if self.field.is_bounded() && size.x.min(size.y) < 2.0 * self.radius - TOUCH {
             return None;

@@ -1,7 +1,7 @@
-//! The wave that gives posts their values for a landmark.
+//! Computes each vertex's distance from a landmark, by Dijkstra's algorithm with a bucket queue (delta-stepping).
 //!
-//! It visits every post for every landmark, so it does without the general search's heap. Its front is kept in bands
-//! of value, and a post whose value falls within a band is simply visited again.
+//! It visits every vertex for every landmark, so it avoids the general search's heap. Each bucket, or *band*, holds a
+//! range of distances. A vertex whose distance falls again within its band is visited again.
 
 use std::collections::VecDeque;
 use std::ops::IndexMut;
@@ -9,15 +9,15 @@ use std::ops::IndexMut;
 /// Further bands count as this one, which costs only more visits.
 const MOST_BANDS: usize = 1 << 16;
 
-pub(super) struct Flood {
+pub(super) struct BucketSearch {
     /// The width of a band: about the length of a short step.
     pub band: f64,
     /// A value is lowered only to below this share of itself.
     pub share: f32,
 }
 
-impl Flood {
-    /// Spreads over every step, taut or not, from seeds with their values, for as long as that lowers any.
+impl BucketSearch {
+    /// Relaxes every step, taut or not, from seeds with their distances, until no distance falls.
     pub fn run<Steps: Iterator<Item = (u32, f32)>>(
         &self,
         values: &mut (impl IndexMut<usize, Output = f32> + ?Sized),
@@ -27,7 +27,7 @@ impl Flood {
         let (mut bands, mut spare) = (VecDeque::<Vec<(u32, f32)>>::new(), Vec::new());
         let (mut lowest, per_unit) =
             (seeds.iter().map(|seed| seed.1).fold(f64::MAX, f64::min), 1.0 / self.band);
-        let offer = |bands: &mut VecDeque<Vec<_>>, lowest: f64, known: &mut f32, post: u32, value: f64| {
+        let offer = |bands: &mut VecDeque<Vec<_>>, lowest: f64, known: &mut f32, vertex: u32, value: f64| {
             if value < f64::from(*known * self.share) {
                 // Rounding down keeps every difference within its step's length.
                 *known =
@@ -36,12 +36,12 @@ impl Flood {
                 if band >= bands.len() {
                     bands.resize_with(band + 1, Vec::new);
                 }
-                bands[band].push((post, *known));
+                bands[band].push((vertex, *known));
             }
         };
-        seeds
-            .iter()
-            .for_each(|&(post, value)| offer(&mut bands, lowest, &mut values[post as usize], post, value));
+        seeds.iter().for_each(|&(vertex, value)| {
+            offer(&mut bands, lowest, &mut values[vertex as usize], vertex, value)
+        });
         while let Some(band) = bands.front_mut() {
             if band.is_empty() {
                 bands.pop_front();
@@ -49,9 +49,9 @@ impl Flood {
                 continue;
             }
             std::mem::swap(band, &mut spare);
-            for (post, value) in spare.drain(..) {
-                if value == values[post as usize] {
-                    for (next, length) in steps(post) {
+            for (vertex, value) in spare.drain(..) {
+                if value == values[vertex as usize] {
+                    for (next, length) in steps(vertex) {
                         offer(
                             &mut bands,
                             lowest,

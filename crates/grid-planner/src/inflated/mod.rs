@@ -1,13 +1,14 @@
-//! Obstacles grown by the robot's radius, so that the robot is a point.
+//! Obstacles inflated by the robot's radius, so that the robot is a point: the configuration space of a disc.
 //!
-//! The grown outline is never drawn as a polygon. Each wall grows into a capsule, and every question is
-//! answered from the capsules themselves, so no gap is opened or closed by an approximation.
+//! The inflated outline is never built as a polygon. Each wall becomes a capsule, and every query is answered from the
+//! capsules, so no approximation opens or closes a gap.
 
 mod arc;
 mod blockage;
 mod fit;
 mod rim;
 mod spans;
+mod tolerance;
 
 use std::sync;
 
@@ -18,44 +19,35 @@ use crate::lazy_vec::LazyVec;
 pub(crate) use arc::{Arc, slack};
 pub(crate) use rim::Rim;
 pub(crate) use spans::blocked_span;
-
-/// How far a robot may reach into an obstacle, in the field's units, so that an exact fit survives rounding.
-///
-/// Each stage allows a little more than the one before it: a quarter of this at the ends, a half for zones,
-/// three quarters for the wave's rough route, and all of it for the taut route.
-pub(crate) const TOUCH: f64 = 4e-7;
-
-/// How wrong a few products and sums may be, as a share of their size. A test of what hides what must allow no more:
-/// seen from across the widest field, a thin wall is only ten times as thick.
-pub(crate) const ROUNDING: f64 = 8.0 * f64::EPSILON;
+pub(crate) use tolerance::{ROUNDING, TOUCH};
 
 /// Zones treat a point as a disc of this radius, which passes every gap but none of width 0.
-const SPECK: f64 = SEAM / 4.0;
+const POINT_RADIUS: f64 = SEAM / 4.0;
 
 #[derive(Clone)]
-pub(crate) struct Grown {
+pub(crate) struct Inflated {
     pub field: Field,
     pub walls: sync::Arc<Walls>,
     /// In the field's units; exactly 0 for a point.
     pub radius: f64,
     /// The length of a short wall: the size of the field's detail.
     pub grain: f64,
-    pub growth: Growth,
+    pub inflation: Inflation,
 }
 
-/// What is known of the grown obstacles, apart from their field, so that it can outlast a change.
+/// The cached data of the inflated obstacles. It is kept apart from the field, so that it can survive a change.
 #[derive(Clone)]
-pub(crate) struct Growth {
+pub(crate) struct Inflation {
     pub radius: f64,
     grain: f64,
     /// For a disc, one for each corner.
     rims: sync::Arc<LazyVec<Box<Rim>>>,
 }
 
-impl Growth {
+impl Inflation {
     pub fn new(field: &Field, radius_in_world: f64) -> Self {
         let (walls, radius) = (field.walls(), radius_in_world / field.frame().scale());
-        let (radius, rims) = if radius > SPECK + TOUCH { (radius, walls.numbers()) } else { (0.0, 0) };
+        let (radius, rims) = if radius > POINT_RADIUS + TOUCH { (radius, walls.numbers()) } else { (0.0, 0) };
         Self { radius, grain: grain(walls), rims: LazyVec::new(rims).into() }
     }
 
@@ -64,7 +56,7 @@ impl Growth {
         let rims = sync::Arc::get_mut(&mut self.rims)?;
         if self.radius > 0.0 {
             rims.make_room(walls.numbers());
-            // A rim names the walls round it, so it goes when they are numbered anew.
+            // A rim holds the numbers of nearby walls, so it is dropped when they are renumbered.
             for (corner, _) in areas.flat_map(|area| walls.in_box(area.grown(2.0 * self.radius))) {
                 rims.take(corner);
             }
@@ -73,14 +65,14 @@ impl Growth {
     }
 }
 
-impl Grown {
-    pub fn new(field: &Field, growth: Growth) -> Self {
+impl Inflated {
+    pub fn new(field: &Field, inflation: Inflation) -> Self {
         Self {
             field: field.clone(),
             walls: field.walls().clone(),
-            radius: growth.radius,
-            grain: growth.grain,
-            growth,
+            radius: inflation.radius,
+            grain: inflation.grain,
+            inflation,
         }
     }
 
@@ -91,7 +83,7 @@ impl Grown {
 
     /// How far from the walls the zones begin.
     pub fn zone_radius(&self) -> f64 {
-        if self.is_point() { SPECK } else { self.radius - TOUCH / 2.0 }
+        if self.is_point() { POINT_RADIUS } else { self.radius - TOUCH / 2.0 }
     }
 
     /// Whether the robot can go straight from a free place to another. A point must not graze anything.
@@ -99,10 +91,10 @@ impl Grown {
         self.walls.is_clear(Edge::new(from, to), self.zone_radius() - TOUCH / 4.0)
     }
 
-    /// What a disc finds round a convex corner.
+    /// The free arcs and narrow gaps at a convex corner.
     #[inline]
     pub fn rim(&self, corner: u32) -> &Rim {
-        self.growth
+        self.inflation
             .rims
             .get_or_make(corner, || Box::new(Rim::new(&*self.walls, corner, self.radius, self.grain)))
     }

@@ -1,13 +1,13 @@
 //! The gap that blocks the way between two places.
 //!
-//! Obstacles fuse across every gap that is too narrow. They part two places exactly when they form a loop that
-//! crosses the straight line between them an odd number of times. Closing the gaps from the narrowest up, the
-//! first that makes such a loop is the narrowest gap of the widest way.
+//! Obstacles are joined across every gap that is too narrow. They separate two places exactly when they form a loop
+//! that crosses the straight line between the places an odd number of times. Gaps are closed from the narrowest up. The
+//! first that completes such a loop is the bottleneck of the widest path.
 
 use wayfold_geom::{Edge, Point};
 
-use super::{Grown, orientation, pinches};
-use crate::groups::Groups;
+use super::{Inflated, orientation, pinches};
+use crate::union_find::UnionFind;
 use crate::{Blockage, Gap};
 
 /// A gap from a corner to a point of the wall that begins at another.
@@ -17,7 +17,7 @@ struct Bridge {
     across: Edge,
 }
 
-impl Grown {
+impl Inflated {
     pub fn blockage(&self, from: Point, to: Point) -> Option<Blockage> {
         let (walls, frame, way) = (&*self.walls, self.field.frame(), Edge::new(from, to));
         let concave = walls.corners().filter(|&corner| !walls.is_convex(corner));
@@ -29,7 +29,7 @@ impl Grown {
         for &(a, b) in &pinches {
             ends.swap(walls.previous(a) as usize, walls.previous(b) as usize);
         }
-        let mut groups = Groups::new(walls.numbers());
+        let mut groups = UnionFind::new(walls.numbers());
         for (wall, end) in walls.corners().map(|wall| (wall as usize, ends[wall as usize])) {
             if groups.closes_odd_loop(wall, end as usize, crossing(way, walls.wall(wall as u32)).is_some()) {
                 let leader = groups.leader(wall);

@@ -1,25 +1,25 @@
-//! What can be seen from a place, with no mesh.
+//! The visibility sweep: the corners that are visible from a place, found without a mesh.
 //!
-//! Sector by sector, a horizon starts with the eye's own obstacle closed off, and a scan adds the faces round about. A
-//! corner is in view if the finished horizon shows it. This is all that keeps a point's tangents out of obstacles; a
-//! disc's are checked again, against the walls.
+//! For each sector, the depth buffer first gets the eye's own obstacle, and then the faces nearby. A corner is visible
+//! if no face in the finished buffer hides it. For a point this is the only collision test of a tangent. A disc's
+//! tangents are also checked against the walls.
 
 use wayfold_geom::{Bounds, Edge, Point, Side, Vector, left_of};
 
-use super::AtlasGraph;
 use super::chain::Pocket;
+use super::graph::TangentGraph;
 use super::horizon::{Horizon, SOLID, Spot};
 use super::sectors::{Directions, halved, sectors};
-use crate::grown::{Arc, TOUCH, orientation};
+use crate::inflated::{Arc, TOUCH, orientation};
 
 use crate::shortest::tangents::{Link, Source};
 
-/// Memory to look round in.
+/// Working memory for a sweep.
 pub(super) struct Scratch {
     horizon: Horizon,
-    /// Tangents to the corners in the sector, each with its post. Some may turn out to be hidden.
+    /// Tangents to the corners in the sector, each with its vertex. Some may turn out to be hidden.
     candidates: Vec<(Spot, Link, u32)>,
-    /// The box round all that was in view since this was last emptied.
+    /// The box round all that was visible since this was last emptied.
     pub seen: Bounds,
 }
 
@@ -29,14 +29,14 @@ impl Default for Scratch {
     }
 }
 
-/// The field with the lids of some pockets lifted.
+/// The simplified field with some pockets opened.
 #[derive(Clone, Copy)]
 pub(super) struct Visibility<'a> {
-    pub graph: AtlasGraph<'a>,
-    pub lifted: &'a [Pocket],
+    pub graph: TangentGraph<'a>,
+    pub opened: &'a [Pocket],
 }
 
-/// A place to look from. At a corner, it has the corners before and after.
+/// The origin of a sweep. If it is a corner, it has the corners before and after it.
 #[derive(Clone, Copy)]
 pub(super) struct Eye {
     pub at: Point,
@@ -52,32 +52,32 @@ impl Eye {
 }
 
 impl Visibility<'_> {
-    /// Whether a corner is in a lifted pocket, or at an end of its lid.
+    /// Whether a corner is in an opened pocket, or at an end of its chord.
     #[inline]
     pub fn has(&self, corner: u32) -> bool {
-        self.lifted.iter().any(|pocket| pocket.walls.contains(&corner) || pocket.end == corner)
+        self.opened.iter().any(|pocket| pocket.walls.contains(&corner) || pocket.end == corner)
     }
 
     pub fn cone(&self, corner: u32) -> Arc {
-        let grown = self.graph.grown;
+        let inflated = self.graph.inflated;
         if self.has(corner) {
-            Arc::of_corner(&*grown.walls, corner, grown.radius)
+            Arc::of_corner(&*inflated.walls, corner, inflated.radius)
         } else {
-            self.graph.vertex(corner).cone
+            self.graph.face_corner(corner).cone
         }
     }
 
     pub fn eye_at(&self, corner: u32) -> Eye {
-        let (grown, at) = (self.graph.grown, self.graph.grown.walls.corner(corner));
+        let (inflated, at) = (self.graph.inflated, self.graph.inflated.walls.corner(corner));
         // A disc's tangents are checked anyway, and where cells touch neither corner is convex.
         let is_touched =
-            grown.is_point() && !grown.walls.is_on_lattice() && self.touching(at).nth(1).is_some();
+            inflated.is_point() && !inflated.walls.is_on_lattice() && self.touching(at).nth(1).is_some();
         Eye { at, neighbours: Some(self.neighbours(corner)), is_touched }
     }
 
     fn neighbours(&self, corner: u32) -> [u32; 2] {
-        let walls = &*self.graph.grown.walls;
-        let is_bare = |wall: u32| self.lifted.iter().any(|pocket| pocket.walls.contains(&wall));
+        let walls = &*self.graph.inflated.walls;
+        let is_bare = |wall: u32| self.opened.iter().any(|pocket| pocket.walls.contains(&wall));
         let before = Some(walls.previous(corner))
             .filter(|&wall| is_bare(wall))
             .unwrap_or_else(|| self.graph.before(corner));
@@ -85,7 +85,7 @@ impl Visibility<'_> {
         [before, after]
     }
 
-    /// Visits the tangents from `source`, some perhaps twice, each with its corner's post. A point's are clear.
+    /// Visits the tangents from `source`, some perhaps twice, each with its corner's vertex. A point's are clear.
     pub fn links(
         &self,
         eye: Eye,
@@ -94,43 +94,45 @@ impl Visibility<'_> {
         scratch: &mut Scratch,
         mut visit: impl FnMut(Link, u32),
     ) {
-        let grown = self.graph.grown;
+        let inflated = self.graph.inflated;
         for corner in eye.neighbours.into_iter().flatten() {
-            let step = grown.walls.corner(corner) - eye.at;
+            let step = inflated.walls.corner(corner) - eye.at;
             if directions.holds(step) {
                 self.tangents(source, corner, &self.cone(corner), step, |link| {
-                    visit(link, self.graph.vertex(corner).post)
+                    visit(link, self.graph.face_corner(corner).vertex)
                 });
             }
         }
-        for (right, left) in sectors(source, grown.is_point()).filter_map(|sector| directions.cut(sector)) {
+        for (right, left) in sectors(source, inflated.is_point()).filter_map(|sector| directions.cut(sector))
+        {
             self.open(eye, right, left, &mut scratch.horizon);
-            if let Some((side, arc)) = source.leaving.filter(|_| !grown.is_point()) {
+            if let Some((side, arc)) = source.leaving.filter(|_| !inflated.is_point()) {
                 // No corner that a tangent touches lies further out than the disc's width from the first tangent.
                 let normal = if side == Side::Left { arc.first } else { arc.last };
-                let (beside, along) = (eye.at + normal * (2.0 * grown.radius + 1e3 * TOUCH), left_of(normal));
+                let (beside, along) =
+                    (eye.at + normal * (2.0 * inflated.radius + 1e3 * TOUCH), left_of(normal));
                 let ends = [-1.0, 1.0]
-                    .map(|way| beside + along * way * if way == side.sign() { 1e7 } else { grown.radius });
+                    .map(|way| beside + along * way * if way == side.sign() { 1e7 } else { inflated.radius });
                 let [from, to] = ends.map(|end| scratch.horizon.spot(end));
                 scratch.horizon.cover(&from, &to, 0.0);
             }
-            self.scan(eye.at, f64::INFINITY, &mut scratch.horizon, |spot, corner, place, cone, post| {
+            self.scan(eye.at, f64::INFINITY, &mut scratch.horizon, |spot, corner, place, cone, vertex| {
                 if directions.holds(place - eye.at) {
                     self.tangents(source, corner, cone, place - eye.at, |link| {
-                        scratch.candidates.push((*spot, link, post))
+                        scratch.candidates.push((*spot, link, vertex))
                     });
                 }
             });
-            for (_, link, post) in
+            for (_, link, vertex) in
                 scratch.candidates.drain(..).filter(|(spot, ..)| scratch.horizon.shows(spot))
             {
-                visit(link, post);
+                visit(link, vertex);
             }
             scratch.seen = scratch.seen.union(&scratch.horizon.extent());
         }
     }
 
-    /// Whether `target` is in view.
+    /// Whether `target` is visible.
     pub fn sees(&self, eye: Eye, target: Point) -> bool {
         let Some(way) = (target - eye.at).try_normalize(0.0) else { return true };
         let mut horizon = Horizon::default();
@@ -141,10 +143,10 @@ impl Visibility<'_> {
 
     #[inline]
     fn tangents(&self, source: &Source, corner: u32, cone: &Arc, step: Vector, visit: impl FnMut(Link)) {
-        if self.graph.grown.is_point() {
+        if self.graph.inflated.is_point() {
             source.point_link(corner, cone, step).into_iter().for_each(visit);
         } else {
-            source.disc_links(self.graph.grown, corner, cone, step, visit);
+            source.disc_links(self.graph.inflated, corner, cone, step, visit);
         }
     }
 
@@ -161,7 +163,7 @@ impl Visibility<'_> {
 
     fn close_wedge(&self, eye: Eye, horizon: &mut Horizon) {
         let Some([before, after]) =
-            eye.neighbours.map(|pair| pair.map(|corner| self.graph.grown.walls.corner(corner)))
+            eye.neighbours.map(|pair| pair.map(|corner| self.graph.inflated.walls.corner(corner)))
         else {
             return;
         };
@@ -170,10 +172,11 @@ impl Visibility<'_> {
         spots.array_windows().for_each(|[from, to]| horizon.cover(from, to, SOLID));
     }
 
-    /// For each time that the outlines pass through a place, the corners before and after. Rounding can make them
-    /// pass twice where thin lines meet, and a face that is seen edge on from there hides nothing by itself.
+    /// The corners before and after, for each time that the outlines pass through a place. Rounding can make them pass
+    /// twice where thin lines meet. Each such wedge must be closed, since a face that is in line with the eye hides
+    /// nothing.
     fn touching(&self, at: Point) -> impl Iterator<Item = [u32; 2]> {
-        let walls = &*self.graph.grown.walls;
+        let walls = &*self.graph.inflated.walls;
         walls.in_box(Bounds::around([at])).filter_map(move |(wall, Edge { from, to })| {
             let is_between = || (from - at).dot(&(to - at)) < 0.0 && orientation(from, to, at) == 0.0;
             if from == at {

@@ -1,16 +1,18 @@
-//! The nearest face in each direction of a sector, as faces are added in any order.
+//! A depth buffer for the visibility sweep: the nearest face in each direction of a sector. Faces may be added in any
+//! order.
 //!
-//! A direction is its slope from the sector's axis, and a depth is kept as its inverse, the nearness, which is linear
-//! in the slope along a face. Faces that share a corner share its slope to the bit, so no view slips between them.
+//! A direction is stored as its slope from the sector's axis. A depth is stored as its inverse, the *nearness*, which
+//! is linear in the slope along a face. Faces that share a corner get exactly the same slope for it, so no ray passes
+//! between them.
 
 use wayfold_geom::{Bounds, Point, Vector, cross, left_of};
 
-use crate::grown::ROUNDING;
+use crate::inflated::ROUNDING;
 
 /// Sectors and boxes are widened by this share, which is well over the error of slopes and nearnesses.
 const MARGIN: f64 = 1e-12;
 
-/// The nearness of what hides all.
+/// A nearness that hides everything behind it.
 pub(super) const SOLID: f64 = 1e30;
 
 /// Unlike `f64::min`, this compiles to one instruction.
@@ -19,7 +21,7 @@ fn lesser(a: f64, b: f64) -> f64 {
     if a < b { a } else { b }
 }
 
-/// A place as the eye sees it.
+/// A point in the sector's coordinates.
 #[derive(Clone, Copy)]
 pub(super) struct Spot {
     depth: f64,
@@ -69,7 +71,7 @@ pub(super) struct Horizon {
 }
 
 impl Horizon {
-    /// Begins with nothing in the way from one unit vector leftwards to another, well under half a turn on.
+    /// Begins with nothing in the path from one unit vector leftwards to another, well under half a turn on.
     pub fn open(&mut self, eye: Point, right: Vector, left: Vector) {
         let spread = cross(right, left) / (1.0 + right.dot(&left)) + 1e3 * MARGIN;
         (self.eye, self.axis, self.spread) = (eye, (right + left).normalize(), spread);
@@ -87,9 +89,9 @@ impl Horizon {
         Spot { depth, inside: [half_width + across, half_width - across], slope: across * nearness, nearness }
     }
 
-    /// A first look, without a branch, at up to 64 faces that run through these places. Returns a bit for each face
-    /// that may cover something, one for each that may begin inside the sector, and one for each that may begin at a
-    /// corner where the outline turns out of view or into it.
+    /// A quick test, without branches, of up to 64 faces that join these points. It returns three masks with a bit for
+    /// each face: those that may hide something, those that may begin inside the sector, and those that may begin at a
+    /// silhouette corner.
     #[inline]
     pub fn sift(&self, places: &[Point]) -> [u64; 3] {
         const DOUBT: f64 = 1e-6;
@@ -173,7 +175,7 @@ impl Horizon {
         self.spans[1..self.spans.len() - 1].partition_point(|span| span.start <= slope)
     }
 
-    /// Whether a spot inside the sector is in view. One that is exactly behind a corner is not: a route to it passes
+    /// Whether a point inside the sector is visible. One that is exactly behind a corner is not: a route to it passes
     /// that corner, and is found from there.
     #[inline]
     pub fn shows(&self, spot: &Spot) -> bool {
@@ -189,7 +191,7 @@ impl Horizon {
         is_open(SIDE_BY_SIDE) && (is_open(ROUNDING) || self.is_open_beside(slope, spot.nearness))
     }
 
-    /// Whether the view gets as far as this nearness in a direction that differs from `slope` only by rounding.
+    /// Whether a ray reaches this nearness in a direction that differs from `slope` only by rounding.
     #[cold]
     fn is_open_beside(&self, slope: f64, nearness: f64) -> bool {
         let is_open =
@@ -199,7 +201,8 @@ impl Horizon {
             .any(|slope| slope.abs() < self.spread && is_open(slope))
     }
 
-    /// Brings the quick test of boxes up to date with the faces added, if those now lie well beyond the last time's.
+    /// Updates the distance beyond which all is hidden. To save time, it does so only when `distance_squared` has
+    /// doubled.
     #[inline]
     pub fn settle(&mut self, distance_squared: f64) {
         if distance_squared < 2.0 * self.settled {
@@ -213,7 +216,8 @@ impl Horizon {
         self.furthest = (ends.fold(SOLID, lesser) * self.cosine).powi(-2);
     }
 
-    /// False only if all of a box, which is the root of `distance_squared` away, is outside the sector or beyond all faces.
+    /// False only if the whole box is outside the sector or beyond all faces. `distance_squared` is from the eye to the
+    /// box.
     #[inline]
     pub fn reaches(&self, bounds: &Bounds, distance_squared: f64) -> bool {
         let (low, high) = (bounds.min - self.eye, bounds.max - self.eye);
@@ -243,7 +247,7 @@ impl Horizon {
         })
     }
 
-    /// The box round all that is in view.
+    /// The box round all that is visible.
     pub fn extent(&self) -> Bounds {
         /// Beyond any field.
         const FAR: f64 = 1e9;

@@ -1,10 +1,11 @@
-//! What a disc finds when it rolls round a corner.
+//! The *rim* of a corner: the arcs of its inflated circle that are free, and the gaps beside it that are too narrow.
 
 use wayfold_geom::{Bounds, Edge, Point, Vector, cross, left_of};
 use wayfold_map::Walls;
 
+use super::arc::Arc;
 use super::spans::subtract;
-use super::{Arc, TOUCH};
+use super::tolerance::TOUCH;
 
 /// A gap between a corner and another wall, which is narrowest just there and too narrow for the disc.
 #[derive(Clone, Copy, Debug)]
@@ -28,8 +29,8 @@ impl Rim {
         if cone.is_empty() {
             return Self::default();
         }
-        // A corner that a small disc cannot touch is out of reach of larger ones, and any wider gap there is
-        // bridged by narrower ones. Trying small discs first keeps a large radius from costing its square.
+        // If a small disc cannot touch the corner, no larger one can, and narrower gaps already join the obstacles
+        // there. So smaller discs are tried first. Otherwise the cost would grow with the square of the radius.
         let mut trial = radius;
         while trial > 8.0 * grain {
             trial /= 4.0;
@@ -67,8 +68,8 @@ impl Rim {
             let wall = Edge::new(edge.from - center.coords, edge.to - center.coords);
             let is_ahead = |end: Point| cone.first.dot(&end.coords) > 0.0 || cone.last.dot(&end.coords) > 0.0;
             if !free.is_empty() && (is_ahead(wall.from) || is_ahead(wall.to)) {
-                // Only the disc's depth in the wall tells a shadow from the light. No direction can: that to a wall
-                // which is a hair away is mostly rounding, and more so the larger the field.
+                // Each part of the arc is tested by the disc's distance from the wall. A test by directions would fail
+                // for a very near wall, whose direction is mostly rounding error.
                 cuts.clear();
                 cuts.extend(whole);
                 for_each_grazing(wall, radius, |normal| {

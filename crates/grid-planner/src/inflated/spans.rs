@@ -1,4 +1,4 @@
-//! The parts of a line that grown walls cover.
+//! The parts of a line that inflated walls cover.
 
 use wayfold_geom::{Edge, Point, Vector, cross, left_of};
 

@@ -1,12 +1,12 @@
-//! Disjoint sets, which can also tell whether two members lie on the same side of a line.
+//! Union-find with parity: it can also tell whether two members lie on the same side of a line.
 
 /// Items `0..n`, joined into groups.
-pub(crate) struct Groups {
+pub(crate) struct UnionFind {
     /// Each item's parent, and whether the way to it is odd.
     links: Vec<(u32, bool)>,
 }
 
-impl Groups {
+impl UnionFind {
     pub fn new(items: usize) -> Self {
         Self { links: (0..items as u32).map(|item| (item, false)).collect() }
     }

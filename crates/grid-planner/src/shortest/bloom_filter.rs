@@ -1,9 +1,9 @@
-//! A quick first test of whether a number is in a short list.
+//! A Bloom filter with one hash: a quick first test of whether a number is in a short list.
 
 /// A bit for each number, modulo 1024.
-pub(super) struct Sieve([u64; 16]);
+pub(super) struct BloomFilter([u64; 16]);
 
-impl Sieve {
+impl BloomFilter {
     #[inline]
     pub fn new(numbers: impl Iterator<Item = u32>) -> Self {
         let mut words = [0; 16];
