@@ -41,15 +41,20 @@ impl<'a> Corridor<'a> {
             best.offer(wall, seen(from), seen(to));
         }
         let left = left_of(ahead);
-        walls.index.outwards(point, |bounds, square, run| {
-            let (middle, half) = (left.dot(&(bounds.center() - point)), left.abs().dot(&bounds.size()) / 2.0);
-            let may_be_nearer = (square < best.squares[0]) & (middle >= -half)
-                | (square < best.squares[1]) & (middle <= half);
-            if let Some(run) = run.filter(|_| may_be_nearer) {
-                walls.for_each_in_run(run, seen, |wall, from, to| best.offer(wall, from, to));
-            }
-            may_be_nearer
-        });
+        walls.index.outwards(
+            point,
+            #[inline(always)]
+            |bounds, square, run| {
+                let (middle, half) =
+                    (left.dot(&(bounds.center() - point)), left.abs().dot(&bounds.size()) / 2.0);
+                let may_be_nearer = (square < best.squares[0]) & (middle >= -half)
+                    | (square < best.squares[1]) & (middle <= half);
+                if let Some(run) = run.filter(|_| may_be_nearer) {
+                    walls.for_each_in_run(run, seen, |wall, from, to| best.offer(wall, from, to));
+                }
+                may_be_nearer
+            },
+        );
         self.nearest = best.walls;
         let distance = |side: usize| (best.squares[side].sqrt() * frame.scale()).min(Field::WIDEST_CORRIDOR);
         [0, 1].map(|side| if best.walls[side].is_some() { distance(side) } else { Field::WIDEST_CORRIDOR })
@@ -64,7 +69,7 @@ struct Best {
 
 impl Best {
     /// The wall's ends are in the body's axes.
-    #[inline]
+    #[inline(always)]
     fn offer(&mut self, wall: u32, from: Vector, to: Vector) {
         if from.y * to.y > 0.0 {
             return self.offer_on(usize::from(from.y < 0.0), wall, from, to);
@@ -81,6 +86,10 @@ impl Best {
 
     #[inline]
     fn offer_on(&mut self, side: usize, wall: u32, from: Vector, to: Vector) {
+        // Most walls are refused by the distance of their line, which needs no division.
+        if cross(from, to).powi(2) > self.squares[side] * (to - from).norm_squared() {
+            return;
+        }
         // Unlike `f64::clamp`, these compile to no branch, and make 0 of a wall with no length.
         let share = from.dot(&(from - to)) / (to - from).norm_squared();
         let share = if share > 0.0 { share } else { 0.0 };

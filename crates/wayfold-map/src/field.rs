@@ -88,8 +88,13 @@ impl Field {
 
     /// Whether a disc can move straight between two points. It may touch obstacles; a point may not.
     pub fn is_clear(&self, from: Point, to: Point, radius: f64) -> bool {
+        self.misses_outlines(from, to, radius) && self.clearance(from) > 0.0
+    }
+
+    /// As [`is_clear`](Self::is_clear), but quicker, for a start that is known not to be inside an obstacle.
+    pub fn misses_outlines(&self, from: Point, to: Point, radius: f64) -> bool {
         let way = Edge::new(self.frame.to_field(from), self.frame.to_field(to));
-        self.clearance(from) > 0.0 && self.walls.is_clear(way, (radius / self.frame.scale()).max(SEAM / 4.0))
+        self.walls.is_clear(way, (radius / self.frame.scale()).max(SEAM / 4.0))
     }
 
     /// Where the field's own coordinates lie in the world.

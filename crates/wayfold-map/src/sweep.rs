@@ -59,6 +59,13 @@ impl Movement for [Pose; 2] {
 impl Field {
     /// The distance from a body to the nearest obstacle, up to `limit`; 0 if they touch or overlap.
     pub fn body_clearance(&self, body: &Footprint, pose: Pose, limit: f64) -> f64 {
+        let gap = self.body_gap(body, pose, limit.max(SWEEP_TOLERANCE));
+        // With no wall across it, the body is all free or all inside an obstacle.
+        if gap > 0.0 && self.clearance(pose.to_world(body.corners()[0])) > 0.0 { gap.min(limit) } else { 0.0 }
+    }
+
+    /// As [`body_clearance`](Self::body_clearance), but quicker, for a body that cannot be wholly inside an obstacle.
+    pub fn body_gap(&self, body: &Footprint, pose: Pose, limit: f64) -> f64 {
         let (axes, mut least) = (pose.axes(), limit + body.radius());
         self.any_wall_beside(axes, Bounds::around(body.corners().iter().copied()).grown(least), |wall| {
             least = least.min(body.radius() - body.depth(wall.from));
@@ -71,9 +78,7 @@ impl Field {
             }
             least <= body.radius()
         });
-        // With no wall across it, the body is all free or all inside an obstacle.
-        let is_free = least > body.radius() && self.clearance(axes.to_world(body.corners()[0])) > 0.0;
-        if is_free { (least - body.radius()).min(limit) } else { 0.0 }
+        (least - body.radius()).max(0.0).min(limit)
     }
 
     /// How far a body's outline reaches into the obstacles, to within [`DEPTH_TOLERANCE`]; 0 if it is clear of them.

@@ -1,4 +1,5 @@
-//! One query's collision checker for lines and arcs, which also tells what obstacles and zones add to their cost.
+//! One query's collision checker for lines and arcs. It also computes the cost of passing near obstacles and through
+//! zones.
 
 use wayfold_control::HitchAngles;
 use wayfold_geom::{Bounds, Point, Pose, Vector};
@@ -14,7 +15,8 @@ const MOST_TURN: f64 = 0.8;
 /// In metres. A long line is checked in parts, so that an early obstacle is found soon.
 const LONGEST_PART: f64 = 8.0;
 
-/// The share of the time lost beside obstacles that counts. Near them the robot is often slow in any case.
+/// The weight of the time that is lost by slowing beside obstacles. It is under 1, since the robot is often slow there
+/// anyway.
 const CLEARANCE_WEIGHT: f64 = 0.5;
 
 /// Trailers are followed in steps of this share of the shortest one, and kept within this share of their angles.
@@ -29,18 +31,18 @@ pub(super) struct Checker<'a> {
     pub walls: NearWalls,
 }
 
-/// What a clear way costs beyond its own time.
+/// The cost that obstacles and speed zones add to a clear path.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Surcharge {
+pub(super) struct Penalty {
     pub obstacles: f64,
     pub zones: f64,
 }
 
 impl Checker<'_> {
+    /// Only the outlines are tested. A pose wholly inside an obstacle does no harm, since no clear move leads to it.
     pub fn fits(&self, pose: Pose) -> bool {
         let least = self.margins[0] + 1e-9;
-        self.context.site.field.body_clearance(&self.context.vehicle.robot.footprint, pose, 2.0 * least)
-            >= least
+        self.context.site.field.body_gap(&self.context.vehicle.robot.footprint, pose, 2.0 * least) >= least
     }
 
     /// The angles of any trailers after the pieces, if those are clear and keep the rules.
@@ -50,13 +52,13 @@ impl Checker<'_> {
     }
 
     /// As [`Self::drive`], with the cost.
-    pub fn survey(
+    pub fn evaluate(
         &mut self,
         from: Pose,
         angles: HitchAngles,
         pieces: &[Piece],
-    ) -> Option<(HitchAngles, Surcharge)> {
-        let (context, vehicle, mut surcharge) = (self.context, &self.context.vehicle, Surcharge::default());
+    ) -> Option<(HitchAngles, Penalty)> {
+        let (context, vehicle, mut penalty) = (self.context, &self.context.vehicle, Penalty::default());
         let (robot, body) = (&vehicle.robot, &vehicle.robot.footprint);
         let (spacing, wanted) = (body.bounds().span() / 2.0, robot.margin + vehicle.preferred_clearance);
         self.walk(from, pieces, vehicle.preferred_clearance, |walls, pose, part| {
@@ -71,19 +73,19 @@ impl Checker<'_> {
             for sample in 0..samples as u32 {
                 let at = vehicle.steady(part.scaled((f64::from(sample) + 0.5) * share)).end();
                 let room = walls.clearance(body, at.axes(), wanted) - robot.margin;
-                surcharge.obstacles +=
-                    CLEARANCE_WEIGHT * seconds * (1.0 / vehicle.share_of_speed(room) - 1.0);
+                penalty.obstacles += CLEARANCE_WEIGHT * seconds * (1.0 / vehicle.share_of_speed(room) - 1.0);
                 if context.has_speed_zones() {
                     let center = pose.then(&at).to_world(body.bounds().center());
                     let limit = context.speed_limit(center, spacing);
-                    surcharge.zones += furthest * share * (1.0 / limit - 1.0 / robot.max_speed).max(0.0);
+                    penalty.zones += furthest * share * (1.0 / limit - 1.0 / robot.max_speed).max(0.0);
                 }
             }
         })?;
-        Some((self.keeps_rules(from, angles, pieces)?, surcharge))
+        Some((self.keeps_rules(from, angles, pieces)?, penalty))
     }
 
-    /// Shows `visit` each part of the pieces with its start and the walls within `room` of the margin, until one is blocked.
+    /// Checks the pieces part by part, until one is blocked. `visit` gets each clear part, its start, and the walls
+    /// that are within `room` beyond the margin.
     fn walk(
         &mut self,
         mut pose: Pose,

@@ -10,7 +10,7 @@ use std::collections::BinaryHeap;
 use wayfold_control::HitchAngles;
 use wayfold_geom::{Pose, Vector, direction};
 
-use super::checker::{Checker, Surcharge};
+use super::checker::{Checker, Penalty};
 use super::path::{Path, Piece, Pieces, push};
 use super::steering::{Gears, Word};
 use super::vehicle::Vehicle;
@@ -22,13 +22,14 @@ const WORDS: usize = 8;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Node {
     pub pose: Pose,
-    /// How the path is likely to go on, so that arriving in the wrong gear or with the wheels turned has its cost.
+    /// The piece that is likely to follow. With it, arriving in the wrong gear or with the wheels turned gets its true
+    /// cost.
     pub onward: Option<Piece>,
     /// The node that `onward` is known to lead to.
     pub leads_to: Option<usize>,
     /// Whether the robot stops here, or after `onward`.
     pub is_last: bool,
-    /// About what the rest of the path costs.
+    /// The heuristic: an estimate of the cost from here to the goal.
     pub to_go: f64,
     /// What it costs to leave this node out.
     pub skipping: f64,
@@ -42,7 +43,7 @@ impl Node {
 
 /// A clear path from the start of the route.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Drive {
+pub(super) struct PartialPath {
     pub path: Path,
     pub end: Pose,
     pub angles: HitchAngles,
@@ -53,7 +54,7 @@ pub(super) struct Drive {
     pub cost_of_tail: f64,
 }
 
-impl Drive {
+impl PartialPath {
     pub fn new(start: Pose, angles: HitchAngles) -> Self {
         Self { path: Path::new(start), end: start, angles, ..Self::default() }
     }
@@ -76,9 +77,9 @@ impl Drive {
         vehicle: &Vehicle,
         pieces: &[Piece],
         end: Pose,
-        survey: (HitchAngles, Surcharge),
+        verdict: (HitchAngles, Penalty),
     ) -> Self {
-        let (angles, Surcharge { obstacles, zones }) = survey;
+        let (angles, Penalty { obstacles, zones }) = verdict;
         let added = self.tail_cost(vehicle, pieces.iter().copied(), false) - self.cost_of_tail;
         let mut path = self.path.clone();
         pieces.iter().for_each(|&piece| path.push(piece));
@@ -94,12 +95,12 @@ impl Drive {
         extended
     }
 
-    /// With what it costs to go on from `node`, where it ends.
+    /// Its cost, plus that of the rest of the route from `node`, where it ends.
     pub fn whole_cost(&self, vehicle: &Vehicle, node: &Node) -> f64 {
         self.cost - self.cost_of_tail + self.cost_beyond(vehicle, &[], node)
     }
 
-    /// Of the tail, the pieces to a node, and all that follows it.
+    /// The cost of the tail, of `pieces`, which lead to a node, and of the rest of the route from there.
     fn cost_beyond(&self, vehicle: &Vehicle, pieces: &[Piece], node: &Node) -> f64 {
         let onward = node.onward.map_or(0.0, |onward| vehicle.rough_cost(&[onward]));
         self.tail_cost(vehicle, pieces.iter().copied().chain(node.onward), node.is_last) - onward + node.to_go
@@ -108,7 +109,7 @@ impl Drive {
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Task {
-    /// The drive with this number has got to the node.
+    /// The path with this number has reached the node.
     Arrive(usize),
     /// Check the word with this number.
     Check(usize),
@@ -117,12 +118,12 @@ enum Task {
     Steer(Gears),
 }
 
-/// What a chain has got to.
+/// The paths that a search for a chain has found.
 pub(super) struct Reached {
     /// The cheapest first, each with the number of its goal.
-    pub goals: Vec<(usize, Drive)>,
+    pub goals: Vec<(usize, PartialPath)>,
     /// For each node before the goals.
-    pub nodes: Vec<Option<Drive>>,
+    pub nodes: Vec<Option<PartialPath>>,
 }
 
 struct Chain<'c, 'a> {
@@ -133,19 +134,19 @@ struct Chain<'c, 'a> {
     /// For each node, what it costs to leave out all those before it.
     skipping: Vec<f64>,
     /// Each with the first node that it may connect to.
-    drives: Vec<(Drive, usize)>,
+    partials: Vec<(PartialPath, usize)>,
     arrivals: Vec<Option<usize>>,
     words: Vec<Word>,
     steered: Vec<Word>,
-    /// The bits of the whole cost that it is thought to lead to, the task, the drive that it is from, and the node.
+    /// The open list: the bits of the estimated total cost, the task, the path that it extends, and the node.
     tasks: BinaryHeap<Reverse<(u64, Task, usize, usize)>>,
 }
 
 impl Checker<'_> {
-    /// After the first goal it goes on to those that cost at most `spread` more.
+    /// The cheapest chain to a goal, and the chains to other goals that cost at most `spread` more.
     pub async fn connect(
         &mut self,
-        starts: &[Drive],
+        starts: &[PartialPath],
         nodes: &[Node],
         goals: &[Node],
         spread: f64,
@@ -161,26 +162,26 @@ impl Checker<'_> {
                 .collect(),
             nodes: all,
             first_goal: nodes.len(),
-            drives: starts.iter().map(|start| (start.clone(), 0)).collect(),
+            partials: starts.iter().map(|start| (start.clone(), 0)).collect(),
             words: Vec::new(),
             steered: Vec::new(),
             tasks: BinaryHeap::new(),
         };
-        (0..starts.len()).for_each(|start| chain.set_off(start));
+        (0..starts.len()).for_each(|start| chain.expand(start));
         let (mut reached, mut limit) = (Vec::new(), f64::MAX);
         while let Some(Reverse((bits, task, from, to))) = chain.tasks.pop() {
             let cost = f64::from_bits(bits);
             match task {
                 _ if cost > limit => break,
                 _ if chain.arrivals[to].is_some() => {}
-                Task::Arrive(drive) if to >= chain.first_goal => {
-                    chain.arrivals[to] = Some(drive);
-                    reached.push((to - chain.first_goal, chain.drives[drive].0.clone()));
+                Task::Arrive(partial) if to >= chain.first_goal => {
+                    chain.arrivals[to] = Some(partial);
+                    reached.push((to - chain.first_goal, chain.partials[partial].0.clone()));
                     limit = limit.min(if spread > 0.0 { cost + spread } else { -1.0 });
                 }
-                Task::Arrive(drive) => {
-                    chain.arrivals[to] = Some(drive);
-                    chain.set_off(drive);
+                Task::Arrive(partial) => {
+                    chain.arrivals[to] = Some(partial);
+                    chain.expand(partial);
                 }
                 Task::Check(word) => chain.check(from, to, chain.words[word], cost),
                 Task::Cost(word) => chain.cost(from, to, word),
@@ -190,8 +191,9 @@ impl Checker<'_> {
                 }
             }
         }
-        let Chain { arrivals, mut drives, .. } = chain;
-        let nodes = arrivals[..nodes.len()].iter().map(|&drive| Some(std::mem::take(&mut drives[drive?].0)));
+        let Chain { arrivals, mut partials, .. } = chain;
+        let nodes =
+            arrivals[..nodes.len()].iter().map(|&partial| Some(std::mem::take(&mut partials[partial?].0)));
         Reached { goals: reached, nodes: nodes.collect() }
     }
 }
@@ -202,13 +204,13 @@ impl Chain<'_, '_> {
     }
 
     fn skipped(&self, from: usize, to: usize) -> f64 {
-        self.skipping[to] - self.skipping[self.drives[from].1]
+        self.skipping[to] - self.skipping[self.partials[from].1]
     }
 
-    /// Queues the connections from a drive: to the next few nodes, and to ever fewer of those further on.
-    fn set_off(&mut self, from: usize) {
+    /// Queues the connections from the end of a path: to the next few nodes, and to ever fewer of those further on.
+    fn expand(&mut self, from: usize) {
         let vehicle = &self.checker.context.vehicle;
-        let (Drive { end, cost, ref path, .. }, next) = self.drives[from];
+        let (PartialPath { end, cost, ref path, .. }, next) = self.partials[from];
         let (ahead, is_rolling) = (direction(end.heading), !path.pieces.is_empty());
         let is_reversing = path.pieces.last().is_some_and(Piece::is_reverse);
         let known = next.checked_sub(1).and_then(|at| self.nodes[at].0.leads_to.zip(self.nodes[at].0.onward));
@@ -239,14 +241,14 @@ impl Chain<'_, '_> {
                 ];
                 changes.into_iter().map(f64::from).sum::<f64>() * vehicle.stop_cost()
             };
-            let forwards = (distance + turning(1.0)) * vehicle.pace(false) + stops(false);
+            let forwards = (distance + turning(1.0)) * vehicle.cost_per_metre(false) + stops(false);
             self.add(cost + forwards + node.to_go, Task::Steer(Gears::Forwards), from, to);
             if vehicle.robot.may_reverse() {
-                let backwards = (distance + turning(-1.0)) * vehicle.pace(true) + stops(true);
+                let backwards = (distance + turning(-1.0)) * vehicle.cost_per_metre(true) + stops(true);
                 let pause = vehicle.stop_cost()
                     + vehicle
                         .steering_time([Piece::line(1.0), Piece::Roll { notch: vehicle.lock, travel: 1.0 }]);
-                let both = distance * vehicle.pace(false)
+                let both = distance * vehicle.cost_per_metre(false)
                     + pause
                         * if is_rolling && !is_reversing && !node.is_last && !goes_on_in_reverse {
                             2.0
@@ -259,26 +261,27 @@ impl Chain<'_, '_> {
     }
 
     fn steer(&mut self, from: usize, to: usize, gears: Gears) {
-        let (context, (drive, next), pose) =
-            (self.checker.context, &self.drives[from], self.nodes[to].0.pose);
+        let (context, (partial, next), pose) =
+            (self.checker.context, &self.partials[from], self.nodes[to].0.pose);
         // A long connection is mostly one line, which needs a clear view.
-        let is_far = (pose.position - drive.end.position).norm() > 4.0 * context.vehicle.scale;
+        let is_far = (pose.position - partial.end.position).norm() > 4.0 * context.vehicle.scale;
         if is_far
             && to.min(self.first_goal) > *next
-            && !context.site.field.is_clear(drive.end.position, pose.position, 0.0)
+            && !context.site.field.misses_outlines(partial.end.position, pose.position, 0.0)
         {
             return;
         }
         let mut words = std::mem::take(&mut self.steered);
-        context.vehicle.steer_to(drive.end, pose, gears, WORDS, &mut words);
+        context.vehicle.steer_to(partial.end, pose, gears, WORDS, &mut words);
         self.offer(from, to, &words);
         self.steered = words;
     }
 
     /// Queues words by a lower bound of their cost.
     fn offer(&mut self, from: usize, to: usize, words: &[Word]) {
-        let (vehicle, drive, node) = (&self.checker.context.vehicle, &self.drives[from].0, &self.nodes[to].0);
-        let rest = drive.cost + self.skipped(from, to) + node.to_go - vehicle.slowing(0.0, false);
+        let (vehicle, partial, node) =
+            (&self.checker.context.vehicle, &self.partials[from].0, &self.nodes[to].0);
+        let rest = partial.cost + self.skipped(from, to) + node.to_go - vehicle.slowing(0.0, false);
         for word in words {
             self.add(rest + word.rough_cost, Task::Cost(self.words.len()), from, to);
             self.words.push(*word);
@@ -286,23 +289,26 @@ impl Chain<'_, '_> {
     }
 
     fn cost(&mut self, from: usize, to: usize, word: usize) {
-        let (vehicle, drive, node) = (&self.checker.context.vehicle, &self.drives[from].0, &self.nodes[to].0);
-        let before = drive.cost - drive.cost_of_tail + self.skipped(from, to);
-        self.add(before + drive.cost_beyond(vehicle, &self.words[word], node), Task::Check(word), from, to);
+        let (vehicle, partial, node) =
+            (&self.checker.context.vehicle, &self.partials[from].0, &self.nodes[to].0);
+        let before = partial.cost - partial.cost_of_tail + self.skipped(from, to);
+        self.add(before + partial.cost_beyond(vehicle, &self.words[word], node), Task::Check(word), from, to);
     }
 
     fn check(&mut self, from: usize, to: usize, word: Word, cost: f64) {
-        let (vehicle, drive, node) = (&self.checker.context.vehicle, &self.drives[from].0, self.nodes[to].0);
-        let Some(survey @ (angles, surcharge)) = self.checker.survey(drive.end, drive.angles, &word) else {
+        let (vehicle, partial, node) =
+            (&self.checker.context.vehicle, &self.partials[from].0, self.nodes[to].0);
+        let Some(verdict @ (angles, penalty)) = self.checker.evaluate(partial.end, partial.angles, &word)
+        else {
             return;
         };
         if self.checker.can_finish(&node, angles) {
-            let mut drive = drive.extended(vehicle, &word, node.pose, survey);
-            drive.cost += self.skipped(from, to);
-            self.drives.push((drive, to + 1));
+            let mut partial = partial.extended(vehicle, &word, node.pose, verdict);
+            partial.cost += self.skipped(from, to);
+            self.partials.push((partial, to + 1));
             self.add(
-                cost + surcharge.obstacles + surcharge.zones,
-                Task::Arrive(self.drives.len() - 1),
+                cost + penalty.obstacles + penalty.zones,
+                Task::Arrive(self.partials.len() - 1),
                 from,
                 to,
             );

@@ -1,4 +1,4 @@
-//! A robot on a site: what every stage of finding a drivable route works with.
+//! The vehicle and the site that every stage of planning works with, and the exact checks of finished segments.
 
 use wayfold_control::{HitchAngles, MAX_TRAILERS, TOWING_STEP, Towed};
 use wayfold_geom::{Bounds, Footprint, Point, Pose, Segment};
@@ -10,7 +10,7 @@ use crate::Site;
 /// In radians: how far a finished route may go beyond square to a one-way zone's direction.
 const ONE_WAY_SLACK: f64 = 2e-4;
 
-/// In metres. A trailer's way is worked out in steps, and strays from them by less than this.
+/// In metres. A trailer's path is integrated in steps, and its error is less than this.
 const TOWING_SLACK: f64 = 5e-4;
 
 pub(super) struct Context {
@@ -98,8 +98,8 @@ impl Context {
         Some(angles)
     }
 
-    /// The last word on segments as they will be returned: those on which a body loses its margin, or a rule is broken.
-    /// With trailers it is only the first.
+    /// The final, exact check. Returns the segments on which a body loses its margin or a rule is broken. It stops at
+    /// the first fault of a trailer.
     pub fn faults(&self, segments: &[Segment], mut angles: HitchAngles) -> Vec<usize> {
         let (robot, mut faults) = (&self.vehicle.robot, Vec::new());
         let slack = segments.first().map_or(0.0, |first| self.trailer_room(first.start_pose(), angles) / 2.0);

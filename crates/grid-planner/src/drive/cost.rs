@@ -1,4 +1,5 @@
-//! What a path costs: the seconds that it will take once it has its transitions, and a little for what sites dislike.
+//! The cost of a path, in seconds: its driving time once it has its transitions, plus penalties for length, reversing
+//! and stops.
 
 use std::f64::consts::{FRAC_PI_2, PI};
 
@@ -8,11 +9,12 @@ use wayfold_control::Robot;
 use super::path::Piece;
 use super::vehicle::Vehicle;
 
-/// A metre also costs this many times the time that it takes at top speed, so a detour must save more than a moment.
+/// Besides the driving time, a metre costs this many times the time that it takes at top speed. So a detour must save
+/// real time.
 const LENGTH_WEIGHT: f64 = 1.0;
 
 /// A metre in reverse costs at least this many forwards: sensors and people expect a robot to face its way.
-const LEAST_REVERSE_FACTOR: f64 = 1.6;
+const LEAST_REVERSE_FACTOR: f64 = 1.7;
 
 /// In seconds, so that of two paths that are as quick, the plainer wins.
 const FOR_ANY_PIECE: f64 = 0.01;
@@ -35,11 +37,11 @@ struct Span {
 impl Vehicle {
     /// The cost of a metre at the top speed of a gear.
     #[inline]
-    pub fn pace(&self, reverse: bool) -> f64 {
-        self.paces[usize::from(reverse)]
+    pub fn cost_per_metre(&self, reverse: bool) -> f64 {
+        self.costs_per_metre[usize::from(reverse)]
     }
 
-    pub(super) fn paces_of(robot: &Robot) -> [f64; 2] {
+    pub(super) fn costs_per_metre_of(robot: &Robot) -> [f64; 2] {
         let forwards = (1.0 + LENGTH_WEIGHT) / robot.max_speed;
         let backwards = 1.0 / robot.max_reverse_speed() + LENGTH_WEIGHT / robot.max_speed;
         [forwards, backwards.max(LEAST_REVERSE_FACTOR * forwards)]
@@ -55,12 +57,21 @@ impl Vehicle {
     /// About what a stop on the way costs in a manoeuvre, where the robot seldom reaches its top speed.
     pub fn stop_cost(&self) -> f64 {
         let speed = self.robot.max_speed.min((self.robot.max_accel * self.scale).sqrt());
-        speed / self.robot.max_accel + self.halting
+        speed / self.robot.max_accel + self.gear_change_cost()
     }
 
-    /// A way that is this long for a disc should cost no more, with the bends, and with turning about at both ends.
-    pub fn fair_cost(&self, length: f64) -> f64 {
-        (1.4 * length + 8.0 * self.scale) * self.pace(false) + 3.0 * self.stop_cost()
+    /// Beyond the time to brake, steer and start again. It keeps a car from shunting to save a moment.
+    #[inline]
+    fn gear_change_cost(&self) -> f64 {
+        /// In seconds.
+        const COST: f64 = 1.0;
+        if self.robot.car().is_some() { COST } else { 0.0 }
+    }
+
+    /// The most that a good path should cost, if the disc's route has this length. It allows for bends, and for turning
+    /// round at both ends.
+    pub fn acceptable_cost(&self, length: f64) -> f64 {
+        (1.4 * length + 8.0 * self.scale) * self.cost_per_metre(false) + 3.0 * self.stop_cost()
     }
 
     /// How long the wheels take to turn from how one piece has them to how the next has.
@@ -78,13 +89,13 @@ impl Vehicle {
     pub fn rough_cost(&self, pieces: &[Piece]) -> f64 {
         let moving = pieces.iter().map(|piece| match piece {
             Piece::Spin(turn) => self.spin_duration(*turn),
-            _ => piece.length() * self.pace(piece.is_reverse()),
+            _ => piece.length() * self.cost_per_metre(piece.is_reverse()),
         });
         let stops = pieces.array_windows().filter(|[a, b]| !a.flows_into(b)).count();
         moving.sum::<f64>() + if stops > 0 { stops as f64 * self.stop_cost() } else { 0.0 }
     }
 
-    /// An end that is not at rest is taken to join a long line.
+    /// The cost of some pieces. An end that is not at rest is assumed to join a long line.
     pub fn cost(&self, pieces: &[Piece], is_at_rest: [bool; 2]) -> f64 {
         let (mut spans, mut cost, mut taken) = (SmallVec::<[Span; 16]>::new(), 0.0, 0.0);
         for (i, &piece) in pieces.iter().enumerate() {
@@ -97,7 +108,7 @@ impl Vehicle {
                 }
                 _ => self.limits(piece.notch(), reverse),
             };
-            cost += piece.length() * (self.pace(reverse) - 1.0 / self.robot.top_speed(reverse));
+            cost += piece.length() * (self.cost_per_metre(reverse) - 1.0 / self.robot.top_speed(reverse));
             let mut span = Span {
                 length: piece.length() - std::mem::take(&mut taken),
                 speed,
@@ -107,7 +118,7 @@ impl Vehicle {
             let mut ramp = None;
             match next {
                 Some(next) if !piece.flows_into(next) => {
-                    cost += self.steering_time([piece, *next]) + self.halting;
+                    cost += self.steering_time([piece, *next]) + self.gear_change_cost();
                     span.exit_squared = 0.0;
                 }
                 Some(next) if next.notch() != piece.notch() => {
@@ -136,12 +147,12 @@ impl Vehicle {
         let line = Piece::line(self.robot.max_speed.powi(2) / self.robot.max_accel + 20.0 * self.wheelbase);
         let quickest = |size: u8| {
             let angle = PI * libm::exp2(-f64::from(size) / 2.0);
-            // Only the part of an arc that is along the line after it is progress.
+            // Of an arc's length, only the part along the line that follows it counts as progress.
             let loss = |&choice: &usize| {
                 let notch = self.choices[choice];
                 let arc = Piece::Roll { notch, travel: angle * self.radius(notch) };
                 self.cost(&[line, arc, line], [false; 2])
-                    - self.radius(notch) * libm::sin(angle) * self.pace(false)
+                    - self.radius(notch) * libm::sin(angle) * self.cost_per_metre(false)
             };
             let losses = (0..self.choices.len()).map(|choice| (loss(&choice), choice));
             losses.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(0, |(_, choice)| choice)

@@ -1,4 +1,5 @@
-//! The discs whose taut routes guide the body, and the one inside it that tells whether there is any route.
+//! The discs whose shortest routes guide the vehicle. The smallest lies inside the body, and tells whether any route
+//! can exist.
 
 use wayfold_geom::{Bounds, Footprint, Point, Pose, Route};
 use wayfold_map::{MAX_SPAN, SWEEP_TOLERANCE};
@@ -30,7 +31,7 @@ impl Disc {
         self.exact_route(ends).ok()
     }
 
-    /// A missing guide would pass for a closed way, so the wave takes a trip that the quadtree refuses.
+    /// If the quadtree refuses a trip for its size, the wave plans it. Otherwise the trip would seem to have no route.
     fn exact_route(&self, [from, to]: [Point; 2]) -> Result<Route, PlanError> {
         match self.planner.route(from, to) {
             Err(PlanError::TooManyCells(_)) => {

@@ -1,4 +1,4 @@
-//! The way out for a robot that starts nearer to an obstacle than its margin, or just inside a keep-out zone.
+//! Recovery for a robot that starts nearer to an obstacle than its margin, or just inside a keep-out zone.
 //!
 //! A body that turns away from a wall first swings its tail towards it. So it turns by as little as that allows,
 //! rolls on until the tail has gained room, and turns again.
@@ -60,7 +60,7 @@ impl Context {
         let mut exits: Vec<_> = ways.filter_map(|(gear, side)| escape.edge_away(from, gear, side)).collect();
         let cost = |exit: &Exit| {
             let extent = |segment: &Segment| {
-                segment.length * self.vehicle.pace(segment.reverse) + 0.1 * segment.rates()[1]
+                segment.length * self.vehicle.cost_per_metre(segment.reverse) + 0.1 * segment.rates()[1]
             };
             exit.segments.iter().map(extent).sum::<f64>()
         };

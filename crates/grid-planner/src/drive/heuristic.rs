@@ -1,6 +1,8 @@
-//! The cost to go for the search: a wave over square cells, which knows the obstacles and the zones but no steering.
+//! The heuristic of Hybrid A*: the cost to go on a 2D grid, which knows the obstacles and the zones but not the
+//! steering.
 //!
-//! It spreads from the end that a tree makes for, only as far as it is asked (D. Silver's reverse resumable A*).
+//! Each tree has an A* search from the end that the tree is heading for. That search runs only as far as it is asked
+//! (D. Silver's reverse resumable A*).
 
 use rustc_hash::FxHashMap;
 use wayfold_geom::{Point, Vector, direction};
@@ -9,7 +11,7 @@ use super::context::Context;
 use crate::search::{Front, Graph, Progress, Search};
 use crate::zones::cell_at;
 
-/// A trip has at most this many cells from end to end, and a wave covers at most this many.
+/// A trip spans at most this many cells, and the grid holds at most this many.
 const MOST_ACROSS: f64 = 400.0;
 const MOST_CELLS: usize = 300_000;
 
@@ -43,8 +45,8 @@ struct Grid<'a> {
 /// In metres, for the center of the disc inside the body.
 pub(super) struct Heuristic<'a> {
     grid: Grid<'a>,
-    /// The first spreads from the goal, for the tree from the start.
-    waves: [Search; 2],
+    /// The first starts at the goal, and guides the tree from the start.
+    searches: [Search; 2],
     ends: [Point; 2],
 }
 
@@ -53,17 +55,18 @@ impl<'a> Heuristic<'a> {
         let distance = (ends[0][0] - ends[1][0]).norm();
         let side = (0.7 * radius).max(context.vehicle.scale / 12.0).max(distance / MOST_ACROSS);
         let mut grid = Grid { context, radius, side, numbers: FxHashMap::default(), cells: Vec::new() };
-        let waves = [1, 0].map(|from| {
-            let mut wave = Search::default();
+        let searches = [1, 0].map(|from| {
+            let mut search = Search::default();
             for &seed in &ends[from] {
-                wave.seed(grid.number(cell_at(seed, side)), 0.0, (seed - ends[1 - from][0]).norm());
+                search.seed(grid.number(cell_at(seed, side)), 0.0, (seed - ends[1 - from][0]).norm());
             }
-            wave
+            search
         });
-        Self { grid, waves, ends: ends.map(|ends| ends[0]) }
+        Self { grid, searches, ends: ends.map(|ends| ends[0]) }
     }
 
-    /// Spreads a tree's wave a little. False once that has reached the tree's own end, or all that it can.
+    /// Runs a tree's grid search a little further. Returns false once that has reached the tree's own end, or is
+    /// exhausted.
     pub fn spread(&mut self, tree: usize) -> bool {
         let cell = self.grid.number(cell_at(self.ends[tree], self.grid.side));
         !self.grid.cells[cell as usize].is_final[tree] && self.run(tree)
@@ -71,7 +74,8 @@ impl<'a> Heuristic<'a> {
 
     fn run(&mut self, tree: usize) -> bool {
         self.grid.cells.len() < MOST_CELLS
-            && self.waves[tree].run(&mut Wave { grid: &mut self.grid, tree, aim: self.ends[tree] }, 16)
+            && self.searches[tree]
+                .run(&mut GridSearch { grid: &mut self.grid, tree, aim: self.ends[tree] }, 16)
                 == Progress::Paused
     }
 
@@ -82,7 +86,7 @@ impl<'a> Heuristic<'a> {
             (self.grid.cells[number as usize].slowness, (point - self.ends[1 - tree]).norm());
         while slowness.is_finite() && !self.grid.cells[number as usize].is_final[tree] && self.run(tree) {}
         let slowness = if slowness.is_finite() { slowness } else { 1.0 };
-        [self.waves[tree].value(number).map_or(2.0 * straight, |value| value.max(straight)), slowness]
+        [self.searches[tree].value(number).map_or(2.0 * straight, |value| value.max(straight)), slowness]
     }
 }
 
@@ -95,12 +99,12 @@ impl Grid<'_> {
     fn number(&mut self, at: [i64; 2]) -> u32 {
         self.numbers.get(&at).copied().unwrap_or_else(|| {
             self.numbers.insert(at, self.cells.len() as u32);
-            self.cells.push(self.survey(at));
+            self.cells.push(self.evaluate(at));
             self.cells.len() as u32 - 1
         })
     }
 
-    fn survey(&self, at: [i64; 2]) -> Cell {
+    fn evaluate(&self, at: [i64; 2]) -> Cell {
         let (context, vehicle, center) = (self.context, &self.context.vehicle, self.center(at));
         // The disc may be anywhere in the cell.
         let room = context.site.field.clearance(center) - self.radius;
@@ -109,8 +113,9 @@ impl Grid<'_> {
             let beside = CLEARANCE_WEIGHT * (1.0 / vehicle.share_of_speed(room + self.side / 2.0) - 1.0);
             let in_zone =
                 (1.0 / context.speed_limit(center, self.radius) - 1.0 / vehicle.robot.max_speed).max(0.0);
-            cell.slowness = 1.0 + beside + in_zone / vehicle.pace(false);
-            // Else the wave would slip along a wall beside a zone, where the robot does not fit.
+            cell.slowness = 1.0 + beside + in_zone / vehicle.cost_per_metre(false);
+            // A cell that only touches a zone counts as in it. Otherwise the search would slip between a zone and a
+            // wall.
             for zone in
                 context.site.one_way.iter().filter(|zone| zone.area.clearance(center) < 0.71 * self.side)
             {
@@ -123,13 +128,13 @@ impl Grid<'_> {
     }
 }
 
-struct Wave<'g, 'a> {
+struct GridSearch<'g, 'a> {
     grid: &'g mut Grid<'a>,
     tree: usize,
     aim: Point,
 }
 
-impl Graph for Wave<'_, '_> {
+impl Graph for GridSearch<'_, '_> {
     fn expand(&mut self, node: u32, front: &mut Front) {
         let here = &mut self.grid.cells[node as usize];
         here.is_final[self.tree] = true;
@@ -137,7 +142,7 @@ impl Graph for Wave<'_, '_> {
         for (i, [dx, dy]) in STEPS.into_iter().enumerate() {
             let number = self.grid.number([x + dx, y + dy]);
             let cell = self.grid.cells[number as usize];
-            // The wave from the goal spreads against the robot's direction.
+            // The search from the goal runs against the robot's direction of travel.
             let is_forbidden = cell.forbidden >> ((i + if self.tree == 0 { 4 } else { 0 }) % 8) & 1 == 1;
             let length = self.grid.side * if i % 2 == 1 { std::f64::consts::SQRT_2 } else { 1.0 };
             let cost = length * cell.slowness * if is_forbidden { WRONG_WAY } else { 1.0 };

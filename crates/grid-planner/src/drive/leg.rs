@@ -3,10 +3,11 @@
 use wayfold_geom::{Point, Pose, Route, Segment, heading, wrap};
 
 use super::checker::Checker;
-use super::connect::{Drive, Node};
+use super::connect::{Node, PartialPath};
 use super::discs::Discs;
 
-/// The expansions that a search may take: across a break in a chain, for a second opinion, and as the last resort.
+/// The limits on the expansions of Hybrid A*: to bridge a break in a chain, to improve a poor chain, and when there is
+/// no chain.
 const LOCAL_SEARCH: usize = 1500;
 const SECOND_SEARCH: usize = 3000;
 const LAST_SEARCH: usize = 120_000;
@@ -14,13 +15,13 @@ const LAST_SEARCH: usize = 120_000;
 /// A search across a break begins and ends this many of the robot's scales from it.
 const BRIDGE: f64 = 3.0;
 
-/// A taut route that is this much longer than another is a detour, and not just a wider berth.
+/// A taut route that is this much longer than another takes a different way, and does not just keep more clearance.
 const DETOUR: f64 = 1.05;
 
 pub(super) struct Leg<'c, 'a> {
     pub checker: &'c mut Checker<'a>,
     pub discs: &'a Discs,
-    pub starts: Vec<Drive>,
+    pub starts: Vec<PartialPath>,
     pub goals: Vec<Node>,
     /// Whether any heading will do at each end.
     pub is_free: [bool; 2],
@@ -31,10 +32,10 @@ pub(super) struct Leg<'c, 'a> {
 }
 
 /// The cheapest first, each with the number of its goal.
-type Drives = Vec<(usize, Drive)>;
+type Arrivals = Vec<(usize, PartialPath)>;
 
 impl Leg<'_, '_> {
-    pub async fn plan(&mut self, may_follow: bool) -> Drives {
+    pub async fn plan(&mut self, may_follow: bool) -> Arrivals {
         let (vehicle, ends) = (&self.checker.context.vehicle, self.ends());
         // At a cramped end a guide may exist although the way is closed, and following it would be wasted.
         let is_cramped = ends
@@ -47,9 +48,11 @@ impl Leg<'_, '_> {
         let most = match guided.first() {
             None if !is_cramped && !self.is_open() => return guided,
             None => LAST_SEARCH,
-            Some(best @ (_, drive)) => {
+            Some(best @ (_, partial)) => {
                 let cost = self.cost(best) - self.starts[0].cost;
-                if cost < vehicle.fair_cost(length) && drive.in_zones - self.starts[0].in_zones < 0.1 * cost {
+                if cost < vehicle.acceptable_cost(length)
+                    && partial.in_zones - self.starts[0].in_zones < 0.1 * cost
+                {
                     return guided;
                 }
                 SECOND_SEARCH + (20.0 * length / vehicle.scale) as usize
@@ -71,8 +74,8 @@ impl Leg<'_, '_> {
         [self.starts[0].end.position, self.goals[0].pose.position]
     }
 
-    fn cost(&self, (goal, drive): &(usize, Drive)) -> f64 {
-        drive.whole_cost(&self.checker.context.vehicle, &self.goals[*goal])
+    fn cost(&self, (goal, partial): &(usize, PartialPath)) -> f64 {
+        partial.whole_cost(&self.checker.context.vehicle, &self.goals[*goal])
     }
 
     /// Whether the disc inside the body can get from a start to a goal.
@@ -81,7 +84,8 @@ impl Leg<'_, '_> {
         self.discs.connects(self.starts.iter().map(|start| start.end), &goals)
     }
 
-    /// A guide that had to be moved off a cramped end may have crossed a wall.
+    /// Whether the guide's ends are visible from the leg's. An end that was moved to where the disc fits may be behind
+    /// a wall.
     fn is_in_sight(&self, guide: &Route) -> bool {
         let own = [guide.segments.first().map(|first| first.start), guide.segments.last().map(Segment::end)];
         let field = &self.checker.context.site.field;
@@ -91,10 +95,10 @@ impl Leg<'_, '_> {
         self.ends().into_iter().zip(own).all(sees)
     }
 
-    /// With the length of the shortest guide.
-    async fn guided(&mut self) -> (Drives, f64) {
+    /// The cheapest paths along the guides, and the length of the shortest guide.
+    async fn guided(&mut self) -> (Arrivals, f64) {
         let mut shortest = f64::MAX;
-        let (context, ends, mut best) = (self.checker.context, self.ends(), Drives::new());
+        let (context, ends, mut best) = (self.checker.context, self.ends(), Arrivals::new());
         let is_detour = |length: f64, shorter: f64| length > DETOUR * shorter + context.vehicle.scale;
         for disc in &self.discs.guides {
             self.checker.budget.step().await;
@@ -105,18 +109,18 @@ impl Leg<'_, '_> {
             if self.guide.segments.is_empty() || is_detour(self.guide.length(), length) {
                 let is_allowed =
                     guide.segments.iter().all(|segment| context.goes_the_right_way(segment, 0.3));
-                let mut drives = Drives::new();
+                let mut partials = Arrivals::new();
                 if is_allowed {
                     let waypoints = self.checker.waypoints(&guide, disc.radius, self.is_free);
                     self.add_headings_along(&waypoints);
-                    drives = self.follow(&waypoints).await;
-                    drives = self.or_in_reverse(drives, &waypoints, length).await;
+                    partials = self.follow(&waypoints).await;
+                    partials = self.or_in_reverse(partials, &waypoints, length).await;
                 }
                 if best
                     .first()
-                    .is_none_or(|old| drives.first().is_some_and(|new| self.cost(new) < self.cost(old)))
+                    .is_none_or(|old| partials.first().is_some_and(|new| self.cost(new) < self.cost(old)))
                 {
-                    (best, self.guide) = (drives, guide);
+                    (best, self.guide) = (partials, guide);
                 }
             }
             if !is_detour(length, (ends[1] - ends[0]).norm()) {
@@ -127,7 +131,7 @@ impl Leg<'_, '_> {
     }
 
     /// Each break in the chain of connections is bridged by a search.
-    async fn follow(&mut self, waypoints: &[Node]) -> Drives {
+    async fn follow(&mut self, waypoints: &[Node]) -> Arrivals {
         let vehicle = &self.checker.context.vehicle;
         let (mut starts, mut rest, mut has_searched) = (self.starts.clone(), waypoints, false);
         let found = loop {
@@ -139,35 +143,37 @@ impl Leg<'_, '_> {
             }
             let last = reached.nodes.iter().rposition(Option::is_some);
             let at_break = last.or((!rest.is_empty()).then_some(0)).map_or(0.0, |last| rest[last].to_go);
-            let span = BRIDGE * vehicle.scale * vehicle.pace(false);
+            let span = BRIDGE * vehicle.scale * vehicle.cost_per_metre(false);
             let before = reached
                 .nodes
                 .into_iter()
                 .zip(rest)
                 .rev()
-                .find_map(|(drive, node)| drive.filter(|_| node.to_go > at_break + span));
+                .find_map(|(partial, node)| partial.filter(|_| node.to_go > at_break + span));
             let after = rest.iter().position(|node| node.to_go < at_break - span);
             if before.is_none() && after.is_none() && !has_searched {
                 return Vec::new();
             }
-            starts = before.map_or(starts, |drive| vec![drive]);
+            starts = before.map_or(starts, |partial| vec![partial]);
             let goals = after.map_or(&self.goals[..], |after| &rest[after..rest.len().min(after + 2)]);
-            let Some((goal, drive)) =
+            let Some((goal, partial)) =
                 self.checker.search(&starts, goals, self.discs.core(), LOCAL_SEARCH).await
             else {
                 return Vec::new();
             };
-            let Some(after) = after else { break (goal, drive) };
-            (starts, rest, has_searched) = (vec![drive], &rest[after + goal + 1..], true);
+            let Some(after) = after else { break (goal, partial) };
+            (starts, rest, has_searched) = (vec![partial], &rest[after + goal + 1..], true);
         };
         self.checker.shorten(&self.starts, found, &self.goals, self.spread).await
     }
 
-    /// A robot that has its back to the way at both ends may do better not to turn about at all.
-    async fn or_in_reverse(&mut self, forwards: Drives, waypoints: &[Node], length: f64) -> Drives {
+    /// If the robot faces away from the guide at both ends, reversing all the way may be cheaper than turning round
+    /// twice.
+    async fn or_in_reverse(&mut self, forwards: Arrivals, waypoints: &[Node], length: f64) -> Arrivals {
         let vehicle = &self.checker.context.vehicle;
         let to_beat = forwards.first().map_or(0.0, |best| self.cost(best));
-        let least = self.starts[0].cost + length * vehicle.pace(true) + 2.0 * vehicle.slowing(0.0, true);
+        let least =
+            self.starts[0].cost + length * vehicle.cost_per_metre(true) + 2.0 * vehicle.slowing(0.0, true);
         let faces_away = |end: Pose, nearest: Option<&Node>| {
             nearest.is_some_and(|it| wrap(it.pose.heading - end.heading).abs() > 1.2)
         };
@@ -181,7 +187,7 @@ impl Leg<'_, '_> {
             Node::new(
                 pose,
                 node.onward.map(|it| it.undone()),
-                node.to_go * vehicle.pace(true) / vehicle.pace(false),
+                node.to_go * vehicle.cost_per_metre(true) / vehicle.cost_per_metre(false),
             )
         };
         let waypoints: Vec<_> =
@@ -207,7 +213,7 @@ impl Leg<'_, '_> {
                         > self.checker.margins[1] - self.checker.context.vehicle.robot.margin
             };
             if self.is_free[0] && self.starts.iter().all(|start| is_new(pose, start.end)) && fits() {
-                let mut start = Drive::new(pose, angles);
+                let mut start = PartialPath::new(pose, angles);
                 start.path.pin();
                 self.starts.push(start);
             }

@@ -1,11 +1,14 @@
-//! Routes that a vehicle can drive: the third stage of Budazhapova's thesis, and what it takes to make it safe.
+//! Routes that a vehicle can drive: the third stage of Budazhapova's thesis, with the collision checks that make it
+//! safe.
 //!
-//! A route is first found as a *path* of lines and arcs, whose radii are the *series* that the steering's *notches*
-//! give, up to its *lock*. Then it gets its transitions, or *ramps*, and last its corridor and speeds.
+//! A route is first found as a *path* of lines and arcs. It then gets its steering transitions, or *ramps*, and last
+//! its corridor and speeds. The steering holds only fixed angles, or *notches*, up to full *lock*. The radii that these
+//! give are the vehicle's *series*.
 //!
-//! - [`steering`] joins any two poses, and [`connect`] finds the cheapest clear chain of such connections.
-//! - The poses for a chain are [`waypoints`] along a disc's taut route, the *guide*.
-//! - Where that fails, [`search`] finds a way, and [`shorten`] makes a chain of the poses along it.
+//! - [`steering`] is the Reeds-Shepp and Dubins steering function, which joins any two poses.
+//! - [`connect`] finds the cheapest collision-free chain of such connections through a list of poses.
+//! - The first list is the [`waypoints`] along the *guide*, which is the shortest route for a disc.
+//! - Where that fails, Hybrid A* in [`search`] finds a path, and [`shorten`] improves it.
 
 mod budget;
 mod checker;

@@ -165,7 +165,7 @@ impl DrivePlanner {
     fn centers(&self, from: Stop, to: Stop) -> Option<[Point; 2]> {
         let (stops, docking, budget) = (vec![from, to], Docking::default(), Budget::default());
         let (_, starts) =
-            Query { context: &self.context, discs: &self.discs, stops, docking, budget }.set_off(0)?;
+            Query { context: &self.context, discs: &self.discs, stops, docking, budget }.departure(0)?;
         Some([starts[0], *self.context.poses_at(&to, false).first()?].map(|pose| self.discs.center_at(pose)))
     }
 }

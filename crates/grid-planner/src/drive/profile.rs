@@ -26,9 +26,9 @@ struct Profiler<'a> {
     context: &'a Context,
     walls: NearWalls,
     corridor: Corridor<'a>,
-    /// The trailers' steps along the segment in hand.
+    /// The trailers' steps along the current segment.
     towed: Vec<Towed>,
-    /// Of the move in hand, which is from rest to rest.
+    /// Of the current move, which is from rest to rest.
     rows: Vec<Row>,
     spans: Vec<Span>,
 }
@@ -49,8 +49,9 @@ impl Context {
         let first = profiler.row(start, 0.0, 0.0);
         (profiler.rows, route.profile) = (vec![first], vec![first.row]);
         for segments in route.segments.chunk_by_mut(|a, b| !a.stops_before(b)) {
-            for segment in segments.iter_mut() {
-                profiler.add(segment);
+            for i in 0..segments.len() {
+                let end = segments.get(i + 1).map_or_else(|| segments[i].end_pose(), Segment::start_pose);
+                profiler.add(&mut segments[i], end);
             }
             let creeping = profiler.spans.iter_mut().take_while(|span| span.start < route.escape - 1e-9);
             creeping.for_each(|span| span.speed = span.speed.min(CREEPING * robot.max_speed));
@@ -66,7 +67,7 @@ impl Context {
 }
 
 impl Profiler<'_> {
-    /// At a `fraction` of the segment in hand.
+    /// At a `fraction` of the current segment.
     fn row(&mut self, pose: Pose, distance: f64, fraction: f64) -> Row {
         let (vehicle, field) = (&self.context.vehicle, &self.context.site.field);
         let ([left, right], robot) = (self.corridor.at(pose), &vehicle.robot);
@@ -85,9 +86,10 @@ impl Profiler<'_> {
         }
     }
 
-    fn add(&mut self, segment: &mut Segment) {
+    fn add(&mut self, segment: &mut Segment, end: Pose) {
         let (first, angles) = (self.rows[self.rows.len() - 1], self.towed[self.towed.len() - 1].angles);
-        self.towed = vec![Towed { fraction: 0.0, pose: segment.start_pose(), angles }];
+        self.towed.clear();
+        self.towed.push(Towed { fraction: 0.0, pose: segment.start_pose(), angles });
         self.towed.extend(self.context.towing(*segment, angles, TOWING_STEP).map(|[_, after]| after));
         if let (Bend::Spin { turn, .. }, Some(limits)) = (segment.bend, self.context.vehicle.spin) {
             let robot = &self.context.vehicle.robot;
@@ -103,7 +105,8 @@ impl Profiler<'_> {
         let parts = (segment.length / ROW_SPACING).ceil();
         for part in 0..parts as u64 {
             let [from, to] = [part, part + 1].map(|part| part as f64 / parts);
-            let end = self.row(segment.pose_at(to), first.row.distance + segment.length * to, to);
+            let pose = if to == 1.0 { end } else { segment.pose_at(to) };
+            let end = self.row(pose, first.row.distance + segment.length * to, to);
             self.add_part(segment, [from, to], end);
         }
     }
@@ -178,7 +181,7 @@ impl Profiler<'_> {
         lowest
     }
 
-    /// Adds the rows of the move in hand, but for its first.
+    /// Adds the rows of the current move, but for its first.
     fn finish_move(&mut self, segments: &[Segment], profile: &mut Vec<ProfileRow>) {
         let (spans, rows) = (std::mem::take(&mut self.spans), std::mem::take(&mut self.rows));
         self.rows.extend(rows.last());

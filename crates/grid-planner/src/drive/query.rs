@@ -8,7 +8,7 @@ use wayfold_map::{MAX_SPAN, NearWalls, SWEEP_TOLERANCE};
 
 use super::budget::Budget;
 use super::checker::Checker;
-use super::connect::{Drive, Node};
+use super::connect::{Node, PartialPath};
 use super::context::Context;
 use super::discs::Discs;
 use super::escape::Exit;
@@ -43,7 +43,7 @@ struct Choices {
     is_free: Vec<bool>,
 }
 
-/// A path, with the taut routes that it began from.
+/// A path without transitions, and the guides that it followed.
 type Sketch = (Path, Vec<Route>);
 
 impl Query<'_> {
@@ -101,8 +101,9 @@ impl Query<'_> {
         outside.map_or(Ok(()), |stop| Err(PlanError::OutsideMap { stop, at: self.stops[stop].position }))
     }
 
-    /// The way out of the margin, if the start is inside it, and the poses that the route may go on from.
-    pub fn set_off(&self, stop: usize) -> Option<(Exit, Vec<Pose>)> {
+    /// The poses that planning starts from. If the start is inside the margin, they follow the exit that is returned
+    /// too.
+    pub fn departure(&self, stop: usize) -> Option<(Exit, Vec<Pose>)> {
         let (context, depart) = (self.context, self.docking.depart);
         let poses = context.poses_at(&self.stops[stop], true);
         if !poses.is_empty() {
@@ -127,7 +128,7 @@ impl Query<'_> {
             at: self.stops[stop].position,
             obstruction: context.obstruction(&self.stops[stop], stop == 0),
         };
-        let (exit, starts) = self.set_off(0).ok_or_else(|| blocked(0))?;
+        let (exit, starts) = self.departure(0).ok_or_else(|| blocked(0))?;
         let mut poses = vec![starts.into_iter().map(|pose| (pose, 0.0)).collect::<Vec<_>>()];
         for stop in 1..=last {
             let mut here: Vec<_> = self
@@ -214,13 +215,13 @@ impl Query<'_> {
             .collect()
     }
 
-    /// Its margins are no wider than the stops allow.
+    /// The query's collision checker. Its margins have room for the transitions, but no more than the stops allow.
     fn checker(&self, choices: &Choices, angles: HitchAngles) -> Checker<'_> {
         let (context, robot) = (self.context, &self.context.vehicle.robot);
         let [slack, behind] = SLACK.map(|share| share * robot.footprint.bounds().size().y);
         let margin = robot.margin.max(2.0 * SWEEP_TOLERANCE);
         let clearance = |&(pose, _): &(Pose, f64)| {
-            context.site.field.body_clearance(&robot.footprint, pose, margin + 2.0 * slack)
+            context.site.field.body_gap(&robot.footprint, pose, margin + 2.0 * slack)
         };
         let tightest = choices
             .poses
@@ -254,15 +255,15 @@ impl Query<'_> {
         let (vehicle, last) = (&self.context.vehicle, choices.poses.len() - 1);
         let [depart, approach] = choices.straights.map(Piece::line);
         let start = |&(pose, cost): &(Pose, f64)| {
-            let rest = Drive { cost, ..Drive::new(vehicle.after(pose, depart.undone()), angles) };
+            let rest = PartialPath { cost, ..PartialPath::new(vehicle.after(pose, depart.undone()), angles) };
             let angles = checker.keeps_rules(rest.end, angles, &[depart])?;
             Some(rest.extended(vehicle, &[depart], pose, (angles, Default::default())))
         };
-        let (mut drives, mut guides): (Vec<_>, _) =
+        let (mut partials, mut guides): (Vec<_>, _) =
             (choices.poses[0].iter().filter_map(start).collect(), Vec::new());
         for stop in 1..=last {
-            drives.first().ok_or(stop - 1)?;
-            drives.iter_mut().for_each(|drive| drive.path.pin());
+            partials.first().ok_or(stop - 1)?;
+            partials.iter_mut().for_each(|partial| partial.path.pin());
             let goal = |&(pose, cost): &(Pose, f64)| {
                 let onward = Some(approach).filter(|line| stop == last && line.length() > 0.0);
                 Node { is_last: stop == last, ..Node::new(pose, onward, cost) }
@@ -271,7 +272,7 @@ impl Query<'_> {
             let spread = if stop == last {
                 0.0
             } else {
-                8.0 * vehicle.scale * vehicle.pace(false) + 2.0 * vehicle.stop_cost()
+                8.0 * vehicle.scale * vehicle.cost_per_metre(false) + 2.0 * vehicle.stop_cost()
             };
             let (goals, is_free) = (
                 choices.poses[stop].iter().map(goal).collect(),
@@ -280,16 +281,16 @@ impl Query<'_> {
             let mut leg = Leg {
                 checker,
                 discs: self.discs,
-                starts: drives,
+                starts: partials,
                 goals,
                 is_free,
                 spread,
                 guide: Route::default(),
             };
-            drives = leg.plan(may_follow).await.into_iter().map(|(_, drive)| drive).collect();
+            partials = leg.plan(may_follow).await.into_iter().map(|(_, partial)| partial).collect();
             guides.push(leg.guide);
         }
-        let mut path = drives.into_iter().next().ok_or(last.saturating_sub(1))?.path;
+        let mut path = partials.into_iter().next().ok_or(last.saturating_sub(1))?.path;
         path.pin();
         path.push(approach);
         Ok((path, guides))
@@ -351,13 +352,13 @@ impl Query<'_> {
             .then_some((start, segments, guides))
     }
 
-    /// Why a leg failed. It tried only some of the headings that are free, which proves nothing of the others.
+    /// Why a leg failed. The leg tried only some values of a free heading, so here every range of headings is tested.
     fn failure(&self, stop: usize) -> PlanError {
         let ends = [stop, stop + 1]
             .map(|stop| self.stops.get(stop).map_or(Vec::new(), |stop| self.context.distinct_poses_at(stop)));
         let [mut starts, mut goals] = ends;
         if starts.is_empty() {
-            starts.extend(self.set_off(stop).into_iter().flat_map(|(_, poses)| poses));
+            starts.extend(self.departure(stop).into_iter().flat_map(|(_, poses)| poses));
         }
         if let (true, Some(&from)) = (stop + 2 == self.stops.len(), starts.first()) {
             goals.extend(self.tolerated(from).into_iter().map(|(pose, _)| pose));

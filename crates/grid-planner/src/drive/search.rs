@@ -1,4 +1,4 @@
-//! The search over poses, for where connections alone find no way.
+//! Bidirectional Hybrid A*, for where connections alone find no path.
 //!
 //! It is the Hybrid A* of Dolgov, Thrun, Montemerlo and Diebel, "Practical search techniques in path planning for
 //! autonomous driving", with three changes. Leaving a tight place is far easier than finding the way into it, so a
@@ -12,15 +12,16 @@ use wayfold_geom::{Bounds, Point, Pose, direction, wrap};
 use wayfold_map::SteadyMove;
 
 use super::checker::Checker;
-use super::connect::{Drive, Node};
+use super::connect::{Node, PartialPath};
 use super::heuristic::Heuristic;
-use super::path::Piece;
+use super::path::{Piece, Pieces};
 use super::steering::{Gears, Word};
 use super::tree::{LEVELS, State, Tree};
 use super::vehicle::Vehicle;
 
-/// The heuristic counts for this much more than the cost so far, which finds a way much sooner.
-const GREED: f64 = 2.0;
+/// The weight of the heuristic, as in weighted A*. It finds a path much sooner, and the shortening pass makes up for
+/// it.
+const HEURISTIC_WEIGHT: f64 = 2.0;
 
 /// In radians: the most that a coarsest step turns.
 const MOST_TURN: f64 = 0.45;
@@ -28,8 +29,12 @@ const MOST_TURN: f64 = 0.45;
 /// Each level's steps are this share of those above it.
 const FINER: f64 = 0.68;
 
-/// A tree that finds no new ground in this many expansions is shut in.
-const MOST_STALLED: usize = 4000;
+/// The search gives up if neither tree has come nearer to the other end in this many expansions. A train has more states.
+const PATIENCE: usize = 16_000;
+const TRAINS_PATIENCE: usize = 40_000;
+
+/// Trailers forget the angles that they began with in this share of the train's length.
+const SETTLING: f64 = 0.7;
 
 /// How many words are checked in an attempt to join the trees.
 const WORDS_TRIED: usize = 3;
@@ -64,6 +69,8 @@ struct Search<'c, 'a> {
     reach: f64,
     words: Vec<Word>,
     best: Option<Meeting>,
+    /// Whether a part of the goal's tree was dropped because trailers could not follow it.
+    has_pruned: bool,
 }
 
 impl Checker<'_> {
@@ -71,49 +78,49 @@ impl Checker<'_> {
     /// the disc inside the body.
     pub async fn search(
         &mut self,
-        starts: &[Drive],
+        starts: &[PartialPath],
         goals: &[Node],
         disc: (Point, f64),
         most: usize,
-    ) -> Option<(usize, Drive)> {
+    ) -> Option<(usize, PartialPath)> {
         let mut search = Search::new(self, starts, goals, disc);
         for tree in 0..2 {
             while search.heuristic.spread(tree) {
                 search.checker.budget.step().await;
             }
         }
-        search.plant(starts);
+        search.add_roots(starts);
         let vehicle = &search.checker.context.vehicle;
         let [to_go, _] = search.heuristic.at(0, starts[0].end.to_world(disc.0));
-        let fair = starts[0].cost + vehicle.fair_cost(to_go);
+        let acceptable = starts[0].cost + vehicle.acceptable_cost(to_go);
+        let patience = if vehicle.has_trailers() { TRAINS_PATIENCE } else { PATIENCE };
         let (mut expansions, mut most) = (0, most);
-        let (patience, mut worst) = (super::vehicle::knob("PAT", 1e9) as usize, 0);
-        while expansions < most {
+        while expansions < most && search.trees.iter().any(|tree| tree.since_progress < patience) {
             search.checker.budget.step().await;
-            let tree = expansions % 2;
-            let Some(state) = search.trees[tree].pop().filter(|_| search.trees[tree].stalled < MOST_STALLED)
-            else {
-                break;
+            // A confined tree gets most of the turns, since the search can succeed or fail only once that one does.
+            let tree = match search.trees.each_ref().map(Tree::is_confined) {
+                _ if search.trees[1].is_shut_in() && search.has_pruned => 0,
+                [true, false] => usize::from(expansions % 4 == 0),
+                [false, true] => usize::from(expansions % 4 != 0),
+                _ => expansions % 2,
             };
-            if search.trees.iter().all(|tree| tree.since_progress > patience) {
+            expansions += 1;
+            search.trees.iter_mut().for_each(|tree| tree.since_progress += 1);
+            if search.trees[tree].is_shut_in() {
                 break;
             }
-            worst = worst.max(search.trees[0].since_progress.min(search.trees[1].since_progress));
-            search.meet(tree, state, expansions / 2);
+            let Some(state) = search.trees[tree].pop() else { continue };
+            search.meet(tree, state, search.trees[tree].expansions - 1);
             search.expand(tree, state);
-            expansions += 1;
-            // The first meeting is seldom the best, and one across a slow zone may be far from it.
-            if search.best.as_ref().is_some_and(|best| best.in_zones < 0.1 * best.cost || best.cost < fair) {
+            // The first meeting is seldom the best, so the search goes on for a while. After one that crosses a slow
+            // zone, it goes on in full.
+            if search
+                .best
+                .as_ref()
+                .is_some_and(|best| best.in_zones < 0.1 * best.cost || best.cost < acceptable)
+            {
                 most = most.min(expansions + 40 + expansions / 4);
             }
-        }
-        if super::vehicle::knob("LOG", 1e9) < expansions as f64 {
-            eprintln!(
-                "  search {expansions} found {} worst {worst} since {:?} stalled {:?}",
-                search.best.is_some(),
-                search.trees.each_ref().map(|t| t.since_progress),
-                search.trees.each_ref().map(|t| t.stalled)
-            );
         }
         let meeting = search.best.take()?;
         let ((start, before), (goal, after)) =
@@ -124,15 +131,15 @@ impl Checker<'_> {
             .chain(meeting.word.iter().copied())
             .chain(after.into_iter().map(Piece::undone));
         let (pieces, start): (Vec<_>, _) = (pieces.collect(), &starts[start]);
-        let survey = self.survey(start.end, start.angles, &pieces)?;
-        Some((goal, start.extended(&self.context.vehicle, &pieces, goals[goal].pose, survey)))
+        let verdict = self.evaluate(start.end, start.angles, &pieces)?;
+        Some((goal, start.extended(&self.context.vehicle, &pieces, goals[goal].pose, verdict)))
     }
 }
 
 impl<'c, 'a> Search<'c, 'a> {
     fn new(
         checker: &'c mut Checker<'a>,
-        starts: &[Drive],
+        starts: &[PartialPath],
         goals: &'c [Node],
         (center, radius): (Point, f64),
     ) -> Self {
@@ -164,10 +171,11 @@ impl<'c, 'a> Search<'c, 'a> {
             reach,
             words: Vec::new(),
             best: None,
+            has_pruned: false,
         }
     }
 
-    fn plant(&mut self, starts: &[Drive]) {
+    fn add_roots(&mut self, starts: &[PartialPath]) {
         let root = |pose, angles, cost, piece| State { pose, angles, cost, parent: 0, piece, level: 0 };
         let starts =
             starts.iter().map(|it| (0, root(it.end, it.angles, it.cost, it.path.pieces.last().copied())));
@@ -222,15 +230,17 @@ impl<'c, 'a> Search<'c, 'a> {
             if let Some(level) = self.trees[tree].admit(&state) {
                 self.trees[tree].note_distance(to_go);
                 let aim = self.trees[1 - tree].states[0].pose;
-                // Near the other end, the wrong heading is as far from it as the arc that would right it.
+                // Near the other end, a wrong heading adds the length of the arc that would correct it.
                 let turning = if self.trees[1 - tree].roots == 1 {
                     vehicle.scale * wrap(aim.heading - pose.heading).abs()
                 } else {
                     0.0
                 };
                 let turning = turning * (1.0 - to_go / (4.0 * vehicle.scale + 2.0 * turning)).max(0.0) / 2.0;
-                self.trees[tree]
-                    .add(State { level, ..state }, GREED * (to_go + turning) * vehicle.pace(false));
+                self.trees[tree].add(
+                    State { level, ..state },
+                    HEURISTIC_WEIGHT * (to_go + turning) * vehicle.cost_per_metre(false),
+                );
             }
         }
     }
@@ -272,12 +282,15 @@ impl<'c, 'a> Search<'c, 'a> {
             self.best.as_ref().map_or(f64::MAX, |best| best.cost),
             (to.pose.position - from.pose.position).norm(),
         );
-        if from.cost + to.cost + distance * vehicle.pace(false) >= limit {
+        if from.cost + to.cost + distance * vehicle.cost_per_metre(false) >= limit
+            || self.trees[1].is_pruned(states[1])
+        {
             return;
         }
         vehicle.steer_to(from.pose, to.pose, Gears::Any, WORDS_TRIED, &mut self.words);
-        for &word in &self.words {
-            let pieces: Vec<_> = from
+        for i in 0..self.words.len() {
+            let word = self.words[i];
+            let pieces: Pieces = from
                 .piece
                 .into_iter()
                 .chain(word.iter().copied())
@@ -291,23 +304,42 @@ impl<'c, 'a> Search<'c, 'a> {
             if cost >= limit || self.checker.drive(from.pose, from.angles, &word).is_none() {
                 continue;
             }
-            let Some((angles, surcharge)) = self.checker.survey(from.pose, from.angles, &word) else {
+            let Some((angles, penalty)) = self.checker.evaluate(from.pose, from.angles, &word) else {
                 continue;
             };
-            let cost = cost + surcharge.zones + surcharge.obstacles / 2.0;
-            // The tree from the goal knows nothing of trailers.
-            let tows_to_goal = || {
-                let (goal, rest) = self.trees[1].back_trace(states[1]);
-                let rest: Vec<_> = rest.into_iter().map(Piece::undone).collect();
-                self.checker
-                    .keeps_rules(to.pose, angles, &rest)
-                    .is_some_and(|angles| self.checker.can_finish(&self.goals[goal], angles))
-            };
-            if cost < limit && (!vehicle.has_trailers() || tows_to_goal()) {
-                self.best = Some(Meeting { states, word, cost, in_zones: surcharge.zones });
+            let cost = cost + penalty.zones + penalty.obstacles / 2.0;
+            if cost < limit && (!vehicle.has_trailers() || self.tows_to_goal(states[1], angles)) {
+                self.best = Some(Meeting { states, word, cost, in_zones: penalty.zones });
                 return;
             }
         }
+    }
+
+    /// Whether trailers at these angles get from a state of the goal's tree to the goal. That tree is grown without them.
+    ///
+    /// After a few metres their angles no longer depend on how they began. So a collision that late would
+    /// happen on every path through the states before it, and those are pruned.
+    fn tows_to_goal(&mut self, mut number: u32, mut angles: HitchAngles) -> bool {
+        let (tree, mut driven) = (&mut self.trees[1], Vec::new());
+        while let State { pose, parent, piece: Some(piece), .. } = tree.states[number as usize]
+            && number as usize >= tree.roots
+        {
+            driven.push((number, piece.length()));
+            let Some(after) = self.checker.keeps_rules(pose, angles, &[piece.undone()]) else {
+                let mut settling = SETTLING * self.checker.context.vehicle.robot.train_reach();
+                let is_far_enough = |&&(_, length): &&(u32, f64)| {
+                    settling -= length;
+                    settling < 0.0
+                };
+                if let Some(&(state, _)) = driven.iter().rev().find(is_far_enough) {
+                    tree.prune(state);
+                    self.has_pruned = true;
+                }
+                return false;
+            };
+            (number, angles) = (parent, after);
+        }
+        self.checker.can_finish(&self.goals[number as usize], angles)
     }
 }
 
@@ -331,14 +363,18 @@ fn step_cost(vehicle: &Vehicle, piece: Piece) -> f64 {
         return turn.abs() / limits.max_turn_rate;
     }
     let [turning, straight] = [piece.notch(), 0].map(|notch| vehicle.limits(notch, piece.is_reverse())[0]);
-    piece.length() * (vehicle.pace(piece.is_reverse()) + (1.0 / turning - 1.0 / straight) / 2.0)
+    piece.length() * (vehicle.cost_per_metre(piece.is_reverse()) + (1.0 / turning - 1.0 / straight) / 2.0)
 }
 
 fn joint_cost(vehicle: &Vehicle, before: Piece, after: Piece) -> f64 {
     /// While it rolls, most of the steering takes no time of its own.
     const ROLLING: f64 = 0.1;
     match before.flows_into(&after) {
-        true => ROLLING * vehicle.ramp_length([before.notch(), after.notch()], false) * vehicle.pace(false),
+        true => {
+            ROLLING
+                * vehicle.ramp_length([before.notch(), after.notch()], false)
+                * vehicle.cost_per_metre(false)
+        }
         false => vehicle.stop_cost() + vehicle.steering_time([before, after]) / 2.0,
     }
 }

@@ -1,13 +1,13 @@
-//! The pass that makes a searched path quick and plain: poses along it, and beside it, are connected afresh.
+//! Path shortening: poses along a searched path, and beside it, are connected again by the steering function.
 
 use wayfold_geom::{Pose, heading};
 
 use super::checker::Checker;
-use super::connect::{Drive, Node};
+use super::connect::{Node, PartialPath};
 use super::path::Piece;
 
-/// Each pass hopes to do the rest of the path for this share of what it costs now.
-const HOPE: f64 = 0.85;
+/// The heuristic of a pass: the rest of the path is estimated at this share of its present cost.
+const HEURISTIC_SHARE: f64 = 0.85;
 
 /// It goes on while a pass saves this share.
 const WORTHWHILE: f64 = 0.02;
@@ -17,21 +17,22 @@ impl Checker<'_> {
     /// `found` leads from one of the `starts` to one of the `goals`. The rest is as for [`Self::connect`].
     pub async fn shorten(
         &mut self,
-        starts: &[Drive],
-        found: (usize, Drive),
+        starts: &[PartialPath],
+        found: (usize, PartialPath),
         goals: &[Node],
         spread: f64,
-    ) -> Vec<(usize, Drive)> {
+    ) -> Vec<(usize, PartialPath)> {
         let vehicle = &self.context.vehicle;
-        let whole_cost = |(goal, drive): &(usize, Drive)| drive.whole_cost(vehicle, &goals[*goal]);
+        let whole_cost = |(goal, partial): &(usize, PartialPath)| partial.whole_cost(vehicle, &goals[*goal]);
         let mut best = vec![found];
         for pass in 0..MOST_PASSES {
-            let (drive, cost) = (&best[0].1, whole_cost(&best[0]));
-            let pinned = &drive.path.pieces[..drive.path.pinned()];
-            let is_its_start =
-                |start: &&Drive| start.path.start == drive.path.start && start.path.pieces[..] == *pinned;
+            let (partial, cost) = (&best[0].1, whole_cost(&best[0]));
+            let pinned = &partial.path.pieces[..drive.path.pinned()];
+            let is_its_start = |start: &&PartialPath| {
+                start.path.start == partial.path.start && start.path.pieces[..] == *pinned
+            };
             let Some(start) = starts.iter().find(is_its_start) else { break };
-            let nodes = self.nodes_along(start, &drive.path.pieces[pinned.len()..], cost, pass);
+            let nodes = self.nodes_along(start, &partial.path.pieces[pinned.len()..], cost, pass);
             let mut better = self.connect(starts, &nodes, goals, spread).await.goals;
             let saving = better.first().map_or(0.0, |better| cost - whole_cost(better));
             if saving > 0.0 {
@@ -46,9 +47,15 @@ impl Checker<'_> {
         best
     }
 
-    fn nodes_along(&mut self, start: &Drive, pieces: &[Piece], whole_cost: f64, pass: usize) -> Vec<Node> {
+    fn nodes_along(
+        &mut self,
+        start: &PartialPath,
+        pieces: &[Piece],
+        whole_cost: f64,
+        pass: usize,
+    ) -> Vec<Node> {
         let vehicle = &self.context.vehicle;
-        let (mut drive, mut on_path) = (start.clone(), Vec::new());
+        let (mut partial, mut on_path) = (start.clone(), Vec::new());
         for &piece in pieces {
             let extent = piece.length() + vehicle.steady(piece).turn.abs() * vehicle.scale / 2.0;
             // Each pass cuts in other places.
@@ -56,14 +63,18 @@ impl Checker<'_> {
                 .round()
                 .clamp(1.0, 3.0 + (pass % 2) as f64);
             for part in std::iter::repeat_n(piece.scaled(1.0 / parts), parts as usize) {
-                on_path.push(Node::new(drive.end, Some(part), HOPE * (whole_cost - drive.cost)));
-                let survey = self
-                    .survey(drive.end, drive.angles, &[part])
-                    .unwrap_or((drive.angles, Default::default()));
-                drive = drive.extended(vehicle, &[part], vehicle.after(drive.end, part), survey);
+                on_path.push(Node::new(
+                    partial.end,
+                    Some(part),
+                    HEURISTIC_SHARE * (whole_cost - partial.cost),
+                ));
+                let verdict = self
+                    .evaluate(partial.end, partial.angles, &[part])
+                    .unwrap_or((partial.angles, Default::default()));
+                partial = partial.extended(vehicle, &[part], vehicle.after(partial.end, part), verdict);
             }
         }
-        on_path.push(Node::new(drive.end, None, HOPE * (whole_cost - drive.cost)));
+        on_path.push(Node::new(partial.end, None, HEURISTIC_SHARE * (whole_cost - partial.cost)));
         let mut nodes = Vec::new();
         for (i, &node) in on_path.iter().enumerate() {
             let beside = self.beside(&on_path[i.saturating_sub(1)..on_path.len().min(i + 2)], node);
@@ -74,7 +85,8 @@ impl Checker<'_> {
         nodes
     }
 
-    /// A pose with more room than the middle one of three, and without its wobble.
+    /// An alternative to the middle one of three poses: moved away from obstacles, and straightened if the path zigzags
+    /// there.
     fn beside(&mut self, around: &[Node], node: Node) -> Option<Node> {
         let (vehicle, [before, _, after]) = (&self.context.vehicle, around.try_into().ok()?);
         let (before, after): (Node, Node) = (before, after);

@@ -31,6 +31,11 @@ impl Word {
         }
         word
     }
+
+    /// Such a word needs the least room, so it is kept whatever it costs.
+    fn has_no_arc(&self) -> bool {
+        self.iter().all(|piece| piece.notch() == 0)
+    }
 }
 
 impl Deref for Word {
@@ -58,6 +63,7 @@ struct Steering<'a> {
     goal: Pose,
     ahead: Vector,
     gears: Gears,
+    count: usize,
     words: &'a mut Vec<Word>,
 }
 
@@ -67,7 +73,8 @@ impl Vehicle {
         words.clear();
         let goal = from.step_to(&to);
         let gears = if self.robot.may_reverse() { gears } else { Gears::Forwards };
-        let mut steering = Steering { vehicle: self, goal, ahead: direction(goal.heading), gears, words };
+        let mut steering =
+            Steering { vehicle: self, goal, ahead: direction(goal.heading), gears, count, words };
         if goal.position.y.abs() < ON_LINE[0] && goal.heading.abs() < ON_LINE[1] {
             let travel = if goal.position.x.abs() < ON_LINE[0] { 0.0 } else { goal.position.x };
             steering.offer([Piece::line(travel)]);
@@ -76,12 +83,10 @@ impl Vehicle {
             }
         }
         steering.all();
-        words.sort_unstable_by(|a, b| a.rough_cost.total_cmp(&b.rough_cost));
-        // Turning on the spot needs the least room, so it stays in however dear it is.
         let mut rank = 0;
         words.retain(|word| {
             rank += 1;
-            rank <= count || word.iter().all(|piece| piece.notch() == 0)
+            rank <= count || word.has_no_arc()
         });
     }
 }
@@ -111,7 +116,11 @@ impl Steering<'_> {
         let word = Word::new(pieces);
         let reverses = word.iter().any(Piece::is_reverse);
         if self.gears == Gears::Any || reverses == (self.gears == Gears::Reversing) {
-            self.words.push(Word { rough_cost: self.vehicle.rough_cost(&word), ..word });
+            let rough_cost = self.vehicle.rough_cost(&word);
+            let rank = self.words.partition_point(|other| other.rough_cost <= rough_cost);
+            if rank < self.count || word.has_no_arc() {
+                self.words.insert(rank, Word { rough_cost, ..word });
+            }
         }
     }
 
@@ -206,14 +215,18 @@ impl Steering<'_> {
         let (step, radius) = (self.between_centers(radii), radii[0].abs());
         for flips in [[true, false], [false, true], [true, true]] {
             let inner = [0, 1].map(|end| if flips[end] { -radii[end] } else { radii[end] });
+            let taken = 2.0 * radius * (f64::from(flips[0]) + f64::from(flips[1]));
+            if step.norm_squared() - (inner[1] - inner[0]).powi(2) <= taken * taken {
+                continue;
+            }
             let Some((course, whole)) = Self::tangent(step, inner, gear) else { continue };
-            let travel = whole - gear * 2.0 * radius * (f64::from(flips[0]) + f64::from(flips[1]));
+            let travel = whole - gear * taken;
             let quarters = flips.map(|flip| gear * f64::from(flip) * FRAC_PI_2);
             let first = self.arc(Some(notches[0]), course - quarters[0] * inner[0].signum());
             let last =
                 self.arc(Some(notches[1]), self.goal.heading - course - quarters[1] * inner[1].signum());
             let changes_gear = |end: usize, arc: Piece| !flips[end] || arc.amount() * gear < 0.0;
-            if travel * gear > 0.0 && changes_gear(0, first) && changes_gear(1, last) {
+            if changes_gear(0, first) && changes_gear(1, last) {
                 let [a, b] =
                     [0, 1].map(|end| Piece::Roll { notch: -notches[end], travel: quarters[end] * radius });
                 self.offer([first, a, Piece::line(travel), b, last]);

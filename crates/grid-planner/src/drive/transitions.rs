@@ -31,13 +31,34 @@ struct Joint {
     /// The pieces that it may take from. One is missing at a pin and at a stop.
     pieces: [Option<usize>; 2],
     notches: [i32; 2],
-    /// Of the length that it would like.
+    /// The share of its preferred length that the ramp may have.
     share: f64,
 }
 
 /// Segments from the origin, and their end.
 #[derive(Clone, Default)]
 struct Ramp(Vec<Segment>, Pose);
+
+impl Ramp {
+    /// As [`append`], but without integrating the transitions again.
+    fn append_to(&self, segments: &mut Vec<Segment>, pose: Pose) -> Pose {
+        if self.0.is_empty() {
+            return pose;
+        }
+        let axes = pose.axes();
+        for segment in &self.0 {
+            merge(
+                segments,
+                Segment {
+                    start: axes.to_world(segment.start),
+                    heading: wrap(pose.heading + segment.heading),
+                    ..*segment
+                },
+            );
+        }
+        Pose { position: axes.to_world(self.1.position), heading: pose.heading + self.1.heading }
+    }
+}
 
 #[derive(Clone)]
 struct Part {
@@ -69,7 +90,7 @@ impl Checker<'_> {
             if faults.is_empty() {
                 return Some(segments);
             }
-            // A trailer feels a ramp long after it.
+            // A ramp changes a trailer's path long after the ramp's end.
             let reach = round / 3;
             let before = if vehicle.has_trailers() { 2 * reach + 1 } else { reach };
             let is_near = |piece: usize| {
@@ -188,7 +209,8 @@ fn close(
         if shift.norm() < EXACT[0] && turn.abs() < EXACT[1] {
             return parts.iter().zip(pieces).all(|(part, piece)| part.hold.amount() * piece.amount() > 0.0);
         }
-        // A longer hold carries all that follows along its own circle. A short one has little to give.
+        // A column of the Jacobian: a longer arc moves all that follows along its own circle. Short pieces get a low
+        // weight.
         let column = |&(hold, pose): &(Piece, Pose)| {
             let way = vehicle.steady(hold.with_amount(1.0));
             let moved = pose.to_world(way.travel.into()) - pose.position
@@ -227,7 +249,7 @@ fn ramp(vehicle: &Vehicle, notches: [i32; 2], travel: f64) -> Ramp {
     Ramp(segments, end)
 }
 
-/// Adds segments, each moved to the end of the one before, and returns the end. Lines and arcs that go on become one.
+/// Adds segments, each moved to the end of the one before, and returns the end.
 pub(super) fn append(
     segments: &mut Vec<Segment>,
     mut pose: Pose,
@@ -236,26 +258,31 @@ pub(super) fn append(
     for segment in more {
         let placed = Segment { start: pose.position, heading: wrap(pose.heading), ..segment };
         pose = placed.end_pose();
-        match segments.last_mut() {
-            Some(last)
-                if matches!(last.bend, Bend::Constant(_))
-                    && (last.bend, last.reverse) == (placed.bend, placed.reverse) =>
-            {
-                last.length += placed.length;
-            }
-            _ => segments.push(placed),
-        }
+        merge(segments, placed);
     }
     pose
+}
+
+/// Adds a segment. If it only continues the last line or arc, the two become one.
+fn merge(segments: &mut Vec<Segment>, placed: Segment) {
+    match segments.last_mut() {
+        Some(last)
+            if matches!(last.bend, Bend::Constant(_))
+                && (last.bend, last.reverse) == (placed.bend, placed.reverse) =>
+        {
+            last.length += placed.length;
+        }
+        _ => segments.push(placed),
+    }
 }
 
 /// The segments, each with the number of its part.
 fn place(vehicle: &Vehicle, mut pose: Pose, parts: &[Part]) -> (Vec<Segment>, Vec<usize>) {
     let (mut segments, mut owners) = (Vec::new(), Vec::new());
     for (i, Part { hold, ramps: [before, after] }) in parts.iter().enumerate() {
-        let all =
-            before.0.iter().copied().chain([vehicle.segment(pose, *hold)]).chain(after.0.iter().copied());
-        pose = append(&mut segments, pose, all);
+        pose = before.append_to(&mut segments, pose);
+        pose = append(&mut segments, pose, [vehicle.segment(pose, *hold)]);
+        pose = after.append_to(&mut segments, pose);
         owners.resize(segments.len(), i);
     }
     (segments, owners)

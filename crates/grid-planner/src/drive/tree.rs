@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::f64::consts::TAU;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use wayfold_control::HitchAngles;
 use wayfold_geom::{Point, Pose};
 
@@ -17,10 +17,14 @@ use crate::zones::cell_at;
 
 pub(super) const LEVELS: usize = 6;
 
-/// Of the coarsest level.
+/// A tree that reaches no new coarse bin in this many expansions is shut in.
+const MOST_STALLED: usize = 4000;
+
+/// The number of headings at the coarsest level.
 const HEADINGS: f64 = 24.0;
 
-/// The bins in which the other tree looks for a state to meet have this many headings, and hold this many states.
+/// For meeting the other tree, states are also kept in coarse bins. Those have this many headings, and hold this many
+/// states.
 const MEETING_HEADINGS: i64 = 12;
 const MOST_TO_MEET: usize = 16;
 
@@ -48,7 +52,9 @@ pub(super) struct Tree {
     queues: [BinaryHeap<Reverse<(u32, u32)>>; LEVELS],
     meeting_side: f64,
     meeting: FxHashMap<[i64; 3], Vec<u32>>,
-    expansions: usize,
+    pub expansions: usize,
+    /// States that lead nowhere, with all that descend from them.
+    pruned: FxHashSet<u32>,
     /// The expansions since a state last had a new bin at one of the two coarsest levels.
     pub stalled: usize,
     /// The least heuristic of any state, and the expansions since that last fell.
@@ -58,7 +64,10 @@ pub(super) struct Tree {
 
 impl Tree {
     pub fn new(side: f64, meeting_side: f64, saving: f64) -> Self {
-        let (states, bins, queues, meeting) = Default::default();
+        // Growing the tables from nothing would take much of a short search's time.
+        let (states, bins) =
+            (Vec::with_capacity(1024), FxHashMap::with_capacity_and_hasher(4096, Default::default()));
+        let (queues, meeting) = Default::default();
         Self {
             states,
             roots: 0,
@@ -69,6 +78,7 @@ impl Tree {
             meeting_side,
             meeting,
             expansions: 0,
+            pruned: FxHashSet::default(),
             stalled: 0,
             nearest: f64::MAX,
             since_progress: 0,
@@ -81,7 +91,8 @@ impl Tree {
         self.roots += 1;
     }
 
-    /// The coarsest level at which a state is new or much cheaper. It takes its bins from there down.
+    /// The coarsest level at which a state is new or much cheaper, if any. The state takes over its bins at that level
+    /// and the finer ones.
     pub fn admit(&mut self, state: &State) -> Option<usize> {
         let finest = f64::from(1 << (LEVELS - 1));
         let [x, y] = cell_at(state.pose.position, self.side / finest);
@@ -127,10 +138,30 @@ impl Tree {
     /// The next state to expand. Each level has half as many turns as the one above it.
     pub fn pop(&mut self) -> Option<u32> {
         (self.expansions, self.stalled) = (self.expansions + 1, self.stalled + 1);
-        self.since_progress += 1;
         let turn = (self.expansions.trailing_zeros() as usize).min(LEVELS - 1);
         let level = (turn..LEVELS).chain(0..turn).find(|&level| !self.queues[level].is_empty())?;
-        self.queues[level].pop().map(|Reverse((_, number))| number)
+        self.queues[level].pop().map(|Reverse((_, number))| number).filter(|&number| !self.is_pruned(number))
+    }
+
+    /// Whether it has no state left at the coarsest level.
+    pub fn is_confined(&self) -> bool {
+        self.queues[0].is_empty()
+    }
+
+    /// Whether it has no state left, or has long found only bins that it had before.
+    pub fn is_shut_in(&self) -> bool {
+        self.stalled >= MOST_STALLED || self.queues.iter().all(BinaryHeap::is_empty)
+    }
+
+    pub fn prune(&mut self, number: u32) {
+        self.pruned.insert(number);
+    }
+
+    pub fn is_pruned(&self, number: u32) -> bool {
+        let parent =
+            |&number: &u32| (number as usize >= self.roots).then(|| self.states[number as usize].parent);
+        !self.pruned.is_empty()
+            && std::iter::successors(Some(number), parent).any(|it| self.pruned.contains(&it))
     }
 
     fn meeting_bin(&self, position: Point, heading: f64) -> [i64; 3] {

@@ -21,10 +21,6 @@ const MOST_STEER: f64 = 1.49;
 /// The notches that turns hold, at most. A finer series is thinned out.
 const MOST_CHOICES: i32 = 9;
 
-pub fn knob(k: &str, d: f64) -> f64 {
-    std::env::var(k).map_or(d, |v| v.parse().unwrap())
-}
-
 /// The share of a ramp in which the wheels turn. The thesis' smoothing holds an arc at each notch in the rest.
 #[inline]
 pub(super) fn steering_share(smoothing: Smoothing) -> f64 {
@@ -48,8 +44,7 @@ pub(super) struct Vehicle {
     pub smoothing: Smoothing,
     pub wheelbase: f64,
     /// The cost of a metre at top speed: forwards, and in reverse.
-    pub paces: [f64; 2],
-    pub halting: f64,
+    pub costs_per_metre: [f64; 2],
     series: Vec<Notch>,
     /// The notch at the lock.
     pub lock: i32,
@@ -93,8 +88,7 @@ impl Vehicle {
             robot: robot.clone(),
             body: Body::from(&robot.footprint),
             smoothing,
-            paces: Self::paces_of(robot),
-            halting: if car.is_some() { knob("HALT", 0.0) } else { 0.0 },
+            costs_per_metre: Self::costs_per_metre_of(robot),
             wheelbase,
             lock: series.len() as i32 - 1,
             series,

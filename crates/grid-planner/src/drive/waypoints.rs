@@ -22,8 +22,9 @@ const MOST_BEND: f64 = 0.7;
 /// An aisle leaves at most this many of the body's widths to spare.
 const WIDEST_AISLE: f64 = 4.5;
 
-/// The rest of the way is counted this much longer than the taut route, which finds a chain much sooner.
-const GREED: f64 = 1.2;
+/// The weight of the heuristic, which is the length of the rest of the guide. A weight over 1 finds a chain much
+/// sooner.
+const HEURISTIC_WEIGHT: f64 = 1.2;
 
 impl Checker<'_> {
     /// The poses where the body fits, in order along the guide. `radius` is that of the guide's disc. At an end whose
@@ -49,8 +50,13 @@ impl Checker<'_> {
                     .filter(|&(_, is_end)| is_end && straight.length > 6.0 * scale)
                     .map(|(place, _)| place),
             );
-            // Cutting across an aisle would be a little quicker, and greed favours it more than that.
-            let skipping = if is_aisle { (GREED - 0.9) * straight.length * vehicle.pace(false) } else { 0.0 };
+            // Skipping a waypoint in an aisle has a cost. Otherwise the weighted heuristic would prefer to cut across
+            // the aisle.
+            let skipping = if is_aisle {
+                (HEURISTIC_WEIGHT - 0.9) * straight.length * vehicle.cost_per_metre(false)
+            } else {
+                0.0
+            };
             let is_kept = |i: usize| is_end.get(i) == Some(&false);
             let pose = |place| line.then(&Pose::new(place, 0.0, 0.0));
             waypoints.extend(places.into_iter().enumerate().map(|(i, place)| {
@@ -59,7 +65,8 @@ impl Checker<'_> {
         }
         waypoints.sort_by(|a, b| a.0.total_cmp(&b.0));
         let node = |(along, pose, skipping): (f64, Pose, f64)| {
-            let to_go = GREED * (length - along).max(0.0) * vehicle.pace(false) + vehicle.slowing(0.0, false);
+            let to_go = HEURISTIC_WEIGHT * (length - along).max(0.0) * vehicle.cost_per_metre(false)
+                + vehicle.slowing(0.0, false);
             Node { skipping, ..Node::new(pose, Some(Piece::line(scale)), to_go) }
         };
         waypoints.into_iter().filter(|&(_, pose, _)| self.fits(pose)).map(node).collect()
