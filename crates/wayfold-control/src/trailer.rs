@@ -22,7 +22,7 @@ pub struct Trailer {
 }
 
 impl Trailer {
-    /// Checks every number, and that in line it does not overlap the body `ahead`.
+    /// Checks every number, and that it does not overlap the body `ahead` at any angle that it may have.
     pub fn check(&self, ahead: &Footprint) -> Result<(), RobotError> {
         check("hitch", self.hitch, -100.0..=100.0)?;
         check("length", self.length, 0.01..=100.0)?;
@@ -30,6 +30,15 @@ impl Trailer {
         let pose = self.pose_behind(Pose::default(), 0.0);
         if overlap(ahead, &self.footprint, pose) {
             return Err(RobotError { field: "hitch", problem: Problem::Overlap });
+        }
+        /// On each side.
+        const ANGLES_TRIED: i8 = 8;
+        let mut angles =
+            (-ANGLES_TRIED..=ANGLES_TRIED).map(|i| self.max_angle * f64::from(i) / f64::from(ANGLES_TRIED));
+        if angles.any(|angle| overlap(ahead, &self.footprint, self.pose_behind(Pose::default(), angle))) {
+            let problem =
+                Problem::Unsuitable("lets the trailer swing into the body ahead of it; make it smaller");
+            return Err(RobotError { field: "max_angle", problem });
         }
         Ok(())
     }

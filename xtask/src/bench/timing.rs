@@ -29,6 +29,16 @@ pub fn once<T>(work: impl FnOnce() -> Result<T>) -> Result<(T, f64)> {
     work().map(|result| (black_box(result), start.elapsed().as_secs_f64()))
 }
 
+/// What short work gives, and the least of this thread's time that it takes in several laps.
+pub fn quickest<T>(mut work: impl FnMut() -> T) -> (T, f64) {
+    let mut lap = || {
+        let start = ThreadTime::now();
+        (black_box(work()), start.elapsed().as_secs_f64())
+    };
+    let (result, first) = lap();
+    (result, (1..LAPS).map(|_| lap().1).fold(first, f64::min))
+}
+
 /// Two digits are as many as repeat from run to run.
 pub fn rounded(value: f64) -> String {
     let decimals = (1.0 - value.log10().floor()).clamp(0.0, 3.0) as usize;

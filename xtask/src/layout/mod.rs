@@ -10,8 +10,16 @@ use anyhow::{Result, ensure};
 use serde::Deserialize;
 
 /// An import cycle in one of these crates is an error. In any other it is only reported.
-const WITHOUT_CYCLES: &[&str] =
-    &["arm-planner", "fuzzy-core", "nn-core", "wayfold-formats", "wayfold-render"];
+const WITHOUT_CYCLES: &[&str] = &[
+    "wayfold-geom",
+    "wayfold-map",
+    "grid-planner",
+    "arm-planner",
+    "fuzzy-core",
+    "nn-core",
+    "wayfold-formats",
+    "wayfold-render",
+];
 
 #[derive(Deserialize)]
 struct Metadata {

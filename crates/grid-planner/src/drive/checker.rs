@@ -8,6 +8,7 @@ use wayfold_map::NearWalls;
 use super::budget::Budget;
 use super::context::Context;
 use super::path::Piece;
+use super::vehicle::ANGLE_SHARE;
 
 /// In radians. An arc is checked in parts that turn no further.
 const MOST_TURN: f64 = 0.8;
@@ -19,9 +20,8 @@ const LONGEST_PART: f64 = 8.0;
 /// anyway.
 const CLEARANCE_WEIGHT: f64 = 0.5;
 
-/// Trailers are followed in steps of this share of the shortest one, and kept within this share of their angles.
+/// Trailers are followed in steps of this share of the shortest one.
 const TOWING_SHARE: f64 = 0.15;
-const ANGLE_SHARE: f64 = 0.97;
 
 pub(super) struct Checker<'a> {
     pub context: &'a Context,

@@ -144,7 +144,7 @@ impl<'c, 'a> Search<'c, 'a> {
         (center, radius): (Point, f64),
     ) -> Self {
         let vehicle = &checker.context.vehicle;
-        let (body, tightest) = (&vehicle.robot.footprint, vehicle.radius(vehicle.lock));
+        let (body, tightest) = (&vehicle.robot.footprint, vehicle.radius(vehicle.steady_lock));
         let length = (0.45 * body.reach()).max(0.2 * tightest);
         let level = |level: usize| {
             let step = |piece: Piece| {
@@ -196,7 +196,10 @@ impl<'c, 'a> Search<'c, 'a> {
             let retraces = from.piece.is_some_and(|last| {
                 last.notch() == step.piece.notch() && last.undone().flows_into(&step.piece)
             });
-            if (driven(step.piece).is_reverse() && !vehicle.robot.may_reverse())
+            // The goal's tree is grown without trailers. So where it has room, it keeps to turns that they can follow.
+            let may_fold = tree == 1 && from.level == 0 && step.piece.notch().abs() > vehicle.steady_lock;
+            if may_fold
+                || (driven(step.piece).is_reverse() && !vehicle.robot.may_reverse())
                 || (retraces && parent as usize >= self.trees[tree].roots)
             {
                 continue;
@@ -348,6 +351,8 @@ fn coarsest_steps(vehicle: &Vehicle, length: f64) -> Vec<Piece> {
     let (tightest, reach) = (vehicle.curvature(vehicle.lock), vehicle.robot.footprint.reach());
     let shares: &[f64] = if tightest * reach > 2.0 { &[1.0, 0.3, 0.1] } else { &[1.0, 0.45] };
     let mut notches: Vec<_> = shares.iter().map(|share| vehicle.notch_near(share * tightest)).collect();
+    notches.push(vehicle.steady_lock);
+    notches.sort_unstable_by(|a, b| b.cmp(a));
     notches.dedup();
     let arc = |notch: i32| Piece::Roll { notch, travel: length.min(MOST_TURN * vehicle.radius(notch).abs()) };
     let mut steps: Vec<_> = notches.into_iter().flat_map(|notch| [arc(notch), arc(-notch)]).collect();

@@ -27,7 +27,7 @@ impl Checker<'_> {
         let mut best = vec![found];
         for pass in 0..MOST_PASSES {
             let (partial, cost) = (&best[0].1, whole_cost(&best[0]));
-            let pinned = &partial.path.pieces[..drive.path.pinned()];
+            let pinned = &partial.path.pieces[..partial.path.pinned()];
             let is_its_start = |start: &&PartialPath| {
                 start.path.start == partial.path.start && start.path.pieces[..] == *pinned
             };

@@ -95,6 +95,9 @@ impl Steering<'_> {
     fn all(&mut self) {
         let (vehicle, lock) = (self.vehicle, self.vehicle.lock);
         let line_gears: &[f64] = if self.gears == Gears::Forwards { &[1.0] } else { &[1.0, -1.0] };
+        if vehicle.steady_lock < lock {
+            self.for_trailers(vehicle.steady_lock);
+        }
         for &gear in line_gears {
             for notches in [[lock, lock], [lock, -lock], [-lock, lock], [-lock, -lock]] {
                 self.arc_line_arc(notches, gear);
@@ -112,8 +115,19 @@ impl Steering<'_> {
         }
     }
 
+    /// Dubins' words at a notch that trailers can follow however far it turns.
+    fn for_trailers(&mut self, notch: i32) {
+        for notches in [[notch, notch], [notch, -notch], [-notch, notch], [-notch, -notch]] {
+            self.solve(notches.map(Some), 1.0).into_iter().for_each(|word| self.offer(word));
+        }
+        [notch, -notch].into_iter().for_each(|notch| self.three_arcs(notch));
+    }
+
     fn offer<const N: usize>(&mut self, pieces: [Piece; N]) {
         let word = Word::new(pieces);
+        if self.vehicle.has_trailers() && word.iter().any(|piece| self.vehicle.folds_on(piece)) {
+            return;
+        }
         let reverses = word.iter().any(Piece::is_reverse);
         if self.gears == Gears::Any || reverses == (self.gears == Gears::Reversing) {
             let rough_cost = self.vehicle.rough_cost(&word);

@@ -3,12 +3,15 @@
 //! A differential robot cannot change its curvature at once either, so it is planned for as a car with a notional
 //! steering, which may also turn on the spot. A car that may hold any angle gets notional notches too.
 
-use wayfold_control::{Differential, Robot, Stretch};
+use wayfold_control::{Differential, HitchAngles, Robot, Stretch};
 use wayfold_geom::{Bend, Pose, Segment, Vector, direction, wrap};
 use wayfold_map::{Body, SteadyMove};
 
 use super::path::Piece;
 use crate::Smoothing;
+
+/// Lines and arcs keep trailers within this share of their angles, which leaves room for the transitions.
+pub(super) const ANGLE_SHARE: f64 = 0.97;
 
 const NOTIONAL_WHEELBASE: f64 = 1.0;
 
@@ -35,6 +38,8 @@ struct Notch {
     limits: [f64; 2],
     /// For each gear: the length of a ramp to this notch, for each radian of steering.
     ramp_lengths: [f64; 2],
+    /// How far it can be held forwards before a trailer folds.
+    longest_arc: f64,
 }
 
 #[derive(Clone, Debug)]
@@ -50,6 +55,8 @@ pub(super) struct Vehicle {
     pub lock: i32,
     /// The notches that turns hold, from the gentlest to the lock.
     pub choices: Vec<i32>,
+    /// The tightest of those that can be held for any distance. With trailers it may be short of the lock.
+    pub steady_lock: i32,
     pub spin: Option<Differential>,
     /// For each size of turn, the place in `choices` of the notch that loses the least time.
     pub quickest: Vec<usize>,
@@ -80,7 +87,13 @@ impl Vehicle {
                 let ramp = Stretch::transition(reverse, curvature, 1.0 / steering_share, wheelbase);
                 robot.transition_length(ramp, limits[0].min(robot.top_speed(reverse)))
             };
-            Notch { steer, curvature, limits, ramp_lengths: [false, true].map(ramp_length) }
+            Notch {
+                steer,
+                curvature,
+                limits,
+                ramp_lengths: [false, true].map(ramp_length),
+                longest_arc: f64::INFINITY,
+            }
         };
         let series: Vec<_> =
             [0.0].into_iter().chain(angles).filter(|&it| it < MOST_STEER).map(notch).collect();
@@ -93,16 +106,45 @@ impl Vehicle {
             lock: series.len() as i32 - 1,
             series,
             choices: Vec::new(),
+            steady_lock: 0,
             spin: robot.spin_limits(),
             quickest: Vec::new(),
             scale: 0.0,
             preferred_clearance: (robot.footprint.bounds().size().y / 3.0).min(0.5),
         };
         vehicle.choices = vehicle.thinned_series();
+        vehicle.limit_arcs();
         vehicle.quickest = vehicle.quickest_notches();
-        let (radius, ramp) = (vehicle.radius(vehicle.lock), vehicle.ramp_length([0, vehicle.lock], false));
+        let (radius, ramp) =
+            (vehicle.radius(vehicle.steady_lock), vehicle.ramp_length([0, vehicle.steady_lock], false));
         vehicle.scale = (radius + ramp.min(radius) / 2.0).max(reach);
         vehicle
+    }
+
+    /// Finds how far each of the choices can be held by a train that begins in line.
+    fn limit_arcs(&mut self) {
+        /// In this many of its lengths a train settles at its angles, or folds.
+        const SETTLING: f64 = 5.0;
+        const STEPS: u8 = 100;
+        let length = SETTLING * self.robot.train_reach() / f64::from(STEPS);
+        for notch in self.choices.clone().into_iter().filter(|_| self.has_trailers()).collect::<Vec<_>>() {
+            let (step, mut angles) =
+                (self.after(Pose::default(), Piece::Roll { notch, travel: length }), HitchAngles::default());
+            let folding = (1..=STEPS).find(|_| {
+                angles = self.robot.tow([Pose::default(), step], angles);
+                self.robot.jackknife(HitchAngles(angles.0.map(|angle| angle / ANGLE_SHARE))).is_some()
+            });
+            self.series[notch as usize].longest_arc =
+                folding.map_or(f64::INFINITY, |steps| f64::from(steps) * length);
+        }
+        let steady = self.choices.iter().take_while(|&&notch| self.notch(notch).longest_arc.is_infinite());
+        self.steady_lock = *steady.last().unwrap_or(&self.choices[0]);
+    }
+
+    /// Whether trailers that begin in line would fold on this piece.
+    #[inline]
+    pub fn folds_on(&self, piece: &Piece) -> bool {
+        piece.amount() > self.notch(piece.notch()).longest_arc
     }
 
     fn thinned_series(&self) -> Vec<i32> {

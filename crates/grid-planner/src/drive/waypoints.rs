@@ -19,8 +19,8 @@ struct Straight {
 /// A taut route that bends by more than this, with no long line, gets a straight of no length.
 const MOST_BEND: f64 = 0.7;
 
-/// An aisle leaves at most this many of the body's widths to spare.
-const WIDEST_AISLE: f64 = 4.5;
+/// An aisle leaves at most this many of the body's widths to spare, or this many metres if that is more.
+const WIDEST_AISLE: [f64; 2] = [4.5, 3.0];
 
 /// The weight of the heuristic, which is the length of the rest of the guide. A weight over 1 finds a chain much
 /// sooner.
@@ -76,7 +76,10 @@ impl Checker<'_> {
     /// it is in an aisle.
     fn moved(&mut self, &Straight { start, length, .. }: &Straight, is_fixed: [bool; 2]) -> (Pose, bool) {
         let vehicle = &self.context.vehicle;
-        let (widest, inset) = (WIDEST_AISLE * vehicle.robot.footprint.bounds().size().y, vehicle.scale);
+        let (widest, inset) = (
+            (WIDEST_AISLE[0] * vehicle.robot.footprint.bounds().size().y).max(WIDEST_AISLE[1]),
+            vehicle.scale,
+        );
         let at = |place: f64| start.then(&Pose::new(place, 0.0, 0.0));
         let is_long = length > 2.5 * inset;
         let mut places = if is_long { [inset, length - inset] } else { [length / 2.0; 2] };

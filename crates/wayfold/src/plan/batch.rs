@@ -41,7 +41,7 @@ pub struct AnswerChunk {
     pub texts: Vec<Vec<u8>>,
     /// If the batch [writes orders](Batch::with_orders): a line for each that has a route.
     pub orders: String,
-    /// What they came to.
+    /// Their totals.
     pub totals: Totals,
     /// Those of them that the batch was asked to [keep](Batch::keeping).
     pub kept: Vec<Outcome>,

@@ -1,4 +1,4 @@
-//! What a person is told.
+//! The summaries of an outcome, a batch and a table, in words.
 
 use std::time::Duration;
 

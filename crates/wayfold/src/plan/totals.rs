@@ -1,10 +1,12 @@
-//! What a batch came to.
+//! The totals of a batch.
 
 use std::collections::BTreeMap;
 
 use wayfold_formats::Status;
 
-use super::{Outcome, Route};
+use grid_planner::Route;
+
+use super::outcome::Outcome;
 
 /// Counts and sums over some answers.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -1,7 +1,5 @@
 //! The figures of a robot on a map: how many of its queries get a drivable route, how good, and how soon.
 
-use std::time::Instant;
-
 use anyhow::{Context, Result, ensure};
 use grid_planner::{DrivePlanner, Point, Pose, Robot, Route, Smoothing, outline_stray};
 use rand_pcg::Pcg64;
@@ -9,7 +7,7 @@ use rand_pcg::rand_core::{Rng, SeedableRng};
 use wayfold_formats::{Map, MapOptions, Query, read_queries, read_robot};
 
 use super::{Job, Options};
-use crate::bench::timing::rounded;
+use crate::bench::timing::{quickest, rounded};
 
 /// Random poses keep this far from obstacles, beyond the body's reach, so that most have a way out.
 const POSE_CLEARANCE: f64 = 0.2;
@@ -41,9 +39,7 @@ pub fn rows(job: &Job, robot: &std::path::Path, options: &Options) -> Result<Str
         planner.prepare();
         let mut strays = Vec::new();
         let attempt = |&[from, to]: &[Pose; 2]| {
-            let start = Instant::now();
-            let route = planner.route(from, to).ok();
-            let seconds = start.elapsed().as_secs_f64();
+            let (route, seconds) = quickest(|| planner.route(from, to).ok());
             strays.extend(route.as_ref().map(outline_stray));
             let backwards = |route: &Route| {
                 route.segments.iter().filter(|s| s.reverse).fold(0.0, |sum, s| sum + s.length)

@@ -1,12 +1,11 @@
 //! The Hybrid A* of the `rust_robotics_planning` crate, for the same car and queries.
 
-use std::time::Instant;
-
 use anyhow::{Result, anyhow, bail};
-use grid_planner::{Bounds, Chassis, Field, Pose, Robot};
+use grid_planner::{Bounds, Field, Pose, Robot};
 use rust_robotics_planning::hybrid_a_star::{HybridAStarConfig, HybridAStarPlanner, VehicleFootprint};
 
 use super::drivable::Attempt;
+use crate::bench::timing::quickest;
 
 pub struct Setting {
     pub name: &'static str,
@@ -34,7 +33,7 @@ pub fn attempts(
     setting: &Setting,
     trips: &[[Pose; 2]],
 ) -> Result<Vec<Attempt>> {
-    let Chassis::Car(car) = robot.chassis else { bail!("Hybrid A* is for cars") };
+    let Some(car) = robot.car() else { bail!("Hybrid A* is for cars") };
     let (xs, ys): (Vec<_>, Vec<_>) = outline_points(field).unzip();
     let config = HybridAStarConfig {
         xy_resolution: CELL,
@@ -53,16 +52,8 @@ pub fn attempts(
         HybridAStarPlanner::with_vehicle(&xs, &ys, config, footprint).map_err(|error| anyhow!("{error}"))?;
     let mut planner = planner.with_max_expansions(MOST_EXPANSIONS);
     let attempt = |[from, to]: &[Pose; 2]| {
-        let start = Instant::now();
-        let path = planner.plan(
-            from.position.x,
-            from.position.y,
-            from.heading,
-            to.position.x,
-            to.position.y,
-            to.heading,
-        );
-        let seconds = start.elapsed().as_secs_f64();
+        let (a, b) = (from.position, to.position);
+        let (path, seconds) = quickest(|| planner.plan(a.x, a.y, from.heading, b.x, b.y, to.heading));
         let lengths = path.ok().map(|path| {
             let steps = (1..path.len()).map(|i| {
                 ((path.x[i] - path.x[i - 1]).hypot(path.y[i] - path.y[i - 1]), path.directions[i] < 0)

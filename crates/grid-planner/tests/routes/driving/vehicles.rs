@@ -3,7 +3,9 @@
 use std::f64::consts::{FRAC_PI_2, PI};
 
 use grid_planner::check::Rule;
-use grid_planner::{Bend, Chassis, Differential, Pose, Robot, RobotSpec, Site, Trailer};
+use grid_planner::{
+    Bend, Chassis, Differential, DrivePlanner, PlanError, Pose, Robot, RobotSpec, Site, Trailer,
+};
 
 use super::sites::{between, blocks};
 use super::{DIFFERENTIAL, car, rectangle, tug};
@@ -94,4 +96,40 @@ fn the_acceleration_changes_no_faster_than_the_jerk_allows() {
             .fold(0.0, f64::max)
     };
     assert!(steepest(Some(0.6)) < 0.6 * 1.15 && steepest(None) > 1.9, "{}", steepest(Some(0.6)));
+}
+
+fn cart(max_angle: f64) -> Trailer {
+    Trailer { hitch: -0.45, length: 1.8, max_angle, footprint: rectangle(0.4, 1.3, 0.8) }
+}
+
+#[test]
+fn a_train_that_would_fold_at_the_lock_turns_round_without_a_long_search() {
+    let robot = Robot::new(tug()).unwrap().without_reverse();
+    let train = (0..3).try_fold(robot, |robot, _| robot.with_trailer(cart(1.0))).unwrap();
+    let (site, about) = (Site::new(&blocks(&[])), Pose::new(0.0, 0.0, PI));
+    let route =
+        DrivePlanner::on(site.clone(), &train).with_budget(2000).route(Pose::default(), about).unwrap();
+    assert_eq!(site.check_route(&train, &route), Ok(()));
+}
+
+#[test]
+fn a_trailer_may_not_swing_into_its_tractor() {
+    assert_eq!(Robot::new(tug()).unwrap().with_trailer(cart(2.0)).unwrap_err().field, "max_angle");
+}
+
+#[test]
+fn the_search_gives_up_soon_where_only_the_inner_disc_gets_through() {
+    // A dog-leg, 1.2 m wide, joins two open halves of a hall.
+    let walls =
+        [[-2.0, -40.0, 2.0, -0.6], [0.6, -1.0, 2.0, 2.4], [-2.0, 0.6, -0.6, 4.0], [-2.0, 3.6, 2.0, 40.0]];
+    let hall = [
+        [-41.0, -41.0, 41.0, -40.0],
+        [-41.0, 40.0, 41.0, 41.0],
+        [-41.0, -41.0, -40.0, 41.0],
+        [40.0, -41.0, 41.0, 41.0],
+    ];
+    let planner =
+        DrivePlanner::new(&blocks(&[walls, hall].concat()), &Robot::new(tug()).unwrap().without_reverse());
+    let answer = planner.with_budget(30_000).route(Pose::new(-8.0, 0.0, 0.0), Pose::new(8.0, 3.0, 0.0));
+    assert_eq!(answer, Err(PlanError::NoDrivableRoute { stop: 0 }));
 }

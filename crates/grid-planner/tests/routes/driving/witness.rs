@@ -24,7 +24,7 @@ fn robots() -> impl Strategy<Value = Robot> {
             let cart = Trailer {
                 hitch: rear - 0.1,
                 length: 1.2,
-                max_angle: 1.4,
+                max_angle: 1.25,
                 footprint: rectangle(0.3, 0.7, 0.7),
             };
             match kind {

@@ -3,7 +3,7 @@
 use grid_planner::Robot;
 use wayfold_render::Color;
 
-use super::Picture;
+use super::subject::Picture;
 use crate::draw::palette::{FAINT_INK, FAULT};
 use crate::words::{capitalised, size};
 

@@ -3,18 +3,18 @@
 //! It is measured here, as for the CSV. A profile's rows may be a metre apart, and a width jumps by metres where an
 //! obstacle crosses the body's axis, so a line between two rows can promise room that is not there.
 
-use grid_planner::{Field, Point, Pose, Route};
+use grid_planner::{Field, Point, Pose, Route, Segment};
 use wayfold_geom::{direction, left_of};
 use wayfold_render::{Drawing, Shape, Viewport};
 
-use super::graphs::with_starts;
 use super::sweep::piece;
 use crate::draw::palette;
 
 /// In metres: between measurements, unless that would take more than the most.
 const SPACING: f64 = 0.025;
 const MOST_MEASUREMENTS: f64 = 100_000.0;
-/// In metres: how far a line between two rungs may be from a measurement, and how far apart rungs may be.
+/// In metres: how far a line between two rungs may be from a measurement, and how far apart rungs may be. A *rung* is
+/// the corridor's widths at one place.
 const TOLERANCE: f64 = 0.02;
 const LONGEST_STRIDE: f64 = 1.0;
 
@@ -88,4 +88,12 @@ pub fn draw(drawing: &mut Drawing, field: &Field, route: &Route, view: &Viewport
 fn ends(&Rung { pose, widths: [left, right], .. }: &Rung, widest: [f64; 2]) -> [Point; 3] {
     let offsets = [left.min(widest[0]), 0.0, -right.min(widest[1])];
     offsets.map(|offset| pose.position + left_of(direction(pose.heading)) * offset)
+}
+
+/// Each segment, with the distance at which it begins.
+pub fn with_starts(route: &Route) -> impl Iterator<Item = (f64, &Segment)> {
+    route
+        .segments
+        .iter()
+        .scan(0.0, |start, segment| Some((std::mem::replace(start, *start + segment.length), segment)))
 }

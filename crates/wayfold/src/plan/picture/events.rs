@@ -2,13 +2,13 @@
 
 use grid_planner::{Bend, Field, Robot, Segment};
 
-use super::graphs::with_starts;
+use super::corridor::with_starts;
 use super::passage::{Passage, Place};
 use crate::draw::Marker;
 use crate::draw::replay::Event;
 use crate::words::{degrees, size};
 
-/// Nearly three hours of driving. Of more steps, only some are searched.
+/// This is nearly three hours of driving. A longer route is searched only at some of its steps.
 const MOST_SEARCHED: usize = 200_000;
 /// In metres: what rounding does to a distance along the route.
 const ROUNDING: f64 = 1e-7;

@@ -2,7 +2,7 @@
 
 use grid_planner::{Blockage, Bounds, PlanError, Point};
 
-use super::Picture;
+use super::subject::Picture;
 use crate::plan::Outcome;
 
 /// The free space and the trips, with a small margin. Solid obstacle further out is cropped.

@@ -4,7 +4,7 @@ use grid_planner::{Blockage, PlanError, Point, Pose};
 use wayfold_geom::{Vector, heading, left_of};
 use wayfold_render::{Align, Color, Drawing, Shape, Style, Text, Viewport};
 
-use super::Picture;
+use super::subject::Picture;
 use crate::draw::{palette, world};
 use crate::plan::Outcome;
 use crate::words::size;

@@ -1,8 +1,8 @@
 //! Curvature, corridor and speed along a robot's route.
 
-use grid_planner::{Field, ProfileRow, Robot, Route, Segment};
+use grid_planner::{Field, ProfileRow, Robot, Route};
 
-use super::corridor::{self, Rung};
+use super::corridor::{self, Rung, with_starts};
 use crate::draw::{Curve, Graph, Graphs, palette};
 
 pub fn of(robot: &Robot, route: &Route, field: &Field) -> Graphs {
@@ -19,14 +19,6 @@ pub fn of(robot: &Robot, route: &Route, field: &Field) -> Graphs {
         x_end: route.length(),
         graphs: graphs.map(|graph| Graph { bands: bands.clone(), ..graph }).into(),
     }
-}
-
-/// Each segment after the distance at which it begins.
-pub fn with_starts(route: &Route) -> impl Iterator<Item = (f64, &Segment)> {
-    route
-        .segments
-        .iter()
-        .scan(0.0, |start, segment| Some((std::mem::replace(start, *start + segment.length), segment)))
 }
 
 fn curvature(robot: &Robot, route: &Route) -> Graph {

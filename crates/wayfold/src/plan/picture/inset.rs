@@ -5,7 +5,8 @@ use wayfold_geom::Vector;
 use wayfold_map::SEAM;
 use wayfold_render::{Drawing, Shape, Style, Viewport};
 
-use super::{Picture, extent};
+use super::extent;
+use super::subject::Picture;
 use crate::draw::{Figure, MARGIN, area, palette};
 
 /// No higher than the [smallest](Figure::SMALLEST) map.
@@ -25,7 +26,7 @@ impl Inset {
 
     /// There is one if the figure's view is too coarse for some detail.
     pub fn new(picture: &Picture, figure: &Figure) -> Option<Self> {
-        /// Of the overview: a gap of no width still needs its surroundings.
+        /// The least share of the overview that it shows. A gap of no width still needs its surroundings.
         const FEWEST_PIXELS: f64 = 120.0;
         let (map, frame) = (figure.view(), figure.view().frame());
         let detail =

@@ -3,7 +3,8 @@
 use grid_planner::{Blockage, PlanError, Route};
 use wayfold_render::Style;
 
-use super::{Picture, failure, markers, routes, sweep, wave};
+use super::subject::Picture;
+use super::{failure, markers, routes, sweep, wave};
 use crate::draw::{Legend, Sample, palette, world};
 use crate::plan::Outcome;
 

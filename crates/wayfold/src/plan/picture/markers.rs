@@ -4,7 +4,7 @@ use grid_planner::{PlanError, Point};
 use wayfold_geom::Vector;
 use wayfold_render::{Color, Drawing, Text, Viewport};
 
-use super::{CROWD, Picture};
+use super::subject::{CROWD, Picture};
 use crate::draw::{Marker, palette};
 use crate::plan::Outcome;
 

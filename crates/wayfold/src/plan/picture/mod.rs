@@ -12,58 +12,22 @@ mod markers;
 mod page;
 mod passage;
 mod routes;
+mod subject;
 mod sweep;
 mod wave;
 
-use grid_planner::{Robot, Route, WaveCell};
-use wayfold_formats::Map;
 use wayfold_geom::Vector;
 use wayfold_render::{Drawing, Viewport};
 
-use super::{Outcome, Router};
-use crate::draw::{Figure, Header, SpeedZones, world};
+use crate::draw::{Figure, Header, world};
 use inset::Inset;
+pub use subject::Picture;
 
 const LARGEST_MAP: Vector = Vector::new(1344.0, 1200.0);
 /// Gives each of 64 x 64 cells room for three digits.
 const LARGEST_MAP_WITH_CELLS: Vector = Vector::new(1700.0, 1700.0);
-/// More outcomes than this are drawn finer.
-const CROWD: usize = 30;
 
-/// A map with outcomes on it. One is shown in full; of several, only the routes and their ends.
-#[derive(Clone, Debug)]
-pub struct Picture<'a> {
-    title: &'a str,
-    map: &'a Map,
-    /// Of a robot that is a plain disc.
-    radius: f64,
-    robot: Option<&'a Robot>,
-    outcomes: &'a [Outcome],
-    cells: Vec<WaveCell>,
-}
-
-impl<'a> Picture<'a> {
-    /// How many outcomes it shows. More would hide the map and one another.
-    pub const MOST_DRAWN: usize = 500;
-
-    /// A picture of what this router answered, under a title such as the map's file name.
-    pub fn new(title: &'a str, router: &'a Router, outcomes: &'a [Outcome]) -> Self {
-        let outcomes = &outcomes[..outcomes.len().min(Self::MOST_DRAWN)];
-        Self {
-            title,
-            map: &router.map,
-            radius: router.planner.radius(),
-            robot: router.robot(),
-            outcomes,
-            cells: Vec::new(),
-        }
-    }
-
-    /// A picture of one outcome with the wave's cells, zones and values: on the leg that is closed, or else the first.
-    pub fn with_cells(title: &'a str, router: &'a Router, outcome: &'a Outcome) -> Self {
-        Self { cells: router.wave_cells(outcome), ..Self::new(title, router, std::slice::from_ref(outcome)) }
-    }
-
+impl Picture<'_> {
     /// The picture as an SVG document.
     pub fn svg(&self) -> String {
         self.drawing().svg()
@@ -129,28 +93,6 @@ impl<'a> Picture<'a> {
         drawing.on_layer("route", |drawing| routes::draw(drawing, self, view));
         drawing.on_layer(CELLS, |drawing| wave::draw_values(drawing, &self.cells, view));
         drawing.on_layer("markers", |drawing| markers::draw(drawing, self, view));
-    }
-
-    fn speed_zones(&self) -> SpeedZones<'_> {
-        SpeedZones { zones: &self.map.speed_zones, robot: self.robot }
-    }
-
-    fn only_outcome(&self) -> Option<&Outcome> {
-        if let [outcome] = self.outcomes { Some(outcome) } else { None }
-    }
-
-    fn only_route(&self) -> Option<&Route> {
-        self.only_outcome()?.route()
-    }
-
-    /// The robot and its route, if that is what the picture shows.
-    fn drive(&self) -> Option<(&Robot, &Route)> {
-        self.robot.zip(self.only_route())
-    }
-
-    /// How far the robot reaches from its reference point.
-    fn reach(&self) -> f64 {
-        self.robot.map_or(self.radius, Robot::train_reach)
     }
 }
 

@@ -3,7 +3,8 @@
 use wayfold_render::{Moment, Style, Viewer};
 
 use super::passage::{Passage, Place};
-use super::{Picture, events, extent};
+use super::subject::Picture;
+use super::{events, extent};
 use crate::draw::replay::{self, Event, Schedule};
 use crate::draw::{palette, world};
 

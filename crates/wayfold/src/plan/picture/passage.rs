@@ -5,7 +5,7 @@ use wayfold_control::Timeline;
 use wayfold_formats::Map;
 use wayfold_geom::{direction, left_of};
 
-use super::graphs::with_starts;
+use super::corridor::with_starts;
 use crate::words::{fixed, size, unit};
 
 /// In seconds: that of a CSV's rows by default, so that each step is one of those rows.
@@ -26,7 +26,7 @@ pub struct Passage<'a> {
 
 enum Pace<'a> {
     Driven(Box<Timeline<'a>>),
-    /// Each segment after the distance at which it begins.
+    /// Each segment, with the distance at which it begins.
     Even(Vec<(f64, &'a Segment)>),
 }
 

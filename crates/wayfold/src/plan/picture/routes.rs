@@ -3,7 +3,8 @@
 use grid_planner::{Pose, Robot, Route};
 use wayfold_render::{Drawing, Shape, Style, Viewport};
 
-use super::{CROWD, Picture, failure, sweep};
+use super::subject::{CROWD, Picture};
+use super::{failure, sweep};
 use crate::draw::palette;
 use crate::plan::Outcome;
 

@@ -2,6 +2,8 @@ use grid_planner::{Bounds, Field, Frame, Method, Point, Raster, WaveZone};
 use wayfold_formats::MapOptions;
 
 use super::*;
+use crate::plan::Router;
+use wayfold_formats::Map;
 
 const ENDS: [Point; 2] = [Point::new(10.0, 30.5), Point::new(190.0, 30.5)];
 
