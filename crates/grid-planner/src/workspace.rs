@@ -83,7 +83,7 @@ impl Workspace {
     }
 
     fn apply(&mut self, change: Change) -> Result<(), MapError> {
-        let result = self.live.apply(change);
+        let result = self.live.apply_with_splices(change);
         // Only a field that is too large is found out so late that the walls have been built afresh.
         let splices = match &result {
             Ok(splices) => splices.as_deref(),

@@ -106,9 +106,14 @@ impl LiveField {
         ObstacleId(self.parts.obstacles.len() as u32)
     }
 
-    /// Makes a change, or on an error none. Tells what became of the walls, unless all were built afresh, as is
-    /// needed now and then.
-    pub fn apply(&mut self, change: Change) -> Result<Option<Vec<Splice>>, MapError> {
+    /// Makes a change. On an error nothing changes.
+    pub fn apply(&mut self, change: Change) -> Result<(), MapError> {
+        self.apply_with_splices(change).map(drop)
+    }
+
+    /// The same for Wayfold's planners, which update their caches by the splices. `None` if the field was rebuilt.
+    #[doc(hidden)]
+    pub fn apply_with_splices(&mut self, change: Change) -> Result<Option<Vec<Splice>>, MapError> {
         match change {
             Change::Add(obstacle) => {
                 let id = self.next_id();

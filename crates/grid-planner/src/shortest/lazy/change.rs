@@ -130,7 +130,7 @@ impl LazyGraph {
         )
     }
 
-    /// Returns the vertices that are still there and had one of these areas visible.
+    /// Drops the steps of the vertices from which one of these areas was visible. Returns those that still exist.
     fn forget_steps(&mut self, areas: Vec<Bounds>) -> Vec<u32> {
         let whole = areas.iter().fold(Bounds::EMPTY, |whole, area| whole.union(area));
         let is_stale = |seen: Bounds| seen.overlaps(&whole) && areas.iter().any(|area| seen.overlaps(area));

@@ -56,7 +56,7 @@ impl<'a> TangentGraph<'a> {
         steps.into()
     }
 
-    /// Visits a vertex's steps, and returns the box round all that it has visible.
+    /// Visits a vertex's steps, and returns the box round all that is visible from it.
     pub(super) fn find_steps(
         &self,
         vertex: u32,
