@@ -11,8 +11,8 @@
 //! ```
 
 pub use wayfold_formats::{
-    Caution, Coordinates, Graded, LenientReading, Map, MapOptions, Place, Query, ReadError, SpeedMask,
-    SpeedUnit, Unit, Unknown, read_live_map, read_places, read_queries, read_robot,
+    Caution, Coordinates, Graded, LenientReading, Map, MapOptions, Place, Query, ReadError, Source,
+    SpeedMask, SpeedUnit, Unit, Unknown, read_live_map, read_places, read_queries, read_robot,
 };
 
 use crate::{Keepout, Site};

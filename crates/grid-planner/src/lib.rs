@@ -35,8 +35,8 @@ pub use replan::Replan;
 pub use site::{Keepout, Site};
 pub use wave::{WaveCell, WaveZone};
 pub use wayfold_control::{
-    Car, Chassis, Differential, HitchAngles, MAX_TRAILERS, Problem, Robot, RobotError, RobotSpec, Stretch,
-    Towed, Trailer, TurnLimits,
+    Car, Chassis, Differential, HitchAngles, MAX_TRAILERS, Problem, Robot, RobotError, RobotSpec, RobotState,
+    Stretch, Timeline, Towed, Trailer, TurnLimits,
 };
 pub use wayfold_geom::{
     Axes, Bend, Bounds, Edge, Footprint, FootprintError, Pass, Point, Pose, ProfileRow, Route, Segment, Side,

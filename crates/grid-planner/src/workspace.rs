@@ -52,7 +52,8 @@ impl Workspace {
 
     /// A planner for a robot's body. The taut routes that guide it keep their work here, as [`Self::planner`] does.
     pub fn drive_planner(&self, robot: &Robot) -> DrivePlanner {
-        let site = Site { speed_zones: self.live.speed_zones().to_vec(), ..Site::new(self.field()) };
+        let (speed_zones, one_way) = (self.live.speed_zones().to_vec(), self.live.one_way().to_vec());
+        let site = Site { speed_zones, one_way, ..Site::new(self.field()) };
         DrivePlanner::with_pool(site, robot, self.pool.clone())
     }
 
