@@ -14,7 +14,7 @@ use super::vehicle::Vehicle;
 const LENGTH_WEIGHT: f64 = 1.0;
 
 /// A metre in reverse costs at least this many forwards: sensors and people expect a robot to face its way.
-const LEAST_REVERSE_FACTOR: f64 = 1.7;
+const LEAST_REVERSE_FACTOR: f64 = 1.6;
 
 /// In seconds, so that of two paths that are as quick, the plainer wins.
 const FOR_ANY_PIECE: f64 = 0.01;

@@ -95,8 +95,8 @@ impl Steering<'_> {
     fn all(&mut self) {
         let (vehicle, lock) = (self.vehicle, self.vehicle.lock);
         let line_gears: &[f64] = if self.gears == Gears::Forwards { &[1.0] } else { &[1.0, -1.0] };
-        if vehicle.steady_lock < lock {
-            self.for_trailers(vehicle.steady_lock);
+        for &notch in vehicle.choices.iter().filter(|notch| (vehicle.steady_lock..lock).contains(notch)) {
+            self.for_trailers(notch);
         }
         for &gear in line_gears {
             for notches in [[lock, lock], [lock, -lock], [-lock, lock], [-lock, -lock]] {
@@ -115,7 +115,7 @@ impl Steering<'_> {
         }
     }
 
-    /// Dubins' words at a notch that trailers can follow however far it turns.
+    /// Dubins' words at a gentler notch, for long turns in which trailers would fold at the lock.
     fn for_trailers(&mut self, notch: i32) {
         for notches in [[notch, notch], [notch, -notch], [-notch, notch], [-notch, -notch]] {
             self.solve(notches.map(Some), 1.0).into_iter().for_each(|word| self.offer(word));

@@ -1,6 +1,6 @@
 //! Curvature, corridor and speed along a robot's route.
 
-use grid_planner::{Field, ProfileRow, Robot, Route};
+use grid_planner::{Field, ProfileRow, Robot, Route, Segment};
 
 use super::corridor::{self, Rung, with_starts};
 use crate::draw::{Curve, Graph, Graphs, palette};
