@@ -16,7 +16,7 @@ use super::steering::{Gears, Word};
 use super::vehicle::Vehicle;
 
 /// How many of the steering function's words are tried for a connection.
-const WORDS: usize = 8;
+const WORDS: usize = 7;
 
 /// A pose where the body fits, which a path may pass through or end at.
 #[derive(Clone, Copy, Debug)]

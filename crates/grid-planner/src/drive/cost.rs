@@ -11,7 +11,7 @@ use super::vehicle::Vehicle;
 
 /// Besides the driving time, a metre costs this many times the time that it takes at top speed. So a detour must save
 /// real time.
-const LENGTH_WEIGHT: f64 = 1.0;
+const LENGTH_WEIGHT: f64 = 1.5;
 
 /// A metre in reverse costs at least this many forwards: sensors and people expect a robot to face its way.
 const LEAST_REVERSE_FACTOR: f64 = 1.6;

@@ -21,7 +21,7 @@ use super::vehicle::Vehicle;
 
 /// The weight of the heuristic, as in weighted A*. It finds a path much sooner, and the shortening pass makes up for
 /// it.
-const HEURISTIC_WEIGHT: f64 = 2.0;
+const HEURISTIC_WEIGHT: f64 = 1.7;
 
 /// In radians: the most that a coarsest step turns.
 const MOST_TURN: f64 = 0.45;
