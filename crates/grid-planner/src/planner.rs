@@ -222,7 +222,7 @@ impl Planner {
     }
 
     fn lazy(&self) -> &LazyGraph {
-        self.methods.lazy.get_or_init(|| LazyGraph::new(&*self.inflated.walls))
+        self.methods.lazy.get_or_init(|| LazyGraph::new(&self.inflated.walls))
     }
 
     fn grid(&self) -> &Grid {

@@ -100,7 +100,7 @@ impl Inflated {
     /// The places that could be nearest to `place` among those where a disc touches a corner.
     fn round_corner(&self, corner: u32, place: Point, radius: f64) -> impl Iterator<Item = Point> {
         let center = self.walls.corner(corner);
-        let arcs = Rim::new(&*self.walls, corner, radius, self.grain).arcs.into_iter();
+        let arcs = Rim::new(&self.walls, corner, radius, self.grain).arcs.into_iter();
         let normals = arcs.flat_map(move |arc| {
             let towards = arc.contains(place - center).then(|| (place - center).normalize());
             [arc.first, arc.last].into_iter().chain(towards)

@@ -96,7 +96,7 @@ impl Inflated {
     pub fn rim(&self, corner: u32) -> &Rim {
         self.inflation
             .rims
-            .get_or_make(corner, || Box::new(Rim::new(&*self.walls, corner, self.radius, self.grain)))
+            .get_or_make(corner, || Box::new(Rim::new(&self.walls, corner, self.radius, self.grain)))
     }
 }
 

@@ -61,7 +61,7 @@ impl Visibility<'_> {
     pub fn cone(&self, corner: u32) -> Arc {
         let inflated = self.graph.inflated;
         if self.has(corner) {
-            Arc::of_corner(&*inflated.walls, corner, inflated.radius)
+            Arc::of_corner(&inflated.walls, corner, inflated.radius)
         } else {
             self.graph.face_corner(corner).cone
         }

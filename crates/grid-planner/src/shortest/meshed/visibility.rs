@@ -20,7 +20,7 @@ impl Cones {
     pub fn new(inflated: &Inflated, chords: &Chords) -> Self {
         let corners = 0..inflated.walls.len() as u32;
         let bare: Vec<_> =
-            corners.map(|corner| Arc::of_corner(&*inflated.walls, corner, inflated.radius)).collect();
+            corners.map(|corner| Arc::of_corner(&inflated.walls, corner, inflated.radius)).collect();
         let mut simplified = vec![Arc::EMPTY; bare.len() + 1];
         for faces in &chords.outlines {
             for (before, after) in faces.iter().zip(faces.iter().cycle().skip(1)) {

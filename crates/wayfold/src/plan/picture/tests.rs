@@ -1,4 +1,4 @@
-use grid_planner::{Bounds, Field, Frame, Method, Point, Raster, WaveZone};
+use grid_planner::{Bounds, Field, Frame, Method, Point, Raster, Route, WaveCell, WaveZone};
 use wayfold_formats::MapOptions;
 
 use super::*;
