@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::{CAR, Desk, assert_near, assert_says};
+use crate::{CAR, Desk, ROVER, assert_near, assert_says};
 
 #[test]
 fn what_plan_writes_passes_and_fails_for_a_weaker_robot() {
@@ -123,4 +123,24 @@ fn bad_input_is_told_from_a_bad_route() {
     desk.write("r.csv", "x,y\n0,zero\n");
     desk.assert_refuses("check open.toml r.csv --robot car.toml", "r.csv: line 2: y is \"zero\"");
     desk.assert_refuses("check open.toml r.csv", "--robot");
+}
+
+#[test]
+fn too_much_jerk_fails_a_new_route_and_is_a_warning_for_an_older_one_or_a_table() {
+    let desk = Desk::new();
+    desk.write("abrupt.toml", ROVER);
+    desk.write("gentle.toml", &format!("{ROVER}max_jerk = 0.3"));
+    let trip = "--from 0,0,0 --to 6,3,90";
+    let mut older = desk.answer(&format!("open.toml --robot abrupt.toml {trip} -o r.json -o r.csv"), "found");
+    older.as_object_mut().unwrap().remove("limits_jerk").unwrap();
+    desk.write("older.json", &older.to_string());
+    desk.answer(&format!("open.toml --robot gentle.toml {trip} -o gentle.json -o gentle.csv"), "found");
+
+    assert_eq!(desk.verdict("open.toml r.json --robot gentle.toml"), "jerk");
+    for (file, is_warned) in
+        [("older.json", true), ("r.csv", true), ("gentle.json", false), ("gentle.csv", false)]
+    {
+        let run = desk.run(&format!("check open.toml {file} --robot gentle.toml"));
+        assert_eq!((run.code, run.stdout.contains("the jerk is")), (0, is_warned), "{file}: {}", run.stdout);
+    }
 }
