@@ -103,7 +103,7 @@ mod tests {
 
     use super::*;
     use crate::Smoothing;
-    use crate::partial::path::Piece;
+    use crate::drive::path::Piece;
 
     #[test]
     fn three_arcs_lead_from_one_osculating_circle_to_the_next() {
