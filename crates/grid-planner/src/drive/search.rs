@@ -92,7 +92,9 @@ impl Checker<'_> {
         search.add_roots(starts);
         let vehicle = &search.checker.context.vehicle;
         let [to_go, _] = search.heuristic.at(0, starts[0].end.to_world(disc.0));
-        let acceptable = starts[0].cost + vehicle.acceptable_cost(to_go);
+        // A path through a slow zone is good only if it costs little more than the heuristic, which knows the zones.
+        let acceptable =
+            starts[0].cost + (to_go * vehicle.cost_per_metre(false)).midpoint(vehicle.acceptable_cost(to_go));
         let patience = if vehicle.has_trailers() { TRAINS_PATIENCE } else { PATIENCE };
         let (mut expansions, mut most) = (0, most);
         while expansions < most && search.trees.iter().any(|tree| tree.since_progress < patience) {
