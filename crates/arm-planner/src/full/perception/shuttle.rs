@@ -54,7 +54,9 @@ impl Shuttles {
     ) {
         let unit = Scales::new(arm).unit;
         let is_straight = |it: &Mover<'_>| it.turn_rate.abs() * arm.reach() < STRAIGHT * it.velocity.norm();
-        for parts in steady.filter(|parts| is_straight(&parts[0])) {
+        // A mover that is faster than the arm's tip must be timed more exactly than this can do.
+        let is_slow = |it: &Mover<'_>| it.velocity.norm() < arm.reach() * arm.links()[0].max_step;
+        for parts in steady.filter(|parts| is_straight(&parts[0]) && is_slow(&parts[0])) {
             let center =
                 (parts.iter().map(|part| part.center.coords).sum::<Vector>() / parts.len() as f64).into();
             let (velocity, known) = (parts[0].velocity, self.0.iter().position(|it| it.holds(&parts[0])));
