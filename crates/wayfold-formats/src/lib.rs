@@ -27,6 +27,7 @@ mod coordinates;
 mod crs;
 mod curves;
 mod error;
+mod grids;
 mod lenient;
 mod map;
 mod map_builder;
@@ -41,6 +42,7 @@ mod write;
 
 pub use coordinates::Coordinates;
 pub use error::{ReadError, WriteError};
+pub use grids::Grid;
 pub use lenient::LenientReading;
 pub use map::{Map, read_live_map};
 pub use names::as_text;
@@ -54,6 +56,8 @@ pub use read::places::{Place, read_places};
 pub use read::poses::PoseRow;
 pub use read::queries::{Query, read_queries};
 pub use read::robot::read_robot;
+#[cfg(feature = "scenes")]
+pub use read::ros_node::{NodeMode, NodeSetup, SensorMessage, SensorTopic, read_node_setup};
 pub use read::route::{SavedRoute, read_routes};
 pub use read::scene_file::{SceneFile, read_scene_robot};
 pub use read::trips::read_trips;

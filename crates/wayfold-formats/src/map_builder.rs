@@ -62,9 +62,12 @@ impl MapBuilder {
 
     /// Takes its obstacles and its zones.
     pub fn live(&mut self, path: &Path) -> Result<LiveField, ReadError> {
-        let field =
-            LiveField::new(self.take_parts()).map_err(|error| ParseError::new(error).in_file(path))?;
-        Ok(field
+        self.take_live().map_err(|error| ParseError::new(error).in_file(path))
+    }
+
+    /// As [`live`](Self::live), for a map that has no file.
+    pub fn take_live(&mut self) -> Result<LiveField, MapError> {
+        Ok(LiveField::new(self.take_parts())?
             .with_speed_zones(std::mem::take(&mut self.speed_zones))
             .with_one_way(std::mem::take(&mut self.one_way)))
     }

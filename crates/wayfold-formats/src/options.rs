@@ -72,7 +72,8 @@ impl SpeedMask {
         if a == 0 || b == 0 || self.multiplier <= 0.0 { a.max(b) } else { a.min(b) }
     }
 
-    pub(crate) fn limit(&self, value: u8) -> SpeedLimit {
+    /// The limit that a cell's value stands for.
+    pub fn limit(&self, value: u8) -> SpeedLimit {
         // Without the rounding, 0.9 - 0.03 × 30 would be a tiny positive speed. It must be 0, which makes a keep-out.
         let limit = ((self.base + self.multiplier * f64::from(value)) * 1e9).round() / 1e9;
         match self.unit {

@@ -23,15 +23,18 @@
 //!
 //! # Features
 //!
-//! Both are on by default. For planning and driving alone, give `default-features = false`.
+//! All are on by default. For planning and driving alone, give `default-features = false`.
 //!
 //! - `draw`: pictures, films and web pages, through `wayfold-render`.
-//! - `cli`: the `wayfold` program. It turns on `draw`.
+//! - `bags`: ROS 2 bags of drives and routes, through `wayfold-msgs`.
+//! - `cli`: the `wayfold` program. It turns on the other two.
 
 // Some fields and helpers are read only by the pictures.
 #![cfg_attr(not(feature = "draw"), allow(dead_code))]
 
 pub mod arm;
+#[cfg(feature = "bags")]
+pub mod bag;
 pub mod check;
 #[cfg(feature = "draw")]
 mod draw;

@@ -12,6 +12,7 @@ pub const ALLOWED: Table<'_> = &[
     ("wayfold-sim", &["wayfold-map", "wayfold-control"]),
     ("wayfold-formats", &["wayfold-sim"]),
     ("wayfold-render", &["wayfold-map"]),
+    ("wayfold-msgs", &["wayfold-geom"]),
     ("fuzzy-core", &[]),
     ("nn-core", &[]),
     ("grid-planner", &["wayfold-map", "wayfold-control", "wayfold-formats"]),
@@ -19,7 +20,8 @@ pub const ALLOWED: Table<'_> = &[
     ("mobile-nav", &["wayfold-navigate", "fuzzy-core"]),
     ("wheelchair", &["wayfold-navigate", "fuzzy-core", "nn-core"]),
     ("arm-planner", &["grid-planner", "fuzzy-core", "nn-core"]),
-    ("wayfold", &["mobile-nav", "wheelchair", "arm-planner", "wayfold-render"]),
+    ("wayfold", &["mobile-nav", "wheelchair", "arm-planner", "wayfold-render", "wayfold-msgs"]),
+    ("wayfold-ros", &["wayfold"]),
     ("xtask", &["wayfold"]),
 ];
 

@@ -1,18 +1,17 @@
 //! Nav2's keep-out and speed masks, which are ROS maps whose values mean something else.
 
-use wayfold_map::{Frame, Raster};
+use wayfold_map::Frame;
 
-use super::occupancy::{OCCUPIED, Values};
+use super::occupancy::Values;
 use super::ros;
 use crate::error::ParseError;
-use crate::map_builder::{MapBuilder, ZoneArea};
+use crate::map_builder::MapBuilder;
 use crate::units::System;
-use crate::{Caution, ReadError, Source, SpeedMask};
+use crate::{Caution, Grid, ReadError, Source, SpeedMask};
 
 pub(super) fn add_keepout(builder: &mut MapBuilder, source: &Source) -> Result<(), ReadError> {
     let mask = Mask::read(builder, source, u8::max).map_err(|error| error.in_file(source.path()))?;
-    builder.keepouts.push(mask.area(OCCUPIED));
-    Ok(())
+    mask.grid().add_keepout(builder).map_err(|error| ParseError::new(error).in_file(source.path()))
 }
 
 pub(super) fn add_speeds(
@@ -26,9 +25,7 @@ pub(super) fn add_speeds(
         }
         let mask = Mask::read(builder, source, |a, b| speeds.slower(a, b))?;
         let keepouts = builder.keepouts.len();
-        for value in (1..=OCCUPIED).filter(|value| mask.values.cells.contains(value)) {
-            builder.limit_speed(mask.area(value), speeds.limit(value))?;
-        }
+        mask.grid().add_speeds(builder, |value| speeds.limit(value))?;
         builder.cautions.extend((builder.keepouts.len() > keepouts).then_some(Caution::ZeroSpeed));
         Ok(())
     };
@@ -60,11 +57,7 @@ impl Mask {
         Ok(Self { values, frame })
     }
 
-    fn area(&self, value: u8) -> ZoneArea {
-        let mut raster: Raster = self.values.blank.clone();
-        for (row, cells) in self.values.cells.chunks_exact(raster.width()).enumerate() {
-            raster.set_row(row, cells, |&cell| cell == value);
-        }
-        ZoneArea::Cells(raster, self.frame)
+    fn grid(&self) -> Grid<'_> {
+        Grid { cells: &self.values.cells, width: self.values.width, frame: self.frame }
     }
 }

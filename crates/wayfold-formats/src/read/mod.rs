@@ -10,6 +10,8 @@ mod keyed;
 pub(crate) mod map_file;
 mod mask;
 mod movingai;
+#[cfg(feature = "scenes")]
+mod nav2;
 mod obstacles;
 mod occupancy;
 mod order;
@@ -19,6 +21,8 @@ pub(crate) mod poses;
 pub(crate) mod queries;
 pub(crate) mod robot;
 mod ros;
+#[cfg(feature = "scenes")]
+pub(crate) mod ros_node;
 pub(crate) mod route;
 pub(crate) mod scene_file;
 mod scene_map;

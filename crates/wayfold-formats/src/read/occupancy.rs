@@ -4,6 +4,7 @@ use wayfold_map::Raster;
 
 use super::pixels::Pixels;
 use crate::error::ParseError;
+use crate::grids::OCCUPIED;
 use crate::{Graded, MapOptions, Source, Unknown};
 
 /// ROS's map saver writes this grey for unknown cells. For years it also wrote a `free_thresh` at which this grey reads
@@ -12,9 +13,6 @@ const SAVER_UNKNOWN_GREY: f64 = 205.0;
 
 /// JPEG compression may change that grey by this much. The saver's grey for free cells is 49 away.
 const JPEG_NOISE: f64 = 12.0;
-
-/// The value of a cell that is wholly occupied.
-pub(super) const OCCUPIED: u8 = 100;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Mode {
@@ -71,8 +69,7 @@ pub(super) fn read_raster(
 pub(super) struct Values {
     /// Row by row.
     pub cells: Vec<u8>,
-    /// A raster of the same size.
-    pub blank: Raster,
+    pub width: usize,
 }
 
 impl Values {
@@ -91,7 +88,7 @@ impl Values {
             stricter,
             &mut cells,
         );
-        Ok(Self { cells, blank })
+        Ok(Self { cells, width: blank.width() })
     }
 }
 

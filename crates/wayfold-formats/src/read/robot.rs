@@ -5,12 +5,13 @@ use wayfold_control::{Car, Chassis, Differential, Problem, Robot, RobotError, Ro
 use wayfold_geom::Footprint;
 
 use super::keyed::{
-    KeyError, PlaceRow, Version, bounded, choice, each, first_given, needed, points, read_toml,
+    KeyError, PlaceRow, TableOr, Version, Within, bounded, choice, each, first_given, needed, points,
+    read_toml,
 };
 use crate::{ReadError, Source};
 
 const MOST_MEGABYTES: u64 = 1;
-const DEFAULT_MARGIN: f64 = 0.03;
+pub(super) const DEFAULT_MARGIN: f64 = 0.03;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a robot")]
@@ -56,6 +57,21 @@ struct TrailerKeys {
 /// Reads a robot's TOML file.
 pub fn read_robot(source: impl Into<Source>) -> Result<Robot, ReadError> {
     read_toml(&source.into(), MOST_MEGABYTES, |keys: RobotKeys| keys.build())
+}
+
+/// The robot of a `robot` key in the file `source`: a table, or the name of a file beside it.
+pub(super) fn robot_in(
+    key: Option<&TableOr<RobotKeys, String>>,
+    source: &Source,
+) -> Result<Option<Robot>, KeyError> {
+    match key {
+        None => Ok(None),
+        Some(TableOr::Table(keys)) => keys.build().within("robot").map(Some),
+        Some(TableOr::Short(name)) if name.trim().is_empty() => {
+            Err(KeyError::of("robot", "must be the name of a robot's file, or its table"))
+        }
+        Some(TableOr::Short(name)) => Ok(Some(read_robot(source.beside(name))?)),
+    }
 }
 
 impl RobotKeys {

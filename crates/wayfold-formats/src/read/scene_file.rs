@@ -4,10 +4,10 @@ use serde::{Deserialize, Serialize};
 use wayfold_control::Robot;
 
 use super::keyed::{
-    Interval, KeyError, MOST_SCENE_MEGABYTES, PlaceRow, PoseRow, PushRow, TableOr, Version, Within, read_toml,
+    Interval, KeyError, MOST_SCENE_MEGABYTES, PlaceRow, PoseRow, PushRow, TableOr, Version, read_toml,
 };
 use super::obstacles::ObstacleKeys;
-use super::robot::{RobotKeys, read_robot};
+use super::robot::{RobotKeys, robot_in};
 use super::sensor::SensorKeys;
 use crate::{ReadError, Source};
 
@@ -138,14 +138,7 @@ impl SceneFile {
     }
 
     pub(super) fn robot(&self, source: &Source) -> Result<Option<Robot>, KeyError> {
-        match &self.robot {
-            None => Ok(None),
-            Some(TableOr::Table(keys)) => keys.build().within("robot").map(Some),
-            Some(TableOr::Short(name)) if name.trim().is_empty() => {
-                Err(KeyError::of("robot", "must be the name of a robot's file, or its table"))
-            }
-            Some(TableOr::Short(name)) => Ok(Some(read_robot(source.beside(name))?)),
-        }
+        robot_in(self.robot.as_ref(), source)
     }
 }
 

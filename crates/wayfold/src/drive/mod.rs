@@ -32,6 +32,7 @@ mod records;
 mod summary;
 pub(crate) mod wording;
 
+pub use inspect::Inspect;
 pub use navigators::NavigatorKind;
 pub use summary::Totals;
 pub use wayfold_formats::{DriveScene, SceneFile, read_drive_scenes};

@@ -118,7 +118,12 @@ impl NavigatorKind {
         wayfold_sim::run_noting(scene, &mut *self.inspectable(scene), |navigator| navigator.weights())
     }
 
+    /// A new controller for a rig, with a map if there is one.
+    pub fn for_rig(&self, rig: Rig, map: Option<Arc<LiveField>>) -> Box<dyn Inspect> {
+        (self.make)(rig, map)
+    }
+
     pub(crate) fn inspectable(&self, scene: &Scene) -> Box<dyn Inspect> {
-        (self.make)(scene.rig.clone(), scene.map.clone())
+        self.for_rig(scene.rig.clone(), scene.map.clone())
     }
 }

@@ -22,13 +22,18 @@ const LONGEST_GAP: f64 = 10.0;
 impl Replay<'_> {
     /// The replay as an HTML document that needs no other file. This reads the log a second time.
     pub fn html(&self, title: &str) -> Result<String, LogError> {
+        self.html_saying(title, self.summary())
+    }
+
+    /// The same with another summary at its head.
+    pub fn html_saying(&self, title: &str, summary: String) -> Result<String, LogError> {
         let (steps, mut source) = (self.steps(), self.latest().clone());
         source.scene.start = steps[0].pose;
         let weights = Vec::from_iter(self.records.iter().map(|record| record.weights));
         let trip =
             Trip { source: &source, steps: &steps, weights: &weights, movers: &[], has_collided: false };
         let title = format!("{title}, replayed by {}", self.navigator.name);
-        let header = Header::of_run(title, self.summary(), self.differences() == 0);
+        let header = Header::of_run(title, summary, self.differences() == 0);
         let mut figure = trip.figure(header, Figure::SMALLEST, graphs(trip));
         let goals = Bounds::around(self.records.iter().filter_map(|record| Some(record.goal?.at)));
         let maps = self.changing_maps().filter_map(|(_, source)| source.scene.map.as_ref());

@@ -65,6 +65,19 @@ impl SceneFile {
     }
 }
 
+/// A scene that has no file, in plain metres.
+impl From<Scene> for DriveScene {
+    fn from(scene: Scene) -> Self {
+        Self {
+            scene,
+            coordinates: Coordinates::PLAIN,
+            line: None,
+            files: Vec::new(),
+            sensor_names: Vec::new(),
+        }
+    }
+}
+
 impl DriveScene {
     /// The same scene with another map, which is read as a scene's `map` is, or with none.
     pub fn with_map(mut self, path: Option<&Path>) -> Result<Self, ReadError> {

@@ -63,4 +63,4 @@ impl Source for DriveScene {
     }
 }
 
-scenes::played!(Drive, Totals);
+scenes::played!(Drive, Totals, Mcap => wayfold::bag::of_drive);

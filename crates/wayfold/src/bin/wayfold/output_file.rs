@@ -18,6 +18,7 @@ pub enum Kind {
     Json,
     Csv,
     GeoJson,
+    Mcap,
 }
 
 impl Kind {

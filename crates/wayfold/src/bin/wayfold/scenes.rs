@@ -12,8 +12,6 @@ use rayon::prelude::*;
 use crate::output_file::{Kind, OutputFile};
 use crate::print;
 
-const KINDS: &[Kind] = &[Kind::Svg, Kind::Png, Kind::Gif, Kind::Html, Kind::Csv, Kind::Json];
-
 /// Each thread plays about this many scenes before their answers are written and dropped.
 const SCENES_IN_A_ROUND: usize = 16;
 
@@ -24,7 +22,7 @@ pub struct SceneArgs {
     /// Play only the scene on this line of a .jsonl
     #[arg(long, value_name = "N")]
     line: Option<usize>,
-    /// Write a picture (.svg, .png), a film (.gif), a page (.html), the trace (.csv) or the answers (.json); repeat it for several
+    /// Write a picture (.svg, .png), a film (.gif), a page (.html), the trace (.csv), the answers (.json) or a drive's ROS 2 bag (.mcap); repeat it for several
     #[arg(short, long = "output", value_name = "FILE")]
     outputs: Vec<PathBuf>,
     /// Print one JSON object for each scene, and the summary on standard error
@@ -44,6 +42,8 @@ pub trait Source: Sync {
 /// A scene that has been played.
 pub trait Played: Send {
     const CSV_HEAD: &str;
+    /// The files that it can be written as.
+    const KINDS: &[Kind];
     type Totals: Default + Display;
 
     fn encode(&self, kind: Kind, title: &str) -> Vec<u8>;
@@ -54,23 +54,29 @@ pub trait Played: Send {
     fn add_to(&self, totals: &mut Self::Totals);
 }
 
-/// Implements [`Played`] by the library's methods, which have the same names for a drive and for an arm.
+/// Implements [`Played`] by the library's methods, which have the same names for a drive and for an arm. A kind
+/// of file that only one of them has follows, with its method.
 macro_rules! played {
-    ($played:ident, $totals:ty) => {
+    ($played:ident, $totals:ty $(, $kind:ident => $method:path)?) => {
         impl $crate::scenes::Played for $played<'_> {
             const CSV_HEAD: &'static str = $played::CSV_HEAD;
+            const KINDS: &'static [$crate::output_file::Kind] = {
+                use $crate::output_file::Kind::*;
+                &[Svg, Png, Gif, Html, Csv, Json $(, $kind)?]
+            };
             type Totals = $totals;
 
             fn encode(&self, kind: $crate::output_file::Kind, title: &str) -> Vec<u8> {
                 use $crate::output_file::Kind;
                 match kind {
                     Kind::Json => (self.json() + "\n").into_bytes(),
-                    Kind::GeoJson => unreachable!("it is not among the kinds of a scene"),
                     Kind::Csv => self.csv(),
                     Kind::Svg => self.svg(title).into_bytes(),
                     Kind::Png => self.png(title),
                     Kind::Gif => self.gif(title),
                     Kind::Html => self.html(title).into_bytes(),
+                    $(Kind::$kind => $method(self),)?
+                    _ => unreachable!("it is not among the kinds of this scene"),
                 }
             }
 
@@ -96,7 +102,7 @@ pub fn run<'a, S: Source, P: Played>(
     if let Some(line) = args.line {
         ensure!(!scenes.is_empty(), "{}: no scene of a .jsonl is on line {line}", args.scene.display());
     }
-    let mut files = create_outputs(args, &scenes, P::CSV_HEAD)?;
+    let mut files = create_outputs(args, &scenes, P::KINDS, P::CSV_HEAD)?;
     let (mut summary, has_succeeded) = play_all(args, &scenes, play, &mut files)?;
     summary.extend(files.iter().map(|file| format!("\nWrote {}", file.name.display())));
     OutputFile::commit_all(files)?;
@@ -108,10 +114,15 @@ pub fn run<'a, S: Source, P: Played>(
     Ok(if has_succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-fn create_outputs(args: &SceneArgs, scenes: &[&impl Source], csv_head: &str) -> Result<Vec<OutputFile>> {
+fn create_outputs(
+    args: &SceneArgs,
+    scenes: &[&impl Source],
+    kinds: &[Kind],
+    csv_head: &str,
+) -> Result<Vec<OutputFile>> {
     let mut files: Vec<OutputFile> = Vec::new();
     for name in &args.outputs {
-        let mut file = OutputFile::create(name, KINDS)?;
+        let mut file = OutputFile::create(name, kinds)?;
         let inputs = scenes.iter().flat_map(|scene| scene.files());
         inputs.chain([&args.scene]).try_for_each(|input| file.check_is_not(input))?;
         files.iter().try_for_each(|other| file.check_differs(other))?;

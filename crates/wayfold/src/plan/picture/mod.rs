@@ -38,6 +38,13 @@ impl Picture<'_> {
         self.drawing().png()
     }
 
+    /// What the picture shows, as a ROS 2 bag.
+    #[cfg(feature = "bags")]
+    pub fn mcap(&self) -> Vec<u8> {
+        let routes: Vec<_> = self.outcomes.iter().filter_map(Outcome::route).collect();
+        crate::bag::of_routes(&self.map.field, &routes, self.robot)
+    }
+
     fn figure(&self) -> Figure {
         Figure {
             header: Header { title: self.title.to_owned(), captions: caption::lines(self) },

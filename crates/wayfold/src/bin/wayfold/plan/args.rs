@@ -82,7 +82,7 @@ pub struct PlanArgs {
     /// How many threads prepare the map and answer the queries [default: every core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
-    /// Write a .svg, .png, .html, .json, .csv or .geojson file; repeat it for several
+    /// Write a .svg, .png, .html, .json, .csv, .geojson or .mcap file; repeat it for several
     #[arg(short, long = "output", value_name = "FILE")]
     pub outputs: Vec<PathBuf>,
     /// The time between the rows of a robot's CSV, from 0.001 to 0.1 s [default: 0.05]

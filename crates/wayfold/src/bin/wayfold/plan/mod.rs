@@ -26,7 +26,7 @@ use self::report::Report;
 use crate::map_args::read_any_robot;
 use crate::output_file::{Kind, OutputFile};
 
-const KINDS: &[Kind] = &[Kind::Svg, Kind::Png, Kind::Html, Kind::Json, Kind::Csv, Kind::GeoJson];
+const KINDS: &[Kind] = &[Kind::Svg, Kind::Png, Kind::Html, Kind::Json, Kind::Csv, Kind::GeoJson, Kind::Mcap];
 
 /// In seconds, as for the controllers.
 const DEFAULT_PERIOD: f64 = 0.05;

@@ -64,6 +64,7 @@ impl<'a> Report<'a> {
     pub fn draw(&mut self, picture: &Picture<'_>) -> Result<()> {
         self.pictures.iter_mut().try_for_each(|file| match file.kind {
             Kind::Png => file.write(&picture.png()),
+            Kind::Mcap => file.write(&picture.mcap()),
             Kind::Html => file.write(picture.html().as_bytes()),
             _ => file.write(picture.svg().as_bytes()),
         })

@@ -1,0 +1,94 @@
+//! All that a node reads, as one stream of events.
+
+use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+
+use anyhow::Result;
+use ros2_client::qos::History;
+use wayfold_formats::{NodeMode, NodeSetup, SensorMessage};
+use wayfold_msgs::{Clock, PoseStamped, Twist, TwistStamped};
+
+use super::graph::{Graph, LATCHED, RELIABLE, STREAM};
+use crate::maps::{FILTER_INFOS, GRIDS, Layer, Layers};
+use crate::{Input, SensorReading};
+
+/// When so many events wait, DDS drops the oldest messages.
+const QUEUED: usize = 64;
+
+pub(super) enum Event {
+    Input(Input),
+    Goal(PoseStamped),
+    Wish(Twist),
+    /// In seconds.
+    Clock(f64),
+}
+
+pub(super) type Events = Receiver<Result<Event, String>>;
+
+/// `maps` is another node, since a large map would hold up the scans of its own DDS participant.
+pub(super) fn subscribe(
+    graph: &mut Graph<'_>,
+    maps: Option<&mut Graph<'_>>,
+    setup: &NodeSetup,
+    is_stamped: bool,
+    use_sim_time: bool,
+) -> Result<Events> {
+    let (sender, events) = sync_channel(QUEUED);
+    for (number, sensor) in setup.sensors.iter().enumerate() {
+        let (name, qos) = (&sensor.topic, STREAM.history(History::KeepLast { depth: 2 }));
+        let event = move |reading| Event::Input(Input::Reading(number, reading));
+        match sensor.message {
+            SensorMessage::LaserScan => {
+                graph.subscribe(name, qos, &sender, move |it| event(SensorReading::Laser(it)))?
+            }
+            SensorMessage::PointCloud => {
+                graph.subscribe(name, qos, &sender, move |it| event(SensorReading::Cloud(it)))?
+            }
+            SensorMessage::Range => {
+                graph.subscribe(name, qos, &sender, move |it| event(SensorReading::Range(it)))?
+            }
+        }
+    }
+    graph.subscribe("odom", STREAM, &sender, |it| Event::Input(Input::Odometry(Box::new(it))))?;
+    graph.subscribe("/tf", STREAM, &sender, |it| Event::Input(Input::Transforms(it, false)))?;
+    graph.subscribe("/tf_static", LATCHED, &sender, |it| Event::Input(Input::Transforms(it, true)))?;
+    if use_sim_time {
+        graph.subscribe("/clock", STREAM, &sender, |it: Clock| Event::Clock(it.clock.seconds()))?;
+    }
+    if setup.mode != NodeMode::Guard {
+        graph.subscribe("goal_pose", RELIABLE, &sender, Event::Goal)?;
+    }
+    match (setup.mode, if setup.mode == NodeMode::Guard { "cmd_vel_in" } else { "cmd_vel_teleop" }) {
+        (NodeMode::Fuzzy, _) => {}
+        (_, name) if is_stamped => {
+            graph.subscribe(name, STREAM, &sender, |it: TwistStamped| Event::Wish(it.twist))?
+        }
+        (_, name) => graph.subscribe(name, STREAM, &sender, Event::Wish)?,
+    }
+    graph.listen();
+    maps.into_iter().try_for_each(|maps| build_maps(maps, setup.clone(), sender.clone()))?;
+    Ok(events)
+}
+
+/// On a thread of its own, so that the robot drives on while a map is built.
+fn build_maps(
+    graph: &mut Graph<'_>,
+    setup: NodeSetup,
+    events: SyncSender<Result<Event, String>>,
+) -> Result<()> {
+    let ((sender, arrivals), qos) = (sync_channel(0), LATCHED.history(History::KeepLast { depth: 1 }));
+    for (number, name) in GRIDS.into_iter().enumerate() {
+        graph.subscribe(name, qos.clone(), &sender, move |grid| Layer::Grid(number, grid))?;
+    }
+    FILTER_INFOS.into_iter().try_for_each(|name| graph.subscribe(name, LATCHED, &sender, Layer::Info))?;
+    graph.listen();
+    std::thread::spawn(move || {
+        let mut layers = Layers::default();
+        let built = arrivals.into_iter().filter_map(|layer| {
+            layer
+                .map(|layer| layers.add(layer))
+                .map_or_else(|cause| Some(Err(cause)), |()| layers.build(&setup))
+        });
+        built.map(|map| events.send(Ok(Event::Input(Input::Map(map))))).all(|sent| sent.is_ok())
+    });
+    Ok(())
+}
