@@ -39,6 +39,11 @@ impl Workspace {
         self.live.field()
     }
 
+    /// The field with its parts, as a navigator takes it.
+    pub fn live_field(&self) -> &LiveField {
+        &self.live
+    }
+
     /// The obstacles that are there, with their ids. Those of the builder come first, in their order.
     pub fn obstacles(&self) -> impl Iterator<Item = (ObstacleId, &Obstacle)> {
         self.live.obstacles()
@@ -55,6 +60,11 @@ impl Workspace {
         let (speed_zones, one_way) = (self.live.speed_zones().to_vec(), self.live.one_way().to_vec());
         let site = Site { speed_zones, one_way, ..Site::new(self.field()) };
         DrivePlanner::with_pool(site, robot, self.pool.clone())
+    }
+
+    /// The same with the zones of `rules` in place of this workspace's. The field is still this one.
+    pub fn drive_planner_with(&self, rules: Site, robot: &Robot) -> DrivePlanner {
+        DrivePlanner::with_pool(Site { field: self.field().clone(), ..rules }, robot, self.pool.clone())
     }
 
     /// Frees what is kept for one radius.

@@ -2,6 +2,7 @@
 
 use std::f64::consts::TAU;
 
+use serde::{Deserialize, Serialize};
 use wayfold_geom::{Bounds, Point, Vector, cross, direction, heading, wrap};
 use wayfold_map::Field;
 
@@ -14,12 +15,29 @@ use crate::units::System;
 pub(crate) const FARTHEST: f64 = 1e9;
 
 /// Converts between a map's own coordinates, which users type, and metres on the plane of its field.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "Stored", into = "Stored")]
 pub struct Coordinates {
     system: System,
     /// Present unless the system is flat.
     plane: Option<TangentPlane>,
     pub(crate) crs: Option<Crs>,
+}
+
+/// The plane is stored as its origin.
+#[derive(Serialize, Deserialize)]
+struct Stored(System, Option<[f64; 2]>, Option<Crs>);
+
+impl From<Coordinates> for Stored {
+    fn from(coordinates: Coordinates) -> Self {
+        Self(coordinates.system, coordinates.origin().map(Into::into), coordinates.crs)
+    }
+}
+
+impl From<Stored> for Coordinates {
+    fn from(Stored(system, origin, crs): Stored) -> Self {
+        Self { system, plane: origin.map(|origin| TangentPlane::at(origin.into())), crs }
+    }
 }
 
 impl Coordinates {

@@ -15,7 +15,7 @@ const WEB_MERCATOR: [u32; 5] = [3857, 3785, 102_100, 102_113, 900_913];
 const NOT_TO_SCALE: [&str; 5] = ["merc", "eqc", "cea", "eqearth", "geocent"];
 
 /// The member as it was written, so that it can be written back.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, serde::Serialize, Deserialize)]
 pub(crate) struct Crs(pub Value);
 
 impl Crs {

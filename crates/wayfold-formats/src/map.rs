@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
-use wayfold_map::{Field, FieldBuilder, LiveField, OneWayZone, SpeedZone};
+use wayfold_map::{Field, FieldBuilder, LiveField, MapError, OneWayZone, SpeedZone};
 
 use crate::error::ParseError;
 use crate::map_builder::MapBuilder;
@@ -36,15 +36,38 @@ pub struct Map {
 impl Map {
     /// Reads a Moving AI `.map`, a ROS `.yaml` with its image, a `.geojson` or a scene's `.toml`.
     pub fn read(source: impl Into<Source>, options: &MapOptions) -> Result<Self, ReadError> {
-        let source = &source.into();
+        Self::read_as(&source.into(), options, |parts| parts.build().map(|field| (field, ())))
+            .map(|(map, ())| map)
+    }
+
+    /// The same, and also its field with the parts that changes need. That has no zones.
+    pub fn read_with_live(
+        source: impl Into<Source>,
+        options: &MapOptions,
+    ) -> Result<(Self, LiveField), ReadError> {
+        Self::read_as(&source.into(), options, |parts| {
+            LiveField::new(parts).map(|live| (live.field().clone(), live))
+        })
+    }
+
+    fn read_as<T>(
+        source: &Source,
+        options: &MapOptions,
+        build: impl FnOnce(FieldBuilder) -> Result<(Field, T), MapError>,
+    ) -> Result<(Self, T), ReadError> {
         let (mut builder, refusal) =
             (read_map(source, options)?, |error| ParseError::new(error).in_file(source.path()));
         let solid = (!builder.keepouts.is_empty()).then(|| (builder.parts.clone(), OnceLock::new()));
-        let field = builder.take_parts().build().map_err(refusal)?;
+        let (field, more) = build(builder.take_parts()).map_err(refusal)?;
         let keepout = builder.keepout_area().map_err(refusal)?;
         let MapBuilder { speed_zones, one_way, coordinates, is_grid, files, cautions, .. } = builder;
         let lenient = LenientReading::all(source, options, &cautions);
-        Ok(Self { field, keepout, speed_zones, one_way, coordinates, is_grid, files, lenient, solid })
+        Ok((Self { field, keepout, speed_zones, one_way, coordinates, is_grid, files, lenient, solid }, more))
+    }
+
+    /// Takes a field that has been changed. Its [solid](Self::solid) part and its lenient readings are no longer known.
+    pub fn set_field(&mut self, field: Field) {
+        (self.field, self.lenient, self.solid) = (field, Vec::new(), None);
     }
 
     /// If it has keep-out zones: the field without them, which the first call builds.
@@ -57,6 +80,24 @@ impl Map {
     /// these shows which rule caused a failure.
     pub fn lenient_readings(&self) -> &[LenientReading] {
         &self.lenient
+    }
+}
+
+/// A map in plain metres, without zones.
+impl From<Field> for Map {
+    fn from(field: Field) -> Self {
+        let (keepout, speed_zones, one_way, is_grid, files, lenient, solid) = Default::default();
+        Self {
+            field,
+            keepout,
+            speed_zones,
+            one_way,
+            coordinates: Coordinates::PLAIN,
+            is_grid,
+            files,
+            lenient,
+            solid,
+        }
     }
 }
 

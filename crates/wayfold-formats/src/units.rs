@@ -18,7 +18,7 @@ pub enum Unit {
 }
 
 /// A kind of coordinates.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(crate) enum System {
     /// True to scale, with this many metres in a unit.
     Flat(f64),

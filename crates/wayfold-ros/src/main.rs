@@ -64,17 +64,7 @@ fn replay(bag: &Path, page: Option<&Path>, setup: NodeSetup, ros: &RosArgs) -> R
     let _ = writeln!(std::io::stdout(), "{}", replay.summary());
     if let Some(page) = page {
         let html = replay.html(&bag.file_name().unwrap_or_default().to_string_lossy())?;
-        write_whole(page, html.as_bytes()).with_context(|| format!("cannot write {}", page.display()))?;
+        wayfold::save::bytes(page, html.as_bytes())?;
     }
     Ok(if replay.faults.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
-}
-
-/// The file appears whole or not at all.
-fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
-    let folder = std::path::absolute(path)?.with_file_name("");
-    let mut draft = tempfile::Builder::new()
-        .prefix(".wayfold-")
-        .make_in(folder, |path| std::fs::File::create_new(path))?;
-    draft.write_all(bytes)?;
-    Ok(draft.persist(path).map(drop).map_err(|error| error.error)?)
 }

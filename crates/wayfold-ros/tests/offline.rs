@@ -41,12 +41,24 @@ fn read(name: &str, text: &str) -> Result<NodeSetup, ReadError> {
 #[test]
 fn nav2s_file_gives_the_robot_its_sensors_and_its_tolerance() {
     let saved_on_windows = format!("\u{feff}{}", NAV2.replace('\n', "\r\n"));
-    for setup in [read("p.YAML", &saved_on_windows), read("node.toml", "nav2_params = 'nav2.yaml'")].map(Result::unwrap) {
+    for setup in [read("p.YAML", &saved_on_windows), read("node.toml", "nav2_params = 'nav2.yaml'")]
+        .map(Result::unwrap)
+    {
         let robot = &setup.robot;
         assert_eq!((robot.max_speed, robot.max_accel, robot.may_reverse()), (0.26, 1.5, false));
-        assert_eq!((robot.footprint.corners().len(), &*setup.base_frame, setup.tolerances[0]), (4, "base_footprint", 0.1));
+        assert_eq!(
+            (robot.footprint.corners().len(), &*setup.base_frame, setup.tolerances[0]),
+            (4, "base_footprint", 0.1)
+        );
         let sensors = Vec::from_iter(setup.sensors.iter().map(|sensor| (&*sensor.topic, sensor.message)));
-        assert_eq!(sensors, [("/points", SensorMessage::PointCloud), ("/scan", SensorMessage::LaserScan), ("/sonar", SensorMessage::Range)]);
+        assert_eq!(
+            sensors,
+            [
+                ("/points", SensorMessage::PointCloud),
+                ("/scan", SensorMessage::LaserScan),
+                ("/sonar", SensorMessage::Range)
+            ]
+        );
     }
 }
 
@@ -56,8 +68,16 @@ fn a_wrong_file_is_refused_with_its_place_and_cause() {
         ("node.toml", String::new(), "`robot` is missing"),
         ("node.toml", format!("{ROBOT}\nsensor = []"), "line 2"),
         ("node.toml", format!("{ROBOT}\nperiod = 9"), "`period` is 9"),
-        ("node.toml", format!("{ROBOT}\nsensors = [{{ topic = 'a' }}, {{ topic = 'a' }}]"), "another sensor's"),
-        ("node.toml", format!("{ROBOT}\nsensors = [{{ topic = 'a', kind = 'range', zero = 'no_echo' }}]"), "`zero` is not a key"),
+        (
+            "node.toml",
+            format!("{ROBOT}\nsensors = [{{ topic = 'a' }}, {{ topic = 'a' }}]"),
+            "another sensor's",
+        ),
+        (
+            "node.toml",
+            format!("{ROBOT}\nsensors = [{{ topic = 'a', kind = 'range', zero = 'no_echo' }}]"),
+            "`zero` is not a key",
+        ),
         ("p.yaml", NAV2.replace("velocity_smoother", "other"), "velocity_smoother has no `max_velocity`"),
         ("p.yaml", NAV2.replace("max_vel_x: 0.26", "motion_model: Ackermann"), "wheelbase"),
         ("p.yaml", NAV2.replace("[-0.1, 0.2]]", "[-0.1]]"), "not a list of corners"),
@@ -73,22 +93,39 @@ fn replay(folder: &Path, bag: &[u8], node: &str, ros_args: &[&str]) -> (Option<i
     std::fs::write(folder.join("run.mcap"), bag).unwrap();
     std::fs::write(folder.join("node.toml"), node).unwrap();
     let mut command = Command::new(env!("CARGO_BIN_EXE_wayfold-ros"));
-    let output = command.current_dir(folder).args(["node.toml", "--replay", "run.mcap", "-o", "run.html"]).args(ros_args).output().unwrap();
+    let output = command
+        .current_dir(folder)
+        .args(["node.toml", "--replay", "run.mcap", "-o", "run.html"])
+        .args(ros_args)
+        .output()
+        .unwrap();
     (output.status.code(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
 }
 
 fn bag_of(more: &str) -> Vec<u8> {
-    let scene = format!("{ROBOT}\nstart = [0, 0, 0]\ngoal = [6, 0]\nobstacles = [{{ center = [3, 0], radius = 0.6 }}]\n{more}");
-    wayfold::bag::of_drive(&Drive::run(&read_drive_scenes(Source::from_bytes("scene.toml", scene)).unwrap()[0], NavigatorKind::DEFAULT))
+    let scene = format!(
+        "{ROBOT}\nstart = [0, 0, 0]\ngoal = [6, 0]\nobstacles = [{{ center = [3, 0], radius = 0.6 }}]\n{more}"
+    );
+    wayfold::bag::of_drive(&Drive::run(
+        &read_drive_scenes(Source::from_bytes("scene.toml", scene)).unwrap()[0],
+        NavigatorKind::DEFAULT,
+    ))
 }
 
-const LIDAR: &str = "sensor = { kind = 'lidar', beams = 360, field_deg = 360, range = 8, rate = 10, mount = [0.1, 0, 90] }";
+const LIDAR: &str =
+    "sensor = { kind = 'lidar', beams = 360, field_deg = 360, range = 8, rate = 10, mount = [0.1, 0, 90] }";
 
 #[test]
 fn a_drives_own_bag_replays_with_nothing_wrong() {
     let folder = tempfile::tempdir().unwrap();
     let (status, said) = replay(folder.path(), &bag_of(LIDAR), ROBOT, &[]);
-    assert!(status == Some(0) && said.contains("scan: 10.0 Hz") && said.contains("seeking the goal") && !said.contains("stopping"), "{said}");
+    assert!(
+        status == Some(0)
+            && said.contains("scan: 10.0 Hz")
+            && said.contains("seeking the goal")
+            && !said.contains("stopping"),
+        "{said}"
+    );
     assert!(std::fs::read_to_string(folder.path().join("run.html")).unwrap().contains("Nothing is wrong"));
 }
 
@@ -104,10 +141,17 @@ fn a_bag_with_other_topics_or_cut_short_says_so() {
     let (folder, bag) = (tempfile::tempdir().unwrap(), bag_of(LIDAR));
     let node = format!("{ROBOT}\nsensors = [{{ topic = 'laser' }}]");
     let (status, said) = replay(folder.path(), &bag, &node, &[]);
-    assert!(status == Some(2) && said.contains("waiting for: laser") && said.contains("/scan (sensor_msgs/msg/LaserScan)"), "{said}");
+    assert!(
+        status == Some(2)
+            && said.contains("waiting for: laser")
+            && said.contains("/scan (sensor_msgs/msg/LaserScan)"),
+        "{said}"
+    );
     assert!(!folder.path().join("run.html").exists());
     assert_eq!(replay(folder.path(), &bag, &node, &["--ros-args", "-r", "laser:=scan"]).0, Some(0));
     let (status, said) = replay(folder.path(), &bag[..bag.len() / 2], ROBOT, &[]);
     assert!(status == Some(1) && said.contains("cut short"), "{said}");
-    assert!(replay(folder.path(), b"not a bag at all", ROBOT, &[]).1.contains("run.mcap: it is not an MCAP file"));
+    assert!(
+        replay(folder.path(), b"not a bag at all", ROBOT, &[]).1.contains("run.mcap: it is not an MCAP file")
+    );
 }

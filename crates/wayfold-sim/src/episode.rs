@@ -1,10 +1,12 @@
 //! Whole episodes: one, or many on every core.
 
-use std::time::Instant;
+use std::convert::Infallible;
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
 
 use crate::scene::Scene;
 use rayon::prelude::*;
-use wayfold_control::{Controller, Observation};
+use wayfold_control::{Controller, Decision, Observation};
 use wayfold_map::Mover;
 
 use crate::{Metrics, Simulation, Status, Step, StepTimes, Touch};
@@ -58,25 +60,88 @@ fn play<C: Controller + ?Sized>(
     controller: &mut C,
     mut watch: impl FnMut(&Step, &Observation<'_>, &C),
 ) -> Episode {
-    let (mut simulation, mut steps, mut times) = (Simulation::new(scene), Vec::new(), Vec::new());
-    let status = loop {
-        if let Some(status) = simulation.status() {
-            break status;
-        }
-        let (observation, began) = (simulation.observation(), Instant::now());
-        let held = steps.last().and_then(|step: &Step| step.decision).filter(|_| simulation.is_late());
+    let ControlFlow::Continue(episode) = run_until(scene, controller, |step, observation, controller| {
+        watch(step, observation, controller);
+        ControlFlow::<Infallible>::Continue(())
+    });
+    episode
+}
+
+/// Plays a scene to its end, unless `watch` breaks off. That is shown each step, with its observation and the controller.
+pub fn run_until<C: Controller + ?Sized, B>(
+    scene: &Scene,
+    controller: &mut C,
+    mut watch: impl FnMut(&Step, &Observation<'_>, &C) -> ControlFlow<B>,
+) -> ControlFlow<B, Episode> {
+    let mut recording = Recording::new(scene);
+    while recording.simulation.status().is_none() {
+        let (observation, held, began) =
+            (recording.simulation.observation(), recording.held(), Instant::now());
         let decision = held.unwrap_or_else(|| controller.step(&observation));
-        times.extend(held.is_none().then(|| began.elapsed()));
-        let step = Step { decision: Some(decision), ..simulation.state() };
-        watch(&step, &observation, controller);
-        steps.push(step);
-        simulation.advance(&decision);
-    };
-    steps.push(simulation.state());
-    let metrics = Metrics::of(&steps, scene.rig.dynamics().period, simulation.judge.excused_contacts);
-    let (has_hit_fixed, movers) = (simulation.judge.has_hit_fixed, simulation.crowd.as_walked(scene));
-    let touches = simulation.judge.touches;
-    Episode { status, steps, has_hit_fixed, movers, touches, metrics, step_us: StepTimes::of(times) }
+        recording.times.extend(held.is_none().then(|| began.elapsed()));
+        watch(&Step { decision: Some(decision), ..recording.simulation.state() }, &observation, controller)?;
+        recording.record(decision);
+    }
+    ControlFlow::Continue(recording.finish().expect("it has a status"))
+}
+
+/// A [`Simulation`] that keeps its steps, for those who turn the loop themselves and want the [`Episode`].
+#[derive(Clone)]
+pub struct Recording<'a> {
+    scene: &'a Scene,
+    simulation: Simulation<'a>,
+    steps: Vec<Step>,
+    times: Vec<Duration>,
+}
+
+impl<'a> Recording<'a> {
+    /// The scene at time 0.
+    pub fn new(scene: &'a Scene) -> Self {
+        Self { scene, simulation: Simulation::new(scene), steps: Vec::new(), times: Vec::new() }
+    }
+
+    /// To observe, and to ask for the status.
+    pub fn simulation(&self) -> &Simulation<'a> {
+        &self.simulation
+    }
+
+    /// Sends a decision that `took` so long to make. One period passes, and any more for which the controller is late.
+    pub fn advance(&mut self, decision: Decision, took: Duration) {
+        self.times.push(took);
+        self.record(decision);
+        while let Some(held) = self.held().filter(|_| self.simulation.status().is_none()) {
+            self.record(held);
+        }
+    }
+
+    /// The last decision, if the controller is late.
+    fn held(&self) -> Option<Decision> {
+        self.steps.last()?.decision.filter(|_| self.simulation.is_late())
+    }
+
+    fn record(&mut self, decision: Decision) {
+        self.steps.push(Step { decision: Some(decision), ..self.simulation.state() });
+        self.simulation.advance(&decision);
+    }
+
+    /// The episode, if it is over.
+    pub fn finish(self) -> Option<Episode> {
+        let Self { scene, simulation, mut steps, times } = self;
+        let status = simulation.status()?;
+        steps.push(simulation.state());
+        let metrics = Metrics::of(&steps, scene.rig.dynamics().period, simulation.judge.excused_contacts);
+        let (has_hit_fixed, movers) = (simulation.judge.has_hit_fixed, simulation.crowd.as_walked(scene));
+        let touches = simulation.judge.touches;
+        Some(Episode {
+            status,
+            steps,
+            has_hit_fixed,
+            movers,
+            touches,
+            metrics,
+            step_us: StepTimes::of(times),
+        })
+    }
 }
 
 /// Plays scenes on every core, each with a controller of its own. The episodes are in the scenes' order.

@@ -35,7 +35,7 @@ mod simulation;
 mod step;
 pub mod worlds;
 
-pub use episode::{Episode, run, run_all, run_noting, run_watched};
+pub use episode::{Episode, Recording, run, run_all, run_noting, run_until, run_watched};
 pub use judge::{FARTHEST_CLEARANCE, Touch};
 pub use metrics::{Metrics, StepTimes};
 pub use random::Random;

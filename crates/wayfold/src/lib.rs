@@ -27,7 +27,7 @@
 //!
 //! - `draw`: pictures, films and web pages, through `wayfold-render`.
 //! - `bags`: ROS 2 bags of drives and routes, through `wayfold-msgs`.
-//! - `cli`: the `wayfold` program. It turns on the other two.
+//! - `cli`: the `wayfold` program, and the module `save`, which writes results as it does. It turns on the other two.
 
 // Some fields and helpers are read only by the pictures.
 #![cfg_attr(not(feature = "draw"), allow(dead_code))]
@@ -36,6 +36,8 @@ pub mod arm;
 #[cfg(feature = "bags")]
 pub mod bag;
 pub mod check;
+#[cfg(feature = "cli")]
+pub mod cli;
 #[cfg(feature = "draw")]
 mod draw;
 pub mod drive;
@@ -43,6 +45,8 @@ mod endings;
 pub mod fuzzy;
 pub mod pilot;
 pub mod plan;
+#[cfg(feature = "cli")]
+pub mod save;
 mod words;
 
 pub use grid_planner::{Point, Robot};

@@ -22,6 +22,7 @@ pub const ALLOWED: Table<'_> = &[
     ("arm-planner", &["grid-planner", "fuzzy-core", "nn-core"]),
     ("wayfold", &["mobile-nav", "wheelchair", "arm-planner", "wayfold-render", "wayfold-msgs"]),
     ("wayfold-ros", &["wayfold"]),
+    ("wayfold-py", &["wayfold"]),
     ("xtask", &["wayfold"]),
 ];
 

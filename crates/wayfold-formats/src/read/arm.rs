@@ -51,6 +51,11 @@ pub fn read_arm_scenes(source: impl Into<Source>) -> Result<Vec<(ArmScene, Optio
 }
 
 impl ArmSceneFile {
+    /// From one JSON object. Errors call it by this `name`.
+    pub fn from_json(name: &str, json: &str) -> Result<Self, ReadError> {
+        super::keyed::read_json(name, json, Ok)
+    }
+
     /// Checks the scene. Errors call it by this `name`.
     pub fn build(&self, name: &str) -> Result<ArmScene, ReadError> {
         self.scene().map_err(|error| error.located(&name.into(), None))

@@ -27,6 +27,6 @@ pub(crate) mod route;
 pub(crate) mod scene_file;
 mod scene_map;
 mod sensor;
-mod site;
+pub(crate) mod site;
 mod table;
 pub(crate) mod trips;

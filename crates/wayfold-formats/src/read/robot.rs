@@ -6,7 +6,7 @@ use wayfold_geom::Footprint;
 
 use super::keyed::{
     KeyError, PlaceRow, TableOr, Version, Within, bounded, choice, each, first_given, needed, points,
-    read_toml,
+    read_json, read_toml,
 };
 use crate::{ReadError, Source};
 
@@ -57,6 +57,11 @@ struct TrailerKeys {
 /// Reads a robot's TOML file.
 pub fn read_robot(source: impl Into<Source>) -> Result<Robot, ReadError> {
     read_toml(&source.into(), MOST_MEGABYTES, |keys: RobotKeys| keys.build())
+}
+
+/// A robot from a JSON object with the keys of its file. Errors call it by this `name`.
+pub fn robot_from_json(name: &str, json: &str) -> Result<Robot, ReadError> {
+    read_json(name, json, |keys: RobotKeys| keys.build())
 }
 
 /// The robot of a `robot` key in the file `source`: a table, or the name of a file beside it.

@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 use wayfold_control::Robot;
 
 use super::keyed::{
-    Interval, KeyError, MOST_SCENE_MEGABYTES, PlaceRow, PoseRow, PushRow, TableOr, Version, read_toml,
+    Interval, KeyError, MOST_SCENE_MEGABYTES, PlaceRow, PoseRow, PushRow, TableOr, Version, read_json,
+    read_toml,
 };
 use super::obstacles::ObstacleKeys;
 use super::robot::{RobotKeys, robot_in};
@@ -24,6 +25,9 @@ pub struct SceneFile {
     pub(super) speed_zones: Option<Vec<ZoneKeys>>,
     pub(super) one_way: Option<Vec<OneWayKeys>>,
     pub(super) robot: Option<TableOr<RobotKeys, String>>,
+
+    #[serde(skip)]
+    given_robot: Option<Robot>,
 
     // Planning does not use the rest.
     pub(super) start: Option<TableOr<StartKeys, PoseRow>>,
@@ -122,6 +126,17 @@ pub(super) struct FaultKeys {
 }
 
 impl SceneFile {
+    /// From one JSON object. Errors call it by this `name`.
+    pub fn from_json(name: &str, json: &str) -> Result<Self, ReadError> {
+        read_json(name, json, Ok)
+    }
+
+    /// The same scene for this robot, whatever it names. serde leaves such a robot out.
+    #[must_use]
+    pub fn with_robot(self, robot: Robot) -> Self {
+        Self { robot: None, given_robot: Some(robot), ..self }
+    }
+
     /// The file that `map` names. `source` is the scene's own file.
     pub(super) fn map_file(&self, source: &Source) -> Result<Option<Source>, KeyError> {
         match self.map.as_ref().map(|name| (name, source.beside(name))) {
@@ -138,7 +153,7 @@ impl SceneFile {
     }
 
     pub(super) fn robot(&self, source: &Source) -> Result<Option<Robot>, KeyError> {
-        robot_in(self.robot.as_ref(), source)
+        Ok(robot_in(self.robot.as_ref(), source)?.or_else(|| self.given_robot.clone()))
     }
 }
 

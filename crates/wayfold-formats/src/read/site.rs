@@ -26,6 +26,13 @@ pub(super) fn read(
     Ok(MapBuilder { coordinates, ..MapBuilder::new(Field::builder().obstacles(shapes.obstacles).seam(seam)) })
 }
 
+/// Reads the shapes of a GeoJSON file that is in a map's coordinates, as obstacles on the plane of its field.
+pub fn read_obstacles(source: impl Into<Source>, map: &Coordinates) -> Result<Vec<Obstacle>, ReadError> {
+    let source = source.into();
+    let project = |mut shapes: Shapes| curves::project(&mut shapes.obstacles, map).map(|()| shapes.obstacles);
+    Shapes::read(&source).and_then(project).map_err(|error| error.without_hint().in_file(source.path()))
+}
+
 fn system(shapes: &Shapes, unit: Option<Unit>) -> Result<System, ParseError> {
     match (&shapes.crs, unit.map(System::from)) {
         (Some(crs), Some(named)) if crs.system().is_ok_and(|system| system != named) => Err(ParseError::new(

@@ -25,7 +25,16 @@ impl<'a> Answer<'a> {
         Self { stops, result, query_us, resting_heading: 0.0, outline_stray: None }
     }
 
-    pub(crate) fn start_pose(&self) -> Pose {
+    /// The route as places in the map's own coordinates, whose chords stray at most 1 mm from it. Without one there are none.
+    pub fn places(&self, coordinates: &crate::Coordinates) -> Vec<[f64; 2]> {
+        let waypoints = self
+            .result
+            .map(|route| super::waypoints::waypoints(self.start_pose().position, route, coordinates));
+        waypoints.into_iter().flatten().map(|waypoint| waypoint.place).collect()
+    }
+
+    /// Where the robot begins, on the field's plane.
+    pub fn start_pose(&self) -> Pose {
         let resting =
             Pose { position: self.stops.first().copied().unwrap_or_default(), heading: self.resting_heading };
         self.result.ok().and_then(|route| route.segments.first()).map_or(resting, Segment::start_pose)

@@ -6,7 +6,7 @@ mod geojson;
 pub(crate) mod json;
 pub(crate) mod matrix;
 pub(crate) mod order;
-mod timed;
+pub(crate) mod timed;
 pub(crate) mod waypoints;
 
 use wayfold_control::Robot;

@@ -47,8 +47,7 @@ impl Timing<'_> {
         let written = match answer.result {
             Ok(route) => {
                 let timeline = Timeline::new(route, self.robot, answer.start_pose());
-                (0..=self.periods(timeline.duration())?).try_for_each(|row| {
-                    let time = f64::from(row) * self.period;
+                row_times(timeline.duration(), self.period)?.try_for_each(|time| {
                     rows.serialize((
                         query,
                         rounded(time, 9),
@@ -66,12 +65,6 @@ impl Timing<'_> {
         Ok(())
     }
 
-    fn periods(&self, duration: f64) -> Result<u32, WriteError> {
-        let periods = (duration / self.period).ceil();
-        let too_many = || WriteError::TooManyRows { duration, period: self.period, most: MOST_ROWS as usize };
-        (0.0..MOST_ROWS).contains(&periods).then_some(periods as u32).ok_or_else(too_many)
-    }
-
     fn cells(&self, state: &RobotState, coordinates: &Coordinates) -> Vec<Option<f64>> {
         let RobotState { pose, speed, curvature, turn_rate, steer, slide, angles, .. } = *state;
         let cell = |value| Some(rounded(value, 6));
@@ -87,5 +80,14 @@ impl Timing<'_> {
         cells.extend(self.robot.is_omni().then(|| cell(slide)));
         cells.extend(self.robot.bodies(pose, angles).skip(1).flat_map(|(_, pose)| placed(pose)));
         cells
+    }
+}
+
+/// The times of a table that has a row every `period` seconds, up to the first at or after the `duration`.
+pub fn row_times(duration: f64, period: f64) -> Result<impl Iterator<Item = f64>, WriteError> {
+    let periods = (duration / period).ceil();
+    match (0.0..MOST_ROWS).contains(&periods) && period > 0.0 && period.is_finite() {
+        true => Ok((0..=periods as u32).map(move |row| f64::from(row) * period)),
+        false => Err(WriteError::TooManyRows { duration, period, most: MOST_ROWS as usize }),
     }
 }

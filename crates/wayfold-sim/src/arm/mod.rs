@@ -4,6 +4,8 @@ mod sense;
 mod world;
 pub mod worlds;
 
+use std::convert::Infallible;
+use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 pub use crate::scene::ArmScene;
@@ -66,6 +68,19 @@ pub fn run<C: Controller + ?Sized>(
     planner: &mut C,
     mut watch: impl FnMut(&C, &Scan),
 ) -> Episode {
+    let ControlFlow::Continue(episode) = run_until(scene, planner, |planner, scan| {
+        watch(planner, scan);
+        ControlFlow::<Infallible>::Continue(())
+    });
+    episode
+}
+
+/// The same, unless `watch` breaks off.
+pub fn run_until<C: Controller + ?Sized, B>(
+    scene: &ArmScene,
+    planner: &mut C,
+    mut watch: impl FnMut(&C, &Scan) -> ControlFlow<B>,
+) -> ControlFlow<B, Episode> {
     let (arm, world, mut random) = (&scene.arm, World::new(scene), Stream::Ranges.of(scene.seed));
     let mut now = Step { angles: scene.start, clearance: world.gap(&scene.start, 0.0), reason: None };
     let (mut steps, mut times, mut refusals) = (Vec::<Step>::new(), Vec::new(), 0);
@@ -89,7 +104,7 @@ pub fn run<C: Controller + ?Sized>(
         let (scan, began) = (sense::scan(&world, &now.angles, time, &mut random), Instant::now());
         let command = planner.step(&scan);
         times.push(began.elapsed());
-        watch(planner, &scan);
+        watch(planner, &scan)?;
         let angles = follow(arm, &now.angles, &last_steps, &command.angles);
         refusals += usize::from(angles != command.angles);
         let clearance = world.gap(&angles, time + arm.period());
@@ -98,7 +113,7 @@ pub fn run<C: Controller + ?Sized>(
         (last_steps, now) = ([angles - now.angles, last_steps[0]], Step { angles, clearance, reason: None });
     };
     steps.push(now);
-    Episode { status, steps, times, refusals }
+    ControlFlow::Continue(Episode { status, steps, times, refusals })
 }
 
 /// The angles nearest to those asked for that the joints can reach within their limits. The latest step is first.

@@ -11,8 +11,11 @@ use crate::draw::{Curve, Figure, Graph, Graphs, Header, Legend, Marker, Sample, 
 
 impl Reach<'_> {
     pub(super) fn figure(&self, title: &str) -> Figure {
-        let planner =
-            if self.task.method == Method::Paper { "the paper's planner" } else { "the full planner" };
+        let planner = match self.method {
+            Some(Method::Paper) => "the paper's planner",
+            Some(Method::Full) => "the full planner",
+            None => "your controller",
+        };
         Figure {
             header: Header::of_run(
                 format!("{title}, by {planner}"),

@@ -40,13 +40,16 @@ mod stage;
 mod summary;
 mod wording;
 
+use std::convert::Infallible;
+use std::ops::ControlFlow;
+
 use arm_planner::paper::Signals;
-use arm_planner::{Joints, PaperPlanner, Planner, SetupError, postures};
+use arm_planner::{Controller, Joints, PaperPlanner, Planner, SetupError, postures};
 pub use summary::Totals;
 use wayfold_formats::{ReadError, Source, read_arm_scenes};
 pub use wayfold_sim::Status;
 pub use wayfold_sim::arm::{ArmScene, Episode};
-use wayfold_sim::arm::{World, run};
+use wayfold_sim::arm::{World, run_until};
 
 const CHECKED: &str = "the task was checked when it was made";
 
@@ -152,15 +155,39 @@ impl Task {
 
     /// Plays the scene to its end.
     pub fn run(&self) -> Reach<'_> {
+        let ControlFlow::Continue(reach) = self.run_until(|| ControlFlow::<Infallible>::Continue(()));
+        reach
+    }
+
+    /// The same, unless `go_on` breaks off. It is asked after each step.
+    pub fn run_until<B>(&self, mut go_on: impl FnMut() -> ControlFlow<B>) -> ControlFlow<B, Reach<'_>> {
         let (scene, mut signals) = (&self.scene, Vec::new());
         let episode = match self.method {
-            Method::Full => run(scene, &mut self.planner().expect(CHECKED), |_, _| {}),
+            Method::Full => run_until(scene, &mut self.full_planner(), |_, _| go_on()),
             Method::Paper => {
                 let mut planner = PaperPlanner::new(&scene.arm, &self.goal).expect(CHECKED);
-                run(scene, &mut planner, |planner, _| signals.push(*planner.signals()))
+                run_until(scene, &mut planner, |planner, _| {
+                    signals.push(*planner.signals());
+                    go_on()
+                })
             }
-        };
-        Reach { task: self, episode, signals }
+        }?;
+        ControlFlow::Continue(Reach { task: self, episode, signals, method: Some(self.method) })
+    }
+
+    /// The same with a controller of your own.
+    pub fn run_with<C: Controller, B>(
+        &self,
+        controller: &mut C,
+        mut go_on: impl FnMut(&C) -> ControlFlow<B>,
+    ) -> ControlFlow<B, Reach<'_>> {
+        let episode = run_until(&self.scene, controller, |controller, _| go_on(controller))?;
+        ControlFlow::Continue(Reach { task: self, episode, signals: Vec::new(), method: None })
+    }
+
+    /// A new planner of the full method for this scene's arm and goals.
+    pub fn full_planner(&self) -> Planner {
+        self.planner().expect(CHECKED)
     }
 }
 
@@ -173,4 +200,6 @@ pub struct Reach<'a> {
     pub episode: Episode,
     /// For the paper's planner, what its stages gave in each period.
     signals: Vec<[Signals; 2]>,
+    /// There is none for a controller that is not ours.
+    method: Option<Method>,
 }

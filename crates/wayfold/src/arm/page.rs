@@ -83,9 +83,14 @@ impl Reach<'_> {
                 scans.push((moment, Shape::dots(echoes.map(|(_, echo)| view.pixel(echo.point)))));
             }
         };
-        match self.task.method {
-            Method::Full => {
-                let planner = self.task.planner().expect(CHECKED);
+        match self.method {
+            None => self.watch(Recorded(self.episode.steps.iter()), |iteration, _, scan| {
+                let Some(moment) = schedule.moment(iteration) else { return };
+                keep_scan(moment, scan);
+                notes.push(Vec::new());
+            }),
+            Some(Method::Full) => {
+                let planner = self.task.full_planner();
                 self.watch(planner, |iteration, planner, scan| {
                     plans.note(iteration, planner);
                     let Some(moment) = schedule.moment(iteration) else { return };
@@ -97,7 +102,7 @@ impl Reach<'_> {
                     }
                 });
             }
-            Method::Paper => {
+            Some(Method::Paper) => {
                 let planner = PaperPlanner::new(&scene.arm, &self.task.goal).expect(CHECKED);
                 self.watch(planner, |iteration, planner, scan| {
                     let Some(moment) = schedule.moment(iteration) else { return };
@@ -133,5 +138,18 @@ impl Reach<'_> {
             Bounds::around([joint_space::pixel(&axes, &self.episode.steps[step].angles)]).grown(4.0)
         };
         viewer.add_graph(&drawing, shown.iter().map(square));
+    }
+}
+
+/// Stands in for a controller that is not ours, by commanding the angles that the arm took. It has the steps to come.
+struct Recorded<'a>(std::slice::Iter<'a, wayfold_sim::arm::Step>);
+
+impl Controller for Recorded<'_> {
+    fn step(&mut self, scan: &Scan) -> arm_planner::Command {
+        let reason = self.0.next().and_then(|step| step.reason).unwrap_or(arm_planner::Reason::Moving);
+        arm_planner::Command {
+            angles: self.0.as_slice().first().map_or(*scan.angles(), |next| next.angles),
+            reason,
+        }
     }
 }

@@ -20,8 +20,7 @@ pub fn of_drive(drive: &Drive<'_>) -> Vec<u8> {
         &Path::new(EPOCH, MAP, drive.episode.steps.iter().map(|step| step.pose)),
     );
     // An episode keeps no scans, but the same scene gives the same ones again.
-    let mut recorder =
-        Recorder { bag, topics, navigator: drive.navigator.inspectable(scene), goal: None, reason: None };
+    let mut recorder = Recorder { bag, topics, navigator: drive.navigator_again(), goal: None, reason: None };
     wayfold_sim::run(scene, &mut recorder);
     recorder.bag.finish()
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use fuzzy_core::Engine;
 use mobile_nav::{LiveField, Memory, Mover, Route};
-use wayfold_control::Controller;
+use wayfold_control::{Controller, Decision, Observation, Reason};
 use wayfold_geom::Point;
 use wheelchair::behaviours::Weights;
 
@@ -12,7 +12,7 @@ use wheelchair::behaviours::Weights;
 type Each<'a> = &'a mut dyn FnMut(&str, &Engine<'_>, &[f64]);
 
 /// A controller that can show what it knows, and why it decided as it did.
-pub trait Inspect: Controller {
+pub trait Inspect: Controller + Send {
     /// The map that it has made, if it makes one.
     fn memory(&self) -> Option<&Memory> {
         None
@@ -45,6 +45,22 @@ pub trait Inspect: Controller {
     /// Says what steers in the open, if fuzzy rules do not.
     fn steering(&self) -> &'static str {
         "the path follower steers along the planned route, and stops for what is on it"
+    }
+}
+
+/// Stands in for a controller that is not ours, by giving its decisions again. Each is listed with its time.
+pub(super) struct Recorded(pub Vec<(f64, Decision)>);
+
+impl Controller for Recorded {
+    fn step(&mut self, observation: &Observation<'_>) -> Decision {
+        let index = self.0.partition_point(|&(time, _)| time < observation.time);
+        self.0.get(index).map_or(Decision::stop(Reason::Released), |&(_, decision)| decision)
+    }
+}
+
+impl Inspect for Recorded {
+    fn steering(&self) -> &'static str {
+        "your controller steers"
     }
 }
 

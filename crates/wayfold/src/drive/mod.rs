@@ -57,6 +57,26 @@ impl<'a> Drive<'a> {
     /// Plays the scene to its end.
     pub fn run(source: &'a DriveScene, navigator: &'static NavigatorKind) -> Self {
         let (episode, weights) = navigator.play(&source.scene);
+        Self::new(source, navigator, episode, weights)
+    }
+
+    /// A scene that has been played by a navigator, or by a controller of your own as [`NavigatorKind::OUTSIDE`].
+    pub fn new(
+        source: &'a DriveScene,
+        navigator: &'static NavigatorKind,
+        episode: Episode,
+        weights: Vec<Option<Weights>>,
+    ) -> Self {
         Self { source, navigator, episode, weights }
+    }
+
+    /// A new controller that makes the same decisions again.
+    pub(crate) fn navigator_again(&self) -> Box<dyn Inspect> {
+        if self.navigator.name != NavigatorKind::OUTSIDE.name {
+            return self.navigator.inspectable(&self.source.scene);
+        }
+        Box::new(inspect::Recorded(
+            self.episode.steps.iter().filter_map(|step| Some((step.time, step.decision?))).collect(),
+        ))
     }
 }

@@ -1,5 +1,6 @@
 //! The navigators, by name.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use mobile_nav::paper::PaperNavigator;
@@ -9,7 +10,7 @@ use wayfold_sim::{Episode, Scene};
 use wheelchair::behaviours::Weights;
 use wheelchair::paper::{Coordination, PaperChair};
 
-use super::inspect::Inspect;
+use super::inspect::{Inspect, Recorded};
 
 /// One of our kinds of navigator, and how to make one for a scene.
 #[derive(Debug)]
@@ -75,6 +76,13 @@ impl NavigatorKind {
     /// The one to use unless there is a reason not to.
     pub const DEFAULT: &Self = &Self::ALL[0];
 
+    /// For a [`Drive`](super::Drive) by a controller of your own. As a navigator it stands still.
+    pub const OUTSIDE: &Self = &Self {
+        name: "your controller",
+        about: "Not one of ours",
+        make: |_, _| Box::new(Recorded(Vec::new())),
+    };
+
     /// The one of this name, in any letter case.
     pub fn named(name: &str) -> Option<&'static Self> {
         Self::ALL.iter().find(|navigator| navigator.name.eq_ignore_ascii_case(name))
@@ -116,6 +124,20 @@ impl NavigatorKind {
     /// Plays a scene to its end. For each decision it also gives the weights of a chair's behaviours, if they steered.
     pub fn play(&self, scene: &Scene) -> (Episode, Vec<Option<Weights>>) {
         wayfold_sim::run_noting(scene, &mut *self.inspectable(scene), |navigator| navigator.weights())
+    }
+
+    /// The same, unless `go_on` breaks off. It is asked before each step.
+    pub fn play_until<B>(
+        &self,
+        scene: &Scene,
+        mut go_on: impl FnMut() -> ControlFlow<B>,
+    ) -> ControlFlow<B, (Episode, Vec<Option<Weights>>)> {
+        let mut weights = Vec::new();
+        let episode = wayfold_sim::run_until(scene, &mut *self.inspectable(scene), |_, _, navigator| {
+            weights.push(navigator.weights());
+            go_on()
+        })?;
+        ControlFlow::Continue((episode, weights))
     }
 
     /// A new controller for a rig, with a map if there is one.

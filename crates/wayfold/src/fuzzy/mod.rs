@@ -1,7 +1,9 @@
 //! Fuzzy engines from files, and pictures of them.
 
+mod explanation;
 #[cfg(feature = "draw")]
 mod plot;
+mod rows;
 #[cfg(feature = "draw")]
 mod surface;
 #[cfg(feature = "draw")]
@@ -12,8 +14,10 @@ use std::path::{Path, PathBuf};
 use fuzzy_core::files::{self, EngineFile, Format};
 use wayfold_formats::{Source, read_text_file};
 
+pub use self::explanation::Explanation;
 #[cfg(feature = "draw")]
 pub use self::plot::{Plot, TooManyPanels};
+pub use self::rows::{Evaluated, Misses, evaluate_rows, sampling_named};
 pub use crate::words::brief;
 
 /// Why a file is not an engine.

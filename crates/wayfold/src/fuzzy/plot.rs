@@ -36,6 +36,14 @@ pub struct Plot<'a> {
 }
 
 impl Plot<'_> {
+    /// The drawing over the first two inputs, with any others at the middle of their ranges.
+    pub fn overview(title: &str, engine: &Engine<'_>) -> Result<Drawing, TooManyPanels> {
+        let middles =
+            engine.design().inputs.iter().map(|input| input.extent()).map(|[low, high]| low.midpoint(high));
+        let held = Vec::from_iter(middles);
+        Plot { title, engine, varied: &[0, 1][..held.len().min(2)], held: &held }.drawing()
+    }
+
     /// Draws the page.
     ///
     /// # Panics

@@ -36,12 +36,12 @@ struct Refused {
 
 /// Each line is flushed at once, so a crash loses nothing. It writes no more after a failure.
 pub(super) struct LogWriter {
-    file: Option<Box<dyn Write>>,
+    file: Option<Box<dyn Write + Send>>,
     pub failure: Option<io::Error>,
 }
 
 impl LogWriter {
-    pub fn new(file: Box<dyn Write>, scene: &Path, navigator: &NavigatorKind) -> io::Result<Self> {
+    pub fn new(file: Box<dyn Write + Send>, scene: &Path, navigator: &NavigatorKind) -> io::Result<Self> {
         let mut log = Self { file: Some(file), failure: None };
         log.write_json(&Header {
             wayfold_log: VERSION,

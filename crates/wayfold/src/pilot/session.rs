@@ -59,7 +59,7 @@ impl Session {
     }
 
     /// The same session, which writes a log for a [`Replay`](super::Replay). Give it before the first line.
-    pub fn with_log(self, file: impl Write + 'static) -> io::Result<Self> {
+    pub fn with_log(self, file: impl Write + Send + 'static) -> io::Result<Self> {
         Ok(Self { log: Some(LogWriter::new(Box::new(file), &self.path, self.kind)?), ..self })
     }
 
@@ -78,18 +78,36 @@ impl Session {
         answer
     }
 
+    /// Answers an observation that did not come as a line, and logs nothing. A car's `steer` is the angle of its steered
+    /// wheels, as in a line. It is an error if this navigator cannot take the observation's intent.
+    pub fn step(&mut self, observation: Observation<'static>) -> Result<Answer, String> {
+        self.objection(&observation).map_or_else(|| Ok(self.decide(Ok(observation)).1), Err)
+    }
+
+    fn objection(&self, observation: &Observation<'_>) -> Option<String> {
+        self.kind.objection_to_joystick().filter(|_| !matches!(observation.intent, Intent::Goal(_)))
+    }
+
+    /// Whether its navigator uses a map and a route.
+    pub fn takes_maps(&self) -> bool {
+        self.navigator.memory().is_some()
+    }
+
+    /// To look into it between steps, or to give it a map or a route that has no file.
+    pub fn navigator(&mut self) -> &mut dyn Inspect {
+        &mut *self.navigator
+    }
+
     /// Reads a line, and hands the navigator its map and route: both or neither.
     pub(super) fn take_in(&mut self, keys: Value) -> Result<Observation<'static>, Refusal> {
         let time = keys["time"].as_f64();
         let (refuse, sensors) = (|cause| Refusal::new(cause, time), self.source.scene.rig.sensors().len());
         let Request { observation, map, route } =
             Request::read(keys, sensors, &self.source.sensor_names).map_err(refuse)?;
-        if (map.is_some() || route.is_some()) && self.navigator.memory().is_none() {
+        if (map.is_some() || route.is_some()) && !self.takes_maps() {
             return Err(refuse("this navigator takes no `map` or `route`".to_owned()));
         }
-        if !matches!(observation.intent, Intent::Goal(_))
-            && let Some(objection) = self.kind.objection_to_joystick()
-        {
+        if let Some(objection) = self.objection(&observation) {
             return Err(refuse(objection));
         }
         let with_map = |name: Option<String>| {

@@ -8,6 +8,7 @@ use grid_planner::{
 };
 use wayfold_map::SEAM;
 
+#[derive(Clone)]
 pub enum AnyPlanner {
     Disc { planner: Box<Planner>, radius: f64 },
     Body { planner: Box<DrivePlanner>, robot: Box<Robot>, smoothing: Smoothing },

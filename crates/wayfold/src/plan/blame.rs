@@ -8,6 +8,7 @@ use wayfold_formats::{Caution, LenientReading, Map};
 
 use super::any_planner::AnyPlanner;
 
+#[derive(Clone)]
 pub struct Blame {
     /// One for each lenient reading of the map. It is made when a query first has no route, and later queries share it.
     planners: Vec<OnceLock<Option<AnyPlanner>>>,

@@ -2,7 +2,7 @@
 
 use std::num::NonZeroUsize;
 
-use grid_planner::{Distances, Docking, Stop};
+use grid_planner::{Distances, Docking, PlanError, Stop};
 use rayon::prelude::*;
 use wayfold_formats::{MatrixRow, Place};
 
@@ -52,7 +52,15 @@ impl<'a> Matrix<'a> {
         Self::with_threads(router, places, NonZeroUsize::MIN)
     }
 
-    /// The same with a robot's routes shared among threads. A disc's planner has [its own](Router::with_planner).
+    /// Prepares the map, if a table of these places pays for that.
+    pub fn prepare(router: &mut Router, places: &[Place]) {
+        const MANY_STATIONS: usize = 8;
+        if router.robot().is_some() && places.len() >= MANY_STATIONS {
+            router.prepare();
+        }
+    }
+
+    /// As [`new`](Self::new), with a robot's routes shared among threads. A disc's planner has [its own](Router::with_planner).
     pub fn with_threads(
         router: &Router,
         places: &'a [Place],
@@ -131,17 +139,18 @@ fn drives(
     let drive = |from: usize, to: usize| {
         let docking = Docking { approach: stations[to].1.approach, ..stations[from].1 };
         let ends = [from, to].map(|end| stations[end].0);
-        let route = router.planner.route(&ends, docking).ok()?;
-        Some([route.length(), route.duration()?])
+        match router.planner.route(&ends, docking) {
+            Err(PlanError::Stopped) => Err(MatrixError::Stopped),
+            result => Ok(result.ok().and_then(|route| Some([route.length(), route.duration()?]))),
+        }
     };
     let row = |from| {
         (0..stations.len())
             .into_par_iter()
-            .map(|to| if from == to { Some([0.0; 2]) } else { drive(from, to) })
+            .map(|to| if from == to { Ok(Some([0.0; 2])) } else { drive(from, to) })
             .collect()
     };
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.get()).build();
-    Ok(pool
-        .map_err(|error| MatrixError::Threads(error.to_string()))?
-        .install(|| (0..stations.len()).map(row).collect()))
+    pool.map_err(|error| MatrixError::Threads(error.to_string()))?
+        .install(|| (0..stations.len()).map(row).collect())
 }

@@ -1,10 +1,11 @@
 //! A planner whose stops are in the coordinates of the map's file.
 
+use std::ops::ControlFlow;
 use std::time::Duration;
 
 use grid_planner::{
     Blockage, Docking, DrivePlanner, Method, PlanError, Planner, Point, RadiusError, Robot, Smoothing, Stop,
-    WaveCell,
+    WaveCell, Work,
 };
 use wayfold_formats::{Map, Query};
 
@@ -24,6 +25,8 @@ const LONGEST_STRAIGHT: f64 = 1e3;
 pub struct BadStops(String);
 
 /// Plans for one robot on one map, which it shares and does not borrow. Stops are given in the map's own coordinates.
+/// Clones share their work.
+#[derive(Clone)]
 pub struct Router {
     pub(super) map: Map,
     pub(super) planner: AnyPlanner,
@@ -34,16 +37,21 @@ pub struct Router {
 impl Router {
     /// A router for a disc of this radius, in metres or on a grid in cells; 0 is a point.
     pub fn new(map: &Map, radius: f64, method: Method) -> Result<Self, RadiusError> {
-        let planner = Planner::new(&map.field, radius)?.with_method(method);
-        let planner = AnyPlanner::Disc { planner: Box::new(planner), radius };
-        Ok(Self::with(map, planner))
+        Ok(Self::of_disc(map, Planner::new(&map.field, radius)?.with_method(method), radius))
     }
 
     /// A router whose routes this robot can drive, with their speeds.
     pub fn for_robot(map: &Map, robot: &Robot, method: Method, smoothing: Smoothing) -> Self {
-        let planner = DrivePlanner::on(map.into(), robot).with_method(method).with_smoothing(smoothing);
-        let planner = AnyPlanner::Body { planner: Box::new(planner), robot: robot.clone().into(), smoothing };
-        Self::with(map, planner)
+        Self::of_body(map, DrivePlanner::on(map.into(), robot).with_method(method), robot, smoothing)
+    }
+
+    pub(super) fn of_disc(map: &Map, planner: Planner, radius: f64) -> Self {
+        Self::with(map, AnyPlanner::Disc { planner: Box::new(planner), radius })
+    }
+
+    pub(super) fn of_body(map: &Map, planner: DrivePlanner, robot: &Robot, smoothing: Smoothing) -> Self {
+        let planner = Box::new(planner.with_smoothing(smoothing));
+        Self::with(map, AnyPlanner::Body { planner, robot: robot.clone().into(), smoothing })
     }
 
     fn with(map: &Map, planner: AnyPlanner) -> Self {
@@ -80,6 +88,20 @@ impl Router {
             disc => disc,
         };
         Self { planner, ..self }
+    }
+
+    /// The same router, which tells `observer` now and then how far long work has come, and stops that work if it breaks.
+    #[must_use]
+    pub fn with_observer(self, observer: impl Fn(Work) -> ControlFlow<()> + Send + Sync + 'static) -> Self {
+        match self.robot() {
+            Some(_) => self.with_drive_planner(|planner| planner.with_observer(observer)),
+            None => self.with_planner(|planner| planner.with_observer(observer)),
+        }
+    }
+
+    /// The map that it plans on.
+    pub fn map(&self) -> &Map {
+        &self.map
     }
 
     /// Does the work that many queries share, and tells how long it took. Answers are the same without it.

@@ -17,6 +17,7 @@ use alloc::format;
 use core::fmt;
 
 use bumpalo::Bump;
+use self_cell::MutBorrow;
 
 pub use self::error::ReadError;
 use self::error::whole;
@@ -28,13 +29,13 @@ pub const MOST_BYTES: usize = 16 << 20;
 
 self_cell::self_cell!(
     struct Arena {
-        owner: Bump,
+        owner: MutBorrow<Bump>,
         #[covariant]
         dependent: Engine,
     }
 );
 
-/// An engine that was read, with the memory that it borrows.
+/// An engine that was read, with the memory that it borrows. Threads may share it.
 pub struct EngineFile(Arena);
 
 impl EngineFile {
@@ -56,11 +57,14 @@ pub fn read(text: &str, format: Format) -> Result<EngineFile, ReadError> {
         return Err(whole(format!("the text is longer than the limit of {} MB", MOST_BYTES >> 20)));
     }
     let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-    let arena = Arena::try_new(Bump::new(), |arena| match format {
-        Format::Fll => fll::read(&text, arena)?.finish(arena),
-        Format::Fis => fis::read(&text, arena)?.finish(arena),
-        Format::Fcl => {
-            fcl::read(&fcl::without_comments(&text)?, names_fuzzylite(&text), arena)?.finish(arena)
+    let arena = Arena::try_new(MutBorrow::new(Bump::new()), |arena| {
+        let arena = &*arena.borrow_mut();
+        match format {
+            Format::Fll => fll::read(&text, arena)?.finish(arena),
+            Format::Fis => fis::read(&text, arena)?.finish(arena),
+            Format::Fcl => {
+                fcl::read(&fcl::without_comments(&text)?, names_fuzzylite(&text), arena)?.finish(arena)
+            }
         }
     });
     arena.map(EngineFile)

@@ -20,7 +20,7 @@ use super::obstacles::Obstacles;
 use super::scene_file::SceneFile;
 use crate::coordinates::FARTHEST;
 use crate::error::ParseError;
-use crate::{Coordinates, MapOptions, ReadError, Source};
+use crate::{Coordinates, Map, MapOptions, ReadError, Source};
 
 /// Four hours. There is a limit because every step of an episode stays in memory.
 const LONGEST_TIME: f64 = 14_400.0;
@@ -62,6 +62,26 @@ impl SceneFile {
     pub fn build(&self, place: impl Into<Source>) -> Result<DriveScene, ReadError> {
         let place = place.into();
         drive_scene(self, &place, &mut Maps::default()).map_err(|error| error.located(&place, None))
+    }
+
+    /// The same on a map that is in memory, whatever map the scene names. `live` is that map as navigators take it.
+    pub fn build_on(
+        &self,
+        place: impl Into<Source>,
+        map: &Map,
+        live: Arc<LiveField>,
+    ) -> Result<DriveScene, ReadError> {
+        let keepouts =
+            map.keepout.clone().zip(map.solid().cloned()).map(|(area, rest)| Keepouts { area, rest }.into());
+        let (place, coordinates, files) = (place.into(), map.coordinates.clone(), map.files.clone());
+        let known = rig_on(self, &place, Some(&SharedMap { field: live, keepouts, coordinates, files }));
+        known.and_then(|known| with_trip(self, known)).map_err(|error| error.located(&place, None))
+    }
+
+    /// As [`build`](Self::build), but of the parts that [`read_pilot_scene`] reads.
+    pub fn build_for_pilot(&self, place: impl Into<Source>) -> Result<DriveScene, ReadError> {
+        let place = place.into();
+        rig_and_map(self, &place, &mut Maps::default()).map_err(|error| error.located(&place, None))
     }
 }
 
@@ -126,6 +146,10 @@ fn rig_and_map(file: &SceneFile, source: &Source, maps: &mut Maps) -> Result<Dri
         }),
         None => None,
     };
+    rig_on(file, source, map)
+}
+
+fn rig_on(file: &SceneFile, source: &Source, map: Option<&SharedMap>) -> Result<DriveScene, KeyError> {
     if let Some(zones) = first_given!(file: keepout, speed_zones, one_way) {
         return Err(KeyError::of(
             zones,
@@ -144,7 +168,11 @@ fn rig_and_map(file: &SceneFile, source: &Source, maps: &mut Maps) -> Result<Dri
 }
 
 fn drive_scene(file: &SceneFile, source: &Source, maps: &mut Maps) -> Result<DriveScene, KeyError> {
-    let known = rig_and_map(file, source, maps)?;
+    with_trip(file, rig_and_map(file, source, maps)?)
+}
+
+/// Adds all that a navigator does not know beforehand.
+fn with_trip(file: &SceneFile, known: DriveScene) -> Result<DriveScene, KeyError> {
     let mut scene = known.scene;
     let coordinates = trip::add(file, &known.coordinates, &mut scene)?;
     script::add(file, &mut scene)?;

@@ -32,7 +32,19 @@ pub(crate) fn read_toml<Keys: DeserializeOwned, T>(
     })
 }
 
+/// Reads one JSON object as `Keys`, and gives them to `build`. Errors call it by this `name`.
+pub(crate) fn read_json<Keys: DeserializeOwned, T>(
+    name: &str,
+    json: &str,
+    build: impl FnOnce(Keys) -> Result<T, KeyError>,
+) -> Result<T, ReadError> {
+    let arena = Arena::new();
+    let tree = parse_json(json, &arena).map_err(KeyError::new);
+    tree.and_then(|tree| build(keys_of(&tree)?)).map_err(|error| error.located(&name.into(), None))
+}
+
 /// Reads the one scene of a `.toml`, or one from each line of a `.jsonl`. `build` also gets the number of that line.
+#[cfg(feature = "scenes")]
 pub(crate) fn read_scenes<Keys: DeserializeOwned, T>(
     source: &Source,
     mut build: impl FnMut(Keys, Option<usize>) -> Result<T, KeyError>,

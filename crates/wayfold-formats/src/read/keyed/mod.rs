@@ -11,5 +11,7 @@ mod json_line;
 mod values;
 
 pub(crate) use error::{KeyError, Within, bounded, each, first_given, in_range, needed};
-pub(crate) use file::{MOST_SCENE_MEGABYTES, read_scenes, read_toml};
+#[cfg(feature = "scenes")]
+pub(crate) use file::read_scenes;
+pub(crate) use file::{MOST_SCENE_MEGABYTES, read_json, read_toml};
 pub(crate) use values::{Interval, PlaceRow, PoseRow, PushRow, TableOr, TrackRow, Version, choice, points};

@@ -18,7 +18,7 @@ impl FirstRoute {
         if scene.map.is_none() {
             return Self::default();
         }
-        let (mut rerun, mut navigator) = (Rerun::of(drive), drive.navigator.inspectable(scene));
+        let (mut rerun, mut navigator) = (Rerun::of(drive), drive.navigator_again());
         let mut routes = (0..drive.episode.steps.len() - 1).filter_map(|index| {
             navigator.step(&rerun.observation(index)?);
             Some(navigator.route())

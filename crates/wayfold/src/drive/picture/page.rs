@@ -19,7 +19,7 @@ impl Drive<'_> {
             [Some(trip.speed_graph()), trip.weights_graph(), Some(clearance), Some(trip.turn_graph())];
         let figure = self.figure(title, Figure::SMALLEST, graphs.into_iter().flatten().collect());
         let mut page = Playback::new(trip, figure, Bounds::EMPTY, Truth(trip).events(&self.episode.touches));
-        let (mut rerun, mut navigator) = (Rerun::of(self), self.navigator.inspectable(&self.source.scene));
+        let (mut rerun, mut navigator) = (Rerun::of(self), self.navigator_again());
         for (index, step) in trip.steps.iter().enumerate() {
             if let Some(observation) = rerun.observation(index).filter(|_| step.decision.is_some()) {
                 let decision = navigator.step(&observation);

@@ -80,14 +80,6 @@ fn a_vehicle_that_cannot_exist_is_refused_by_its_key() {
 }
 
 #[test]
-fn a_train_is_not_driven_by_a_navigator_that_knows_no_trailers() {
-    let desk = with_starters();
-    let sensor = "sensor = { kind = 'lidar', beams = 90, field_deg = 360, range = 8 }";
-    desk.write("trip.toml", &format!("robot = 'train.toml'\nstart = [0, 0, 0]\ngoal = [9, 0]\n{sensor}"));
-    desk.assert_refuses("drive trip.toml", "trailers");
-}
-
-#[test]
 fn the_other_vehicles_are_driven_within_their_limits() {
     let desk = with_starters();
     desk.write("forwards.toml", &format!("{ROVER}reverse = false"));

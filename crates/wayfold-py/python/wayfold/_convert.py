@@ -1,0 +1,146 @@
+"""Turns what users pass into what the native part takes. It is imported on first use, so the command needs no NumPy."""
+
+import json
+import math
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ._core import Routes
+from ._errors import Gap, InputError, NoRoute
+
+DEEPEST = 32
+
+
+def _array(name: str, value: Any) -> NDArray[Any]:
+    if np.ma.is_masked(value):
+        raise InputError(f"{name} has masked values; fill them first")
+    try:
+        array = np.asarray(value)
+    except ValueError:
+        raise InputError(f"the rows of {name} differ in length") from None
+    if array.dtype.kind not in "biuf":
+        raise TypeError(f"{name} must hold real numbers, but is a {type(value).__name__} of dtype {array.dtype}")
+    return array
+
+
+def numbers(name: str, value: Any, dimensions: int, widths: Sequence[int], must_be_finite: bool) -> NDArray[np.float64]:
+    array = _array(name, value)
+    if array.shape == (0,) and dimensions == 2 and widths:
+        array = array.reshape(0, widths[0])
+    if array.ndim != dimensions or (widths and array.shape[-1] not in widths):
+        shapes = " or ".join(f"(N, {it})" if dimensions == 2 else f"({it},)" for it in widths or "M")
+        raise InputError(f"{name} must have the shape {shapes}, but has {array.shape}")
+    if must_be_finite and not np.isfinite(array).all():
+        index = np.argwhere(~np.isfinite(array))[0].tolist()
+        raise InputError(f"{name}{index} is {array[tuple(index)]}; it must be finite")
+    return np.require(array, np.float64, "CAE")
+
+
+def as_rows(value: Any) -> NDArray[Any]:
+    """A vector is a column."""
+    array = _array("targets", value)
+    return array[:, None] if array.ndim == 1 else array
+
+
+def paired(starts: Any, goals: Any) -> tuple[Any, ...]:
+    ends = [_array("starts", starts), _array("goals", goals)]
+    counts = {len(end) for end in ends if end.ndim != 1 or end.size == 0} if all(end.ndim for end in ends) else set()
+    if len(counts) > 1:
+        raise InputError(f"there are {len(ends[0])} starts and {len(ends[1])} goals")
+    count = max(counts, default=1)
+    return tuple(np.tile(end, (count, 1)) if end.ndim == 1 and end.size else end for end in ends)
+
+
+def by_name(rows: Any, names: Sequence[str]) -> Any:
+    """The named columns of a dict, a DataFrame or a structured array. Anything else stays as it is."""
+    has = rows.keys() if hasattr(rows, "keys") else getattr(getattr(rows, "dtype", None), "names", None)
+    if has is None:
+        return rows
+    if missing := [name for name in names if name not in has]:
+        raise InputError(f"there is no value for {missing[0]}; the inputs are {', '.join(names)}")
+    return np.column_stack(np.broadcast_arrays(*(_array(name, rows[name]) for name in names)))
+
+
+def cells(blocked: Any) -> NDArray[np.uint8]:
+    array = _array("blocked", blocked)
+    if array.ndim != 2 or array.size == 0:
+        raise InputError(f"blocked must have rows and columns, but has the shape {array.shape}")
+    # Other values mean opposite things in an image, an occupancy grid and a table of costs.
+    if array.dtype != bool and (others := array[(array != 0) & (array != 1)]).size:
+        raise InputError(f"blocked holds {others[0]}; give booleans, as in `grid != 0` or `image < 250`")
+    return np.ascontiguousarray(array, bool).view(np.uint8)
+
+
+def as_json(keys: Mapping[str, Any]) -> str:
+    return json.dumps(_plain(keys, "", 0))
+
+
+def _plain(value: Any, name: str, depth: int) -> Any:
+    if depth > DEEPEST:
+        raise InputError(f"{name} is nested over {DEEPEST} deep")
+    value = value.tolist() if isinstance(value, np.ndarray | np.generic) else value
+    if isinstance(value, float) and not math.isfinite(value):
+        raise InputError(f"{name} holds {value}; it must be finite")
+    if isinstance(value, Mapping):
+        return {key: _plain(it, key, depth + 1) for key, it in value.items() if it is not None}
+    if isinstance(value, list | tuple):
+        return [_plain(it, name, depth + 1) for it in value]
+    if isinstance(value, str | int | float | os.PathLike):
+        return os.fspath(value) if isinstance(value, os.PathLike) else value
+    raise TypeError(f"{name} cannot hold a {type(value).__name__}")
+
+
+def as_geojson(name: str, shapes: Any) -> str:
+    geometry = _geometry(name, shapes, 0)
+    try:
+        return json.dumps(geometry, allow_nan=False, default=lambda it: _array(name, it).tolist())
+    except ValueError as error:
+        raise InputError(f"{name} must hold only finite coordinates") from error
+
+
+def _geometry(name: str, shape: Any, depth: int) -> Any:
+    shape = getattr(shape, "__geo_interface__", shape)
+    if isinstance(shape, Mapping):
+        return _without_properties(shape)
+    if isinstance(shape, str | bytes) or not isinstance(shape, Iterable) or depth > DEEPEST:
+        raise TypeError(f"{name} must be a shape, rows of a polygon's corners, or a list of those")
+    parts = list(shape)
+    if parts and isinstance(parts[0], Sequence | np.ndarray) and len(parts[0]) and np.isscalar(parts[0][0]):
+        ring = numbers(name, parts, 2, [2], True).tolist()
+        return {"type": "Polygon", "coordinates": [ring + ring[:1]]}
+    return {"type": "GeometryCollection", "geometries": [_geometry(name, part, depth + 1) for part in parts]}
+
+
+def _without_properties(shape: Mapping[str, Any]) -> Any:
+    """A feature's properties may hold dates or NaN, which JSON cannot."""
+    if shape.get("type") == "FeatureCollection":
+        parts = [_without_properties(feature) for feature in shape["features"]]
+        return {"type": "GeometryCollection", "geometries": parts} | {key: shape[key] for key in {"crs"} & set(shape)}
+    if shape.get("type") == "Feature":
+        return shape["geometry"] or {"type": "GeometryCollection", "geometries": []}
+    return shape
+
+
+def as_csv(route: Any, times: Any, speeds: Any) -> str:
+    poses = numbers("route", route, 2, [2, 3], True)
+    columns = dict(zip(("x", "y", "heading"), poses.T, strict=False))
+    for name, values in [("time", times), ("speed", speeds)]:
+        if values is not None:
+            columns[name] = numbers(name + "s", values, 1, [len(poses)], True)
+    rows = np.column_stack(list(columns.values())).tolist()
+    return "\n".join(",".join(map(str, row)) for row in [columns, *rows])
+
+
+def no_route(answer: dict[str, Any], picture: Routes) -> NoRoute:
+    error = NoRoute(answer["reason"])
+    error.status, error.stop, error.picture = answer["status"], answer["stop"], picture
+    if gap := answer.get("gap"):
+        error.gap = Gap(tuple(gap["at"]), gap["width"], gap["largest_radius"])
+    if blocked := answer.get("blocked"):
+        error.overlap = blocked["overlap"]
+        error.nearest_free = blocked["nearest_free"] and tuple(blocked["nearest_free"])
+    return error

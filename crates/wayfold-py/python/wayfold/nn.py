@@ -1,0 +1,5 @@
+"""Small neural networks."""
+
+from ._core import Network
+
+__all__ = ["Network"]

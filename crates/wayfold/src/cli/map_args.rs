@@ -1,0 +1,84 @@
+//! The options that say how a map is read, which `plan` and `check` share.
+
+use std::path::{Path, PathBuf};
+
+use crate::{Graded, Map, MapOptions, Robot, Unit, Unknown};
+use anyhow::{Result, anyhow};
+use clap::Args;
+use wayfold_formats::{SpeedMask, SpeedUnit, read_robot, read_scene_robot};
+
+use crate::cli::parsers::{finite, one_of};
+
+const UNITS: &[(&str, Unit)] =
+    &[("metres", Unit::Metres), ("feet", Unit::Feet), ("us-feet", Unit::UsFeet), ("degrees", Unit::Degrees)];
+
+#[derive(Args)]
+#[command(next_help_heading = "Map and zones")]
+pub struct MapArgs {
+    /// What the unknown cells of a ROS map count as
+    #[arg(long, value_name = "CELLS", default_value = "blocked", ignore_case = true)]
+    #[arg(value_parser = one_of(&[("blocked", Unknown::Blocked), ("free", Unknown::Free)]))]
+    unknown: Unknown,
+    /// What the cells between free and occupied count as, in a ROS map of scale or raw mode
+    #[arg(long, value_name = "CELLS", default_value = "blocked", ignore_case = true)]
+    #[arg(value_parser = one_of(&[("blocked", Graded::Blocked), ("free", Graded::Free)]))]
+    graded: Graded,
+    /// Polygons in the map's coordinates that the robot must stay within
+    #[arg(long, value_name = "GEOJSON")]
+    boundary: Option<PathBuf>,
+    /// The unit of a GeoJSON map whose crs is missing or not known
+    #[arg(long, value_name = "UNIT", value_parser = one_of(UNITS), ignore_case = true)]
+    map_unit: Option<Unit>,
+    /// The .yaml of a Nav2 mask whose occupied cells the robot must stay out of
+    #[arg(long, value_name = "MAP")]
+    keepout: Option<PathBuf>,
+    /// The .yaml of a Nav2 speed mask, where a value other than 0 sets the limit base + multiplier × value
+    #[arg(long, value_name = "MAP")]
+    pub speed_zones: Option<PathBuf>,
+    /// The speed mask's base
+    #[arg(long, value_name = "N", default_value = "100", value_parser = finite, requires = "speed_zones")]
+    #[arg(required_if_eq("speed_unit", "m/s"))]
+    speed_base: f64,
+    /// The speed mask's multiplier
+    #[arg(long, value_name = "N", default_value = "-1", value_parser = finite, requires = "speed_zones")]
+    #[arg(required_if_eq("speed_unit", "m/s"))]
+    speed_multiplier: f64,
+    /// What the speed mask's limits count; m/s needs the base and the multiplier too
+    #[arg(
+        long,
+        value_name = "UNIT",
+        default_value = "percent",
+        ignore_case = true,
+        requires = "speed_zones"
+    )]
+    #[arg(value_parser = one_of(&[("percent", SpeedUnit::Percent), ("m/s", SpeedUnit::MetresASecond)]))]
+    speed_unit: SpeedUnit,
+}
+
+impl MapArgs {
+    pub fn read(&self, path: &Path) -> Result<Map> {
+        Map::read(path, &self.options()).map_err(|error| match error.wants_unit() {
+            true => {
+                anyhow!("{error}\nIf you know the unit, name it: --map-unit metres, feet, us-feet or degrees")
+            }
+            false => error.into(),
+        })
+    }
+
+    fn options(&self) -> MapOptions {
+        let (base, multiplier, unit) = (self.speed_base, self.speed_multiplier, self.speed_unit);
+        MapOptions {
+            unknown: self.unknown,
+            graded: self.graded,
+            boundary: self.boundary.clone(),
+            unit: self.map_unit,
+            keepout: self.keepout.clone(),
+            speed_mask: self.speed_zones.clone().map(|path| SpeedMask { path, base, multiplier, unit }),
+        }
+    }
+}
+
+/// The robot whose file is named, or else that of the map, if it is a scene with one.
+pub fn read_any_robot(named: Option<&Path>, map: &Path) -> Result<Option<Robot>> {
+    Ok(named.map_or_else(|| read_scene_robot(map), |file| read_robot(file).map(Some))?)
+}

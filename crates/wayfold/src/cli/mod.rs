@@ -1,0 +1,111 @@
+//! The `wayfold` command.
+
+mod arm;
+mod check;
+mod completions;
+mod drive;
+mod example;
+pub(crate) mod fuzzy;
+mod interrupt;
+mod map_args;
+pub(crate) mod output_file;
+mod parsers;
+mod pilot;
+pub(crate) mod plan;
+pub(crate) mod scenes;
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, ErrorKind, Write};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+use clap::Parser;
+
+/// The status with which clap, too, refuses a command line.
+const BAD_INPUT: u8 = 2;
+
+const EXAMPLES: &str = "\
+Examples, which work in an empty folder. Open the pages that they write in a browser:
+  wayfold example map
+  wayfold example car
+  wayfold plan map.toml --robot car.toml --from 3,3,90 --to 27,17,0 -o route.html -o route.json
+  wayfold check map.toml route.json --robot car.toml
+  wayfold example scene
+  wayfold drive scene.toml -o drive.html
+  wayfold example arm
+  wayfold arm arm.toml -o arm.html";
+
+/// Motion planning for mobile robots
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLES)]
+enum Command {
+    /// Plan the shortest safe route across a map
+    Plan(Box<plan::PlanArgs>),
+    /// Judge a route against a map and a robot
+    Check(Box<check::CheckArgs>),
+    /// Drive a simulated robot through a scene, by its sensor and any map that it is given
+    Drive(drive::DriveArgs),
+    /// Drive a robot of your own: a line of JSON in, and a line with a command out
+    Pilot(pilot::PilotArgs),
+    /// Take a simulated arm to its goal, among obstacles that it knows only from its sensors
+    Arm(arm::ArmArgs),
+    /// Evaluate, explain, check, plot and convert fuzzy engines
+    #[command(subcommand)]
+    Fuzzy(fuzzy::Command),
+    /// Write a map, a robot or a scene to start from
+    Example(example::ExampleArgs),
+    /// Print a shell's script for completing these commands
+    Completions(completions::CompletionsArgs),
+}
+
+/// Runs the command. The first argument is the program's name. It takes over SIGINT and SIGTERM, so call it only from a
+/// program that ends afterwards.
+pub fn main(arguments: impl IntoIterator<Item = std::ffi::OsString>) -> ExitCode {
+    Command::try_parse_from(arguments).map_or_else(print_usage, Command::run).unwrap_or_else(|error| {
+        note(format_args!("error: {error:#}"));
+        ExitCode::from(BAD_INPUT)
+    })
+}
+
+impl Command {
+    fn run(self) -> Result<ExitCode> {
+        match self {
+            Self::Plan(args) => plan::run(&args),
+            Self::Check(args) => check::run(&args),
+            Self::Drive(args) => drive::run(&args),
+            Self::Pilot(args) => pilot::run(&args),
+            Self::Arm(args) => arm::run(&args),
+            Self::Fuzzy(command) => command.run(),
+            Self::Example(args) => example::run(&args),
+            Self::Completions(args) => completions::run(&args),
+        }
+    }
+}
+
+/// Prints clap's help or error. clap itself would report success even if the help could not be written.
+fn print_usage(usage: clap::Error) -> Result<ExitCode> {
+    if usage.use_stderr() {
+        usage.exit();
+    }
+    is_still_read(usage.print().and_then(|()| io::stdout().flush())).map(|_| ExitCode::SUCCESS)
+}
+
+/// Unlike `eprintln!`, this does not panic when nobody is listening.
+fn note(message: impl Display) {
+    let _ = writeln!(io::stderr(), "{message}");
+}
+
+/// Writes to standard output.
+fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let mut stdout = BufWriter::new(io::stdout().lock());
+    is_still_read(write(&mut stdout).and_then(|()| stdout.flush())).map(drop)
+}
+
+/// Whether standard output is still being read, given the result of a write. A closed pipe, as from `head`, is no
+/// error.
+fn is_still_read(written: io::Result<()>) -> Result<bool> {
+    match written {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(false),
+        written => written.map(|()| true).context("cannot write to standard output"),
+    }
+}
