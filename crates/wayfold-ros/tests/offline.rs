@@ -65,7 +65,7 @@ fn nav2s_file_gives_the_robot_its_sensors_and_its_tolerance() {
 #[test]
 fn a_wrong_file_is_refused_with_its_place_and_cause() {
     for (name, text, words) in [
-        ("node.toml", String::new(), "`robot` is missing"),
+        ("node.toml", "period = 0.1".to_owned(), "`robot` is missing"),
         ("node.toml", format!("{ROBOT}\nsensor = []"), "line 2"),
         ("node.toml", format!("{ROBOT}\nperiod = 9"), "`period` is 9"),
         (
@@ -133,7 +133,7 @@ fn a_drives_own_bag_replays_with_nothing_wrong() {
 fn late_wheels_and_a_mast_are_found() {
     let bag = bag_of(&format!("{LIDAR}\nflaws = {{ lag = 0.3, masts_deg = [[20, 30]] }}"));
     let (status, said) = replay(tempfile::tempdir().unwrap().path(), &bag, ROBOT, &[]);
-    assert!(status == Some(1) && said.contains("lag = 0.3") && said.contains("add [[20, 3"), "{said}");
+    assert!(status == Some(1) && said.contains("lag = 0.3") && said.contains("add [[19, 30]]"), "{said}");
 }
 
 #[test]

@@ -25,15 +25,29 @@ VERSION: str
 
 def main(arguments: Sequence[str]) -> int | None: ...
 def check(
-    map: Map, robot: Robot, route: Route | _Path | ArrayLike, *, times: ArrayLike | None = None, speeds: ArrayLike | None = None
+    map: Map,
+    robot: Robot,
+    route: Route | _Path | ArrayLike,
+    *,
+    times: ArrayLike | None = None,
+    speeds: ArrayLike | None = None,
 ) -> Verdict: ...
+
 @final
 class Map:
     @staticmethod
     def read(
-        path: _Path, *, unknown: _Cells = "blocked", graded: _Cells = "blocked", boundary: _Path | None = None,
-        unit: _Unit | None = None, keepout: _Path | None = None, speed_zones: _Path | None = None, speed_base: float = 100.0,
-        speed_multiplier: float = -1.0, speed_unit: Literal["percent", "m/s"] = "percent",
+        path: _Path,
+        *,
+        unknown: _Cells = "blocked",
+        graded: _Cells = "blocked",
+        boundary: _Path | None = None,
+        unit: _Unit | None = None,
+        keepout: _Path | None = None,
+        speed_zones: _Path | None = None,
+        speed_base: float = 100.0,
+        speed_multiplier: float = -1.0,
+        speed_unit: Literal["percent", "m/s"] = "percent",
     ) -> Map: ...
     @staticmethod
     def from_array(blocked: ArrayLike, resolution: float = 1.0, origin: ArrayLike | None = None) -> Map: ...
@@ -67,16 +81,36 @@ class Robot:
 @final
 class Planner:
     def __new__(
-        cls, map: Map, radius: float | None = None, *, robot: Robot | None = None,
-        method: Literal["shortest", "wave", "quadtree"] = "shortest", tolerance: float = 0.0,
-        smoothing: Literal["swept", "thesis"] = "swept", preferred_clearance: float | None = None, threads: int | None = None,
+        cls,
+        map: Map,
+        radius: float | None = None,
+        *,
+        robot: Robot | None = None,
+        method: Literal["shortest", "wave", "quadtree"] = "shortest",
+        tolerance: float = 0.0,
+        smoothing: Literal["swept", "thesis"] = "swept",
+        preferred_clearance: float | None = None,
+        threads: int | None = None,
     ) -> Planner: ...
     def plan(
-        self, start: ArrayLike, goal: ArrayLike, *, via: Iterable[ArrayLike] | None = None, depart: float = 0.0,
-        approach: float = 0.0, goal_tolerance: float = 0.0, heading_tolerance: float = 0.0,
+        self,
+        start: ArrayLike,
+        goal: ArrayLike,
+        *,
+        via: Iterable[ArrayLike] | None = None,
+        depart: float = 0.0,
+        approach: float = 0.0,
+        goal_tolerance: float = 0.0,
+        heading_tolerance: float = 0.0,
     ) -> Route: ...
     def plan_many(
-        self, starts: ArrayLike, goals: ArrayLike, *, depart: float = 0.0, approach: float = 0.0, goal_tolerance: float = 0.0,
+        self,
+        starts: ArrayLike,
+        goals: ArrayLike,
+        *,
+        depart: float = 0.0,
+        approach: float = 0.0,
+        goal_tolerance: float = 0.0,
         heading_tolerance: float = 0.0,
     ) -> Routes: ...
     def distances(self, places: ArrayLike) -> _Array: ...
@@ -96,8 +130,17 @@ class Route:
     def trajectory(self, period: float = 0.05) -> dict[str, _Array]: ...
     def to_dict(self) -> dict[str, Any]: ...
     def order(
-        self, *, version: Literal["2.1", "3.0"], order_id: str, manufacturer: str, serial_number: str, map_id: str,
-        header_id: int = 0, order_update_id: int = 0, node_tolerance: float = 0.05, timestamp: datetime | None = None,
+        self,
+        *,
+        version: Literal["2.1", "3.0"],
+        order_id: str,
+        manufacturer: str,
+        serial_number: str,
+        map_id: str,
+        header_id: int = 0,
+        order_update_id: int = 0,
+        node_tolerance: float = 0.05,
+        timestamp: datetime | None = None,
     ) -> dict[str, Any]: ...
     def save(self, path: _Path) -> None: ...
 
@@ -200,7 +243,9 @@ class ArmScene:
     def __new__(cls, **keys: Any) -> ArmScene: ...
     @staticmethod
     def read(path: _Path, line: int | None = None) -> ArmScene: ...
-    def run(self, controller: Literal["full", "paper"] | Callable[[ArmScan], ArmCommand | ArrayLike] | None = None) -> Reach: ...
+    def run(
+        self, controller: Literal["full", "paper"] | Callable[[ArmScan], ArmCommand | ArrayLike] | None = None
+    ) -> Reach: ...
 
 @final
 class ArmPlanner:
@@ -220,8 +265,16 @@ class Reach:
 @final
 class Engine:
     def __new__(
-        cls, inputs: Mapping[str, Variable], outputs: Mapping[str, Variable], rules: Iterable[str], *, name: str = "",
-        conjunction: str = "Minimum", disjunction: str = "Maximum", implication: str = "Minimum", aggregation: str = "Maximum",
+        cls,
+        inputs: Mapping[str, Variable],
+        outputs: Mapping[str, Variable],
+        rules: Iterable[str],
+        *,
+        name: str = "",
+        conjunction: str = "Minimum",
+        disjunction: str = "Maximum",
+        implication: str = "Minimum",
+        aggregation: str = "Maximum",
         defuzzifier: str | None = None,
     ) -> Engine: ...
     @staticmethod
@@ -235,7 +288,11 @@ class Engine:
     @property
     def rules(self) -> list[str]: ...
     def evaluate(
-        self, rows: ArrayLike | Mapping[str, ArrayLike], *, no_rule: Literal["default", "nan", "error"] = "default", sampling: str = "exact"
+        self,
+        rows: ArrayLike | Mapping[str, ArrayLike],
+        *,
+        no_rule: Literal["default", "nan", "error"] = "default",
+        sampling: str = "exact",
     ) -> _Array: ...
     def explain(self, **inputs: float) -> Explanation: ...
     def to_text(self, format: _Format = "fll") -> str: ...
@@ -245,9 +302,19 @@ class Engine:
 class Network:
     @staticmethod
     def fit(
-        inputs: ArrayLike, targets: ArrayLike, *, hidden: Sequence[int] | None = None, activation: _Activation = "tanh",
-        output: _Activation = "linear", loss: Literal["squared_error", "cross_entropy"] = "squared_error", epochs: int = 1000,
-        batch: int = 32, learning_rate: float = 0.01, validation: float | None = None, patience: int = 50, seed: int = 0,
+        inputs: ArrayLike,
+        targets: ArrayLike,
+        *,
+        hidden: Sequence[int] | None = None,
+        activation: _Activation = "tanh",
+        output: _Activation = "linear",
+        loss: Literal["squared_error", "cross_entropy"] = "squared_error",
+        epochs: int = 1000,
+        batch: int = 32,
+        learning_rate: float = 0.01,
+        validation: float | None = None,
+        patience: int = 50,
+        seed: int = 0,
     ) -> Network: ...
     @staticmethod
     def read(path: _Path) -> Network: ...

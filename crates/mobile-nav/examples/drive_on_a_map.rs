@@ -1,6 +1,6 @@
 //! Drives a robot across a map in the simulator, and prints why it does what it does.
 //!
-//!     cargo run -p mobile-nav --features files --example own_map -- fixtures/warehouse.yaml fixtures/carrier.toml 2 2 20 12
+//!     cargo run -p mobile-nav --features files --example drive_on_a_map -- fixtures/warehouse.yaml fixtures/carrier.toml 2 2 20 12
 
 use std::f64::consts::TAU;
 use std::sync::Arc;
