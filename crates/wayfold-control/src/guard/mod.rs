@@ -114,8 +114,8 @@ impl Guard {
     }
 
     fn note(&mut self, observation: &Observation<'_>, result: Result<(), Fault>) -> Result<(), Fault> {
-        /// In seconds: one late step is allowed for over about this time.
-        const REMEMBERED: f64 = 10.0;
+        /// In seconds: one late step is allowed for over about this time. A computer that was late once will be so again.
+        const REMEMBERED: f64 = 120.0;
         let (elapsed, period) = (self.step_dynamics().period, self.rig.dynamics().period);
         self.wheels.measure(observation.velocity, elapsed);
         self.longest_period = (self.longest_period * (1.0 - elapsed / REMEMBERED)).max(elapsed).max(period);

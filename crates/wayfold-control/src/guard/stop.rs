@@ -12,6 +12,10 @@ const GROUP: usize = 16;
 /// comes no nearer to them than its present clearance.
 const ALONGSIDE: f64 = 0.1;
 
+/// A turning body slips, and its turn rate is measured less well than its speed. So it keeps more room, by this share of the
+/// distance that its farthest corner has swung during the stop.
+const SWING_DOUBT: f64 = 0.1;
+
 /// In metres a second: a body that is slower than this harms nobody. Lagging wheels take long over the last of a stop.
 const AT_REST: f64 = 0.025;
 
@@ -92,8 +96,8 @@ impl<'a> Hazards<'a> {
     pub fn room(&self, limits: &Dynamics, twists: impl Iterator<Item = Twist>) -> f64 {
         let (robot, body) = (self.rig.robot(), self.body);
         let (mut pose, mut hitch, mut time, mut room) = (Pose::default(), self.hitch, 0.0, 0.0_f64);
-        let (mut axes, mut group, mut count) = (pose.axes(), [self.start; GROUP], 0);
-        let mut fastest = 0.0;
+        let (mut axes, mut group, mut count) = (pose.axes(), [(self.start, 0.0); GROUP], 0);
+        let (mut fastest, mut doubt) = (0.0, 0.0);
         for twist in twists {
             time += limits.period;
             if (twist.speed, twist.turn_rate) == (0.0, 0.0) {
@@ -108,10 +112,11 @@ impl<'a> Hazards<'a> {
                 let before = pose;
                 pose = Pose { position: axes.to_world(step.position), heading: pose.heading + step.heading };
                 axes = pose.axes();
-                group[count % GROUP] = axes;
+                doubt += SWING_DOUBT * step.heading.abs() * body.reach();
+                group[count % GROUP] = (axes, doubt);
                 if self.number > 0 {
                     hitch = robot.tow([before, pose], hitch);
-                    group[count % GROUP] =
+                    group[count % GROUP].0 =
                         robot.bodies(pose, hitch).nth(self.number).map_or(axes, |(_, pose)| pose.axes());
                     room = room.min(self.room_to_fold(hitch));
                 }
@@ -125,7 +130,7 @@ impl<'a> Hazards<'a> {
             if now < AT_REST.min(0.9 * before) {
                 continue;
             }
-            let axes = &group[(count - 1) % GROUP];
+            let (axes, _) = &group[(count - 1) % GROUP];
             room =
                 self.around.movers.iter().map(|mover| self.room_from(mover, axes, time)).fold(room, f64::min);
         }
@@ -139,27 +144,32 @@ impl<'a> Hazards<'a> {
         (trailer.max_angle.max(self.hitch.0[at].abs()) - hitch.0[at].abs()) * trailer.length
     }
 
-    fn room_at(&self, poses: &[Axes]) -> f64 {
+    /// Each pose has the doubt about where the body is then, in metres. That never falls from one to the next.
+    fn room_at(&self, poses: &[(Axes, f64)]) -> f64 {
         /// So that rounding does not forbid a move that leaves the clearance as it is.
         const SAME: f64 = 1e-6;
-        let body = self.body;
+        let (body, most_doubt) = (self.body, poses.last().map_or(0.0, |&(_, doubt)| doubt));
         let corners =
-            poses.iter().flat_map(|pose| body.bounds().corners().map(|corner| pose.to_world(corner)));
-        let (swept, mut room) = (Bounds::around(corners).grown(self.margin), 0.0_f64);
-        let mut keep = |point: Point, needed: f64| {
-            let least =
-                poses.iter().fold(needed - SAME, |least, pose| body.clearance(pose.to_body(point), least));
-            room = room.min(least - (needed - SAME));
+            poses.iter().flat_map(|(pose, _)| body.bounds().corners().map(|corner| pose.to_world(corner)));
+        let (swept, mut room) = (Bounds::around(corners).grown(self.margin + most_doubt), 0.0_f64);
+        // Doubt adds no more than `spare` to what is needed.
+        let mut keep = |point: Point, needed: f64, spare: f64| {
+            for (pose, doubt) in poses {
+                let needed = needed + doubt.min(spare) - SAME;
+                room = room.min(body.clearance(pose.to_body(point), needed) - needed);
+            }
         };
         for &point in self.around.surfaces.iter().filter(|&&point| swept.contains(point)) {
-            keep(point, self.needed_from(point));
+            // Doubt never asks for more room than there is now, or the body could not turn away from what is near.
+            let needed = self.needed_from(point);
+            keep(point, needed, (body.clearance(self.start.to_body(point), needed + most_doubt) - needed).max(0.0));
         }
         // A trailer stands in its own shadow, and goes where the vehicle's sensors have looked.
         let unseen = if self.number == 0 { self.around.unseen } else { &[] };
         // Between sonars, the edge of the unseen is often a surface.
         let from_unseen = if self.rig.is_coarse() { self.margin } else { 0.001 };
         for &point in unseen.iter().filter(|&&point| swept.contains(point)) {
-            keep(point, body.clearance(point, from_unseen));
+            keep(point, body.clearance(point, from_unseen), 0.0);
         }
         room
     }
