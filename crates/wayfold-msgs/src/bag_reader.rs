@@ -88,7 +88,9 @@ pub struct BagReader<R> {
 impl<R: Read> BagReader<R> {
     /// From the start of a file.
     pub fn new(file: R) -> Self {
-        let options = LinearReaderOptions::default().with_record_length_limit(LONGEST_RECORD).with_validate_chunk_crcs(true);
+        let options = LinearReaderOptions::default()
+            .with_record_length_limit(LONGEST_RECORD)
+            .with_validate_chunk_crcs(true);
         Self {
             file: Some(file),
             reader: LinearReader::new_with_options(options),

@@ -9,18 +9,6 @@ use std::process::{Command, Stdio};
 use anyhow::{Result, ensure};
 use serde::Deserialize;
 
-/// An import cycle in one of these crates is an error. In any other it is only reported.
-const WITHOUT_CYCLES: &[&str] = &[
-    "wayfold-geom",
-    "wayfold-map",
-    "grid-planner",
-    "arm-planner",
-    "fuzzy-core",
-    "nn-core",
-    "wayfold-formats",
-    "wayfold-render",
-];
-
 #[derive(Deserialize)]
 struct Metadata {
     packages: Vec<Package>,
@@ -62,15 +50,15 @@ pub fn run() -> Result<()> {
     ensure!(faults.is_empty(), "the crates differ from xtask/src/layout/crates.rs:\n{}", faults.join("\n"));
     println!("{} crates keep to the layout", packages.len());
 
-    let mut has_new_cycle = false;
+    let mut has_cycle = false;
     for package in &packages {
         for library in package.targets.iter().filter(|target| target.kind == ["lib"]) {
             for cycle in cycles::find(&library.src_path)? {
-                has_new_cycle |= WITHOUT_CYCLES.contains(&package.name.as_str());
+                has_cycle = true;
                 println!("{} has an import cycle: {cycle}", package.name);
             }
         }
     }
-    ensure!(!has_new_cycle, "these crates must have no import cycle: {}", WITHOUT_CYCLES.join(", "));
+    ensure!(!has_cycle, "the modules of a crate must not import one another in a cycle");
     Ok(())
 }

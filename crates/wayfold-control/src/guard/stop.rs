@@ -162,7 +162,11 @@ impl<'a> Hazards<'a> {
         for &point in self.around.surfaces.iter().filter(|&&point| swept.contains(point)) {
             // Doubt never asks for more room than there is now, or the body could not turn away from what is near.
             let needed = self.needed_from(point);
-            keep(point, needed, (body.clearance(self.start.to_body(point), needed + most_doubt) - needed).max(0.0));
+            keep(
+                point,
+                needed,
+                (body.clearance(self.start.to_body(point), needed + most_doubt) - needed).max(0.0),
+            );
         }
         // A trailer stands in its own shadow, and goes where the vehicle's sensors have looked.
         let unseen = if self.number == 0 { self.around.unseen } else { &[] };

@@ -4,8 +4,9 @@ use grid_planner::Pose;
 use wayfold_control::{Controller, Decision, Observation};
 use wayfold_msgs::{BagWriter, DiagnosticArray, DiagnosticStatus, Header, Path, PoseStamped, Twist};
 
+use super::frames::{EPOCH, MAP};
 use super::sensors::Topics;
-use super::{EPOCH, MAP, map, write_motion};
+use super::{map, write_motion};
 use crate::drive::{Drive, Inspect};
 
 /// What the navigator was given, and what it answered. `/true_path` is where the robot really went.

@@ -3,7 +3,7 @@
 use grid_planner::{Field, Vector};
 use wayfold_msgs::{BagWriter, Cells, Header, OccupancyGrid};
 
-use super::{EPOCH, MAP};
+use super::frames::{EPOCH, MAP};
 
 /// In metres, unless the grid would then have more cells along a side than this.
 const RESOLUTION: f64 = 0.05;

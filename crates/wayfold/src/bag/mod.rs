@@ -1,21 +1,15 @@
 //! Drives and routes as ROS 2 bags in MCAP files, for Foxglove, RViz and `ros2 bag play`.
 
 mod drive;
+mod frames;
 mod map;
 mod sensors;
 
 pub use drive::of_drive;
+use frames::{BASE, EPOCH, MAP, ODOM};
 use grid_planner::{Field, Pose, Robot, Route};
 use wayfold_control::Timeline;
 use wayfold_msgs::{BagWriter, Odometry, Path, TFMessage, TransformStamped, Twist};
-
-/// In seconds: the stamp of time 0. A stamp of 0 would mean "the latest" to ROS.
-const EPOCH: f64 = 1000.0;
-
-/// The frames of ROS's REP 105.
-const MAP: &str = "map";
-const ODOM: &str = "odom";
-const BASE: &str = "base_link";
 
 /// The map and a `/plan` for each route, a second apart. A robot that has just one route drives it.
 pub fn of_routes(map: &Field, routes: &[&Route], robot: Option<&Robot>) -> Vec<u8> {

@@ -6,7 +6,7 @@ use wayfold_msgs::{
     BagWriter, Bytes, Header, LaserScan, PointCloud2, PointField, Range, TFMessage, TransformStamped,
 };
 
-use super::{BASE, EPOCH};
+use super::frames::{BASE, EPOCH};
 
 pub(super) struct Topics<'a> {
     /// Each with its name, which is that of its topic and its frame. Each sonar of a ring adds its number to that.

@@ -8,6 +8,7 @@ use crate::check::{Verdict, read_routes};
 use anyhow::{Context, Result};
 use clap::Args;
 
+use crate::cli::console;
 use crate::cli::map_args::{MapArgs, read_any_robot};
 
 const EXAMPLES: &str = "\
@@ -41,7 +42,7 @@ pub fn run(args: &CheckArgs) -> Result<ExitCode> {
     let routes = read_routes(&args.route, &map.coordinates, &robot)?;
     let verdicts: Vec<_> =
         routes.iter().map(|(query, route)| (*query, Verdict::new(&map, &robot, route))).collect();
-    crate::cli::print(|stdout| write(stdout, &verdicts, args.json))?;
+    console::print(|stdout| write(stdout, &verdicts, args.json))?;
     let is_fine = verdicts.iter().all(|(_, verdict)| verdict.violation().is_none());
     Ok(if is_fine { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

@@ -2,6 +2,7 @@
 
 use std::process::ExitCode;
 
+use crate::cli::console;
 use anyhow::Result;
 use clap::{Args, CommandFactory};
 use clap_complete::Shell;
@@ -24,6 +25,6 @@ pub fn run(args: &CompletionsArgs) -> Result<ExitCode> {
     // Given standard output itself, the generator would panic at a closed pipe.
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut crate::cli::Command::command(), "wayfold", &mut script);
-    crate::cli::print(|stdout| stdout.write_all(&script))?;
+    console::print(|stdout| stdout.write_all(&script))?;
     Ok(ExitCode::SUCCESS)
 }

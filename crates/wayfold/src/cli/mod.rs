@@ -3,6 +3,7 @@
 mod arm;
 mod check;
 mod completions;
+mod console;
 mod drive;
 mod example;
 pub(crate) mod fuzzy;
@@ -14,15 +15,13 @@ mod pilot;
 pub(crate) mod plan;
 pub(crate) mod scenes;
 
-use std::fmt::Display;
-use std::io::{self, BufWriter, ErrorKind, Write};
+use std::io::{self, Write};
 use std::process::ExitCode;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use clap::Parser;
 
-/// The status with which clap, too, refuses a command line.
-const BAD_INPUT: u8 = 2;
+use console::{BAD_INPUT, is_still_read, note};
 
 const EXAMPLES: &str = "\
 Examples, which work in an empty folder. Open the pages that they write in a browser:
@@ -88,24 +87,4 @@ fn print_usage(usage: clap::Error) -> Result<ExitCode> {
         usage.exit();
     }
     is_still_read(usage.print().and_then(|()| io::stdout().flush())).map(|_| ExitCode::SUCCESS)
-}
-
-/// Unlike `eprintln!`, this does not panic when nobody is listening.
-fn note(message: impl Display) {
-    let _ = writeln!(io::stderr(), "{message}");
-}
-
-/// Writes to standard output.
-fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    let mut stdout = BufWriter::new(io::stdout().lock());
-    is_still_read(write(&mut stdout).and_then(|()| stdout.flush())).map(drop)
-}
-
-/// Whether standard output is still being read, given the result of a write. A closed pipe, as from `head`, is no
-/// error.
-fn is_still_read(written: io::Result<()>) -> Result<bool> {
-    match written {
-        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(false),
-        written => written.map(|()| true).context("cannot write to standard output"),
-    }
 }

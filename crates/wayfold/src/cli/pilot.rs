@@ -12,9 +12,9 @@ use crate::pilot::{LONGEST_LINE, Replay, Session, read_line, read_pilot_scene};
 use anyhow::{Context, Result, bail};
 use clap::Args;
 
+use crate::cli::console::{BAD_INPUT, is_still_read, note, print};
 use crate::cli::drive::navigator;
 use crate::cli::output_file::{Kind, OutputFile, cannot_write, check_is_not};
-use crate::cli::{BAD_INPUT, is_still_read, note, print};
 
 const EXAMPLES: &str = r#"Examples:
   wayfold example scene

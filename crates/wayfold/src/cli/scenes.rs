@@ -9,8 +9,9 @@ use clap::Args;
 use indicatif::{ProgressBar, ProgressFinish};
 use rayon::prelude::*;
 
+use crate::cli::console;
+use crate::cli::console::print;
 use crate::cli::output_file::{Kind, OutputFile};
-use crate::cli::print;
 
 /// Each thread plays about this many scenes before their answers are written and dropped.
 const SCENES_IN_A_ROUND: usize = 16;
@@ -107,7 +108,7 @@ pub fn run<'a, S: Source, P: Played>(
     summary.extend(files.iter().map(|file| format!("\nWrote {}", file.name.display())));
     OutputFile::commit_all(files)?;
     if args.json {
-        crate::cli::note(summary);
+        console::note(summary);
     } else {
         print(|stdout| writeln!(stdout, "{summary}"))?;
     }

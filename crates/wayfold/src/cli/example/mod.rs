@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use anyhow::{Result, ensure};
 use clap::{Args, ValueEnum};
 
+use crate::cli::console;
 use crate::cli::output_file::OutputFile;
 
 const EXAMPLES: &str = "\
@@ -85,7 +86,7 @@ pub fn run(args: &ExampleArgs) -> Result<ExitCode> {
     OutputFile::commit_all(vec![file])?;
     let word = if name.contains(' ') { format!("\"{name}\"") } else { name.clone() };
     let when = if command.contains("map.toml") { "After `wayfold example map`, try" } else { "Try" };
-    crate::cli::print(|stdout| {
+    console::print(|stdout| {
         writeln!(stdout, "Wrote {name}. {when}:\n  wayfold {}", command.replace("FILE", &word))
     })?;
     Ok(ExitCode::SUCCESS)

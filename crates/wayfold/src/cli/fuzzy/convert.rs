@@ -9,6 +9,7 @@ use fuzzy_core::files::{self, Format, WriteError, Written};
 use fuzzy_core::{Design, Engine, Output};
 
 use super::{EngineArg, commit, has_extension};
+use crate::cli::console;
 
 #[derive(Args)]
 pub struct Convert {
@@ -52,7 +53,7 @@ impl Convert {
             written
                 .notes
                 .iter()
-                .for_each(|note| crate::cli::note(format_args!("note: {}: {note}", file.name.display())));
+                .for_each(|note| console::note(format_args!("note: {}: {note}", file.name.display())));
             file.write(written.text.as_bytes())?;
         }
         commit(files)

@@ -12,7 +12,7 @@ use fuzzy_core::{Design, Options, Output, Sampling};
 use wayfold_formats::Columns;
 
 use super::{EngineArg, print, read_inputs};
-use crate::cli::note;
+use crate::cli::console::note;
 
 #[derive(Args)]
 pub struct Eval {

@@ -20,8 +20,9 @@ use fuzzy_core::files::EngineFile;
 use fuzzy_core::{Coverage, Engine};
 use wayfold_formats::{Columns, read_columns};
 
+use crate::cli::console;
+use crate::cli::console::print;
 use crate::cli::output_file::OutputFile;
-use crate::cli::print;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -103,7 +104,7 @@ impl EngineArg {
     }
 
     fn warn(&self, message: impl Display) {
-        crate::cli::note(format_args!("warning: {}: {message}", self.engine.display()));
+        console::note(format_args!("warning: {}: {message}", self.engine.display()));
     }
 
     fn create_all<K>(

@@ -9,6 +9,7 @@ use crate::plan::{Matrix, MatrixRow, Router, read_places};
 use anyhow::{Context, Result, ensure};
 
 use super::progress::Progress;
+use crate::cli::console;
 use crate::cli::output_file::{Kind, OutputFile};
 
 /// Without files or `prints_json`, standard output takes the CSV.
@@ -40,9 +41,9 @@ pub fn run(
         summary += &format!("\nWrote {}", file.name.display());
     }
     if prints_json || files.is_empty() {
-        crate::cli::print(|stdout| lines(prints_json).try_for_each(|line| stdout.write_all(&line)))?;
+        console::print(|stdout| lines(prints_json).try_for_each(|line| stdout.write_all(&line)))?;
     }
     OutputFile::commit_all(files)?;
-    crate::cli::note(summary);
+    console::note(summary);
     Ok(ExitCode::SUCCESS)
 }

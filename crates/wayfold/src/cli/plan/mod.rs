@@ -24,6 +24,7 @@ pub use self::args::PlanArgs;
 use self::progress::Progress;
 use self::report::Report;
 pub use self::report::{drawn, text_format};
+use crate::cli::console;
 use crate::cli::map_args::read_any_robot;
 use crate::cli::output_file::{Kind, OutputFile};
 
@@ -118,12 +119,12 @@ fn check_options(args: &PlanArgs, robot: Option<&Robot>, files: &[OutputFile]) -
 fn radius(args: &PlanArgs, map: &Map) -> Result<f64> {
     let name = args.map.display();
     if !map.speed_zones.is_empty() {
-        crate::cli::note(format_args!(
+        console::note(format_args!(
             "note: the speed zones of {name} need --robot, so this route has no speeds"
         ));
     }
     if !map.one_way.is_empty() {
-        crate::cli::note(format_args!(
+        console::note(format_args!(
             "note: the one-way zones of {name} need --robot, so this route may go against them"
         ));
     }

@@ -6,6 +6,7 @@ use crate::plan::Picture;
 use anyhow::Result;
 use wayfold_formats::{Encoder, Format};
 
+use crate::cli::console;
 use crate::cli::output_file::{Kind, OutputFile};
 
 pub struct Report<'a> {
@@ -77,14 +78,14 @@ impl<'a> Report<'a> {
         summary.extend(files.iter().map(|file| format!("\nWrote {}", file.name.display())));
         OutputFile::commit_all(files)?;
         if self.prints_json {
-            crate::cli::note(summary);
+            console::note(summary);
             return Ok(());
         }
         self.print(|stdout| writeln!(stdout, "{summary}").and_then(|()| stdout.flush()))
     }
 
     fn print(&mut self, print: impl FnOnce(&mut BufWriter<Stdout>) -> io::Result<()>) -> Result<()> {
-        if !crate::cli::is_still_read(self.stdout.as_mut().map_or(Ok(()), print))? {
+        if !console::is_still_read(self.stdout.as_mut().map_or(Ok(()), print))? {
             self.stdout = None;
         }
         Ok(())

@@ -41,7 +41,7 @@ impl Picture<'_> {
     /// What the picture shows, as a ROS 2 bag.
     #[cfg(feature = "bags")]
     pub fn mcap(&self) -> Vec<u8> {
-        let routes: Vec<_> = self.outcomes.iter().filter_map(Outcome::route).collect();
+        let routes: Vec<_> = self.outcomes.iter().filter_map(|outcome| outcome.route()).collect();
         crate::bag::of_routes(&self.map.field, &routes, self.robot)
     }
 
