@@ -255,16 +255,13 @@ impl Guard {
         let bodies: ArrayVec<_, { MAX_TRAILERS + 1 }> =
             Hazards::all(&self.rig, around, self.monitor.hitch_angles()).collect();
         let held = (self.longest_period / self.dynamics().period + 0.7) as usize;
-        let room = |next: Motion, braking: Braking| {
-            let sent = self.wheels.pending().chain(core::iter::repeat_n(next, held));
-            let stop = || {
-                braking.then_stop(
-                    &self.wheels.slowest,
-                    self.wheels.velocity_towards(next.twist),
-                    sent.clone(),
-                )
-            };
-            bodies.iter().map(|body| body.room(self.dynamics(), stop())).fold(0.0, f64::min)
+        let rooms = |next: Motion, braking: Braking| {
+            let (bodies, sent) = (&bodies, self.wheels.pending().chain(core::iter::repeat_n(next, held)));
+            [&self.wheels.slowest, &self.wheels.quickest].into_iter().map(move |wheels| {
+                let stop =
+                    || braking.then_stop(wheels, self.wheels.velocity_towards(next.twist), sent.clone());
+                bodies.iter().map(|body| body.room(self.dynamics(), stop())).fold(0.0, f64::min)
+            })
         };
         let slowest = limits.towards(now, Twist { speed: 0.0, ..first.twist });
         let stops = [self.braking, self.braking.other()].map(|braking| (braking.next(limits, now), braking));
@@ -282,11 +279,13 @@ impl Guard {
             .enumerate()
             .filter(|&(rank, next)| !next.is_at_rest() && !tries[..rank].contains(&next))
         {
-            if let Some(&(_, braking)) = stops.iter().find(|&&(_, braking)| room(next, braking) >= 0.0) {
+            if let Some(&(_, braking)) =
+                stops.iter().find(|&&(_, braking)| rooms(next, braking).all(|room| room >= 0.0))
+            {
                 return (next, braking, if rank == 0 { Guarded::Passed } else { Guarded::Slowed });
             }
         }
-        let [usual, other] = stops.map(|(next, braking)| room(next, braking));
+        let [usual, other] = stops.map(|(next, braking)| rooms(next, braking).fold(0.0, f64::min));
         let (next, braking) = stops[usize::from(usual < 0.0 && other > usual)];
         (next, braking, Guarded::Stopped)
     }

@@ -12,8 +12,8 @@ const GROUP: usize = 16;
 /// comes no nearer to them than its present clearance.
 const ALONGSIDE: f64 = 0.1;
 
-/// A turning body slips, and its turn rate is measured less well than its speed. So it keeps more room, by this share of the
-/// distance that its farthest corner has swung during the stop.
+/// When a corner only just swings past something, slip or a late step is enough to make it hit. So a turning body keeps more
+/// room, by this share of the distance that its farthest corner has swung during the stop.
 const SWING_DOUBT: f64 = 0.1;
 
 /// In metres a second: a body that is slower than this harms nobody. Lagging wheels take long over the last of a stop.

@@ -1,7 +1,8 @@
 //! What the wheels were told, what they really do, and how late they do it.
 //!
 //! Models with several lags are run on the commands, and the one that best explains the measured velocity is believed.
-//! A stop must also be safe with the slowest one that the measurements do not rule out.
+//! A stop must be safe with both the slowest and the quickest one that the measurements do not rule out. Slow wheels go
+//! farther, but quick ones end a turn sooner, and so may hit what slow ones would swing past.
 
 use crate::rig::MAX_DELAY_PERIODS;
 use crate::{Dynamics, Motion, Notice, Twist};
@@ -22,8 +23,9 @@ const SMOOTHING: f64 = 0.1;
 pub(super) struct Wheels {
     /// The declared model, with the measured lags.
     pub model: Dynamics,
-    /// The same with the greatest lags that the wheels may have. Stops are checked with this.
+    /// The same with the greatest lags that the wheels may have, and with the least. Stops are checked with these.
     pub slowest: Dynamics,
+    pub quickest: Dynamics,
     declared_lag: f64,
     /// The commands with their ages, the latest first.
     sent: [(f64, Motion); MAX_DELAY_PERIODS + 8],
@@ -66,8 +68,8 @@ impl LagFit {
         least
     }
 
-    /// The extra lag that is believed, and the greatest that the measurements have not ruled out.
-    fn extra_lags(&self) -> [f64; 2] {
+    /// The extra lag that is believed, and the greatest and the least that the measurements have not ruled out.
+    fn extra_lags(&self) -> [f64; 3] {
         /// What an error of 0.05 s in the lag adds up to over half a second of full acceleration.
         const CONVINCING: f64 = 1e-3;
         let errors = self.squared_errors;
@@ -76,7 +78,10 @@ impl LagFit {
         // The truth may be up to halfway to the next model.
         let up_to = |model: usize| EXTRA_LAGS[model].midpoint(EXTRA_LAGS[(model + 1).min(errors.len() - 1)]);
         let believed = if is_plausible(&errors[0]) { 0.0 } else { up_to(best) };
-        [believed, up_to(errors.iter().rposition(is_plausible).unwrap_or(best)).min(believed + MOST_DOUBT)]
+        let greatest =
+            up_to(errors.iter().rposition(is_plausible).unwrap_or(best)).min(believed + MOST_DOUBT);
+        let least = errors.iter().position(is_plausible).unwrap_or(best).checked_sub(1).map_or(0.0, up_to);
+        [believed, greatest, least]
     }
 }
 
@@ -85,6 +90,7 @@ impl Wheels {
         Self {
             model,
             slowest: model,
+            quickest: model,
             declared_lag: model.lags[0],
             sent: [(f64::MAX, Motion::default()); MAX_DELAY_PERIODS + 8],
             velocity: None,
@@ -112,8 +118,8 @@ impl Wheels {
             self.fits.iter_mut().for_each(|fit| fit.squared_errors = Default::default());
         }
         let extra = self.fits.map(|fit| fit.extra_lags());
-        (model.lags, self.slowest.lags) =
-            (extra.map(|[believed, _]| lag + believed), extra.map(|[_, most]| lag + most));
+        [model.lags, self.slowest.lags, self.quickest.lags] =
+            [0, 1, 2].map(|which| extra.map(|extra| lag + extra[which]));
         let innovation =
             if answers && self.velocity.is_some() { measured.speed - expected.speed } else { 0.0 };
         self.speed_variance += (innovation * innovation - self.speed_variance) * elapsed / (1.0 + elapsed);

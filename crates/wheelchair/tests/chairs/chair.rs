@@ -160,3 +160,12 @@ fn a_door_in_a_very_slow_zone_is_passed() {
     let episode = wayfold_sim::run(&scene, &mut Wheelchair::on_map(scene.rig.clone(), map));
     assert_eq!(episode.status, Status::Reached);
 }
+
+/// In these runs it swings a front corner past the frame, on lagging wheels and with steps that come late.
+#[test]
+fn flawed_hardware_does_not_make_it_brush_a_doors_frame() {
+    for (world, seed) in [(World::Door, 18_611), (World::Door, 18_779), (World::SideDoor, 18_925)] {
+        let episode = ride(&world.flawed_scene(worlds::chair(worlds::ring()).robot(), seed));
+        assert!(episode.status == Status::Reached && episode.metrics.clearance > 0.01, "{seed}");
+    }
+}
