@@ -15,6 +15,7 @@ pub struct RadiusError(pub f64);
 /// Why a query has no route. Stops are counted from 0 for the start, through any via points, to the goal.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
+#[doc(alias = "PlannerStatus")]
 pub enum PlanError {
     /// A stop is not on the map, or is not a number.
     #[error("({}, {}) is outside the map", at.x, at.y)]

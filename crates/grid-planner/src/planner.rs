@@ -25,6 +25,7 @@ const MOST_MESHED: usize = 250_000;
 /// what it has computed. The robot may touch obstacles, so its radius should include the margin that it needs.
 #[doc(alias = "global planner", alias = "visibility graph", alias = "any-angle")]
 #[derive(Clone)]
+#[doc(alias = "inflation", alias = "inflation_radius")]
 pub struct Planner {
     pub(crate) inflated: Inflated,
     methods: Arc<Methods>,
@@ -73,6 +74,7 @@ impl Planner {
     /// Ends a query with [`PlanError::Stopped`] once its search has made this many expansions. What it has worked out
     /// is kept, so another try gets as far much sooner. Queries on a small prepared field need no budget, and use none.
     #[must_use]
+    #[doc(alias = "PlannerTerminationCondition")]
     pub fn with_budget(self, expansions: usize) -> Self {
         Self { effort: Effort { budget: expansions, ..self.effort }, ..self }
     }
@@ -92,6 +94,7 @@ impl Planner {
 
     /// Does the work that queries share, which makes each of them far quicker. It pays from some tens of queries that
     /// cross the field. Routes are as short without it.
+    #[doc(alias = "roadmap", alias = "PRM")]
     pub fn prepare(&mut self) {
         // Stopping early leaves all that is done to the queries.
         let _ = self.try_to_prepare();
@@ -101,7 +104,7 @@ impl Planner {
     /// would cover it several times over.
     pub fn pays_to_prepare(&self, trips: impl ExactSizeIterator<Item = [Point; 2]>) -> bool {
         const FEWEST: usize = 16;
-        /// Meshing takes one query for each this many corners to pay.
+        /// Meshing saves time if there is at least one query for each group of this many corners.
         const CORNERS_A_QUERY: usize = 5000;
         let walls = &*self.inflated.walls;
         if walls.len() <= MOST_MESHED {

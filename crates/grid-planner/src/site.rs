@@ -1,17 +1,19 @@
-//! A field with the rules that hold on it.
+//! A field with its keep-out, speed and one-way zones: what Nav2's costmap filters hold.
 
 use wayfold_geom::{Footprint, Pose};
 use wayfold_map::{Field, OneWayZone, SpeedZone};
 
-/// A field with the rules that hold on it, for [planning](crate::DrivePlanner::on) and for [judging](crate::check).
+/// A field with its keep-out, speed and one-way zones, for [planning](crate::DrivePlanner::on) and for
+/// [checking](crate::check).
 #[derive(Clone, Debug)]
 #[non_exhaustive]
+#[doc(alias = "costmap filter")]
 pub struct Site {
     /// The obstacles, keep-out zones among them.
     pub field: Field,
-    /// Each binds the fastest point of the robot, while any of its bodies is there.
+    /// Each limits the speed of the robot's fastest point, while any of its bodies is in the zone.
     pub speed_zones: Vec<SpeedZone>,
-    /// Each binds the reference point.
+    /// Each limits the direction in which the reference point travels.
     pub one_way: Vec<OneWayZone>,
     /// With this, a robot that starts just inside a keep-out zone may leave it.
     pub keepout: Option<Keepout>,
@@ -23,7 +25,7 @@ pub struct Site {
 pub struct Keepout {
     /// The keep-out zones alone.
     pub zones: Field,
-    /// All else.
+    /// All the other obstacles.
     pub solid: Field,
 }
 

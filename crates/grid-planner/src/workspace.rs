@@ -95,7 +95,7 @@ impl Workspace {
 
     fn apply(&mut self, change: Change) -> Result<(), MapError> {
         let result = self.live.apply_with_splices(change);
-        // Only a field that is too large is found out so late that the walls have been built afresh.
+        // Only the errors of size come after the walls were rebuilt, so only they make the caches stale.
         let splices = match &result {
             Ok(splices) => splices.as_deref(),
             Err(MapError::Corners(_) | MapError::Memory(_) | MapError::Span(_)) => None,

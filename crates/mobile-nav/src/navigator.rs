@@ -12,8 +12,9 @@ use crate::steering::{Choice, Steering};
 /// The planner has chosen the path, so the fuzzy stage only trims the direction by up to this.
 const LATITUDE: f64 = 0.35;
 
-/// Reaches a goal through unknown clutter, traps and people, with a memory and a guard.
+/// Reaches a goal through unknown clutter, traps and people, with an occupancy grid, recoveries and a guard.
 #[derive(Clone, Debug)]
+#[doc(alias = "local planner", alias = "progress checker", alias = "recovery")]
 pub struct Navigator {
     pilot: Pilot,
     choice: Option<Choice>,
@@ -44,13 +45,13 @@ impl Navigator {
         self.pilot.set_map(map);
     }
 
-    /// Has it drive this route before it heads for its goal, which should be the route's end. It drives to the route if it
+    /// Makes it drive this route before it heads for its goal, which should be the route's end. It drives to the route if it
     /// is not on it, and waits for what stands on it. None drops the route.
     pub fn set_route(&mut self, route: Option<&Route>) {
         self.pilot.set_route(route);
     }
 
-    /// What it takes to be moving, in the frame of the odometry.
+    /// The obstacles that it tracks as moving, in the frame of the odometry.
     pub fn movers(&self) -> impl Iterator<Item = Mover> {
         self.pilot.movers()
     }

@@ -11,8 +11,9 @@ use wayfold_geom::{Axes, Point, Pose, Vector, direction, heading, wrap};
 
 use crate::steering::{Choice, Steering};
 
-/// In seconds: getting no nearer to the goal for this long is a trap, and standing for this long is a stall.
+/// In seconds: the robot is trapped if it gets no nearer to the goal for this long.
 const TRAPPED_AFTER: f64 = 2.5;
+/// In seconds: it has stalled if it stands for this long.
 const STALLED_AFTER: f64 = 0.6;
 
 /// The share of the top speed on sonars. With no occupancy grid, only a slow robot finds what lies between their cones.
@@ -163,7 +164,8 @@ impl Echoes<'_> {
         self.each(|point| {
             let distance = point.coords.norm();
             if distance < sight {
-                // Nearer than the standoff, it shuts more than half of all directions, which leads the robot away.
+                // A surface that is nearer than the standoff blocks more than half of all directions, which leads the robot
+                // away from it.
                 let half = libm::asin((standoff / distance).min(1.0)) + (1.0 - distance / standoff).max(0.0);
                 let [first, last] =
                     [-half, half].map(|off| libm::rint((heading(point.coords) * side + off) / notch) as i32);

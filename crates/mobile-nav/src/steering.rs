@@ -1,4 +1,5 @@
-//! The paper's three units, mended: sets that know the body's width, and the best peak in place of the mean.
+//! The paper's three units, with two changes: the sets allow for the body's width, and the best peak replaces the mean of
+//! the maxima.
 
 use core::f64::consts::{PI, TAU};
 
@@ -18,7 +19,7 @@ pub struct Steering<'a> {
     rig: &'a Rig,
     target: Point,
     bearing: f64,
-    /// Half the body's width with its margin, and how much more is wished for.
+    /// Half the body's width with its margin, and the extra clearance that is preferred.
     half_width: f64,
     berth: f64,
     /// Surfaces beyond this do not count.
@@ -30,7 +31,7 @@ pub struct Steering<'a> {
 #[derive(Clone, Copy, Debug)]
 struct Forbidden {
     edges: [f64; 2],
-    /// How far past each edge it would still pass nearer than is wished.
+    /// The angle past each edge within which the body would pass nearer than it prefers.
     fringes: [f64; 2],
 }
 

@@ -1,9 +1,9 @@
-//! The loop in which inference spends its time.
+//! The inner loop of inference: a vector times a matrix, which is a layer's inputs times its weights.
 
-/// Adds `factors[i] * rows[i]` to `sums`, one row after another. The rows are as wide as `sums`.
+/// Adds `factors[i]` times row `i` to `sums`, for each row in turn. `rows` is a row-major matrix, as wide as `sums`.
 ///
-/// Each sum is taken in that order, and products are rounded before they are added. Vector instructions work
-/// on neighbouring sums, never on parts of one, so their width cannot change a bit of the result.
+/// Each sum is taken in that order, with no fused multiply-add. Vector instructions work on neighbouring sums, never on
+/// parts of one sum. So the result is the same, bit for bit, for any vector width.
 #[inline]
 pub(crate) fn add_rows(sums: &mut [f32], factors: &[f32], rows: &[f32]) {
     let mut column = 0;
@@ -21,7 +21,7 @@ pub(crate) fn add_rows(sums: &mut [f32], factors: &[f32], rows: &[f32]) {
     }
 }
 
-/// Does `WIDTH` columns, whose sums stay in registers, and returns how many that is.
+/// Sums `WIDTH` columns from `column` on, with their sums in registers. Returns `WIDTH`.
 #[inline(always)]
 fn add_block<const WIDTH: usize>(sums: &mut [f32], column: usize, factors: &[f32], rows: &[f32]) -> usize {
     let mut block = [0.0; WIDTH];

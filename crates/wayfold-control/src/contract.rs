@@ -101,8 +101,8 @@ pub enum Intent {
         /// The share of the top turn rate, positive to the left.
         turn: f64,
     },
-    /// As the joystick, but at no more than [`CREEP_SPEED`](crate::CREEP_SPEED), and even if a sensor or the odometry
-    /// has failed. The rider then answers for what that sensor would have seen. Send it only on the rider's request.
+    /// As the joystick, but at no more than [`CREEP_SPEED`](crate::CREEP_SPEED), and even if a sensor or the odometry has
+    /// failed. The rider is then responsible for what that sensor would have seen. Send it only on the rider's request.
     Creep {
         /// From -1 to 1.
         forward: f64,
@@ -176,7 +176,7 @@ pub struct Decision {
     pub command: Twist,
     /// What the controller meant to do.
     pub reason: Reason,
-    /// What the guard made of that.
+    /// Whether the guard passed, slowed or stopped the command.
     pub guarded: Guarded,
     /// The place that it steers for, in the frame of the odometry.
     pub subgoal: Option<Point>,

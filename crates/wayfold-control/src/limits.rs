@@ -16,7 +16,7 @@ pub struct Stretch {
     pub curvature: f64,
     /// How fast the steering angle changes with distance, without its sign.
     pub steering: f64,
-    /// How fast the curvature does, at most.
+    /// The greatest rate at which the curvature changes with distance.
     pub sharpness: f64,
 }
 
@@ -134,7 +134,8 @@ impl Robot {
         [speed.min(self.top_speed(reverse)), accel.min(self.max_accel)]
     }
 
-    /// The shortest transition that can be taken at `speed`. `stretch` is that transition, were it 1 m long.
+    /// The length of the shortest transition that can be driven at `speed`. `stretch` is that transition, scaled to a
+    /// length of 1 m.
     #[inline]
     pub fn transition_length(&self, stretch: Stretch, speed: f64) -> f64 {
         match self.chassis {

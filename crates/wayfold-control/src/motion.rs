@@ -233,7 +233,7 @@ impl Dynamics {
     fn accel_towards(&self, now: Motion, speed: f64) -> f64 {
         let needed = (speed - now.twist.speed) / self.period;
         let Some(jerk) = self.max_jerk else { return needed.clamp(-self.max_accel, self.max_accel) };
-        // The acceleration that, falling by one notch each period, adds up to exactly what is needed.
+        // The acceleration that reaches the speed exactly, if it then falls by `notch` in each period.
         let notch = jerk * self.period;
         let periods = libm::ceil((libm::sqrt(1.0 + 8.0 * needed.abs() / notch) - 1.0) / 2.0).max(1.0);
         let landing = (needed.abs() / periods + notch * (periods - 1.0) / 2.0).copysign(needed);

@@ -118,7 +118,7 @@ pub enum Notice {
     MaskedBeams(usize),
 }
 
-/// What the guard made of a command.
+/// What the guard did to a command.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]

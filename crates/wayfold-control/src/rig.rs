@@ -30,7 +30,7 @@ impl Rig {
                 // The motion model rolls, so it has no turn on the spot at a lock of 90°.
                 let max_steer = car.max_steer.min(85f64.to_radians());
                 let car = Car { max_steer, reverse: max_reverse_speed > 0.0, ..car };
-                // What its steering comes to at the top speed.
+                // The limits of turning that its steering gives at the top speed.
                 let max_turn_rate = robot.max_speed * libm::tan(car.max_steer) / car.wheelbase;
                 let max_turn_accel = max_turn_rate
                     * (robot.max_accel / robot.max_speed
@@ -84,8 +84,8 @@ impl Rig {
         Ok(self)
     }
 
-    /// The same rig, for which whoever starts it makes sure that nothing is within this distance of the body, but for
-    /// what its sensors or its map show. Otherwise a robot with blind sides cannot turn or reverse until it has driven on.
+    /// The same rig, with the promise that nothing is within this distance of the body at the start, except what its
+    /// sensors or its map show. Without it, a robot with blind sides cannot turn or reverse until it has driven forwards.
     pub fn with_clear_at_start(self, clear_at_start: f64) -> Result<Self, RobotError> {
         check("clear_at_start", clear_at_start, 0.0..=5.0)?;
         Ok(Self { clear_at_start, ..self })
@@ -119,13 +119,14 @@ impl Rig {
         self.has_people
     }
 
-    /// How far the body can go, forwards or with a `gear` of -1 backwards, before it is within its margin of what is
-    /// now farther than `range` from a sensor.
+    /// How far the body can safely drive if a sensor shows free space up to `range`. `gear` is 1 for forwards and -1 for
+    /// backwards.
     pub(crate) fn sight_of(&self, sensor: &Sensor, gear: f64, range: f64) -> f64 {
         let body = self.robot.footprint.bounds();
         let lead = if gear < 0.0 { -body.min.x } else { body.max.x };
         let mounted = sensor.mounts().map(|mount| gear * mount.x).fold(f64::MIN, f64::max);
-        // The way is shorter to the body's sides than along a beam, and a range near the limit may read as silence.
+        // The body's corners reach an obstacle sooner than its middle does, and an echo near the range's limit may be lost
+        // to noise.
         let short = self.margin() + (body.size().y / 4.0).min(range / 4.0) + 3.0 * sensor.noise();
         range + mounted - lead - short
     }

@@ -35,13 +35,15 @@ pub enum Chassis {
     Differential(Differential),
 }
 
-/// A robot that turns its wheels. If its steering holds only whole notches, the radii that these give are its series.
+/// A car-like (Ackermann) robot. Its steering may hold only *notches*, which are whole multiples of a step. The turning
+/// radii that these give are its *series*.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Car {
     /// The distance between the axles.
     pub wheelbase: f64,
-    /// The lock, a whole number of notches. At 90° it turns on the spot, as a tricycle forklift does.
+    /// The greatest steering angle, or lock: a whole number of notches. At 90° it turns on the spot, as a tricycle forklift
+    /// does.
     pub max_steer: f64,
     /// One notch, or 0 if any angle may be held.
     pub steer_step: f64,
@@ -80,7 +82,7 @@ impl Differential {
     }
 }
 
-/// A robot whose numbers are all usable. It reads as its [`RobotSpec`].
+/// A robot whose numbers have been checked. It dereferences to its [`RobotSpec`].
 #[derive(Clone, Debug, PartialEq)]
 pub struct Robot {
     spec: RobotSpec,

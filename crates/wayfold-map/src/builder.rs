@@ -167,7 +167,7 @@ impl FieldBuilder {
         }
     }
 
-    /// For a field with an edge, all within the edge.
+    /// The area inside the field's edge; `None` if the field is unbounded.
     fn site(&self, frame: &Frame) -> Result<Option<Area>, MapError> {
         let on_raster = self
             .raster

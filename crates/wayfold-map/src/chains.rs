@@ -84,8 +84,8 @@ impl Walls {
         Ok(())
     }
 
-    /// Where a chain ends. It stays compact, and if it can it ends at a convex corner, where that hinders simplifying
-    /// least.
+    /// Where the next chain ends. A chain is kept compact. If possible it ends at a convex corner, since an end there
+    /// hinders the simplifying of the outline least.
     fn chain_end(&self, corners: Range<u32>) -> u32 {
         let start = self.corner(corners.start);
         let offset = |corner: u32| self.corner(corner) - start;

@@ -59,7 +59,8 @@ impl Field {
         Bounds::around(walls.corners().map(|corner| self.frame.to_world(walls.corner(corner))))
     }
 
-    /// The outlines of the free space, which is on their left. A pass names an obstacle by its place here.
+    /// The outlines of the free space, which is on their left. A route's `Pass` names an obstacle by its index in this
+    /// list.
     pub fn outlines(&self) -> impl Iterator<Item = Vec<Point>> {
         self.walls
             .outlines()

@@ -171,7 +171,7 @@ impl Index {
         point: Point,
         mut visit: impl FnMut(&Bounds, f64, Option<Range<u32>>) -> bool,
     ) {
-        // The nearest is last. Most boxes that join are near, so few have to make way.
+        // Sorted, with the nearest last. Most new boxes are near, so an insertion moves few entries.
         let mut waiting: Vec<(f64, usize)> = Vec::with_capacity(64);
         let wait = |waiting: &mut Vec<(f64, usize)>, place: usize| {
             let (entry, mut i) = ((self.nodes[place].distance_squared(point), place), waiting.len());

@@ -1,11 +1,14 @@
-//! The fine lattice of integers on which shapes are merged.
+//! The integer grid that coordinates are rounded to when shapes are merged, so that polygon clipping is exact.
+//!
+//! Its steps are a few nanometres. It has nothing to do with a state lattice, or with a raster's cells.
 
 use wayfold_geom::Point;
 
-/// Lattice steps in a metre. A power of two, so that round coordinates stay exact.
+/// Lattice steps in one of the field's own units. A power of two, so that scaling is exact.
 pub(crate) const STEPS: f64 = (1u64 << 28) as f64;
 
-/// Half the thickness given to a line: enough to survive the lattice, too little to spoil an exact fit.
+/// Half the thickness of the thin wall that a line becomes. Rounding cannot collapse it, and a robot that exactly fits a
+/// gap still passes.
 pub(crate) const HALF_LINE: f64 = 4.0 / STEPS;
 
 /// The point of the lattice that merging would move `point` to.

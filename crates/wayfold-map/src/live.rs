@@ -111,7 +111,8 @@ impl LiveField {
         self.apply_with_splices(change).map(drop)
     }
 
-    /// The same for Wayfold's planners, which update their caches by the splices. `None` if the field was rebuilt.
+    /// As `apply`, and returns the splices, from which Wayfold's planners update their caches. `None` if the field was
+    /// rebuilt.
     #[doc(hidden)]
     pub fn apply_with_splices(&mut self, change: Change) -> Result<Option<Vec<Splice>>, MapError> {
         match change {
@@ -159,7 +160,7 @@ impl LiveField {
         self.redo(&[area], |parts| parts.raster.iter_mut().for_each(|(raster, _)| raster.paste(first, &old)))
     }
 
-    /// Brings the walls in these areas up to date with the parts. If that cannot be, `undo` puts the parts back.
+    /// Rebuilds the walls in these areas from the parts. If that fails, `undo` puts the parts back.
     fn redo(
         &mut self,
         areas: &[Bounds],

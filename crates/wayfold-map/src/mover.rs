@@ -4,7 +4,7 @@ use wayfold_geom::{Bounds, Edge, Footprint, Point, Pose, heading};
 
 use crate::frame::MAX_COORDINATE;
 
-/// Why numbers make no mover.
+/// Why a mover cannot be made from the given numbers.
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum MoverError {

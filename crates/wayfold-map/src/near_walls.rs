@@ -47,7 +47,7 @@ impl SteadyMove {
     }
 }
 
-/// The way of one point.
+/// The path of one point in a steady move: a circle or a line.
 #[derive(Clone, Copy)]
 struct Orbit {
     from: Point,
@@ -154,8 +154,8 @@ impl NearWalls {
         self.0.is_empty()
     }
 
-    /// The share of a move, from the pose of the gathering, that keeps `margin`. The body must have it at the start.
-    /// `swept` is the move's [bounds](SteadyMove::bounds).
+    /// The fraction of a move for which the body keeps `margin`. The move starts at the pose that was given to `gather`,
+    /// where the body must have the margin. `swept` is the move's [bounds](SteadyMove::bounds).
     pub fn free_share(&self, body: &Body, way: SteadyMove, swept: Bounds, margin: f64) -> f64 {
         let whole = way.parameter();
         let mut free = whole;
@@ -170,12 +170,12 @@ impl NearWalls {
         }
     }
 
-    /// Whether that share is all of it.
+    /// Whether the body keeps `margin` for the whole move.
     pub fn is_clear(&self, body: &Body, way: SteadyMove, swept: Bounds, margin: f64) -> bool {
         !self.find_contacts(body, way, swept, margin, |_| true)
     }
 
-    /// Shows `is_enough` the value of u at each contact, until it says so.
+    /// Calls `is_enough` with the value of u at each contact, until it returns true.
     #[inline]
     fn find_contacts(
         &self,
@@ -209,8 +209,8 @@ impl NearWalls {
             })
     }
 
-    /// From a body that touches nothing to the nearest of the walls, up to `limit`. Its `pose` is as seen from that of
-    /// the gathering.
+    /// The distance from a body that touches nothing to the nearest of the walls, up to `limit`. `pose` is relative to the
+    /// pose that was given to `gather`.
     pub fn clearance(&self, body: &Footprint, pose: Axes, limit: f64) -> f64 {
         let own = body.bounds();
         let area = Bounds::around(own.corners().map(|corner| pose.to_world(corner))).grown(limit);

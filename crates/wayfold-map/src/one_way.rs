@@ -9,7 +9,8 @@ use crate::Field;
 /// An area in which a robot's reference point may not travel more than 90° off a direction.
 #[derive(Clone, Debug)]
 pub struct OneWayZone {
-    /// The zone is all that is blocked in this field, which should have no edge.
+    /// The zone's area, as the obstacles of this field. The field should be unbounded, or all outside it is in the zone
+    /// too.
     pub area: Field,
     /// In radians.
     pub direction: f64,

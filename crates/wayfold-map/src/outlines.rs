@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use wayfold_geom::{Point, cross};
 
-/// Where corners are. A raster's come first, and take a quarter of the memory.
+/// The corners' positions. A raster's corners come first, as whole numbers, which take a quarter of the memory.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Places {
     pub on_lattice: Vec<[u16; 2]>,
@@ -60,7 +60,8 @@ impl<Ring: IntoIterator<Item = Point>> FromIterator<Ring> for Outlines {
     }
 }
 
-/// Positive if the ring runs leftwards round it. Its error grows only with the ring's length, as a thin wall's area does.
+/// A ring's signed area: positive if it runs anticlockwise. The rounding error grows only with the ring's length, so even a
+/// thin wall gets the right sign.
 pub(crate) fn area(mut ring: impl Iterator<Item = Point>) -> f64 {
     let Some(first) = ring.next() else { return 0.0 };
     ring.fold((0.0, first), |(sum, from), to| (sum + cross(from - first, to - from), to)).0 / 2.0

@@ -6,7 +6,8 @@ use crate::Field;
 #[derive(Clone, Debug)]
 #[doc(alias = "speed filter")]
 pub struct SpeedZone {
-    /// The zone is all that is blocked in this field, which should have no edge.
+    /// The zone's area, as the obstacles of this field. The field should be unbounded, or all outside it is in the zone
+    /// too.
     pub area: Field,
     /// The limit there.
     pub limit: SpeedLimit,

@@ -11,7 +11,7 @@ use crate::Walls;
 /// errors: walls that cross in the same direction are at least a seam apart, and are paired in order.
 const SAME_PLACE: f64 = 1e-5;
 
-/// What a change did to a field's walls, for those who keep work that depends on them.
+/// What a change did to a field's walls, so that caches which depend on them can be updated.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Splice {
@@ -66,7 +66,7 @@ enum Corner {
 /// A splice that is half done cannot be undone.
 const NO_MEMORY: &str = "there is memory for a change";
 
-/// Corners in order, and unless they are a whole ring the old ones before and after them.
+/// The corners of a part of an outline, in order. Unless they are a whole ring, also the old corners before and after them.
 struct OutlinePart(Vec<Point>, Option<[u32; 2]>);
 
 impl Walls {

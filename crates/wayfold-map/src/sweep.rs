@@ -179,9 +179,10 @@ struct Sweep<'a, M> {
     field: &'a Field,
     body: &'a Footprint,
     movement: &'a M,
-    /// From the body's corners and edges. It leaves room for the doubt that remains.
+    /// The distance to keep from the body's corners and edges. It is a little under the margin, by the sweep's tolerance.
     clearance: f64,
-    /// How far a corner may stray from its chord over the whole movement. For a part, this falls with its square.
+    /// How far a corner may stray from its chord over the whole movement. For a fraction of the movement, multiply it by
+    /// the square of that fraction.
     stray: f64,
     turn: f64,
 }

@@ -9,7 +9,7 @@ pub(crate) const WALKING_SPEED: f64 = 1.4;
 /// also needs a stride to get up to speed. More are allowed in clutter.
 const NOTICING: f64 = 2.0;
 
-/// A stop that the limit counts on: a little gentler than the guard's.
+/// The braking that the speed limit assumes: a little gentler than the guard's.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Braking {
     pub accel: f64,

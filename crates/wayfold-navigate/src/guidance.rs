@@ -29,14 +29,14 @@ pub struct Guidance<'a> {
     pub subgoal: Point,
     /// To the end of the local path, along it. It grows when the robot is led astray.
     pub distance: f64,
-    /// The most that leaves time for the bends, narrows and end of the path.
+    /// The highest speed from which the robot can slow for the path's bends, its narrow places and its end.
     pub speed: f64,
     /// The surroundings.
     pub nearby: Nearby<'a>,
 }
 
 impl Guidance<'_> {
-    /// The plainest steering: turn to the sub-goal, and go the slower the farther it is to one side.
+    /// The simplest steering: turn towards the sub-goal, and slow down more the farther it is to one side.
     pub fn pursue(&self) -> Decision {
         let bearing = heading(self.subgoal.coords);
         let speed = self.speed * (1.0 - bearing.abs()).max(0.0);

@@ -5,11 +5,11 @@
 //! | Module | Does | In Nav2 |
 //! |---|---|---|
 //! | `perception` | Cleans and de-skews scans, aligns them, and follows the localiser | Laser filters, laser odometry |
-//! | `costmap` | The [`OccupancyGrid`], and the map's static layer | The costmaps |
+//! | `costmap` | The [`OccupancyGrid`], the map's walls, and costs | Obstacle, static, keep-out and inflation layers |
 //! | `tracking` | Finds and follows movers | |
 //! | `plan` | The global route, and a local path by A* | The planner server |
 //! | `manoeuvre` | Hybrid A* for the true body, and following its trajectories | Smac, regulated pure pursuit |
-//! | `behaviour` | The state machine, the progress check and the recoveries | The behaviour tree |
+//! | `behaviour` | The state machine, the progress check and the recoveries | The behaviour tree, the progress checker |
 //! | `limit` | The one speed limit | The speed filter, the velocity smoother |
 //!
 //! The local steering is the caller's, and gets its [`Guidance`] from the behaviour. The guard, Nav2's collision monitor,

@@ -33,7 +33,7 @@ impl Manner {
             return wanted;
         }
         let (accel, Twist { speed, turn_rate, .. }) = (self.accel(limits), wanted.command);
-        // Under a jerk limit, a target speed must be this far off for the robot to head for it at that rate.
+        // Under a jerk limit, the target speed must differ this much from the present one for the robot to reach `accel`.
         let change = |accel: f64| {
             let periods = limits.max_jerk.map_or(1.0, |jerk| (accel / (jerk * limits.period)).midpoint(1.0));
             accel * limits.period * periods.max(1.0)

@@ -17,6 +17,7 @@ const SETTLING: f64 = 8.0;
 
 /// All of a navigator but its local steering.
 #[derive(Clone, Debug)]
+#[doc(alias = "progress checker", alias = "recovery", alias = "behavior tree")]
 pub struct Pilot {
     guard: Guard,
     manner: Manner,
@@ -55,19 +56,19 @@ impl Pilot {
         self.perception.costmap.set_map(map);
     }
 
-    /// Has the robot drive this route, on the map, before it heads for its goal. Give the route's end as the goal.
+    /// Makes the robot drive this route, on the map, before it heads for its goal. Give the route's end as the goal.
     /// The robot drives to the route if it is not on it, and waits for what stands on it. None drops the route.
     pub fn set_route(&mut self, route: Option<&Route>) {
         self.behaviour.set_route(route, self.guard.rig());
         self.behaviour.forget(&mut self.perception);
     }
 
-    /// The map that it has made.
+    /// The occupancy grid that it has built from its scans.
     pub fn occupancy(&self) -> &OccupancyGrid {
         &self.perception.costmap.sensed
     }
 
-    /// What it takes to be moving, in the frame of the odometry.
+    /// The obstacles that it tracks as moving, in the frame of the odometry.
     pub fn movers(&self) -> impl Iterator<Item = Mover> {
         let axes = self.perception.odometry_origin.axes();
         self.perception.tracker.movers(self.time).map(move |mover| Mover {
@@ -88,7 +89,7 @@ impl Pilot {
         }
     }
 
-    /// Has the local path planned again now, and not when it is next due.
+    /// Replans the local path now, without waiting until that is due.
     pub fn replan(&mut self) {
         self.behaviour.planner.local.replan();
     }
@@ -118,7 +119,8 @@ impl Pilot {
         self.guard.check_among(wanted, &around)
     }
 
-    /// One step in which a rider decides, and the pilot only remembers and guards.
+    /// One step in which a rider decides. The pilot only updates its occupancy grid and tracks, and applies the zones and
+    /// the guard.
     pub fn watch(
         &mut self,
         observation: &Observation<'_>,
@@ -139,14 +141,14 @@ impl Pilot {
         };
         let near = &self.perception.near;
         if is_creeping {
-            // What a failed sensor once saw may have gone, and would shut the rider in.
+            // A failed sensor cannot clear its old marks, and they could shut the rider in.
             let walls = if fault == Some(Fault::Lost) { &[] } else { near.walls() };
             let surfaces = [near.echoes(), walls].concat();
             return self
                 .guard
                 .check_among(wanted, &Surroundings { surfaces: &surfaces, ..Default::default() });
         }
-        // A rider watches the people round the chair, and may well have company.
+        // A rider watches the people round the chair, and someone may be walking beside it.
         let around = Surroundings {
             surfaces: near.all(),
             unseen: &near.unseen,

@@ -21,7 +21,7 @@ pub(crate) struct Scale {
     pub farthest: f64,
     /// How much wider a gap may turn out to be than it seems, on each side, before it has been looked at closely.
     pub blur: f64,
-    /// The usual blur, and that which is allowed for before a goal is given up.
+    /// The usual blur, and the larger one that is tried before a goal is given up.
     pub blurs: [f64; 2],
 }
 
@@ -31,10 +31,10 @@ impl Scale {
         let half_width = body.bounds().max.y.min(-body.bounds().min.y).max(body.reach() / 20.0);
         let circumscribed = body.reach() + rig.margin();
         let inflation = circumscribed + (1.2 * half_width).min(0.25);
-        // A point changes the clearance only in its own tile and the eight round it.
+        // Cells are large enough that a point changes the clearance only in its own tile and the eight round it.
         let cell = (half_width / 4.0).clamp(0.01, 0.05).max(inflation / (TILE - 6) as f64);
         let blurs = if rig.is_coarse() { [1.5 * cell, 0.6 * half_width.max(2.5 * cell)] } else { [0.0; 2] };
-        // Sonars overstate what they see, and would have it manoeuvre in the open.
+        // Sonars make gaps seem narrower than they are. Without the blur, the robot would manoeuvre in the open.
         let cramped =
             if body.reach() > 1.8 * half_width { 0.85 * circumscribed - 2.0 * blurs[0] } else { 0.0 };
         Self {
@@ -49,7 +49,8 @@ impl Scale {
         }
     }
 
-    /// A path through cell centres may be this near, as the best line can lie half a cell to one side.
+    /// The least clearance of a path through cell centres. It is under the inscribed radius, since the best line can lie
+    /// half a cell to one side.
     pub fn least(&self) -> f64 {
         self.inscribed - self.cell / 2.0 - self.blur
     }

@@ -100,8 +100,8 @@ impl Crowd {
     }
 }
 
-/// What a pedestrian makes of the step that they `wanted`: the nearer the robot, the more of the part towards it goes
-/// sideways, on the side of the body's `middle` that they are on.
+/// The step that a pedestrian takes in place of the one that they `wanted`. The nearer the robot is, the more of their
+/// motion towards it is turned sideways. They keep to their own side of the body's `middle`.
 fn giving_way(wanted: Vector, place: Point, middle: Point, gap: impl Fn(Point) -> f64) -> Vector {
     let slope = |x: f64, y: f64| gap(place + Vector::new(x, y)) - gap(place - Vector::new(x, y));
     let Some(away) = Vector::new(slope(0.01, 0.0), slope(0.0, 0.01)).try_normalize(1e-9) else {

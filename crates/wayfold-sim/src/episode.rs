@@ -67,7 +67,7 @@ fn play<C: Controller + ?Sized>(
     episode
 }
 
-/// Plays a scene to its end, unless `watch` breaks off. That is shown each step, with its observation and the controller.
+/// Plays a scene to its end, or until `watch` returns `Break`. `watch` gets each step, its observation and the controller.
 pub fn run_until<C: Controller + ?Sized, B>(
     scene: &Scene,
     controller: &mut C,
@@ -85,7 +85,7 @@ pub fn run_until<C: Controller + ?Sized, B>(
     ControlFlow::Continue(recording.finish().expect("it has a status"))
 }
 
-/// A [`Simulation`] that keeps its steps, for those who turn the loop themselves and want the [`Episode`].
+/// A [`Simulation`] that records its steps, for callers who run the loop themselves and want the [`Episode`].
 #[derive(Clone)]
 pub struct Recording<'a> {
     scene: &'a Scene,

@@ -11,12 +11,12 @@ use crate::plant::Stride;
 /// Clearances are measured up to this distance.
 pub const FARTHEST_CLEARANCE: f64 = 5.0;
 
-/// A robot none of whose points averages over this speed in a period is not to blame for what walks into it.
+/// In metres a second. If no point of the robot averages more in a period, a mover's touch is not the robot's collision.
 const AT_REST: f64 = 0.05;
-/// Nor is it for a track that began less than this long ago.
+/// In seconds. Nor is the touch of a mover whose track began less than this long ago.
 const NOTICE: f64 = 2.0;
 const FEWEST_LOOKS: f64 = 4.0;
-/// More looks are taken if a point of the body would move farther than this between two.
+/// In metres: contact is checked often enough that no point of the body moves farther than this between two checks.
 const LONGEST_STRIDE: f64 = 0.025;
 const MOST_LOOKS: f64 = 4096.0;
 /// A body that starts in a keep-out may go this much deeper on its way out.

@@ -1,5 +1,5 @@
 //! A seeded kinematic simulator. It drives any controller on lidars, sonars and depth cameras, and judges the run by
-//! geometry of its own. The same scene and controller give the same episode, bit for bit, but for the times of the steps.
+//! geometry of its own. The same scene and controller give the same episode, bit for bit, except for the times of the steps.
 //!
 //! ```
 //! use wayfold_control::{Controller, Decision, Observation, Reason, Twist};

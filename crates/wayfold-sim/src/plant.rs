@@ -1,4 +1,4 @@
-//! The robot's true motion, and what its encoders make of it.
+//! The robot's true motion, and what its encoders measure.
 
 use std::collections::VecDeque;
 
@@ -85,7 +85,7 @@ impl Plant {
         self.strides[0]
     }
 
-    /// Where the body was so many seconds ago.
+    /// Where the body was this many seconds ago.
     pub fn pose_ago(&self, age: f64, period: f64) -> Pose {
         if age <= 0.0 {
             return self.pose;

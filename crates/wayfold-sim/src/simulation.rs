@@ -12,7 +12,7 @@ use crate::random::{Random, Stream};
 use crate::sense::{Sensing, Truth};
 use crate::{Status, Step};
 
-/// A scene under way, for those who turn the loop themselves. A clone goes on independently, as for a roll-out.
+/// A running scene, for callers who run the loop themselves. A clone continues independently, as a rollout needs.
 #[derive(Clone, Debug)]
 pub struct Simulation<'a> {
     scene: &'a Scene,

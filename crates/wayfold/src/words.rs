@@ -1,13 +1,13 @@
 //! Numbers and names as a person reads them.
 
-/// To at most so many decimals.
+/// To at most this many decimals.
 pub fn number(value: f64, decimals: usize) -> String {
     let digits = format!("{value:.decimals$}");
     let digits = if decimals > 0 { digits.trim_end_matches('0').trim_end_matches('.') } else { &digits };
     if digits == "-0" { "0" } else { digits }.to_owned()
 }
 
-/// To exactly so many decimals, with no sign on a zero.
+/// To exactly this many decimals, with no sign on a zero.
 pub fn fixed(value: f64, decimals: usize) -> String {
     let digits = format!("{value:.decimals$}");
     if digits.contains(|digit| !"-0.".contains(digit)) { digits } else { digits.replace('-', "") }

@@ -10,7 +10,7 @@ use wayfold_navigate::Nearby;
 /// A joystick nearer to its centre than this has been let go.
 const DEAD_ZONE: f64 = 0.05;
 
-/// An arc is tried in steps of this share of the body's reach: so many for each bend, and then straight on.
+/// An arc is rolled out in steps of `STEP` times the body's reach: `BEND_STEPS` for each bend, then `RUN_OUT_STEPS` more.
 const STEP: f64 = 0.1;
 const BEND_STEPS: usize = 9;
 const RUN_OUT_STEPS: usize = 6;
@@ -19,7 +19,7 @@ const RUN_OUT_STEPS: usize = 6;
 const NOTCHES: i32 = 8;
 const NOTCH: f64 = 0.055;
 
-/// Beyond the guard's margin: the clearance that is wished for, and what will do.
+/// In metres beyond the guard's margin: the preferred clearance, and the least.
 const SPARE: [f64; 2] = [0.035, 0.005];
 
 /// What the joystick asks for, or why the chair stops.
@@ -36,7 +36,7 @@ fn asked(limits: &Dynamics, forward: f64, turn: f64) -> Result<Twist, Reason> {
     }
 }
 
-/// Nothing is corrected, and the joystick's whole throw gives the creeping speed.
+/// Creeping: nothing is corrected, and a full push of the joystick gives the creeping speed.
 pub(crate) fn creep(nearby: &Nearby<'_>, forward: f64, turn: f64) -> Decision {
     let limits = nearby.rig.dynamics();
     let slowed = |asked: Twist| {
@@ -124,7 +124,7 @@ impl<'a> Arcs<'a> {
         Twist { turn_rate: self.step.turn_rate + f64::from(notches) * NOTCH / BEND_STEPS as f64, ..self.step }
     }
 
-    /// Where so many steps end, or how many of them are clear.
+    /// The pose after `count` steps; or, if one is blocked, the number of clear steps.
     fn roll(&self, from: Pose, step: Twist, count: usize, needed: f64) -> Result<Pose, usize> {
         let step = step.arc(1.0);
         (0..count).try_fold(from, |pose, done| {

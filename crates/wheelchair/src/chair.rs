@@ -24,6 +24,7 @@ const WALKING_PACE: f64 = 0.9;
 ///
 /// It is not a certified medical device.
 #[derive(Clone, Debug)]
+#[doc(alias = "assisted teleop", alias = "shared control")]
 pub struct Wheelchair {
     pilot: Pilot,
     trap: Trap,
@@ -56,13 +57,13 @@ impl Wheelchair {
         self.pilot.set_map(map);
     }
 
-    /// Has it drive this route before it heads for its goal, which should be the route's end. It drives to the route if it
+    /// Makes it drive this route before it heads for its goal, which should be the route's end. It drives to the route if it
     /// is not on it, and waits for what stands on it. None drops the route.
     pub fn set_route(&mut self, route: Option<&Route>) {
         self.pilot.set_route(route);
     }
 
-    /// What it takes to be moving, in the frame of the odometry.
+    /// The obstacles that it tracks as moving, in the frame of the odometry.
     pub fn movers(&self) -> impl Iterator<Item = Mover> {
         self.pilot.movers()
     }

@@ -28,7 +28,7 @@ impl Trap {
         has_grown && !core::mem::replace(&mut self.is_detection_off, true)
     }
 
-    /// The network has chosen to seek the goal and nothing else, of its own accord.
+    /// Turns detection on again. Call it when the network chooses only to seek the goal, without being forced to by I.
     pub fn rearm(&mut self) {
         self.is_detection_off = false;
     }

@@ -37,9 +37,9 @@ pub struct Sample {
 pub(super) struct Slack {
     /// Whether they come from the direction of travel.
     pub is_derived: bool,
-    /// Of the turn between two samples.
+    /// The error that is allowed in the turn between two samples, in radians.
     pub turn: f64,
-    /// What that and the motion between samples may cost of the margin.
+    /// The loss of margin that is allowed, for that error and for the unknown motion between samples.
     pub margin: f64,
 }
 

@@ -72,6 +72,7 @@ pub fn limited_samples(
 
 impl Site {
     /// As [`route`], with all the site's zones. A start just inside a keep-out may be left by a way that goes no deeper.
+    #[doc(alias = "IsPathValid")]
     pub fn check_route(&self, robot: &Robot, route: &Route) -> Result<(), Violation> {
         /// In metres. The sweep's own tolerance is a fifth of this.
         const MARGIN_SLACK: f64 = 1e-4;

@@ -6,7 +6,7 @@ use wayfold_map::Movement;
 
 use super::violation::{Rule, Violation};
 
-/// A limit may be passed by this factor, which rounding needs.
+/// A limit may be exceeded by this factor, to allow for rounding.
 pub(super) const OVER: f64 = 1.001;
 
 #[derive(Clone, Copy)]
@@ -39,7 +39,7 @@ impl<M: Movement> Section<M> {
         if found.abs() > limit * OVER { Err(self.excess(fraction, rule, found, limit)) } else { Ok(()) }
     }
 
-    /// For what should be 0.
+    /// Checks that a value which should be 0 is within `slack` of it.
     pub fn none(&self, fraction: f64, rule: Rule, found: f64, slack: f64) -> Result<(), Violation> {
         if found.abs() > slack { Err(self.excess(fraction, rule, found, 0.0)) } else { Ok(()) }
     }

@@ -122,7 +122,8 @@ impl Bracket {
 
 impl Stride<'_> {
     fn judge_shape(&self, robot: &Robot, slack: Slack) -> Result<(), Violation> {
-        /// Of the length. Many planners give the heading of the next move, which is off by half the turn.
+        /// The sideways slip that is allowed, as a share of the length: on a line, and at most. A turn is allowed more,
+        /// since many planners give each pose the heading of the next move, which is off by half the turn.
         const DRIFT: [f64; 2] = [0.05, 0.2];
         // The violation is placed at the stride's last interval. So if one interval alone is at fault, it is reported
         // first.

@@ -40,9 +40,9 @@ pub enum Rule {
     CurvatureJump,
     /// The reference point moves along the body's axis.
     Slip,
-    /// A car steers no further than its lock.
+    /// A car steers no further than its lock, the greatest steering angle.
     Lock,
-    /// A car's steering is at a notch at both ends of each segment.
+    /// A car's steering is at a notch, a whole multiple of its steering step, at both ends of each segment.
     Series,
     /// Only a robot that may reverse does.
     Reverse,

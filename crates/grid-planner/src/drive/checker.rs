@@ -20,7 +20,7 @@ const LONGEST_PART: f64 = 8.0;
 /// anyway.
 const CLEARANCE_WEIGHT: f64 = 0.5;
 
-/// Trailers are followed in steps of this share of the shortest one.
+/// Trailers are integrated in steps of this share of the shortest trailer's length.
 const TOWING_SHARE: f64 = 0.15;
 
 pub(super) struct Checker<'a> {

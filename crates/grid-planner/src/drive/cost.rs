@@ -16,7 +16,7 @@ const LENGTH_WEIGHT: f64 = 1.5;
 /// A metre in reverse costs at least this many forwards: sensors and people expect a robot to face its way.
 const LEAST_REVERSE_FACTOR: f64 = 1.6;
 
-/// In seconds, so that of two paths that are as quick, the plainer wins.
+/// In seconds: a small cost for each piece, so that the simpler of two equally quick paths wins.
 const FOR_ANY_PIECE: f64 = 0.01;
 
 /// The two ramps of a piece may take this share of it.
@@ -30,7 +30,7 @@ struct Span {
     length: f64,
     speed: f64,
     accel: f64,
-    /// The square of the most speed at its end.
+    /// The square of the highest speed at its end.
     exit_squared: f64,
 }
 
@@ -160,7 +160,7 @@ impl Vehicle {
         (0..TURN_SIZES).map(quickest).collect()
     }
 
-    /// The place in the choices of the notch that loses the least time in a turn by this angle.
+    /// The index in `choices` of the notch that loses the least time in a turn by this angle.
     #[inline]
     pub fn quickest_choice(&self, angle: f64) -> usize {
         let size = -libm::ilogb((angle / PI).powi(2).max(1e-30) * std::f64::consts::SQRT_2);

@@ -11,14 +11,14 @@ use super::context::Context;
 use crate::search::{Front, Graph, Progress, Search};
 use crate::zones::cell_at;
 
-/// A trip spans at most this many cells, and the grid holds at most this many.
+/// The most cells along a trip, which sets the cells' size; and the most cells that the grid holds.
 const MOST_ACROSS: f64 = 400.0;
 const MOST_CELLS: usize = 300_000;
 
-/// A step against a one-way zone costs this many others. A cell is too coarse to forbid it.
+/// A step against a one-way zone costs this many times as much as usual. A cell is too coarse to forbid such a step.
 const WRONG_WAY: f64 = 50.0;
 
-/// The share of the time lost beside obstacles that counts.
+/// The weight of the time that is lost by slowing beside obstacles.
 const CLEARANCE_WEIGHT: f64 = 0.3;
 
 const STEPS: [[i64; 2]; 8] = [[1, 0], [1, 1], [0, 1], [-1, 1], [-1, 0], [-1, -1], [0, -1], [1, -1]];
@@ -42,7 +42,7 @@ struct Grid<'a> {
     cells: Vec<Cell>,
 }
 
-/// In metres, for the center of the disc inside the body.
+/// The cost to go, in metres, for the center of the disc inside the body.
 pub(super) struct Heuristic<'a> {
     grid: Grid<'a>,
     /// The first starts at the goal, and guides the tree from the start.

@@ -1,4 +1,4 @@
-//! A way of driving as lines and arcs, before its transitions are added.
+//! A path of lines and arcs, before its steering transitions are added.
 
 use smallvec::SmallVec;
 use wayfold_geom::Pose;
@@ -57,7 +57,7 @@ impl Piece {
         }
     }
 
-    /// The same ground, covered from the other end.
+    /// The same piece, driven backwards from its end to its start.
     pub fn undone(self) -> Self {
         match self {
             Self::Slide { angle, length } => {

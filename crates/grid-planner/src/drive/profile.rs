@@ -146,8 +146,9 @@ impl Profiler<'_> {
         }
     }
 
-    /// The most speed, or in a turn on the spot the most rate, at which the fastest point keeps to the zones that any body
-    /// is in on a part of a segment; and whether the vehicle is outside such a zone at either end of the part.
+    /// The speed zones' limit on a part of a segment: the highest speed, or turn rate in a turn on the spot, at which the
+    /// fastest point obeys every zone that any body is in. Also whether the vehicle is outside such a zone at either end of
+    /// the part.
     fn zone_limit(&self, segment: &Segment, from: f64, to: f64) -> (f64, bool) {
         let robot = &self.context.vehicle.robot;
         if !self.context.has_speed_zones() {
@@ -181,7 +182,7 @@ impl Profiler<'_> {
         lowest
     }
 
-    /// Adds the rows of the current move, but for its first.
+    /// Adds the rows of the current move, except for its first.
     fn finish_move(&mut self, segments: &[Segment], profile: &mut Vec<ProfileRow>) {
         let (spans, rows) = (std::mem::take(&mut self.spans), std::mem::take(&mut self.rows));
         self.rows.extend(rows.last());

@@ -33,7 +33,7 @@ const FINER: f64 = 0.68;
 const PATIENCE: usize = 16_000;
 const TRAINS_PATIENCE: usize = 40_000;
 
-/// Trailers forget the angles that they began with in this share of the train's length.
+/// After this share of the train's length, the trailers' angles hardly depend on how they began.
 const SETTLING: f64 = 0.7;
 
 /// How many words are checked in an attempt to join the trees.
@@ -65,7 +65,7 @@ struct Search<'c, 'a> {
     center: Point,
     /// For each level, with a box round them all.
     steps: Vec<(Vec<Step>, Bounds)>,
-    /// How far apart two states are for a meeting.
+    /// How far ahead of a state, or behind it, the other tree is searched for a state to join.
     reach: f64,
     words: Vec<Word>,
     best: Option<Meeting>,
@@ -211,7 +211,7 @@ impl<'c, 'a> Search<'c, 'a> {
             let (piece, end) = match free {
                 1.0 => (step.piece, step.end),
                 ..0.03 => continue,
-                // Right up to the obstacle, it could only back away.
+                // The step ends short of the obstacle. From right against it, the robot could only back away.
                 _ => {
                     let piece =
                         step.piece.scaled(free * if vehicle.robot.may_reverse() { 0.96 } else { 0.5 });

@@ -53,8 +53,8 @@ pub(super) fn fastest_speeds(spans: &[Span], gain: f64) -> Vec<[f64; 2]> {
     rows
 }
 
-/// The same with a limit on jerk: the moving average, over time, of the fastest speeds. That spreads each step of the
-/// acceleration over its window, and each limit is begun and ended a window early and late to allow for it.
+/// The same with a limit on jerk: a moving average, over time, of the fastest speeds. Averaging spreads each step in the
+/// acceleration over the window. So each speed limit is made to begin one window early, and to end one window late.
 pub(super) fn smooth_speeds(spans: &[Span], jerk: f64) -> Vec<[f64; 2]> {
     let accel = spans.iter().map(|span| span.accel).fold(0.0, f64::max);
     let window = 2.0 * accel / jerk;
@@ -86,7 +86,7 @@ pub(super) fn smooth_speeds(spans: &[Span], jerk: f64) -> Vec<[f64; 2]> {
     }
 }
 
-/// Each span's limits also hold for as far on both sides as the robot gets at its speed in this time.
+/// Extends each span's limits on both sides, by the distance that the robot covers at that speed in `time`.
 fn widened(spans: &[Span], time: f64) -> Vec<Span> {
     let (first, last) = (spans[0].start, spans[spans.len() - 1].end);
     let reach =

@@ -201,7 +201,7 @@ impl Steering<'_> {
         }
     }
 
-    /// Unless the other radii make an arc of `like` change its gear or go round a loop.
+    /// Offers the word `like` again with other radii, unless one of its arcs would then change its gear or go round a loop.
     fn offer_like(&mut self, turns: [Turn; 2], gear: f64, like: [Piece; 3]) {
         let is_like = |(new, old): (&Piece, &Piece)| {
             new.notch() == 0

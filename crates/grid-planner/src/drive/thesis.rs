@@ -19,7 +19,7 @@ pub(super) fn ramp(vehicle: &Vehicle, [from, to]: [i32; 2], length: f64) -> Vec<
     outwards(from).rev().map(|([a, b], length)| ([b, a], length)).chain(outwards(to)).collect()
 }
 
-/// To the left, with marks this far apart.
+/// The steps of a turn to the left that tightens from one notch to another, with marks `spacing` apart.
 fn tightening(vehicle: &Vehicle, [from, to]: [i32; 2], spacing: f64) -> Vec<([i32; 2], f64)> {
     let count = to - from;
     if count == 0 {

@@ -25,10 +25,10 @@ const MOST_ROUNDS: usize = 24;
 /// A ramp that is in the way is shortened to this share.
 const SHORTER: f64 = 0.6;
 
-/// Where the steering changes.
+/// A place where the steering changes, and which gets a ramp.
 #[derive(Clone, Copy)]
 struct Joint {
-    /// The pieces that it may take from. One is missing at a pin and at a stop.
+    /// The pieces before and after it, which the ramp may shorten. One is missing at a pin and at a stop.
     pieces: [Option<usize>; 2],
     notches: [i32; 2],
     /// The share of its preferred length that the ramp may have.
@@ -62,6 +62,7 @@ impl Ramp {
 
 #[derive(Clone)]
 struct Part {
+    /// What is left of a piece between its ramps, where the steering is held still.
     hold: Piece,
     /// Before the hold, and after it.
     ramps: [Ramp; 2],

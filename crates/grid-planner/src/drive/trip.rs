@@ -28,9 +28,9 @@ impl From<Point> for Stop {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Docking {
-    /// The first so many metres are straight: forwards, or in reverse if it is negative.
+    /// How many metres are straight at the start: forwards, or in reverse if it is negative.
     pub depart: f64,
-    /// The same for the last.
+    /// The same at the goal.
     pub approach: f64,
     /// How far from the goal the route may end, in metres, where that is much quicker or the goal is blocked.
     pub tolerance: f64,

@@ -38,7 +38,7 @@ struct Notch {
     limits: [f64; 2],
     /// For each gear: the length of a ramp to this notch, for each radian of steering.
     ramp_lengths: [f64; 2],
-    /// How far it can be held forwards before a trailer folds.
+    /// How far it can be held forwards before a trailer jackknifes.
     longest_arc: f64,
 }
 
@@ -123,7 +123,7 @@ impl Vehicle {
 
     /// Finds how far each of the choices can be held by a train that begins in line.
     fn limit_arcs(&mut self) {
-        /// In this many of its lengths a train settles at its angles, or folds.
+        /// Within this many of its lengths, a train either settles at steady angles or jackknifes.
         const SETTLING: f64 = 5.0;
         const STEPS: u8 = 100;
         let length = SETTLING * self.robot.train_reach() / f64::from(STEPS);
@@ -141,7 +141,7 @@ impl Vehicle {
         self.steady_lock = *steady.last().unwrap_or(&self.choices[0]);
     }
 
-    /// Whether trailers that begin in line would fold on this piece.
+    /// Whether trailers that begin in line would jackknife on this piece.
     #[inline]
     pub fn folds_on(&self, piece: &Piece) -> bool {
         piece.amount() > self.notch(piece.notch()).longest_arc
@@ -185,7 +185,7 @@ impl Vehicle {
         1.0 / self.curvature(notch)
     }
 
-    /// The most speed and acceleration on a piece.
+    /// The highest speed and acceleration on a piece.
     #[inline]
     pub fn limits(&self, notch: i32, reverse: bool) -> [f64; 2] {
         let [speed, accel] = self.notch(notch).limits;
@@ -245,7 +245,7 @@ impl Vehicle {
     /// The share of its top speed at which it may pass an obstacle with this much room beyond its margin.
     #[inline]
     pub fn share_of_speed(&self, room: f64) -> f64 {
-        /// Where it only just fits.
+        /// The share where the robot only just fits.
         const SQUEEZING: f64 = 0.3;
         if room >= self.preferred_clearance {
             return 1.0;

@@ -16,7 +16,7 @@ struct Straight {
     along: f64,
 }
 
-/// A taut route that bends by more than this, with no long line, gets a straight of no length.
+/// In radians. Where a taut route bends by more than this with no long line, a `Straight` of length 0 is added.
 const MOST_BEND: f64 = 0.7;
 
 /// An aisle leaves at most this many of the body's widths to spare, or this many metres if that is more.

@@ -5,7 +5,7 @@ use wayfold_map::Walls;
 
 use super::tolerance::TOUCH;
 
-/// The directions from `first` leftwards to `last`, which are unit vectors less than half a turn apart.
+/// The directions from `first` anticlockwise to `last`, which are unit vectors less than half a turn apart.
 /// Round a corner they are normals: they point from the corner to the robot's center.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Arc {

@@ -19,7 +19,7 @@ pub(crate) struct Narrow {
 pub(crate) struct Rim {
     /// Where the disc can touch the corner without entering anything else, in order.
     pub arcs: Vec<Arc>,
-    /// Enough narrows to fuse every pair of obstacles that the disc cannot pass between.
+    /// Enough narrow gaps to join every pair of obstacles that the disc cannot pass between.
     pub narrows: Vec<Narrow>,
 }
 

@@ -102,7 +102,8 @@ impl Chords {
         if inflated.is_point() { faces } else { self.reopen(inflated, faces) }
     }
 
-    /// A bound on the pocket's depth if the ear is cut off, unless it may not be. It ends with the `last` wall of these `corners`.
+    /// A bound on the pocket's depth if the ear is cut off; `None` if it may not be cut off. The ear ends with the `last`
+    /// wall of these `corners`.
     fn depth_if_closed(
         &self,
         inflated: &Inflated,

@@ -49,7 +49,7 @@ impl Zones {
         for (axis, is_far) in [(0, false), (1, true), (0, true), (1, false)] {
             let first = border.len();
             cut_side(inflated, &walls, cell, (axis, is_far), &mut obstacles, &mut border);
-            // The border is walked leftwards round the cell, so two sides run against their axis.
+            // The border is walked anticlockwise round the cell, so two sides run against their axis.
             if (axis == 0) == is_far {
                 border[first..].reverse();
             }

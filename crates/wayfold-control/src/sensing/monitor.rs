@@ -14,7 +14,7 @@ use crate::{Fault, HitchAngles, Notice, Observation, PerSensor, Rig};
 const STALE_AFTER: f64 = 0.25;
 const STALE_INTERVALS: f64 = 2.5;
 
-/// So many observations in a row may have the same time.
+/// This many observations in a row may have the same time.
 const MOST_REPEATS: u32 = 1;
 /// A lidar's scan with a smaller share of usable beams than this is dropped.
 const LEAST_USABLE: f64 = 0.1;
@@ -32,6 +32,7 @@ const MASTS: f64 = 45f64.to_radians();
 
 /// Keeps watch on a rig's sensors, and turns their scans into [`View`]s. It needs no allocator.
 #[derive(Clone, Debug)]
+#[doc(alias = "laser filter")]
 pub struct Monitor {
     trail: Trail,
     /// The latest odometry, and the trailers' angles there.
@@ -232,7 +233,7 @@ fn self_hits(view: &View<'_>) -> Result<Mask, Fault> {
     }
     match () {
         () if usable == 0 => Err(Fault::Invalid),
-        // That is a cover on the sensor.
+        // So many beams end inside the footprint that something must be covering the sensor.
         () if inside * 3 > usable * 2 => Err(Fault::TooNear),
         () => Ok(mask),
     }

@@ -7,7 +7,7 @@ use wayfold_geom::{Axes, Point, Pose, Vector, cross, direction, rough_heading};
 
 use super::{MAX_SONARS, Scan, Sensor, SensorKind};
 
-/// Unknown beams are looked across if the known ones on either side are within this angle, or are the next but one.
+/// On each side of a place, unknown beams are skipped up to this angle. One may always be skipped.
 const BRIDGED: f64 = 2f64.to_radians();
 
 /// What one beam says, once it has been checked.
@@ -147,7 +147,7 @@ impl Rays {
         None
     }
 
-    /// The number of the beam that is so many on from another.
+    /// The number of the beam that is `on` beams after `beam`.
     #[inline]
     pub fn beside(&self, beam: usize, on: isize) -> Option<usize> {
         let (other, count) = (beam as isize + on, self.count as isize);

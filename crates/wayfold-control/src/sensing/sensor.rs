@@ -156,7 +156,7 @@ impl Sensor {
         Ok(Self { min_range, ..self })
     }
 
-    /// The same sensor, which gives so many scans a second. Otherwise one is expected each control period.
+    /// The same sensor, which gives this many scans a second. Otherwise one is expected each control period.
     pub fn with_rate(self, rate: f64) -> Result<Self, RobotError> {
         check("rate", rate, 0.5..=1000.0)?;
         Ok(Self { rate: Some(rate), ..self })

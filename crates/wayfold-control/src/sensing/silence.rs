@@ -2,7 +2,7 @@
 
 use super::{Beam, MAX_SONARS};
 
-/// The chance of a run of misses that is accepted.
+/// The accepted probability that a run of missing echoes is due to misses alone.
 const HARDLY_EVER: f64 = 1e-6;
 
 /// How often a sensor misses an echo, as measured, and how long each of its sonars has been silent.
@@ -11,7 +11,8 @@ pub struct Silence {
     runs: [u8; MAX_SONARS],
     /// Each sonar's latest echo.
     echoes: [f64; MAX_SONARS],
-    /// Of the readings between two echoes of one surface: how many had none, and how many there were. Both fade.
+    /// Of the readings between two echoes of one surface: how many had no echo, and how many there were. Both decay with
+    /// time.
     missed: f64,
     expected: f64,
 }
@@ -58,7 +59,8 @@ impl Silence {
         }
     }
 
-    /// So many silent readings in a row, of one sonar or of neighbouring beams, are hardly ever all misses.
+    /// How many readings in a row, of one sonar or of neighbouring beams, must have no echo before the space counts as
+    /// free.
     pub fn convincing_run(&self) -> usize {
         const LONGEST: f64 = 24.0;
         let share = (self.missed / self.expected).min(0.9);

@@ -62,7 +62,8 @@ impl<'de> Deserialize<'de> for Decision {
     }
 }
 
-/// The text of `Reason::Other` is static. Each that is read is kept once, for good, so their number and length are limited.
+/// The text of `Reason::Other` is `'static`, so each distinct text that is read is leaked. Their number and length are
+/// therefore limited.
 pub(crate) fn name<'de, D: Deserializer<'de>>(deserializer: D) -> Result<&'static str, D::Error> {
     const MOST: usize = 1024;
     static NAMES: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());

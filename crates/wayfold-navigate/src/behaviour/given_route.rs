@@ -16,7 +16,7 @@ pub(super) struct GivenRoute {
     pub trajectory: Trajectory,
     /// The stretches after that, on the map.
     later: VecDeque<Trajectory>,
-    /// Where the map's origin was when it was last placed.
+    /// The pose of the map's origin when the trajectory was last moved to match the map.
     map_origin: Pose,
     /// Whether the robot is on it. Until then it drives to the nearest of its poses.
     is_joined: bool,

@@ -119,7 +119,7 @@ impl Behaviour {
         let is_slow = twist.speed.abs() < 0.02 && twist.turn_rate.abs() < 0.02;
         let is_well_inside =
             goal.heading.is_none() && (goal.at - context.pose.position).norm() <= goal.tolerance / 2.0;
-        // A trajectory is driven to its end, which is the very middle of the tolerances.
+        // A trajectory is driven to its end, which is the exact goal, and not just to within the tolerances.
         let is_docking = goal.heading.is_some() && self.trajectory().is_some_and(|it| !it.is_done());
         let was_there = matches!(self.state, State::Arrived);
         if is_docking || !goal.is_met_by(context.pose) || !(is_slow || is_well_inside || was_there) {
@@ -142,7 +142,7 @@ impl Behaviour {
         if stages.perception.tracker.has_seen_movers_lately(context.time)
             && matches!(self.state, State::Unreachable)
         {
-            // People do not stand in the way for ever.
+            // People move away in time, so try again.
             self.recoveries.restart(Failure::NoPath);
         }
         let plan = self.planner.update(context, &stages.perception.costmap);

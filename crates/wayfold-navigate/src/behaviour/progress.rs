@@ -1,4 +1,4 @@
-//! The progress check.
+//! The progress checker: it finds out that the robot is stuck, so that a recovery can begin.
 
 use std::f64::consts::PI;
 

@@ -8,7 +8,7 @@ use crate::context::Context;
 use crate::manoeuvre::{self, Purpose};
 use crate::plan::{LocalPath, LocalPlanner};
 
-/// In seconds: how long wide sonar arcs are left out after the costmap was cleared.
+/// In seconds: for how long wide sonar arcs are not marked, after the costmap was cleared.
 const ONLY_SHARP_FOR: f64 = 60.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,13 +23,13 @@ pub(super) enum Recovery {
     BackUp,
     /// Keeps paths out of the narrowest place for a while.
     AvoidPlace,
-    /// Has paths go round where the movers have been.
+    /// Makes paths avoid the places where movers have been.
     AvoidTraffic,
-    /// Forgets the marks that are doubtful, so as to go and look again.
+    /// Clears the doubtful marks of the occupancy grid, so that the robot goes and looks again.
     ClearCostmap,
     /// Lets paths through the avoided places again, and begins the list anew.
     AllowPlaces,
-    /// Stands for so many seconds, while the planner goes on trying.
+    /// Stands for this many seconds, while the planner goes on trying.
     Wait(f64),
 }
 
@@ -76,7 +76,8 @@ impl Recoveries {
         let (perception, here, time) = (&mut *stages.perception, context.pose.position, context.time);
         let (scale, gap) =
             (perception.costmap.scale, path.map(|(path, _)| path.narrowest(&perception.costmap)));
-        // A robot that drives back to look again has not made progress, however far that takes it.
+        // With no path, the robot may drive a long way back to look again. That is not progress, so it must not restart the
+        // list.
         let elsewhere = scale.circumscribed * if failure == Failure::NoPath { 40.0 } else { 2.0 };
         while let Some(recovery) = self.next(failure, here, elsewhere) {
             let manoeuvre = |purpose| manoeuvre::Manoeuvre::begin(context, perception, purpose);
@@ -122,8 +123,8 @@ impl Recoveries {
         State::Unreachable
     }
 
-    /// The next recovery for a failure at a place. A list starts again if the last such failure was farther off than
-    /// `elsewhere`. It also starts again at its end, except that for `NoPath`: then this is none, and the robot gives up.
+    /// The next recovery for a failure at a place. The list restarts if the last such failure was more than `elsewhere`
+    /// away. It also restarts at its end, except for `NoPath`: then this returns none, and the robot gives up.
     fn next(&mut self, failure: Failure, place: Point, elsewhere: f64) -> Option<Recovery> {
         let (list, (next, last)) = (failure.recoveries(), &mut self.next[failure as usize]);
         let has_moved_on = last.replace(place).is_some_and(|last| (last - place).norm() > elsewhere);

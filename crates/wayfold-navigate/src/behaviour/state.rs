@@ -7,7 +7,7 @@ use crate::limit::SpeedLimiter;
 use crate::manoeuvre::Manoeuvre;
 use crate::perception::Perception;
 
-/// In circumscribed radii: from how near sonars look at a gap.
+/// In circumscribed radii: the distance from which sonars inspect a gap.
 pub(super) const INSPECTED_FROM: f64 = 1.2;
 
 #[derive(Clone, Debug, Default)]

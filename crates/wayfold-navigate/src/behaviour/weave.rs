@@ -22,7 +22,7 @@ pub(super) fn cycle(limits: &Dynamics) -> f64 {
     TAU / rate(limits)
 }
 
-/// The command so many seconds into swinging on the spot.
+/// The command `since` seconds after it began to swing on the spot.
 pub(super) fn swing(limits: &Dynamics, since: f64) -> Twist {
     Twist::new(0.0, 1.5 * SWING * rate(limits) * libm::cos(rate(limits) * since))
 }

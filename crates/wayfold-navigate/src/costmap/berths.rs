@@ -1,5 +1,5 @@
-//! The costmap's layer for people, which makes paths give them a wide berth. A metre near someone costs as much more as
-//! the speed limit there makes it take longer.
+//! The costmap's layer for people (a social layer), which keeps paths away from them. The cost of a metre near someone is
+//! in proportion to the time that it takes at the speed limit there.
 
 use wayfold_geom::{Bounds, Edge, Point, Vector};
 
@@ -8,12 +8,12 @@ use crate::braking::Braking;
 /// Someone whom paths go round.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Berth {
-    /// What they are on now, and how that moves.
+    /// The line that they occupy now, and its velocity.
     pub stretch: Edge,
     pub velocity: Vector,
-    /// Theirs, with half the robot's width.
+    /// Their radius, plus half the robot's width.
     pub radius: f64,
-    /// The least that the robot is taken to be slowed to.
+    /// The cost assumes that the robot may pass them at this speed at least, unless the gap is small.
     pub least_speed: f64,
 }
 
@@ -57,7 +57,7 @@ impl Berths {
         ((point - self.robot).norm() / (0.7 * self.cruise_speed)).min(Self::FORESEEN)
     }
 
-    /// What a metre costs here, beyond its length. Movers are where they will be when the robot gets here.
+    /// The extra cost of a metre at this point. Movers are taken at the places predicted for the robot's arrival there.
     #[inline]
     pub fn cost(&self, point: Point) -> f64 {
         if self.all.is_empty() {

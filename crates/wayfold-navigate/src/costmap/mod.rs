@@ -84,7 +84,7 @@ impl Costmap {
         self.clearance_in(self.lattice.cell_at(point))
     }
 
-    /// The points of the map's walls, but for those that a sensor has placed better.
+    /// The points of the map's walls, except for those that a sensor has placed better.
     pub fn walls_in(&self, area: Bounds) -> impl Iterator<Item = Point> {
         self.mapped.iter().flat_map(move |layer| {
             let is_unsensed = |&point: &Point| {
@@ -99,7 +99,8 @@ impl Costmap {
         self.sensed.surfaces_in(area).chain(self.walls_in(area))
     }
 
-    /// What a metre costs at a place with this clearance.
+    /// The cost of a metre at a place with this clearance. As in Nav2's inflation layer, it rises from the inflation radius
+    /// to the inscribed radius.
     #[inline]
     pub fn cost(&self, clearance: f64) -> f64 {
         let scale = &self.scale;

@@ -10,7 +10,7 @@ use wayfold_geom::{Axes, Bounds, Edge, Point, Pose, Vector, direction};
 const PLANNED: f64 = -0.02;
 const DRIVEN: f64 = -0.15;
 
-/// What a metre of a path costs on top of the usual, where it goes the wrong way just outside a zone.
+/// The extra cost of a metre of path that goes the wrong way just outside a zone.
 const BESIDE_COST: f64 = 4.0;
 
 /// A map's one-way zones, as seen from some frame.

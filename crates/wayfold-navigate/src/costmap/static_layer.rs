@@ -1,5 +1,7 @@
-//! The map's walls and keep-outs round the robot, in the map's own frame. No sensor clears them, since a lidar looks
-//! through glass and over stairwells. A localiser's jump moves the frame, and nothing has to be drawn again.
+//! The static layer, which is also the keep-out filter: the map's walls and keep-outs round the robot.
+//!
+//! No sensor clears them, since a lidar looks through glass and over stairwells. They are stored in the map's own frame, so
+//! a localiser's jump only moves that frame, and no cell is redrawn.
 
 use std::sync::Arc;
 
@@ -9,7 +11,7 @@ use wayfold_geom::{Axes, Bounds, Point, Pose};
 
 use super::tile::{Distances, Lattice, TILE, TILE_CELLS, TileKey, split, trim};
 
-/// In tiles: they are made within this distance of the robot, and so many in one step.
+/// The distance from the robot, in tiles, within which tiles are built; and the most that are built in one step.
 const WITHIN: i64 = 10;
 const EACH_STEP: usize = 12;
 
@@ -20,7 +22,7 @@ pub(crate) struct StaticLayer {
     /// Where the map's origin is in the pilot's frame.
     pub origin: Pose,
     axes: Axes,
-    /// How far a wall may be from where that puts it.
+    /// The localisation error: how far a wall may be from where `origin` puts it.
     pub error: f64,
     lattice: Lattice,
     /// Distances are kept up to this.

@@ -1,4 +1,4 @@
-//! Cells, the square tiles that they are stored in, and a tile's distances to the nearest surface.
+//! The costmap's cells, the square tiles that they are stored in, and each tile's distance field.
 
 use wayfold_geom::{Bounds, Point};
 
@@ -25,7 +25,7 @@ pub(crate) fn corner((x, y): TileKey) -> Cell {
     [x * TILE, y * TILE]
 }
 
-/// Converts between places and cells.
+/// Converts between points and cells. `cell` is a cell's side in metres.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Lattice {
     pub cell: f64,
@@ -60,23 +60,24 @@ impl Lattice {
     }
 }
 
-/// The square of the distance, in cells, from each cell's centre to the nearest surface point. Fixed point lets a row be
-/// stamped in a few vector instructions.
+/// One tile's distance field: the squared distance, in cells, from each cell's centre to the nearest surface point. The
+/// numbers are fixed-point, so that a row is updated in a few vector instructions.
 #[derive(Clone, Debug)]
 pub(super) struct Distances([[i16; TILE as usize]; TILE as usize]);
 
 impl Distances {
     pub const FAR: Self = Self([[i16::MAX; TILE as usize]; TILE as usize]);
-    /// What stands for 1. A tile's side then just fits.
+    /// The fixed-point scale: the stored value of a squared distance of 1. A distance as long as a tile's side about fills
+    /// an `i16`.
     const UNIT: f32 = 32.0;
 
-    /// In cells.
+    /// The distance, in cells, from the cell with this index to the nearest surface point.
     #[inline]
     pub fn get(&self, cell: usize) -> f64 {
         (f32::from(self.0.as_flattened()[cell]) / Self::UNIT).sqrt().into()
     }
 
-    /// Lowers those that are within `reach` of a point.
+    /// Adds a surface point: lowers the distances of the cells within `reach` metres of it.
     pub fn stamp(&mut self, lattice: &Lattice, tile: TileKey, point: Point, reach: f64) {
         const SIDE: usize = TILE as usize;
         let offset = (point - lattice.center(corner(tile))) * lattice.cells_a_metre;
@@ -92,7 +93,7 @@ impl Distances {
 
     #[inline]
     fn squares_from(at: f32) -> [i16; TILE as usize] {
-        /// Adding this leaves a small number, rounded, in the low bits. A cast would not be vectorised.
+        /// 2²³. Adding it to a small `f32` leaves that number, rounded, in the low bits. A cast would not be vectorised.
         const ROUNDER: f32 = 8_388_608.0;
         let mut squares = [0; TILE as usize];
         for (index, square) in (0_i16..).zip(&mut squares) {

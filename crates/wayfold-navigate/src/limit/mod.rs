@@ -1,5 +1,5 @@
-//! The one speed limit, ahead of the guard: for sight, zones, people who may step out, and movers. It looks along the
-//! course that the robot means to drive, so that it can slow in good time and the guard seldom has to.
+//! The speed limit, which runs before the guard: for the sensors' range, zones, people who may step out, and movers. It
+//! looks along the course that the robot means to drive, so that it slows early and the guard seldom has to act.
 
 mod movers;
 mod people;
@@ -58,13 +58,13 @@ impl Default for SpeedLimiter {
 }
 
 impl SpeedLimiter {
-    /// Has paths go round where movers pace to and fro, for a while.
+    /// Makes paths go round where movers pace to and fro, for a while.
     pub fn avoid_traffic(&mut self, perception: &Perception, time: f64) {
         const FOR: f64 = 40.0;
         self.busy.extend(perception.tracker.spans().map(|(span, radius)| (span, radius, time + FOR)));
     }
 
-    /// Finds where people may be, and has the costmap give them a berth.
+    /// Finds where people may be, and adds a cost round them to the costmap.
     pub fn look_out(&mut self, context: &Context<'_>, perception: &mut Perception) {
         let (braking, time, top) =
             (Braking::of(context, perception.tracker.clutter()), context.time, context.cruise_speed);
@@ -135,7 +135,8 @@ impl SpeedLimiter {
         let mut decision = Decision::clone(&wanted);
         decision.command = wanted.command.at_most(self.top_speed);
         decision = context.manner.smooth(limits, context.motion.twist, decision);
-        // Comfort gives way to safety. For people, the limit is on every point of the body.
+        // These limits come after the smoothing, so safety overrides comfort. The limit for people holds for every point of
+        // the body.
         let people = if safe < top {
             safe.min(firm)
         } else if firm < MEETING_SPEED {
@@ -166,7 +167,7 @@ impl SpeedLimiter {
         decision
     }
 
-    /// Under a joystick the rider minds the people, and only the zones hold.
+    /// Under a joystick only the zones' limits apply. The rider is responsible for people.
     pub fn apply_to_rider(
         &self,
         context: &Context<'_>,
@@ -180,7 +181,8 @@ impl SpeedLimiter {
         wanted
     }
 
-    /// The most speed from which the robot can slow, gently and firmly, for each place where someone may step out.
+    /// The highest speeds from which the robot can slow in time wherever someone may step out: with gentle and with firm
+    /// braking.
     fn speeds_past_risks(
         &self,
         context: &Context<'_>,

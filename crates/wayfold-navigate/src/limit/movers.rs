@@ -1,5 +1,5 @@
-//! The pace among movers. A few paces along the course are played forward against where the movers are expected to be,
-//! and the one that gets farthest with the least hard braking and crowding is taken.
+//! The speed among movers. A few speeds along the course are rolled out against the movers' predicted motion. The best is
+//! the one that gets farthest, with the least hard braking and the fewest close passes.
 
 use wayfold_control::Tracked;
 use wayfold_geom::Footprint;
@@ -8,7 +8,7 @@ use crate::braking::Braking;
 use crate::context::Context;
 use crate::course::Course;
 
-/// From the body to a mover, in metres: what the limit keeps beyond the guard's, and what is polite.
+/// Gaps from the body to a mover, in metres: what is added to the guard's, and the gap below which a pass has a cost.
 const SPARE: f64 = 0.05;
 const POLITE: f64 = 0.5;
 
@@ -32,8 +32,8 @@ impl Traffic<'_> {
         &self.context.rig.robot().footprint
     }
 
-    /// The most speed, so far along the course and so far in the future, from which the robot is at rest before any
-    /// mover can get to it.
+    /// The highest speed, at this `distance` along the course and this `time` ahead, from which the robot is at rest before
+    /// any mover can reach it.
     fn safe_speed(&self, distance: f64, speed: f64, time: f64) -> f64 {
         let places = [distance, distance + self.braking.distance(speed)].map(|along| self.course.at(along));
         let kept = self.context.rig.margin() + Tracked::ELBOW_ROOM + SPARE;
@@ -58,7 +58,7 @@ impl Traffic<'_> {
         })
     }
 
-    /// The most speed now. Going faster moves the place of the stop, so it is found by halving.
+    /// The highest safe speed now. The place of the stop depends on the speed, so it is found by bisection.
     pub fn speed_now(&self, top: f64) -> f64 {
         let is_safe = |speed: f64| self.safe_speed(0.0, speed, 0.0) >= speed;
         if is_safe(top) {
@@ -73,7 +73,7 @@ impl Traffic<'_> {
 
     /// The best share of the `top` speed, given that of the step `before`.
     pub fn pace(&self, top: f64, before: f64) -> f64 {
-        /// In seconds of progress: what a change from standing to the top speed must gain.
+        /// In seconds: the cost of changing from standing to the top speed. It keeps the choice from flickering.
         const STEADINESS: f64 = 0.6;
         let cost = |pace: f64| self.play(pace * top) + STEADINESS * (pace - before).abs();
         PACES
@@ -83,7 +83,7 @@ impl Traffic<'_> {
             .map_or(1.0, |best| best.1)
     }
 
-    /// What aiming for a speed costs, in seconds.
+    /// The cost, in seconds, of a rollout that aims for this speed.
     fn play(&self, wanted: f64) -> f64 {
         let (context, firm) = (self.context, self.braking.accel * STEP);
         let (gentle, top) = (context.manner.accel(context.limits) * STEP, context.cruise_speed);

@@ -6,7 +6,7 @@ use wayfold_geom::{Edge, Point};
 use crate::perception::{Echo, Perception, Sweep};
 use crate::tracking::Cluster;
 
-/// In metres: the least and the most width of a person, from one leg to a wide coat. Someone can hide behind more.
+/// In metres: the least and the greatest width of a person, from one leg to a wide coat. Anything wider can hide a person.
 const PERSON: [f64; 2] = [0.08, 0.8];
 /// A corner is blind if the beams go this much farther past it, over this width.
 const DEPTH: f64 = 0.6;
@@ -43,7 +43,7 @@ impl Risks {
             for cluster in clusters.iter().filter(|cluster| cluster.0.len() >= 2) {
                 self.look_at(perception, sweep, cluster, within, time + HELD);
             }
-            // What the sweep has found again, or has seen to be gone, makes way for what it found.
+            // Drop the old places that this sweep found again, or saw to be empty. Then add the new ones.
             let new = self.all.split_off(old);
             self.all.retain(|risk| {
                 new.iter().all(|other| (other.at - risk.at).norm() > SAME)

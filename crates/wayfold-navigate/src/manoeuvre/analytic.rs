@@ -19,7 +19,8 @@ pub(super) struct Shooter {
     pub may_reverse: bool,
     pub max_curvature: f64,
     pub step_length: f64,
-    /// A way to a goal with a heading ends with a line of this length, on which errors die away.
+    /// A trajectory to a goal with a heading ends with a straight *run-in* of this length, on which tracking errors die
+    /// away.
     pub run_in: f64,
     /// For pure pursuit: the robot's top speed, and its braking.
     pub cruise_speed: f64,
@@ -71,8 +72,9 @@ impl Shooter {
         arcs.iter().filter(|arc| arc.speed.abs().max(arc.turn_rate.abs()) > 1e-4).flat_map(cut).collect()
     }
 
-    /// A car's steps under pure pursuit (Coulter, "Implementation of the pure pursuit path tracking algorithm") of the
-    /// point so many on along a path, from a knot that it passes at `speed`. They end at the path's end.
+    /// A car's steps under pure pursuit (Coulter, "Implementation of the pure pursuit path tracking algorithm") of a path.
+    /// They start at a knot that the car passes at `speed`, and end at the path's end. The look-ahead is counted in the
+    /// path's points.
     pub fn pursue(
         &self,
         from: &Knot,
@@ -99,7 +101,7 @@ impl Shooter {
                 );
                 return Some(steps);
             }
-            // What is behind is turned to as sharply as what is abeam.
+            // For a point behind it, the car turns as sharply as for a point straight to its side.
             let aside = if aim.x > 0.0 { aim.y } else { aim.coords.norm().copysign(aim.y) };
             let reach =
                 if is_last { aim.coords.norm() } else { aim.coords.norm().min(ahead as f64 * spacing) };

@@ -16,18 +16,18 @@ use crate::perception::{Perception, StartLane};
 /// which cannot correct its place so easily.
 const SPARE: [f64; 2] = [0.004, 0.03];
 
-/// The share of its greatest angle that a trailer is planned to turn by. The rest is for corrections.
+/// Plans use at most this share of a trailer's greatest hitch angle. The rest is for corrections.
 const FOLDED: f64 = 0.85;
 
 #[derive(Clone, Debug)]
 pub(super) struct CollisionChecker {
     robot: Robot,
     is_coarse: bool,
-    /// The least clearance of the body, and that beyond which more is no better.
+    /// The least clearance that the body needs, and the clearance above which more earns nothing.
     pub needed: f64,
     pub roomy: f64,
     surfaces: Points,
-    /// The edge of the unseen: all of it, and what lies right beside the body at the start.
+    /// The frontier of unseen space: all of it, and the part that is right beside the body at the start.
     unseen: [Points; 2],
     /// The points near the pose that was last [focused](Self::focus) on, in the body's frame there.
     near: [Vec<Point>; 3],
@@ -89,14 +89,14 @@ impl CollisionChecker {
         self.work += 100 + read.sum::<usize>();
     }
 
-    /// That of the nearest body.
+    /// The least clearance of the vehicle and its trailers at a knot.
     pub fn clearance_at(&mut self, knot: &Knot) -> f64 {
         self.focus(knot.pose, 0.0);
         clearance(&self.robot.footprint, Pose::default(), &self.near[0], self.roomy)
             .min(self.trailer_clearance(knot.pose, knot.hitch))
     }
 
-    /// Less twice what the guard adds to a trailer's margin, since trailers also stray from their planned way.
+    /// The trailers' least clearance, minus twice `Rig::TRAILER_MARGIN`, since trailers also stray from their planned path.
     fn trailer_clearance(&mut self, pose: Pose, hitch: HitchAngles) -> f64 {
         let (spare, mut near) = (2.0 * Rig::TRAILER_MARGIN, Vec::new());
         self.robot.bodies(pose, hitch).skip(1).fold(self.roomy, |least, (body, pose)| {
@@ -125,10 +125,11 @@ impl CollisionChecker {
         if room < needed || is_wrong_way || !self.may_tow(from, pose, hitch) {
             return None;
         }
-        // Going forwards, or turning on sonars, the robot sees more as it goes.
+        // Going forwards, or turning on sonars, the robot sees more as it goes. So only the unseen space beside its start
+        // counts then.
         let minds_all = Gear::of(step) == Gear::Reverse || (Gear::of(step) == Gear::Spin && !self.is_coarse);
         let unseen = &self.near[if minds_all { 1 } else { 2 }];
-        // The guard keeps the same from what has not been seen.
+        // This is the distance that the guard keeps from unseen space.
         let from_unseen = if self.is_coarse { needed } else { 0.001 };
         let unseen_at = |done| clearance(&self.robot.footprint, step.arc(done), unseen, from_unseen);
         self.work += 3 * unseen.len();

@@ -6,7 +6,7 @@ use wayfold_geom::Pose;
 use super::trajectory::{Gear, Knot, Trajectory};
 use crate::context::Context;
 
-/// A car's wheels must be this near to their angle, in radians, for it to keep its speed. At twice that it stands.
+/// In radians: a car keeps its speed while its steering error is under this. At twice this error it stands.
 const ALIGNED: f64 = 0.08;
 
 /// The braking that a trajectory is driven with. The rest is for corrections.
@@ -79,7 +79,7 @@ fn most_speed(trajectory: &Trajectory, context: &Context<'_>, left: f64, open: f
     speed.min(from(0.0, distance))
 }
 
-/// The most speed on a step that follows another.
+/// The speed limit on the step to `knot`, after the step to `before`.
 fn speed_on(knot: &Knot, before: &Knot, context: &Context<'_>) -> f64 {
     let (limits, curvature) = (context.limits, knot.curvature());
     let length = knot.length().midpoint(before.length());

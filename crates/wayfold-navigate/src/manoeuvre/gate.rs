@@ -1,4 +1,6 @@
-//! Lining a car up for a doorway. Hybrid A*'s fixed steps seldom find the one line that leads through.
+//! Lines a car up for a *gate*: a doorway or another narrow place on the local path.
+//!
+//! Hybrid A*'s fixed motion primitives seldom hit the one line that leads through, so that line is computed directly.
 
 use wayfold_control::Goal;
 use wayfold_geom::{Bounds, Footprint, Point, Pose, heading};
@@ -14,17 +16,17 @@ const BEYOND: f64 = 0.15;
 /// The straight line through a narrow place.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Gate {
-    /// The number of the path's point that is in it.
+    /// The index of the path's point at the narrowest place.
     pub along: usize,
     /// Where the line begins.
     pub entry: Goal,
     pub length: f64,
-    /// Of the body, on that line.
+    /// The room on each side of the body, on that line.
     pub clearance: f64,
 }
 
 impl Gate {
-    /// The first on a path, unless the body at `from` has already come to it.
+    /// The first gate on a path. None if there is none, or if the body at `from` is already too near it to line up.
     pub fn first(costmap: &Costmap, body: &Footprint, path: &[Point], from: Point) -> Option<Self> {
         let (scale, bounds, room) =
             (&costmap.scale, body.bounds(), |at: &usize| costmap.clearance(path[*at]));

@@ -23,7 +23,7 @@ use search::{Outcome, Search, Target};
 use trajectory::Knot;
 pub(crate) use trajectory::Trajectory;
 
-/// The comparisons of a point with the body that a search may make in a control period of one second.
+/// A search's budget for each second of control period, in collision tests of one point against the body.
 const WORK_A_SECOND: f64 = 8e6;
 
 /// In circumscribed radii: how far along the path a tight place is noticed, and how far one search goes.
@@ -57,7 +57,8 @@ pub(crate) struct Manoeuvre {
     /// The search that will extend the trajectory, if one is under way.
     search: Option<Box<Search>>,
     checked_at: f64,
-    /// If it ends at the goal: where the map's origin was when it was last placed.
+    /// If the trajectory ends at the goal: the pose of the map's origin when the trajectory was last moved to match the
+    /// map.
     map_origin: Option<Pose>,
     /// Whether it leads through a gate. It is then kept unless it is blocked.
     has_gate: bool,
@@ -199,7 +200,7 @@ impl Manoeuvre {
     }
 
     pub fn step(&mut self, context: &Context<'_>, perception: &Perception, purpose: Purpose<'_>) -> Status {
-        // A localiser's corrections move the goal, and so the last of the way to it.
+        // A localiser's corrections move the goal, so the end of the trajectory must move too.
         if let Some(origin) =
             self.map_origin.as_mut().filter(|_| self.search.is_none() && context.goal.heading.is_some())
         {
@@ -315,7 +316,7 @@ pub(crate) fn first_blocked(
     let mut checker =
         (!knots.is_empty()).then(|| CollisionChecker::new(context, perception, area, false, false))?;
     knots.iter().position(|knot| {
-        // A given route was planned elsewhere, and need only keep the margin.
+        // A given route was planned elsewhere, so it only has to keep the margin.
         let kept =
             if knot.clearance < f64::MAX { (0.6 * knot.clearance).max(margin + 0.004) } else { 0.5 * margin };
         checker.clearance_at(knot) < kept.min(knot.clearance - 0.004)

@@ -1,7 +1,8 @@
-//! Hybrid A* for the true body, where a disc is no model of it: a navigator's moves for grid-planner's search over poses.
+//! Hybrid A* for the true body, where a disc is a poor model of it. This module gives grid-planner's `PoseSearch` its
+//! motion primitives, costs and heuristic.
 //!
-//! They suit a robot under way: the local path is the heuristic, clearance is worth a detour, and reversing needs space
-//! that has been seen. The search has a budget, and goes on over steps.
+//! They suit a moving robot: the heuristic follows the local path, clearance is worth a detour, and reversing needs space
+//! that has been seen. The search has a budget, and continues over several control steps.
 
 use std::f64::consts::TAU;
 
@@ -18,7 +19,7 @@ use crate::context::Context;
 use crate::plan::{onward, slide};
 use crate::scale::Scale;
 
-/// The heuristic counts for this much more than the cost so far, which finds a way much sooner.
+/// The weight of the heuristic, as in weighted A*. It finds a trajectory much sooner.
 const HEURISTIC_WEIGHT: f64 = 3.0;
 
 /// What a metre in reverse costs.
@@ -221,7 +222,8 @@ impl BodyMoves {
         HEURISTIC_WEIGHT * (distance + 0.7 * self.radius * turn)
     }
 
-    /// In metres of plain driving, without what a lack of clearance adds.
+    /// A step's length and its penalty for steering and changing gear, both in metres of plain driving. Low clearance is
+    /// not counted here.
     fn cost(&self, from: &Knot, step: Twist) -> (f64, f64) {
         let (gear, reach) = (Gear::of(step), self.scale.circumscribed);
         let length = (step.speed.abs() * if gear == Gear::Reverse { REVERSE } else { 1.0 })
@@ -245,7 +247,7 @@ impl BodyMoves {
 
     fn offer(&mut self, from: &State, step: Twist, steps: &mut Steps<State>) {
         let (pose, is_start) = (from.knot.pose.then(&step.arc(1.0)), from.knot.pose == self.start.knot.pose);
-        // In the open, poses that are a little apart are as good as one.
+        // In the open the bins are coarser, since poses that are a little apart are equally good there.
         let coarseness = if from.knot.clearance > self.checker.roomy / 2.0 && !is_start { 2.0 } else { 1.0 };
         let cell = self.shooter.step_length / 3.0;
         let place = [pose.position.x / cell, pose.position.y / cell, wrap(pose.heading) / TAU * HEADINGS]
@@ -274,7 +276,7 @@ impl BodyMoves {
         }
     }
 
-    /// A whole way to the end, if a simple one is clear.
+    /// An analytic expansion: a whole trajectory to the target, if a simple one is clear.
     fn shot_from(&mut self, state: &State) -> Option<Vec<Knot>> {
         let Target::Along(path, goal) = &self.target else { return None };
         let (shooter, from, checker) = (self.shooter, &state.knot, &mut self.checker);

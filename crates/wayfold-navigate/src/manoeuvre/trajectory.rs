@@ -29,7 +29,7 @@ pub(crate) struct Knot {
     /// The signed length and the turn of the step that leads here.
     pub step: Twist,
     pub hitch: HitchAngles,
-    /// Of the nearest body, when it was planned.
+    /// The least clearance of any body here, when it was planned.
     pub clearance: f64,
 }
 
@@ -59,7 +59,7 @@ impl Trajectory {
     /// The stretches of a planner's route that the robot can follow. A navigator does not slide, turn a car on the spot or
     /// reverse a train, so it finds its own way from the end of one stretch to the start of the next.
     pub fn of_route(segments: &[Segment], robot: &Robot, limits: &Dynamics) -> VecDeque<Self> {
-        /// The most of one step, in metres and in radians.
+        /// The longest step, in metres and in radians.
         const STEP: [f64; 2] = [0.1, 0.1];
         let (mut stretches, mut hitch) = (VecDeque::new(), HitchAngles::default());
         let mut knots = VecDeque::from_iter(segments.first().map(|first| Knot::at_rest(first.start_pose())));

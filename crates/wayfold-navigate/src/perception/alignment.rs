@@ -9,7 +9,7 @@ use wayfold_geom::{Point, Pose, Vector, cross, left_of};
 
 use super::Sweep;
 
-/// About so many echoes are matched.
+/// About this many echoes are matched.
 const SAMPLES: usize = 64;
 const ITERATIONS: usize = 3;
 
@@ -21,7 +21,7 @@ const TURN_SLIP: [f64; 2] = [0.03, 0.1];
 const LATENCY: f64 = 0.1;
 
 /// Where the frame of `sweep` should be for its surfaces to lie on those of `reference`. The robot is at `robot`, and has
-/// gone so many metres and radians between the two. Its speed and turn rate have changed by `jolt`.
+/// gone this many metres and radians between the two. Its speed and turn rate have changed by `jolt`.
 pub(super) fn align(
     sweep: &Sweep,
     reference: &Sweep,

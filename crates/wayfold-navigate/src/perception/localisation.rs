@@ -32,7 +32,7 @@ enum Source {
     /// The odometry's frame is the map's.
     #[default]
     Odometry,
-    /// The pose on the map, and the localiser's latest carried on by the odometry.
+    /// The filtered pose on the map, and the localiser's latest pose, advanced by odometry since it came.
     Localiser(Pose, Pose),
     /// The pose on the map, and its covariance.
     Fixes(Pose, Matrix3<f64>),
@@ -106,7 +106,7 @@ impl Localisation {
         }
     }
 
-    /// The standard deviation of the position among fixes. Other sources are taken at their word.
+    /// The standard deviation of the position, if it comes from fixes. Other sources are taken as exact.
     pub fn deviation(&self) -> f64 {
         if let Source::Fixes(_, covariance) = &self.source {
             covariance.m11.midpoint(covariance.m22).sqrt()

@@ -28,7 +28,7 @@ pub(crate) struct Perception {
     pub costmap: Costmap,
     pub tracker: Tracker,
     pub localisation: Localisation,
-    /// The robot's, and those of the origins of the odometry and the map.
+    /// The robot's pose, and the poses of the origins of the odometry and of the map.
     pub pose: Pose,
     pub odometry_origin: Pose,
     pub map_origin: Pose,
@@ -37,11 +37,11 @@ pub(crate) struct Perception {
     /// What is round the body, in the body's frame.
     pub near: Near,
     sensors: Vec<Channel>,
-    /// Those that have come in this step, still in the frame of the odometry.
+    /// The sweeps that have come in this step, still in the frame of the odometry.
     incoming: Vec<Sweep>,
     /// Points just outside the body's outline at the start that no beam has passed yet; none before the first scans.
     first_outline: Option<Vec<Point>>,
-    /// Until a train has pulled out of it.
+    /// None once the train has left it, or without trailers.
     pub start_lane: Option<StartLane>,
     /// In metres and radians: how far the robot has gone and turned in all.
     travelled: [f64; 2],
@@ -52,10 +52,10 @@ pub(crate) struct Perception {
 struct Channel {
     latest: Option<Sweep>,
     clusters: Vec<Cluster>,
-    /// How far the robot had travelled at the latest sweep, and how many there have been.
+    /// How far the robot had travelled at the latest sweep, and the number of sweeps so far.
     travelled: [f64; 2],
     count: usize,
-    /// Its mean speed and turn rate, without their signs, between the latest two.
+    /// The robot's mean speed and turn rate between the latest two sweeps, without their signs.
     pace: [f64; 2],
     cones: SonarHistory,
 }
@@ -272,14 +272,15 @@ impl Perception {
         }
     }
 
-    /// The edge of the unseen, where the body could come to it without a sensor showing it first.
+    /// The frontier of unseen space, where the body could reach it before a sensor shows it.
     pub fn for_each_unseen(&self, rig: &Rig, area: Bounds, mut each: impl FnMut(Point)) {
         let (Costmap { sensed, lattice, .. }, axes) = (&self.costmap, self.pose.axes());
         let half = lattice.cell / 2.0;
         self.first_outline.iter().flatten().copied().for_each(&mut each);
         sensed.frontier_in(area, |cell| {
             let center = lattice.center(cell);
-            // Sonars have a wider margin for this. A lidar's cell may hide a surface anywhere in it.
+            // A surface may be anywhere in an unseen cell, so a lidar takes the cell's nearest point. Sonars take its
+            // centre, since their wider margin covers the rest.
             let point = Bounds::around([center])
                 .grown(if rig.is_coarse() { 0.0 } else { half })
                 .nearest(self.pose.position);

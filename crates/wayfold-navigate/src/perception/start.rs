@@ -14,8 +14,8 @@ const PRESUMED_FOR_SONARS: f64 = 0.075;
 /// In radians: a blind sector no wider than twice this, such as a mast's, hides nothing right beside the body.
 pub(super) const NARROW: f64 = 0.1;
 
-/// Presumes the space that the body stands in to be free. Returns the points just outside the body that no beam
-/// `covers`: cells are too coarse to keep a tail off a wall that the robot was parked against.
+/// Assumes that the space under the body is free. Returns the points just outside the body that no beam `covers`. They are
+/// kept as points, since cells are too coarse to keep the robot's tail off a wall that it was parked against.
 pub(super) fn begin(
     costmap: &mut Costmap,
     rig: &Rig,

@@ -13,7 +13,7 @@ use crate::costmap::{Cell, Costmap, TILE, TILE_CELLS, TileKey, corner, split};
 /// The cells that one step crosses in the open.
 const STRIDE: i64 = 3;
 
-/// The heuristic counts for a little more than the cost so far, which keeps the search narrow.
+/// The weight of the heuristic, as in weighted A*. It keeps the search narrow.
 const HEURISTIC_WEIGHT: f64 = 1.1;
 
 /// After this many expansions a second search starts from the goal, which soon ends if the goal is walled in.
@@ -28,7 +28,7 @@ pub(crate) struct Query {
     pub goal: Goal,
     /// How near to the goal the path must come.
     pub within: f64,
-    /// What setting off straight backwards costs, in metres.
+    /// The cost, in metres, of a path that starts straight backwards.
     pub about_turn: f64,
     /// Places where the body was found not to fit.
     pub avoided: Vec<Point>,

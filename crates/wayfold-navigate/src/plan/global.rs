@@ -13,9 +13,9 @@ use crate::costmap::{Costmap, Seen, StaticLayer};
 const AHEAD: f64 = 9.0;
 const LEAST_AHEAD: f64 = 6.0;
 
-/// The places that a route's search may expand in a control period of one second.
+/// The search's budget of expansions, for each second of control period.
 const EXPANSIONS_A_SECOND: f64 = 16_000.0;
-/// In seconds: between routes, when they are blocked.
+/// In seconds: the least time between searches, while the route is blocked.
 const BETWEEN_ROUTES: f64 = 1.5;
 
 /// In metres: with more error than this in the robot's place on the map, what it senses does not change the route.

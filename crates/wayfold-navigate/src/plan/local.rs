@@ -10,12 +10,12 @@ use super::astar::{AStar, Outcome, Query};
 use crate::context::Context;
 use crate::costmap::Costmap;
 
-/// The cells that the search may expand in a control period of one second.
+/// The search's budget of expansions, for each second of control period.
 const EXPANSIONS_A_SECOND: f64 = 80_000.0;
 
 /// The share of that budget which goes into looking for a better path while the robot has one.
 const DUTY: f64 = 0.06;
-/// In seconds: between searches while the path stays open, and that a place is avoided for.
+/// In seconds: the time between searches while the path stays open, and the time for which a place is avoided.
 const BETWEEN_SEARCHES: f64 = 0.4;
 const AVOIDED_FOR: f64 = 60.0;
 
@@ -63,7 +63,7 @@ impl LocalPlanner {
         self.avoided.iter().map(|place| place.at)
     }
 
-    /// Has a new search start as soon as the present one ends.
+    /// Starts a new search as soon as the present one ends.
     pub fn replan(&mut self) {
         self.last_search = None;
     }
@@ -152,7 +152,8 @@ impl LocalPlanner {
         goal: Goal,
         is_sound: bool,
     ) {
-        /// In metres, and as a share of the cost for a path that sets off another way.
+        /// By how much a new path must be cheaper: in metres, plus a share of the old cost if it starts in another
+        /// direction.
         const BETTER: [f64; 2] = [0.1, 0.15];
         let (here, is_pinched) =
             (context.soon.position, |path: &LocalPath| path.first_pinch(costmap).is_some());
@@ -179,7 +180,7 @@ impl LocalPlanner {
         self.has_no_path = false;
     }
 
-    /// What setting off straight backwards costs, in metres.
+    /// The cost, in metres, of a path that starts straight backwards.
     fn about_turn(&self, context: &Context<'_>, costmap: &Costmap) -> f64 {
         let (limits, radius) = (context.limits, costmap.scale.circumscribed);
         let spinning = (FRAC_PI_2 * context.cruise_speed / limits.max_turn_rate).min(4.0 * radius);

@@ -10,9 +10,10 @@ use wayfold_geom::{Bounds, Edge, Point};
 
 use crate::costmap::{Cell, Costmap, OneWay, StaticLayer};
 
-/// The heuristic counts for this much more than the cost so far, which keeps the search narrow.
+/// The weight of the heuristic, as in weighted A*. It keeps the search narrow.
 const HEURISTIC_WEIGHT: f64 = 1.2;
-/// In cells: the longest stride, and how far round a hindered robot what it has sensed counts.
+/// In cells: the longest stride; and the radius round a place where the robot was blocked, within which sensed obstacles
+/// count.
 const LONGEST_STRIDE: f64 = 128.0;
 const SENSED_WITHIN: f64 = 250.0;
 
@@ -34,7 +35,7 @@ pub(super) struct Trip {
 pub(super) struct MapSearch {
     trip: Trip,
     forth: (Search, Places),
-    /// From the goal, which soon ends if that is walled in. It is dropped once it has come to the robot.
+    /// A second search, from the goal, which soon ends if the goal is walled in. It is dropped once it reaches the robot.
     back: Option<(Search, Places)>,
 }
 

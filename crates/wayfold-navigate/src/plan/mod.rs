@@ -1,5 +1,6 @@
-//! Planning for a disc of the body's width. On a map, a global route hands the local planner a goal some metres on.
-//! Both searches have a budget, and go on over steps. Neither decides to give up: that is the behaviour's part.
+//! The global and local planners, for a disc of the body's width. On a map, the global route gives the local planner a goal
+//! some metres ahead. Both searches have a budget, and continue over several control steps. Only `behaviour` decides to
+//! give up.
 
 mod astar;
 mod global;

@@ -126,8 +126,8 @@ impl LocalPath {
             .find_map(pinch)
     }
 
-    /// The number of the point [`ahead`](Self::ahead) to head for, and the most speed that leaves time, at a share `ease` of the robot's braking, for the
-    /// bend there and for the end of what is `open`.
+    /// The index of the point [`ahead`](Self::ahead) to head for, and a speed limit. From that speed the robot can slow for
+    /// the bend there, and stop within `open` metres, with the share `ease` of its braking.
     pub fn subgoal(
         &self,
         costmap: &Costmap,

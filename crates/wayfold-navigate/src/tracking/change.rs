@@ -1,6 +1,6 @@
-//! Whether an echo is somewhere new, going by an earlier sweep of the same sensor.
+//! Change detection: whether an echo is in a new place, compared with an earlier sweep of the same sensor.
 //!
-//! That only starts a track. It is no proof of motion, since a dark surface comes and goes too.
+//! A change only starts a track. It is no proof of motion, since a dark surface comes and goes too.
 
 use std::collections::VecDeque;
 

@@ -23,21 +23,22 @@ pub(crate) use cluster::{Cluster, clusters};
 use sonar::Approaches;
 use track::{COASTING, Proof, Track, circle_round, nearest_on};
 
-/// In seconds: between the sweeps that are kept to compare with, and the age of the oldest, which shows slow movers.
+/// In seconds: the time between reference sweeps, which new sweeps are compared with; and the age of the oldest, which
+/// shows slow movers.
 const BETWEEN_REFERENCES: f64 = 0.14;
 const OLDEST_REFERENCE: f64 = 1.5;
 
 /// In seconds: a track is kept for this long while its place is hidden.
 const HIDDEN: f64 = 2.5;
-/// In seconds: a mover that has stopped still counts for this long, and is known to be one for this long.
+/// In seconds: for how long a mover that has stopped still counts as moving, and for how long it is remembered.
 const LINGERING: f64 = 1.0;
 const REMEMBERED: f64 = 30.0;
 
 /// In seconds: false alarms are counted over about this time.
 const AVERAGED: f64 = 5.0;
-/// The false alarms a second at which clutter begins, and at which it is at its worst.
+/// The rates of false alarms, each second, at which `clutter` begins to rise from 0 and at which it reaches 1.
 const CLUTTER: [f64; 2] = [1.0, 3.0];
-/// The same for the share of surfaces that flicker, and how much one sweep counts in that.
+/// The same two levels for the share of surfaces that flicker, and the weight of one sweep in that share's average.
 const FLICKER: [f64; 2] = [0.04, 0.15];
 const FLICKER_GAIN: f64 = 0.1;
 /// In metres: the spacing of the echoes that are sampled; and how much of a cluster on each side of a change joins its
@@ -45,7 +46,7 @@ const FLICKER_GAIN: f64 = 0.1;
 const SAMPLED_EVERY: f64 = 0.06;
 const TAKEN_WITH: f64 = 0.4;
 
-/// Something that a navigator takes to be moving.
+/// An obstacle that a navigator tracks as moving.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Mover {
@@ -65,7 +66,7 @@ pub(crate) struct Tracker {
     approaches: Vec<Approaches>,
     pub stops: Vec<Stop>,
     last_mover: f64,
-    /// How many tracks a second have lately come to nothing. The more there are, the more proof a mover needs.
+    /// The recent rate of tracks that ended without becoming movers. The higher it is, the more proof a mover needs.
     false_alarms: f64,
     time: f64,
     /// The share of the surfaces that go silent for a while and come back.

@@ -13,7 +13,7 @@ use crate::braking::WALKING_SPEED;
 pub(super) const COASTING: f64 = 0.4;
 /// The Kalman filter's process noise: the standard deviation that a mover's velocity gains in a second.
 const AGILITY: f64 = 1.2;
-/// In metres a second: slower than this is standing, and the most that a new track is expected to do.
+/// In metres a second: a slower track counts as standing; and the highest speed that is expected of a new track.
 const STANDING: f64 = 0.15;
 const FASTEST: f64 = 4.0;
 /// In seconds: a mover that has slowed is trusted to stay so over about this time.
@@ -29,8 +29,8 @@ const TIP_ERROR: f64 = 0.12;
 /// In metres: an outline is covered by discs that are no wider than this.
 const WIDEST_DISC: f64 = 0.8;
 
-/// What shows that a track moves: it is somewhere new in so many sweeps, and has shifted this far, and by this share of
-/// all its shifts.
+/// The thresholds that confirm a track as a mover: the number of sweeps in which it `changes` place, its net `shift`, and
+/// the `straightness` of its motion, which is the net shift over the sum of all shifts.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Proof {
     changes: u32,
@@ -41,7 +41,7 @@ pub(super) struct Proof {
 }
 
 impl Proof {
-    /// In the worst `clutter`, of 1, it takes about one stride.
+    /// More `clutter` needs more proof. At the most, 1, the shift is about a person's stride.
     pub fn needed(pose_error: f64, clutter: f64) -> Self {
         Self {
             changes: 3 + (5.0 * clutter) as u32,
@@ -141,7 +141,7 @@ impl Track {
     /// Takes in a new outline, whose ranges have this `noise`. It `has_changed` if part of it is somewhere new.
     pub fn correct(&mut self, outline: Vec<Point>, time: f64, noise: f64, has_changed: bool, proof: Proof) {
         let elapsed = time - self.time;
-        // The time that it was hidden for does not show that it has stopped.
+        // Time for which it was hidden does not count as time standing still.
         self.moved_at = self.moved_at.map(|moved| moved + (elapsed - COASTING).max(0.0));
         // Two sensors may see it at the same moment, from which no velocity follows.
         if elapsed > 0.01 {
@@ -200,7 +200,7 @@ impl Track {
                     count += 1.0;
                 }
             }
-            // Neighbouring echoes share their errors, so many count for little more than a few.
+            // Neighbouring echoes share their errors, so a large number counts for little more than a few.
             let weight = (4.0 / count.max(4.0)) / (sigma * sigma);
             let Some(spread) = (information * weight + prior).try_inverse() else { return };
             shift += spread * (pull * weight + prior * (expected - shift));

@@ -8,7 +8,7 @@ use super::ArmScene;
 use crate::judge::encloses;
 use crate::nearby::{Disc, edges};
 
-/// While contact is possible, it is checked for each time that a gap may have shrunk by this much.
+/// In metres: while contact is possible, it is checked whenever a gap may have shrunk by this much.
 const STRIDE: f64 = 0.001;
 const FEWEST_CHECKS: u32 = 4;
 const MOST_CHECKS: u32 = 4096;
@@ -107,7 +107,7 @@ impl<'a> World<'a> {
             };
             (0..FEWEST_CHECKS).map(part).sum()
         });
-        // Twice over, for two links that close on each other and for a mover that turns back between checks.
+        // Doubled, to allow for two links that move towards each other, and for a mover that turns back between checks.
         let travel = 2.0 * (arm.sweep(&(to - from)) + of_movers.fold(0.0, f64::max));
         let checks = ((travel / STRIDE) as u32).clamp(1, MOST_CHECKS).next_multiple_of(FEWEST_CHECKS);
         let (mut check, mut gap) = (0, clearance);

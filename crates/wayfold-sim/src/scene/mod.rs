@@ -59,7 +59,7 @@ pub struct Scene {
 /// A map's keep-outs. To enter one is a collision, but sensors look over them.
 #[derive(Clone, Debug)]
 pub struct Keepouts {
-    /// They are all that is blocked in this.
+    /// The keep-outs, as the obstacles of this field.
     pub area: Field,
     /// The map without them.
     pub rest: Field,
@@ -105,7 +105,7 @@ impl Scene {
         self.via.iter().copied().chain(self.goal)
     }
 
-    /// What the robot is asked to do at a `time` when it has `passed` so many of its stops.
+    /// What the robot is asked to do at a `time` when it has `passed` this many of its stops.
     pub fn intent(&self, time: f64, passed: usize) -> Intent {
         let begun = self.joystick.partition_point(|push| push.time <= time + ROUNDING);
         match (self.joystick[..begun].last(), self.via.get(passed).copied().or(self.goal)) {

@@ -10,7 +10,7 @@ use super::World;
 use crate::random::{Random, Stream};
 
 impl World {
-    /// As [`scene`](Self::scene), for a robot with a 720-beam lidar all round. How bad each flaw is goes by the seed.
+    /// As [`scene`](Self::scene), for a robot with a 720-beam lidar all round. The seed sets the size of each flaw.
     pub fn flawed_scene(self, robot: &Robot, seed: u64) -> Scene {
         let random = &mut Stream::Flaws.of(seed);
         let posts =

@@ -9,12 +9,12 @@ use super::layout::{Layout, Size, WALL_THICKNESS};
 use crate::Random;
 
 impl Size {
-    /// From wall to wall, middle to middle, of a passage in which the robot can turn round.
+    /// The width of a passage in which the robot can turn round, between the centre lines of its walls.
     fn passage(self, random: &mut Random) -> f64 {
         (2.0 * self.reach + WALL_THICKNESS + 0.1).max(1.4) * random.between(1.0, 1.25)
     }
 
-    /// From a door's middle to that of the wall's end.
+    /// The distance from a door's middle to the end of the wall's centre line.
     fn jamb(self, random: &mut Random) -> f64 {
         (self.width + random.between(0.17, 0.3) + WALL_THICKNESS) / 2.0
     }

@@ -23,7 +23,7 @@ pub trait Inspect: Controller + Send {
         Vec::new()
     }
 
-    /// What it takes to be moving, in the frame of the odometry.
+    /// The obstacles that it tracks as moving, in the frame of the odometry.
     fn movers(&self) -> Vec<Mover> {
         Vec::new()
     }

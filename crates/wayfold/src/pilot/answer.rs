@@ -31,7 +31,7 @@ fn named<S: Serializer>(weights: &Option<Weights>, serializer: S) -> Result<S::O
     weights.map(Weights::named).serialize(serializer)
 }
 
-/// Something that the navigator takes to be moving.
+/// An obstacle that the navigator tracks as moving.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct SeenMover {

@@ -73,7 +73,7 @@ impl Totals {
         self.statuses.get(&super::Status::Found).copied().unwrap_or(0)
     }
 
-    /// A few lines for a person, on a batch that ran on so many threads after any preparation.
+    /// A few lines for a person, on a batch that ran on this many threads after any preparation.
     pub fn summary(&self, map: &Map, threads: usize, preparation: Option<Duration>) -> String {
         let statuses: Vec<_> =
             self.statuses.iter().map(|(status, n)| format!("{n} {}", status.as_str())).collect();

@@ -33,7 +33,8 @@ pub static RULES: Engine = engine! {
 };
 
 pub fn inputs(Situation { ranges, .. }: &Situation) -> [f64; 4] {
-    /// What is beside the chair is being left behind, but tells which way a corner opens.
+    /// The flanks' weight. It is low since the chair is already passing what is there, but they show which way a corner
+    /// opens.
     const FLANKS_SAY: f64 = 0.3;
     let [left, right] = ranges.sides();
     let room = ranges.quarters[0] - ranges.quarters[1] + FLANKS_SAY * (ranges.flanks[0] - ranges.flanks[1]);

@@ -29,7 +29,7 @@ use wayfold_control::{Decision, Dynamics, Reason, Twist};
 /// A behaviour with less weight than this is not evaluated.
 pub const K: f64 = 0.01;
 
-/// How much say each behaviour has.
+/// The weight of each behaviour.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Weights {
     /// Seeking the goal.

@@ -42,7 +42,7 @@ static FUSION: Engine = engine! {
     }
 };
 
-/// Fuzzy rules give every behaviour some say at all times.
+/// Fuzzy rules give every behaviour some weight at all times.
 pub fn fusion(ranges: &Ranges) -> Weights {
     let [left, right] = ranges.sides();
     let scratch = &mut [Slot::EMPTY; FUSION.scratch_len()];

@@ -1,4 +1,7 @@
-//! What movers might do in place of what is predicted. Time is counted in periods.
+//! The threats that the arm needs an escape from: the ways in which movers may depart from their predicted motion.
+//!
+//! A mover may *swerve*: stop, reverse, speed up or turn. One that has left the sensors' range may come back. Time is
+//! counted in control periods.
 
 use wayfold_geom::Vector;
 
@@ -11,9 +14,9 @@ use crate::full::perception::{Mover, travel};
 /// Only this many of the nearest movers may swerve, and this many absent ones may return. That bounds a step's work.
 const MOST_SWERVING: usize = 3;
 const MOST_RETURNING: usize = 2;
-/// In sensor ranges: how far a mover goes after it swerves.
+/// How far a mover goes after it swerves, in multiples of the sensors' range.
 const RUN: f64 = 2.5;
-/// In reaches: the radius of a sharp turn.
+/// The radius of a mover's sharp turn, as a share of the arm's reach.
 const TURN_RADIUS: f64 = 0.11;
 
 /// One mover: as it is predicted, and in each way that it might swerve from that.
@@ -25,7 +28,8 @@ pub(super) struct Threat {
     pub swerves: Vec<Vec<Vector>>,
 }
 
-/// `times` begins with the start of the escapes, which is not a sample.
+/// A threat for each mover, the nearest first, and then for those that may come back. `times[0]` is when the escapes start,
+/// and the rest are the times of the samples.
 pub(super) fn all(arm: &Arm, snapshot: &Snapshot<'_>, times: &[f64]) -> Vec<Threat> {
     let (now, posture) = (snapshot.tracker.now(), arm.posture(snapshot.angles));
     let top_speed = snapshot.mover_speed * arm.period();
@@ -42,7 +46,8 @@ pub(super) fn all(arm: &Arm, snapshot: &Snapshot<'_>, times: &[f64]) -> Vec<Thre
             let longest = RUN * arm.sensor_range() / velocity.norm();
             elapsed().map(|time| travel(velocity, turn_rate, time.min(longest))).collect()
         };
-        // No escape helps against a mover on a lane that is faster than the assumed top speed: it must be timed.
+        // Some movers get no swerves, and the arm relies on their timing: one whose turning point is known, and one on a
+        // lane (a learnt line) that is faster than the assumed top speed, which no escape could dodge.
         let is_timed = parts[0].is_shuttle() || parts[0].lane().is_some() && parts[0].speed() > top_speed;
         let may_swerve = threats.len() < MOST_SWERVING && !is_timed;
         let swerves =
@@ -78,7 +83,7 @@ fn swerves(arm: &Arm, mover: &Mover<'_>, top_speed: f64) -> [(Vector, f64); 5] {
     ]
 }
 
-/// A mover's discs at places along its line, from where it was last seen to a reach farther on.
+/// A mover's discs at places along its line, from where it was last seen to one arm's reach farther on.
 fn places_ahead(arm: &Arm, parts: &[Mover<'_>]) -> impl Iterator<Item = Vec<Disc>> {
     const PLACES: u32 = 20;
     (0..=PLACES).map(move |place| {

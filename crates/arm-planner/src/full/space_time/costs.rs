@@ -56,7 +56,7 @@ pub(super) struct Forecast {
 }
 
 impl Forecast {
-    /// Ticks are counted from 0, and last so many `periods`.
+    /// Ticks are counted from 0, and last this many `periods`.
     pub fn new(mover: &Mover<'_>, arm: &Arm, now: f64, tick: usize, periods: usize) -> Self {
         let (scales, later, half) = (Scales::new(arm), ((tick + 1) * periods) as f64, periods as f64 / 2.0);
         // Between two ticks it can come nearer than it is at either, the more so if it turns back.

@@ -12,7 +12,7 @@ const MOST_BANDS: usize = 1 << 16;
 pub(super) struct BucketSearch {
     /// The width of a band: about the length of a short step.
     pub band: f64,
-    /// A value is lowered only to below this share of itself.
+    /// A value is replaced only by one that is less than this share of it.
     pub share: f32,
 }
 

@@ -44,7 +44,7 @@ impl Spot {
 struct Span {
     start: f64,
     slopes: [f64; 2],
-    /// The nearness at each of the slopes, over their difference.
+    /// The nearness at each of the two slopes, divided by the difference of the slopes.
     weights: [f64; 2],
 }
 
@@ -64,14 +64,15 @@ pub(super) struct Horizon {
     cosine: f64,
     /// The square of a distance beyond which all is hidden.
     furthest: f64,
-    /// The square of the distance of the faces that had been added when that was worked out.
+    /// The squared distance up to which faces had been added when `furthest` was computed.
     settled: f64,
     /// The last only marks the sector's end.
     spans: Vec<Span>,
 }
 
 impl Horizon {
-    /// Begins with nothing in the path from one unit vector leftwards to another, well under half a turn on.
+    /// Empties the buffer, for the sector from the unit vector `right` anticlockwise to `left`. It must be well under half
+    /// a turn.
     pub fn open(&mut self, eye: Point, right: Vector, left: Vector) {
         let spread = cross(right, left) / (1.0 + right.dot(&left)) + 1e3 * MARGIN;
         (self.eye, self.axis, self.spread) = (eye, (right + left).normalize(), spread);
@@ -117,7 +118,7 @@ impl Horizon {
     /// Adds a face, if its free side is towards the eye. It counts as nearer than it is by `bias`.
     #[inline]
     pub fn cover(&mut self, from: &Spot, to: &Spot, bias: f64) {
-        // A face that turns leftwards can enter only by the right side, and leave only by the left.
+        // A face that turns anticlockwise can enter only by the right side, and leave only by the left.
         let end = |spot: &Spot, other: &Spot, side: usize, slope: f64| {
             if spot.is_inside() {
                 return Some((self.slope_of(spot), spot.nearness));

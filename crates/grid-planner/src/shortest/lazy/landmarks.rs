@@ -1,7 +1,7 @@
 //! For each vertex, its distance from a few [landmarks](crate::shortest::landmarks) round the field.
 //!
-//! Their bound holds for any values that differ by no more than the length of each step, so after a change they need
-//! only be lowered where a new step breaks that.
+//! The heuristic stays admissible as long as the values at the two ends of each step differ by no more than its length. So
+//! after a change, values are lowered only where a new step breaks that rule.
 
 use std::ops::{Index, IndexMut};
 

@@ -29,7 +29,7 @@ impl Directions {
     }
 }
 
-/// The direction halfway from one unit vector leftwards to another, which may be up to a whole turn on.
+/// The direction halfway from one unit vector anticlockwise to another, which may be up to a whole turn on.
 pub(super) fn halved(right: Vector, left: Vector) -> Vector {
     match (right.dot(&left) > 0.0, cross(right, left) > 0.0) {
         (true, true) => (right + left).normalize(),

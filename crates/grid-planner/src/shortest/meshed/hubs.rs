@@ -76,7 +76,7 @@ impl Labels {
 }
 
 impl HubTable {
-    /// Begins a query, and returns its stamp in place.
+    /// Begins a query, and returns its stamp, shifted to the top bits of a slot.
     fn wipe(&mut self, hubs: usize) -> u64 {
         const BLANK: u64 = u64::MAX >> STAMP_SHIFT;
         if self.stamp == 0 || self.slots.len() < hubs {

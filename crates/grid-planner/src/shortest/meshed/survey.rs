@@ -17,7 +17,8 @@ const MOST_LINES: usize = 1_000_000;
 /// Each takes 32 bytes, and twice that while they are sorted.
 const MOST_WINDOWS: usize = 2_000_000;
 
-/// Taking the corners in interleaved rounds shows after the first whether the budget will do.
+/// The corners are taken in this many interleaved rounds. So the first round already shows whether the limits will be
+/// exceeded.
 const ROUNDS: usize = 31;
 
 /// An end of a tangent, for a robot that sets off from there.

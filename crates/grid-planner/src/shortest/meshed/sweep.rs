@@ -1,7 +1,7 @@
-//! Whether a disc can go straight from one place to another.
+//! The collision check of a disc that moves along a straight line, on the triangle mesh. The visibility sweep is in `view`.
 //!
-//! This is a flood fill of the triangles that the moving disc overlaps. It needs no visited set. To reach a triangle
-//! twice it would have to go round a corner, and it stops at the first corner that the disc covers.
+//! This is a flood fill of the triangles that the moving disc overlaps. It needs no visited set. To reach a triangle twice
+//! it would have to go round a corner, and it stops at the first corner that the disc covers.
 
 use std::cell::RefCell;
 
@@ -11,16 +11,18 @@ use super::mesh::{Exit, Mesh};
 use super::view::Eye;
 
 thread_local! {
-    /// Edges that the disc overlaps, and that have not been crossed yet.
+    /// The flood fill's stack: edges that the disc overlaps, and that have not been crossed yet. It is kept to save
+    /// allocations.
     static WAITING: RefCell<Vec<(Edge, Exit)>> = const { RefCell::new(Vec::new()) };
 }
 
 impl Mesh {
-    /// `beyond` tells which edges the disc may overhang, and what is there.
+    /// Whether a disc can move from `eye` to `to` without a collision. For an edge that the disc overlaps, `beyond` gives
+    /// the half-edge on its other side, or `None` if that edge blocks the disc.
     #[inline]
     pub fn sweep(&self, eye: Eye, to: Point, radius: f64, beyond: impl Fn(Exit) -> Option<u32>) -> bool {
         let (way, sides) = (Edge::new(eye.at, to), self.sides(eye.triangle));
-        // For an edge whose ends are clear.
+        // This test is complete only if the disc misses both ends of the edge, which is checked first.
         let overlaps = |edge: &Edge| {
             edge.crosses(&way) || edge.is_near(way.from, radius) || edge.is_near(way.to, radius)
         };

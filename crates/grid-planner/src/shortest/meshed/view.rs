@@ -14,8 +14,8 @@ pub(super) struct Eye {
     pub triangle: u32,
 }
 
-/// The directions between two steps from the eye. Each leads to the corner that bounds the view there, or far
-/// beyond the field.
+/// The directions between two vectors from the eye. Each vector leads to the corner that bounds the view on its side, or
+/// far beyond the field.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Wedge {
     pub right: Vector,

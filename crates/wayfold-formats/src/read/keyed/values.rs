@@ -34,7 +34,7 @@ impl Form for String {
     const FORM: &str = "the name of a file";
 }
 
-/// Defines a list of so many finite numbers. Its errors show the `form`.
+/// Defines a list of this many finite numbers. Its errors show the `form`.
 macro_rules! row {
     ($name:ident, $length:literal, $form:literal) => {
         #[doc = concat!("`", $form, "`")]

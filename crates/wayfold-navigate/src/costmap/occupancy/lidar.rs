@@ -11,11 +11,11 @@ use crate::perception::Sweep;
 const SURFACES_WITHIN: f64 = 200.0;
 const FREE_WITHIN: f64 = 80.0;
 
-/// About so many of the marks that are not near are checked in each scan.
+/// About this many of the marks that are not near are checked in each scan.
 const FAR_MARKS: usize = 120;
 
 impl OccupancyGrid {
-    /// Records the echoes, but for those of movers. Where people are about, any of them may be one.
+    /// Marks the echoes, except those of movers. With `is_peopled`, any echo may be a person, so all marks are doubtful.
     pub(crate) fn add_echoes(&mut self, sweep: &Sweep, is_peopled: bool) {
         let (within, mut last) = (SURFACES_WITHIN * self.lattice.cell, [i64::MAX; 2]);
         for echo in sweep.echoes.iter().filter(|echo| echo.range < within && !echo.is_moving) {
@@ -23,7 +23,7 @@ impl OccupancyGrid {
             if std::mem::replace(&mut last, cell) != cell && !self.is_marked_by(cell, sweep.sensor) {
                 let has_come =
                     self.has_been_free(echo.at) && self.clearance_in(cell) > 2.0 * self.lattice.cell;
-                // At the very end of the sensor's range, no beam could pass it.
+                // A mark at the very end of the sensor's range is doubtful, since no beam could pass it and clear it.
                 let is_doubtful =
                     has_come || is_peopled || echo.range + slack(sweep, echo.range) > 0.98 * sweep.range;
                 self.mark(Mark { is_thin: echo.is_thin, ..Mark::new(echo.at, sweep.sensor, is_doubtful) });
@@ -31,8 +31,8 @@ impl OccupancyGrid {
         }
     }
 
-    /// Floods out from what is known to be free, over the cells that the beams pass through. Beyond half of `near`, only
-    /// some cells of its edge are tried in each `turn`: a flood needs only one place to start from.
+    /// Marks free space, by a flood fill from the frontier over the cells that the beams pass through. Beyond half of
+    /// `near`, only some frontier cells are seeds in each `turn`, since one seed is enough to fill a region.
     pub(crate) fn add_free(&mut self, sweep: &Sweep, near: f64, turn: usize) {
         const TURNS: i64 = 4;
         let (origin, within) = (sweep.origin(), (FREE_WITHIN * self.lattice.cell).max(near));
@@ -79,7 +79,8 @@ impl OccupancyGrid {
     }
 }
 
-/// Silence is no proof, as a dark surface gives it too. It must go on for longer than this sensor's misses do.
+/// Whether a sweep clears a mark. A missing echo is no proof, since a dark surface gives none either. So the echo must be
+/// missing in more scans in a row than this sensor's usual misses explain.
 fn has_gone(mark: &mut Mark, sweep: &Sweep) -> bool {
     if usize::from(mark.sensor) != sweep.sensor {
         return false;
@@ -96,7 +97,8 @@ fn has_gone(mark: &mut Mark, sweep: &Sweep) -> bool {
     probe == Probe::Passed || usize::from(mark.silences) >= sweep.convincing_run.max(2)
 }
 
-/// By how much beams must go past a mark at this range. Those on either side of a corner both end behind it.
+/// How far beams must go past a mark at this range to clear it. It grows with the gap between beams, since the beams on
+/// both sides of a corner end behind it.
 fn slack(sweep: &Sweep, range: f64) -> f64 {
     0.02 + sweep.noise / 2.0 + 2.5 * sweep.rays.spacing() * range
 }

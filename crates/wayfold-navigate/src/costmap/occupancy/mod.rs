@@ -40,12 +40,12 @@ pub struct OccupancyGrid {
     tiles: FxHashMap<TileKey, Box<Tile>>,
     /// Tiles whose distances still count a mark that has gone, and for how many seconds each has.
     outdated: Vec<(TileKey, f64)>,
-    /// Of all marks there have been.
+    /// The box round every mark so far, cleared ones included.
     bounds: Bounds,
     changes: u64,
 }
 
-/// Where in an occupied cell a surface is.
+/// A *mark*: the point in an occupied cell at which a surface was sensed.
 #[derive(Clone, Copy, Debug)]
 struct Mark {
     at: Point,
@@ -241,7 +241,7 @@ impl OccupancyGrid {
         self.changes += 1;
     }
 
-    /// Drops each of a tile's marks for which `fate` says whether its cell is now free.
+    /// Drops each of a tile's marks for which `fate` returns `Some`. The value says whether its cell becomes free.
     fn unmark(&mut self, key: TileKey, mut fate: impl FnMut(&mut Mark) -> Option<bool>) {
         let Some(Tile { marks, marked_by, occupied, free, .. }) = self.tiles.get_mut(&key).map(Box::as_mut)
         else {
@@ -278,10 +278,11 @@ impl OccupancyGrid {
         !keys.is_empty()
     }
 
-    /// Works out the distances of a few tiles that have lost a mark, and keeps the grid within its size. Noise takes marks
-    /// away all the time, so a tile waits for longer the farther it is from the robot.
+    /// Recomputes the distances of a few tiles that have lost a mark, and keeps the grid within its size. Noise clears
+    /// marks all the time, so tiles that are far from the robot are recomputed less often.
     pub(crate) fn refresh(&mut self, elapsed: f64, robot: Point) {
-        /// In seconds: the wait of the robot's own tile, and the most tiles in one second.
+        /// The least delay in seconds, which is that of the robot's own tile; and the most tiles to recompute in one
+        /// second.
         const SOONEST: f64 = 0.2;
         const TILES_A_SECOND: f64 = 40.0;
         let (lattice, farthest) = (self.lattice, self.farthest);
