@@ -23,6 +23,10 @@ pub use wayfold_geom::{Axes, Bounds, Edge, Footprint, FootprintError, Point, Pos
 #[cfg(feature = "files")]
 pub use wayfold_navigate::grid_planner::files;
 #[cfg(feature = "memory")]
+pub use wayfold_navigate::grid_planner::{
+    Cell, Change, Movement, ObstacleId, Pass, Polygon, ProfileRow, Segment,
+};
+#[cfg(feature = "memory")]
 pub use wayfold_navigate::{
     Field, FieldBuilder, Frame, LiveField, MapError, Mover, Obstacle, OccupancyGrid as Memory, OneWayZone,
     Raster, Route, Seen, SpeedLimit, SpeedZone, grid_planner,

@@ -30,12 +30,12 @@ def timed(work: Callable[[], T], laps: int = 1) -> tuple[float, T]:
 
 
 def report(job: str, peer: str, ours: float, theirs: float, note: str) -> None:
-    print(f"| {job} | {peer} | {ours * 1e3:.3g} | {theirs * 1e3:.0f} | {theirs / ours:.0f} | {note} |", flush=True)
+    print(f"| {job} | {peer} | {ours * 1e3:.3g} | {theirs * 1e3:,.1f} | {theirs / ours:,.0f} | {note} |", flush=True)
 
 
 def trips(city: Path, count: int, random: np.random.Generator) -> Any:
     """Rows of the middles of two cells."""
-    return random.choice(np.loadtxt(f"{city}.scen", skiprows=1, usecols=(4, 5, 6, 7)), count, replace=False) + 0.5
+    return random.choice(np.loadtxt(f"{city}.scen", skiprows=1, usecols=(4, 5, 6, 7)), count) + 0.5
 
 
 def overhead(city: Path, random: np.random.Generator) -> None:
@@ -146,7 +146,10 @@ def for_a_car(random: np.random.Generator) -> None:
         return took, setup.getSolutionPath().length() if setup.haveExactSolutionPath() else math.inf
 
     def ours(start: list[float], goal: list[float]) -> tuple[float, float]:
-        return timed(lambda: float(planner.plan_many([start], [goal]).lengths[0]))
+        try:
+            return timed(lambda: planner.plan(start, goal).length)
+        except wayfold.NoRoute:
+            return math.nan, math.inf
 
     poses = [pose for pose in random.uniform((0, 0, -3), (60, 40, 3), (400, 3)).tolist() if fits(*pose)]
     rows = np.array([(*ours(*ends), *theirs(*ends)) for ends in zip(poses[:50], poses[50:100], strict=True)])

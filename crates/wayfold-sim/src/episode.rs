@@ -2,13 +2,14 @@
 
 use std::convert::Infallible;
 use std::ops::ControlFlow;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::scene::Scene;
 use rayon::prelude::*;
 use wayfold_control::{Controller, Decision, Observation};
 use wayfold_map::Mover;
 
+use crate::stopwatch::timed;
 use crate::{Metrics, Simulation, Status, Step, StepTimes, Touch};
 
 /// All that happened.
@@ -27,7 +28,7 @@ pub struct Episode {
     pub touches: Vec<Touch>,
     /// What the ride was like.
     pub metrics: Metrics,
-    /// How long the controller alone took, by the wall clock.
+    /// How long the controller alone took by the wall clock, with the feature `timing`.
     pub step_us: StepTimes,
 }
 
@@ -75,10 +76,12 @@ pub fn run_until<C: Controller + ?Sized, B>(
 ) -> ControlFlow<B, Episode> {
     let mut recording = Recording::new(scene);
     while recording.simulation.status().is_none() {
-        let (observation, held, began) =
-            (recording.simulation.observation(), recording.held(), Instant::now());
-        let decision = held.unwrap_or_else(|| controller.step(&observation));
-        recording.times.extend(held.is_none().then(|| began.elapsed()));
+        let observation = recording.simulation.observation();
+        let decision = recording.held().unwrap_or_else(|| {
+            let (decision, took) = timed(|| controller.step(&observation));
+            recording.times.push(took);
+            decision
+        });
         watch(&Step { decision: Some(decision), ..recording.simulation.state() }, &observation, controller)?;
         recording.record(decision);
     }

@@ -1,5 +1,6 @@
 //! A seeded kinematic simulator. It drives any controller on lidars, sonars and depth cameras, and judges the run by
-//! geometry of its own. The same scene and controller give the same episode, bit for bit, except for the times of the steps.
+//! geometry of its own. The same scene and controller give the same episode, bit for bit, except for the times of the steps,
+//! which are 0 without the feature `timing`.
 //!
 //! ```
 //! use wayfold_control::{Controller, Decision, Observation, Reason, Twist};
@@ -33,6 +34,7 @@ mod scene;
 mod sense;
 mod simulation;
 mod step;
+mod stopwatch;
 pub mod worlds;
 
 pub use episode::{Episode, Recording, run, run_all, run_noting, run_until, run_watched};

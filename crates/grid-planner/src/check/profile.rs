@@ -58,18 +58,18 @@ fn judge_rests(robot: &Robot, sections: &[Section<Segment>], rows: &[ProfileRow]
         let before = i.checked_sub(1).map(|i| &sections[i].motion);
         let veers = |before: &Segment| wrap(before.crab_angle() - segment.crab_angle()).abs() > STEER_SLACK;
         if segment.is_spin() || before.is_none_or(veers) {
-            section.none(0.0, Rule::Rest, speed, AT_REST)?;
+            section.expect_zero(0.0, Rule::Rest, speed, AT_REST)?;
         }
         if let Some(before) = before.filter(|_| speed > AT_REST && robot.turn_limits().turn_accel.is_finite())
         {
             let [first, last] = segment.curvature();
-            section.none(0.0, Rule::CurvatureJump, first - before.curvature()[1], STEER_SLACK)?;
+            section.expect_zero(0.0, Rule::CurvatureJump, first - before.curvature()[1], STEER_SLACK)?;
             if section.length == 0.0 {
-                section.none(0.0, Rule::CurvatureJump, last - first, STEER_SLACK)?;
+                section.expect_zero(0.0, Rule::CurvatureJump, last - first, STEER_SLACK)?;
             }
         }
     }
-    sections[sections.len() - 1].none(1.0, Rule::Rest, rows[rows.len() - 1].speed, AT_REST)
+    sections[sections.len() - 1].expect_zero(1.0, Rule::Rest, rows[rows.len() - 1].speed, AT_REST)
 }
 
 fn judge_section(

@@ -40,7 +40,7 @@ impl<M: Movement> Section<M> {
     }
 
     /// Checks that a value which should be 0 is within `slack` of it.
-    pub fn none(&self, fraction: f64, rule: Rule, found: f64, slack: f64) -> Result<(), Violation> {
+    pub fn expect_zero(&self, fraction: f64, rule: Rule, found: f64, slack: f64) -> Result<(), Violation> {
         if found.abs() > slack { Err(self.excess(fraction, rule, found, 0.0)) } else { Ok(()) }
     }
 

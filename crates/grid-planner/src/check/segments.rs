@@ -46,19 +46,31 @@ pub(super) fn judge(robot: &Robot, sections: &[Section<Segment>]) -> Result<(), 
     for (i, section) in sections.iter().enumerate() {
         let before = i.checked_sub(1).map(|i| &sections[i].motion);
         if let Some(end) = before.map(Segment::end_pose) {
-            section.none(0.0, Rule::Gap, (section.motion.start - end.position).norm(), JOINT_SLACK)?;
-            section.none(0.0, Rule::HeadingJump, wrap(section.motion.heading - end.heading), JOINT_SLACK)?;
+            section.expect_zero(0.0, Rule::Gap, (section.motion.start - end.position).norm(), JOINT_SLACK)?;
+            section.expect_zero(
+                0.0,
+                Rule::HeadingJump,
+                wrap(section.motion.heading - end.heading),
+                JOINT_SLACK,
+            )?;
         }
         let segment = &section.motion;
         if segment.goes_backwards() && !robot.may_reverse() {
             return Err(section.violation(0.0, Rule::Reverse));
         }
         if !robot.is_omni() {
-            section.none(0.0, Rule::Slip, segment.length * libm::sin(segment.crab_angle()), JOINT_SLACK)?;
+            section.expect_zero(
+                0.0,
+                Rule::Slip,
+                segment.length * libm::sin(segment.crab_angle()),
+                JOINT_SLACK,
+            )?;
         }
         match (segment.bend, robot.spin_limits(), robot.car()) {
             (Bend::Spin { .. }, Some(limits), _) => judge_spin(&limits, section)?,
-            (Bend::Spin { turn, .. }, None, _) => section.none(0.0, Rule::HeadingJump, turn, JOINT_SLACK)?,
+            (Bend::Spin { turn, .. }, None, _) => {
+                section.expect_zero(0.0, Rule::HeadingJump, turn, JOINT_SLACK)?
+            }
             (.., Some(car)) => {
                 judge_steering(
                     robot,
@@ -85,14 +97,14 @@ fn judge_steering(
     let at_a_notch = |fraction, angle: f64| {
         section.at_most(fraction, Rule::Lock, angle, car.max_steer)?;
         let missed = if car.notches() > 0 { libm::remainder(angle, car.steer_step) } else { 0.0 };
-        section.none(fraction, Rule::Series, missed, STEER_SLACK)
+        section.expect_zero(fraction, Rule::Series, missed, STEER_SLACK)
     };
     at_a_notch(0.0, first)?;
     if let Some(before) = before.filter(|before| before.reverse == segment.reverse) {
-        section.none(0.0, Rule::SteeringJump, first - steer(before)[1], STEER_SLACK)?;
+        section.expect_zero(0.0, Rule::SteeringJump, first - steer(before)[1], STEER_SLACK)?;
     }
     if segment.length == 0.0 {
-        section.none(0.0, Rule::SteeringJump, last - first, STEER_SLACK)?;
+        section.expect_zero(0.0, Rule::SteeringJump, last - first, STEER_SLACK)?;
     }
     at_a_notch(1.0, last)
 }

@@ -130,7 +130,7 @@ impl Stride<'_> {
         let section = self.last;
         if !slack.is_derived && !robot.is_omni() {
             let drift = (DRIFT[0] + self.turn.abs() / 2.0).min(DRIFT[1]);
-            section.none(0.0, Rule::Slip, self.slip, POSITION_SLACK + drift * self.length)?;
+            section.expect_zero(0.0, Rule::Slip, self.slip, POSITION_SLACK + drift * self.length)?;
         }
         if self.is_backwards() && !robot.may_reverse() {
             return Err(section.violation(0.0, Rule::Reverse));

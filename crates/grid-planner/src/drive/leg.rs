@@ -186,7 +186,7 @@ impl Leg<'_, '_> {
             let pose = Pose { heading: node.pose.heading + std::f64::consts::PI, ..node.pose };
             Node::new(
                 pose,
-                node.onward.map(|it| it.undone()),
+                node.onward.map(|it| it.reversed()),
                 node.to_go * vehicle.cost_per_metre(true) / vehicle.cost_per_metre(false),
             )
         };

@@ -58,7 +58,7 @@ impl Piece {
     }
 
     /// The same piece, driven backwards from its end to its start.
-    pub fn undone(self) -> Self {
+    pub fn reversed(self) -> Self {
         match self {
             Self::Slide { angle, length } => {
                 Self::Slide { angle: wayfold_geom::wrap(angle + std::f64::consts::PI), length }

@@ -255,7 +255,8 @@ impl Query<'_> {
         let (vehicle, last) = (&self.context.vehicle, choices.poses.len() - 1);
         let [depart, approach] = choices.straights.map(Piece::line);
         let start = |&(pose, cost): &(Pose, f64)| {
-            let rest = PartialPath { cost, ..PartialPath::new(vehicle.after(pose, depart.undone()), angles) };
+            let rest =
+                PartialPath { cost, ..PartialPath::new(vehicle.after(pose, depart.reversed()), angles) };
             let angles = checker.keeps_rules(rest.end, angles, &[depart])?;
             Some(rest.extended(vehicle, &[depart], pose, (angles, Default::default())))
         };
@@ -310,7 +311,7 @@ impl Query<'_> {
         let start = path.pieces.iter().fold(path.start, |pose, &piece| vehicle.after(pose, piece));
         let pins = path.pins.iter().rev().map(|pin| path.pieces.len() - pin).collect();
         Some((
-            Path { start, pins, pieces: path.pieces.into_iter().rev().map(Piece::undone).collect() },
+            Path { start, pins, pieces: path.pieces.into_iter().rev().map(Piece::reversed).collect() },
             Vec::new(),
         ))
     }
@@ -331,7 +332,7 @@ impl Query<'_> {
             choices.poses.iter().map(|poses| poses[0].0).collect::<Vec<_>>(),
             choices.straights.map(Piece::line),
         );
-        let start = is_round.then(|| vehicle.after(poses[0], depart.undone()))?;
+        let start = is_round.then(|| vehicle.after(poses[0], depart.reversed()))?;
         let (mut segments, mut guides) = (vec![vehicle.segment(start, depart)], Vec::new());
         let spin =
             |from: Pose, heading: f64| vehicle.segment(from, Piece::Spin(wrap(heading - from.heading)));

@@ -131,7 +131,7 @@ impl Checker<'_> {
             .into_iter()
             .rev()
             .chain(meeting.word.iter().copied())
-            .chain(after.into_iter().map(Piece::undone));
+            .chain(after.into_iter().map(Piece::reversed));
         let (pieces, start): (Vec<_>, _) = (pieces.collect(), &starts[start]);
         let verdict = self.evaluate(start.end, start.angles, &pieces)?;
         Some((goal, start.extended(&self.context.vehicle, &pieces, goals[goal].pose, verdict)))
@@ -184,7 +184,7 @@ impl<'c, 'a> Search<'c, 'a> {
         let goals = self
             .goals
             .iter()
-            .map(|it| (1, root(it.pose, HitchAngles::default(), it.to_go, it.onward.map(Piece::undone))));
+            .map(|it| (1, root(it.pose, HitchAngles::default(), it.to_go, it.onward.map(Piece::reversed))));
         starts.chain(goals).for_each(|(tree, root)| self.trees[tree].add_root(root, 0.0));
     }
 
@@ -194,9 +194,9 @@ impl<'c, 'a> Search<'c, 'a> {
         self.checker.walls.gather(&context.site.field, axes, *area);
         for step in steps {
             // The tree from the goal grows backwards in time.
-            let driven = |piece: Piece| if tree == 0 { piece } else { piece.undone() };
+            let driven = |piece: Piece| if tree == 0 { piece } else { piece.reversed() };
             let retraces = from.piece.is_some_and(|last| {
-                last.notch() == step.piece.notch() && last.undone().flows_into(&step.piece)
+                last.notch() == step.piece.notch() && last.reversed().flows_into(&step.piece)
             });
             // The goal's tree is grown without trailers. So where it has room, it keeps to turns that they can follow.
             let may_fold = tree == 1 && from.level == 0 && step.piece.notch().abs() > vehicle.steady_lock;
@@ -223,7 +223,7 @@ impl<'c, 'a> Search<'c, 'a> {
             let angles = match tree {
                 0 => self.checker.keeps_rules(from.pose, from.angles, &[piece]),
                 _ => (context.site.one_way.is_empty()
-                    || context.goes_the_right_way(&vehicle.segment(pose, piece.undone()), 0.0))
+                    || context.goes_the_right_way(&vehicle.segment(pose, piece.reversed()), 0.0))
                 .then_some(from.angles),
             };
             let Some(angles) = angles else { continue };
@@ -299,7 +299,7 @@ impl<'c, 'a> Search<'c, 'a> {
                 .piece
                 .into_iter()
                 .chain(word.iter().copied())
-                .chain(to.piece.map(Piece::undone))
+                .chain(to.piece.map(Piece::reversed))
                 .collect();
             let joints: f64 = pieces.array_windows().map(|&[a, b]| joint_cost(vehicle, a, b)).sum();
             let cost = from.cost
@@ -330,7 +330,7 @@ impl<'c, 'a> Search<'c, 'a> {
             && number as usize >= tree.roots
         {
             driven.push((number, piece.length()));
-            let Some(after) = self.checker.keeps_rules(pose, angles, &[piece.undone()]) else {
+            let Some(after) = self.checker.keeps_rules(pose, angles, &[piece.reversed()]) else {
                 let mut settling = SETTLING * self.checker.context.vehicle.robot.train_reach();
                 let is_far_enough = |&&(_, length): &&(u32, f64)| {
                     settling -= length;
@@ -362,7 +362,7 @@ fn coarsest_steps(vehicle: &Vehicle, length: f64) -> Vec<Piece> {
     steps.extend(vehicle.spin.map(|_| Piece::Spin(MOST_TURN)));
     let slides = [FRAC_PI_4, PI / 2.0, -FRAC_PI_4].map(|angle| Piece::Slide { angle, length });
     steps.extend(slides.into_iter().filter(|_| vehicle.robot.is_omni()));
-    steps.into_iter().flat_map(|step| [step, step.undone()]).collect()
+    steps.into_iter().flat_map(|step| [step, step.reversed()]).collect()
 }
 
 fn step_cost(vehicle: &Vehicle, piece: Piece) -> f64 {

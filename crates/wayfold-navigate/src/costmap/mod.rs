@@ -17,12 +17,12 @@ pub(crate) use occupancy::SonarHistory;
 pub use occupancy::{OccupancyGrid, Seen};
 pub(crate) use one_way::OneWay;
 pub(crate) use static_layer::StaticLayer;
-pub(crate) use tile::{Cell, Lattice, TILE, TILE_CELLS, TileKey, corner, split};
+pub(crate) use tile::{Cell, CellGrid, TILE, TILE_CELLS, TileKey, corner, split};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Costmap {
     pub scale: Scale,
-    pub lattice: Lattice,
+    pub cell_grid: CellGrid,
     pub sensed: OccupancyGrid,
     pub mapped: Option<StaticLayer>,
     pub berths: Berths,
@@ -33,11 +33,11 @@ pub(crate) struct Costmap {
 
 impl Costmap {
     pub fn new(scale: Scale) -> Self {
-        let (lattice, berths) = (Lattice::new(scale.cell), Berths::default());
+        let (cell_grid, berths) = (CellGrid::new(scale.cell), Berths::default());
         Self {
             scale,
-            lattice,
-            sensed: OccupancyGrid::new(lattice, scale.farthest),
+            cell_grid,
+            sensed: OccupancyGrid::new(cell_grid, scale.farthest),
             mapped: None,
             berths,
             one_way: OneWay::new(&[]),
@@ -47,7 +47,7 @@ impl Costmap {
 
     pub fn set_map(&mut self, map: Option<Arc<LiveField>>) {
         self.one_way = OneWay::new(map.as_ref().map_or(&[], |map| map.one_way()));
-        self.mapped = map.map(|map| StaticLayer::new(map, self.lattice, self.scale.farthest));
+        self.mapped = map.map(|map| StaticLayer::new(map, self.cell_grid, self.scale.farthest));
         self.map_changes += 1;
     }
 
@@ -68,7 +68,7 @@ impl Costmap {
         let sensed = self.sensed.clearance_in(cell);
         self.mapped
             .as_ref()
-            .map_or(sensed, |layer| self.merged(sensed, layer.clearance(self.lattice.center(cell))))
+            .map_or(sensed, |layer| self.merged(sensed, layer.clearance(self.cell_grid.center(cell))))
     }
 
     /// One clearance from the grid's and the map's. A sensed surface that is about as near as the map's wall is that
@@ -81,7 +81,7 @@ impl Costmap {
 
     #[inline]
     pub fn clearance(&self, point: Point) -> f64 {
-        self.clearance_in(self.lattice.cell_at(point))
+        self.clearance_in(self.cell_grid.cell_at(point))
     }
 
     /// The points of the map's walls, except for those that a sensor has placed better.

@@ -27,12 +27,12 @@ pub(crate) fn corner((x, y): TileKey) -> Cell {
 
 /// Converts between points and cells. `cell` is a cell's side in metres.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Lattice {
+pub(crate) struct CellGrid {
     pub cell: f64,
     cells_a_metre: f64,
 }
 
-impl Lattice {
+impl CellGrid {
     pub fn new(cell: f64) -> Self {
         Self { cell, cells_a_metre: 1.0 / cell }
     }
@@ -78,10 +78,10 @@ impl Distances {
     }
 
     /// Adds a surface point: lowers the distances of the cells within `reach` metres of it.
-    pub fn stamp(&mut self, lattice: &Lattice, tile: TileKey, point: Point, reach: f64) {
+    pub fn stamp(&mut self, cell_grid: &CellGrid, tile: TileKey, point: Point, reach: f64) {
         const SIDE: usize = TILE as usize;
-        let offset = (point - lattice.center(corner(tile))) * lattice.cells_a_metre;
-        let [x, y, reach] = [offset.x, offset.y, reach * lattice.cells_a_metre].map(|value| value as f32);
+        let offset = (point - cell_grid.center(corner(tile))) * cell_grid.cells_a_metre;
+        let [x, y, reach] = [offset.x, offset.y, reach * cell_grid.cells_a_metre].map(|value| value as f32);
         let [across, up] = [x, y].map(Self::squares_from);
         let rows = (y - reach).max(0.0) as usize..((y + reach + 1.0).max(0.0) as usize).min(SIDE);
         for (row, up) in self.0.iter_mut().zip(up).take(rows.end).skip(rows.start) {

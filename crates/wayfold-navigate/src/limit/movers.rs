@@ -75,7 +75,7 @@ impl Traffic<'_> {
     pub fn pace(&self, top: f64, before: f64) -> f64 {
         /// In seconds: the cost of changing from standing to the top speed. It keeps the choice from flickering.
         const STEADINESS: f64 = 0.6;
-        let cost = |pace: f64| self.play(pace * top) + STEADINESS * (pace - before).abs();
+        let cost = |pace: f64| self.rollout_cost(pace * top) + STEADINESS * (pace - before).abs();
         PACES
             .into_iter()
             .map(|pace| (cost(pace), pace))
@@ -84,7 +84,7 @@ impl Traffic<'_> {
     }
 
     /// The cost, in seconds, of a rollout that aims for this speed.
-    fn play(&self, wanted: f64) -> f64 {
+    fn rollout_cost(&self, wanted: f64) -> f64 {
         let (context, firm) = (self.context, self.braking.accel * STEP);
         let (gentle, top) = (context.manner.accel(context.limits) * STEP, context.cruise_speed);
         let (mut speed, mut distance, mut cost) = (context.motion.twist.speed.abs(), 0.0, 0.0);

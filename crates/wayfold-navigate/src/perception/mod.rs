@@ -274,11 +274,11 @@ impl Perception {
 
     /// The frontier of unseen space, where the body could reach it before a sensor shows it.
     pub fn for_each_unseen(&self, rig: &Rig, area: Bounds, mut each: impl FnMut(Point)) {
-        let (Costmap { sensed, lattice, .. }, axes) = (&self.costmap, self.pose.axes());
-        let half = lattice.cell / 2.0;
+        let (Costmap { sensed, cell_grid, .. }, axes) = (&self.costmap, self.pose.axes());
+        let half = cell_grid.cell / 2.0;
         self.first_outline.iter().flatten().copied().for_each(&mut each);
         sensed.frontier_in(area, |cell| {
-            let center = lattice.center(cell);
+            let center = cell_grid.center(cell);
             // A surface may be anywhere in an unseen cell, so a lidar takes the cell's nearest point. Sonars take its
             // centre, since their wider margin covers the rest.
             let point = Bounds::around([center])

@@ -68,7 +68,7 @@ impl AStar {
         for ((search, numbers), end) in self.searches.iter_mut().zip(ends) {
             search.clear();
             numbers.clear();
-            search.seed(numbers.of(costmap.lattice.cell_at(end)), 0.0, 0.0);
+            search.seed(numbers.of(costmap.cell_grid.cell_at(end)), 0.0, 0.0);
         }
         let window =
             costmap.bounds(ends[0]).union(&Bounds::around([ends[0]])).grown(2.0 * costmap.scale.farthest);
@@ -88,7 +88,7 @@ impl AStar {
         let outcome = match (search.run(&mut cells, share), behind) {
             (Progress::Reached(end), _) => {
                 let mut points: Vec<_> =
-                    search.back_trace(end).map(|node| costmap.lattice.center(numbers.cell(node))).collect();
+                    search.back_trace(end).map(|node| costmap.cell_grid.center(numbers.cell(node))).collect();
                 points.reverse();
                 Outcome::Found(points)
             }
@@ -168,7 +168,7 @@ impl Graph for Cells<'_> {
     fn expand(&mut self, node: u32, front: &mut Front) {
         let (costmap, scale, [x, y]) = (self.costmap, &self.costmap.scale, self.numbers.cell(node));
         let (here, clearance, target) =
-            (costmap.lattice.center([x, y]), costmap.clearance_in([x, y]), self.target());
+            (costmap.cell_grid.center([x, y]), costmap.clearance_in([x, y]), self.target());
         self.numbers.expanded += 1;
         let is_avoided =
             || self.query.avoided.iter().any(|place| (place - here).norm() < scale.inscribed / 2.0);
@@ -195,7 +195,7 @@ impl Graph for Cells<'_> {
             // A start that is too near something may be left by any way that gains clearance.
             let room = costmap.clearance_in(next);
             if room >= scale.least() || (room > clearance && !self.is_backwards) || is_at_goal {
-                let there = costmap.lattice.center(next);
+                let there = costmap.cell_grid.center(next);
                 let step = if self.is_backwards { Edge::new(there, here) } else { Edge::new(here, there) };
                 let Some(one_way) = costmap.one_way.cost(step, scale.circumscribed) else { continue };
                 front.offer(number, step.length() * (costmap.cost(room) + extra + one_way), || {
@@ -207,7 +207,7 @@ impl Graph for Cells<'_> {
 
     fn is_goal(&mut self, node: u32) -> bool {
         let (here, scale, target) =
-            (self.costmap.lattice.center(self.numbers.cell(node)), &self.costmap.scale, self.target());
+            (self.costmap.cell_grid.center(self.numbers.cell(node)), &self.costmap.scale, self.target());
         let near = if self.is_backwards { scale.inflation } else { self.query.within.max(0.75 * scale.cell) };
         let Bounds { min, max } = self.window;
         let is_past = |axis: usize| {

@@ -51,7 +51,7 @@ impl MapSearch {
         let [forth, back] = [trip.from, trip.goal.at].map(|end| {
             let (mut search, mut places) = (Search::default(), Places::default());
             let mut graph = Strides { costmap, layer, trip: &trip, places: &mut places, is_backwards: false };
-            search.seed(graph.number(costmap.lattice.cell_at(end)), 0.0, 0.0);
+            search.seed(graph.number(costmap.cell_grid.cell_at(end)), 0.0, 0.0);
             (search, places)
         });
         Self { trip, forth, back: Some(back) }
@@ -71,7 +71,7 @@ impl MapSearch {
             Progress::Paused => None,
             Progress::Exhausted => Some(Vec::new()),
             Progress::Reached(end) => {
-                let center = |node: u32| costmap.lattice.center(places.all[node as usize].0);
+                let center = |node: u32| costmap.cell_grid.center(places.all[node as usize].0);
                 let mut points: Vec<_> = search.back_trace(end).map(center).collect();
                 points.reverse();
                 points.push(trip.goal.at);
@@ -94,7 +94,7 @@ impl Strides<'_> {
         let next = self.places.all.len() as u32;
         let number = *self.places.numbers.entry((cell[0] as i32, cell[1] as i32)).or_insert(next);
         if number == next {
-            let clearance = self.clearance(self.costmap.lattice.center(cell));
+            let clearance = self.clearance(self.costmap.cell_grid.center(cell));
             self.places.all.push((cell, clearance));
         }
         number
@@ -122,7 +122,7 @@ impl Graph for Strides<'_> {
     fn expand(&mut self, node: u32, front: &mut Front) {
         let (costmap, scale, (cell, clearance)) =
             (self.costmap, &self.costmap.scale, self.places.all[node as usize]);
-        let (here, target) = (costmap.lattice.center(cell), self.target());
+        let (here, target) = (costmap.cell_grid.center(cell), self.target());
         if !self.trip.area.contains(here) {
             return;
         }
@@ -134,7 +134,7 @@ impl Graph for Strides<'_> {
         let [x, y] = cell.map(|at| (at + stride / 2).div_euclid(stride) * stride);
         let is_at_goal = self.is_backwards && (here - self.trip.goal.at).norm() < self.trip.goal.tolerance;
         for next in (-1..=1).flat_map(|dy| (-1..=1).map(move |dx| [x + dx * stride, y + dy * stride])) {
-            let (number, there) = (self.number(next), costmap.lattice.center(next));
+            let (number, there) = (self.number(next), costmap.cell_grid.center(next));
             let (room, length) = (self.places.all[number as usize].1, (there - here).norm());
             let is_open =
                 room >= scale.least() && room + clearance - 2.0 * scale.least() >= length - 1.5 * scale.cell;
@@ -152,7 +152,7 @@ impl Graph for Strides<'_> {
 
     fn is_goal(&mut self, node: u32) -> bool {
         let (scale, here) =
-            (&self.costmap.scale, self.costmap.lattice.center(self.places.all[node as usize].0));
+            (&self.costmap.scale, self.costmap.cell_grid.center(self.places.all[node as usize].0));
         let near = if self.is_backwards { scale.inflation } else { self.trip.goal.tolerance.max(scale.cell) };
         (self.target() - here).norm() <= near
     }

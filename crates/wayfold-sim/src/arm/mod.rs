@@ -6,7 +6,7 @@ pub mod worlds;
 
 use std::convert::Infallible;
 use std::ops::ControlFlow;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 pub use crate::scene::ArmScene;
 use wayfold_control::arm::{Arm, Controller, Goal, Joints, Reason, Scan, TrajectoryPoint};
@@ -38,7 +38,7 @@ pub struct Episode {
     pub status: Status,
     /// One for time 0, and one for the end of each period.
     pub steps: Vec<Step>,
-    /// How long the planner took for each period, by the wall clock.
+    /// How long the planner took for each period by the wall clock, with the feature `timing`.
     pub times: Vec<Duration>,
     /// How many commands the joints could not follow, for their limits of angle, step, acceleration or jerk.
     pub refusals: usize,
@@ -101,9 +101,9 @@ pub fn run_until<C: Controller + ?Sized, B>(
             break Status::Stuck;
         }
         let time = steps.len() as f64 * arm.period();
-        let (scan, began) = (sense::scan(&world, &now.angles, time, &mut random), Instant::now());
-        let command = planner.step(&scan);
-        times.push(began.elapsed());
+        let scan = sense::scan(&world, &now.angles, time, &mut random);
+        let (command, took) = crate::stopwatch::timed(|| planner.step(&scan));
+        times.push(took);
         watch(planner, &scan)?;
         let angles = follow(arm, &now.angles, &last_steps, &command.angles);
         refusals += usize::from(angles != command.angles);

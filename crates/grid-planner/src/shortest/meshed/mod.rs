@@ -4,6 +4,7 @@
 //! tangent in the *roadmap*, and each visible region as *windows*. A query reads its ends' connectors from the windows.
 //! It joins them over the roadmap by hub labels or, where those would be too large, by A* with landmarks.
 
+mod collision;
 mod hubs;
 mod join;
 mod labelling;
@@ -14,7 +15,6 @@ mod mesh;
 mod roadmap;
 mod sample;
 mod survey;
-mod sweep;
 mod triangulate;
 mod view;
 mod visibility;
@@ -99,7 +99,7 @@ impl Meshed {
         let triangle = is_in_range.then(|| self.locator.triangle(&self.mesh, place))?;
         let eye = Eye { at: place, triangle };
         let is_open = self.mesh.is_free(triangle)
-            && self.mesh.sweep(eye, place, inflated.radius.max(SEAM), |exit| exit.through(&[]));
+            && self.mesh.disc_is_clear(eye, place, inflated.radius.max(SEAM), |exit| exit.through(&[]));
         is_open.then_some(End { at: place, in_the_open: Some(triangle) })
     }
 

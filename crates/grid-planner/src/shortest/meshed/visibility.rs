@@ -95,7 +95,7 @@ impl Visibility<'_> {
 
     /// Whether a disc can go straight from an end to a place.
     pub fn is_clear_from(&self, end: Eye, to: Point) -> bool {
-        self.mesh.sweep(end, to, self.inflated.radius - TOUCH, Exit::through_chord)
+        self.mesh.disc_is_clear(end, to, self.inflated.radius - TOUCH, Exit::through_chord)
     }
 
     /// Whether a disc can follow a line between two corners.

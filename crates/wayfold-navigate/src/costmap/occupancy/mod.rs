@@ -12,7 +12,7 @@ mod tests;
 use rustc_hash::FxHashMap;
 use wayfold_geom::{Bounds, Point, Pose};
 
-use super::tile::{Cell, Distances, Lattice, TILE, TILE_CELLS, TileKey, corner, split, trim};
+use super::tile::{Cell, CellGrid, Distances, TILE, TILE_CELLS, TileKey, corner, split, trim};
 pub(crate) use sonar::SonarHistory;
 
 /// What is known of a place.
@@ -32,7 +32,7 @@ pub enum Seen {
 #[doc(alias = "Memory", alias = "costmap")]
 #[derive(Clone, Debug)]
 pub struct OccupancyGrid {
-    lattice: Lattice,
+    cell_grid: CellGrid,
     /// Clearances are kept up to this.
     farthest: f64,
     /// Where the odometry's origin is in the grid's frame.
@@ -100,9 +100,9 @@ impl Tile {
 }
 
 impl OccupancyGrid {
-    pub(crate) fn new(lattice: Lattice, farthest: f64) -> Self {
+    pub(crate) fn new(cell_grid: CellGrid, farthest: f64) -> Self {
         let (odometry_origin, tiles, outdated) = Default::default();
-        Self { lattice, farthest, odometry_origin, tiles, outdated, bounds: Bounds::EMPTY, changes: 0 }
+        Self { cell_grid, farthest, odometry_origin, tiles, outdated, bounds: Bounds::EMPTY, changes: 0 }
     }
 
     /// What is known of the cell that holds a point.
@@ -126,7 +126,7 @@ impl OccupancyGrid {
 
     #[inline]
     pub(crate) fn seen_at(&self, point: Point) -> Seen {
-        self.seen_in(self.lattice.cell_at(point))
+        self.seen_in(self.cell_grid.cell_at(point))
     }
 
     #[inline]
@@ -142,7 +142,7 @@ impl OccupancyGrid {
 
     /// Whether a beam has ever passed through the cell that holds a point.
     pub(crate) fn has_been_free(&self, point: Point) -> bool {
-        let (key, cell) = split(self.lattice.cell_at(point));
+        let (key, cell) = split(self.cell_grid.cell_at(point));
         self.tiles.get(&key).is_some_and(|tile| tile.free.get(cell))
     }
 
@@ -151,25 +151,26 @@ impl OccupancyGrid {
         let (key, cell) = split(cell);
         self.tiles
             .get(&key)
-            .map_or(f64::MAX, |tile| tile.distances.get(cell) * self.lattice.cell)
+            .map_or(f64::MAX, |tile| tile.distances.get(cell) * self.cell_grid.cell)
             .min(self.farthest)
     }
 
     #[inline]
     pub(crate) fn clearance(&self, point: Point) -> f64 {
-        self.clearance_in(self.lattice.cell_at(point))
+        self.clearance_in(self.cell_grid.cell_at(point))
     }
 
     pub(crate) fn surfaces_in(&self, area: Bounds) -> impl Iterator<Item = Point> {
-        let tiles = self.lattice.tiles_over(area).filter_map(|key| self.tiles.get(&key));
+        let tiles = self.cell_grid.tiles_over(area).filter_map(|key| self.tiles.get(&key));
         tiles.flat_map(|tile| &tile.marks).map(|mark| mark.at).filter(move |&point| area.contains(point))
     }
 
     /// The unseen cells that lie beside one where the robot may be.
     pub(crate) fn frontier_in(&self, area: Bounds, mut each: impl FnMut(Cell)) {
         const LAST: usize = TILE as usize - 1;
-        let ([left, bottom], [right, top]) = (self.lattice.cell_at(area.min), self.lattice.cell_at(area.max));
-        for (x, y) in self.lattice.tiles_over(area) {
+        let ([left, bottom], [right, top]) =
+            (self.cell_grid.cell_at(area.min), self.cell_grid.cell_at(area.max));
+        for (x, y) in self.cell_grid.tiles_over(area) {
             let [here, west, east, south, north] = [(x, y), (x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)]
                 .map(|key| self.tiles.get(&key).map(Box::as_ref));
             let open = |tile: Option<&Tile>, row: usize| tile.map_or(0, |tile| tile.open(row));
@@ -208,9 +209,10 @@ impl OccupancyGrid {
 
     /// Takes the cells whose centres pass a test as free, until a sensor says otherwise.
     pub(crate) fn presume(&mut self, area: Bounds, is_inside: impl Fn(Point) -> bool) {
-        let ([left, bottom], [right, top]) = (self.lattice.cell_at(area.min), self.lattice.cell_at(area.max));
+        let ([left, bottom], [right, top]) =
+            (self.cell_grid.cell_at(area.min), self.cell_grid.cell_at(area.max));
         for cell in (bottom..=top).flat_map(|y| (left..=right).map(move |x| [x, y])) {
-            if is_inside(self.lattice.center(cell)) {
+            if is_inside(self.cell_grid.center(cell)) {
                 let (key, cell) = split(cell);
                 self.tile_mut(key).presumed.set(cell, true);
             }
@@ -225,17 +227,17 @@ impl OccupancyGrid {
 
     /// Records a surface, unless its sensor has one in that cell.
     fn mark(&mut self, mark: Mark) {
-        let (lattice, farthest) = (self.lattice, self.farthest);
-        if self.is_marked_by(lattice.cell_at(mark.at), mark.sensor.into()) {
+        let (cell_grid, farthest) = (self.cell_grid, self.farthest);
+        if self.is_marked_by(cell_grid.cell_at(mark.at), mark.sensor.into()) {
             return;
         }
-        let (key, cell) = split(lattice.cell_at(mark.at));
+        let (key, cell) = split(cell_grid.cell_at(mark.at));
         let tile = self.tile_mut(key);
         tile.marked_by[cell] |= 1 << (mark.sensor % 8);
         tile.occupied.set(cell, true);
         tile.marks.push(mark);
-        for key in lattice.tiles_over(Bounds::around([mark.at]).grown(farthest)) {
-            self.tile_mut(key).distances.stamp(&lattice, key, mark.at, farthest);
+        for key in cell_grid.tiles_over(Bounds::around([mark.at]).grown(farthest)) {
+            self.tile_mut(key).distances.stamp(&cell_grid, key, mark.at, farthest);
         }
         self.bounds = self.bounds.union(&Bounds::around([mark.at]));
         self.changes += 1;
@@ -250,7 +252,7 @@ impl OccupancyGrid {
         let mut gone = Bounds::EMPTY;
         marks.retain_mut(|mark| {
             let Some(is_free) = fate(mark) else { return true };
-            let cell = split(self.lattice.cell_at(mark.at)).1;
+            let cell = split(self.cell_grid.cell_at(mark.at)).1;
             marked_by[cell] &= !(1 << (mark.sensor % 8));
             occupied.set(cell, marked_by[cell] != 0);
             free.set(cell, is_free);
@@ -258,7 +260,7 @@ impl OccupancyGrid {
             false
         });
         for key in (!gone.is_empty())
-            .then(|| self.lattice.tiles_over(gone.grown(self.farthest)))
+            .then(|| self.cell_grid.tiles_over(gone.grown(self.farthest)))
             .into_iter()
             .flatten()
         {
@@ -285,8 +287,8 @@ impl OccupancyGrid {
         /// second.
         const SOONEST: f64 = 0.2;
         const TILES_A_SECOND: f64 = 40.0;
-        let (lattice, farthest) = (self.lattice, self.farthest);
-        let (x, y) = split(lattice.cell_at(robot)).0;
+        let (cell_grid, farthest) = (self.cell_grid, self.farthest);
+        let (x, y) = split(cell_grid.cell_at(robot)).0;
         let urgency = |&(key, waited): &(TileKey, f64)| {
             waited / (1 + (key.0 - x).pow(2) + (key.1 - y).pow(2)).min(15) as f64
         };
@@ -297,8 +299,8 @@ impl OccupancyGrid {
             let Some((next, _)) = due.max_by(|a, b| a.1.total_cmp(&b.1)) else { break };
             let (key, _) = self.outdated.swap_remove(next);
             let mut distances = Distances::FAR;
-            for point in self.surfaces_in(lattice.bounds_of(key).grown(farthest)) {
-                distances.stamp(&lattice, key, point, farthest);
+            for point in self.surfaces_in(cell_grid.bounds_of(key).grown(farthest)) {
+                distances.stamp(&cell_grid, key, point, farthest);
             }
             self.tile_mut(key).distances = distances;
             self.changes += 1;

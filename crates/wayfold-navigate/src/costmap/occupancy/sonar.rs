@@ -50,7 +50,7 @@ impl OccupancyGrid {
         is_outside: impl Fn(Point) -> bool,
     ) {
         for echo in sweep.echoes.iter().filter(|echo| echo.range < within) {
-            let is_sharp = echo.range * sweep.cone < SHARP * self.lattice.cell;
+            let is_sharp = echo.range * sweep.cone < SHARP * self.cell_grid.cell;
             if is_sharp || !only_sharp {
                 let arc: Vec<_> =
                     sweep.rays.arc(echo.beam, echo.range).filter(|&point| is_outside(point)).collect();
@@ -62,8 +62,8 @@ impl OccupancyGrid {
     /// Frees what lies inside every one of these cones.
     fn clear_inside(&mut self, sweep: &Sweep, cones: &[Axes], range: f64) {
         // A cell counts as free only if its centre is well inside, as a surface may cut the rest of it.
-        let lattice = self.lattice;
-        let (inset, range) = (lattice.cell / 4.0, range.min(FREE_WITHIN * lattice.cell));
+        let cell_grid = self.cell_grid;
+        let (inset, range) = (cell_grid.cell / 4.0, range.min(FREE_WITHIN * cell_grid.cell));
         let edge = direction(sweep.cone / 2.0);
         let is_inside = |point: Point, inset: f64| {
             cones.iter().all(|axes| {
@@ -75,9 +75,9 @@ impl OccupancyGrid {
         };
         let far = [-0.5, -0.25, 0.0, 0.25, 0.5].map(|part| Point::from(direction(sweep.cone * part) * range));
         let outline = far.into_iter().chain([Point::origin()]).map(|point| cones[0].to_world(point));
-        let area = Bounds::around(outline).grown(lattice.cell);
-        let ([left, bottom], [right, top]) = (lattice.cell_at(area.min), lattice.cell_at(area.max));
-        for key in lattice.tiles_over(area) {
+        let area = Bounds::around(outline).grown(cell_grid.cell);
+        let ([left, bottom], [right, top]) = (cell_grid.cell_at(area.min), cell_grid.cell_at(area.max));
+        for key in cell_grid.tiles_over(area) {
             self.unmark(key, |mark| {
                 (usize::from(mark.sensor) == sweep.sensor && is_inside(mark.at, 0.003)).then_some(false)
             });
@@ -87,7 +87,7 @@ impl OccupancyGrid {
                     let cell = split([column, row]).1;
                     if !tile.free.get(cell)
                         && !tile.occupied.get(cell)
-                        && is_inside(lattice.center([column, row]), inset)
+                        && is_inside(cell_grid.center([column, row]), inset)
                     {
                         tile.free.set(cell, true);
                     }
@@ -98,14 +98,14 @@ impl OccupancyGrid {
 
     fn add_arc(&mut self, arc: &[Point], origin: Point, sensor: usize, is_sharp: bool) {
         let is_free = |point: Point| self.seen_at(point) == Seen::Free;
-        let behind = |point: Point| point + (point - origin).normalize() * self.lattice.cell;
+        let behind = |point: Point| point + (point - origin).normalize() * self.cell_grid.cell;
         let among = |test: &dyn Fn(Point) -> bool| {
             arc.iter().copied().filter(|&point| test(point)).collect::<Vec<_>>()
         };
         let mut suspects = among(&|point| !is_free(point));
         if suspects.is_empty() {
             suspects =
-                among(&|point| self.clearance(point) < 1.5 * self.lattice.cell || !is_free(behind(point)));
+                among(&|point| self.clearance(point) < 1.5 * self.cell_grid.cell || !is_free(behind(point)));
         }
         // An echo from space that was all free is of something new.
         let is_new = suspects.is_empty();
@@ -113,7 +113,7 @@ impl OccupancyGrid {
             // The guard measures its margin from the centres of unseen cells. A mark deeper in the cell would let the
             // body come too near.
             let is_unseen = self.seen_at(point) == Seen::Unseen;
-            let at = if is_unseen { self.lattice.center(self.lattice.cell_at(point)) } else { point };
+            let at = if is_unseen { self.cell_grid.center(self.cell_grid.cell_at(point)) } else { point };
             self.mark(Mark::new(at, sensor, is_new || !is_sharp));
         }
     }

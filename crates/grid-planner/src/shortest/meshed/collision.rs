@@ -20,7 +20,13 @@ impl Mesh {
     /// Whether a disc can move from `eye` to `to` without a collision. For an edge that the disc overlaps, `beyond` gives
     /// the half-edge on its other side, or `None` if that edge blocks the disc.
     #[inline]
-    pub fn sweep(&self, eye: Eye, to: Point, radius: f64, beyond: impl Fn(Exit) -> Option<u32>) -> bool {
+    pub fn disc_is_clear(
+        &self,
+        eye: Eye,
+        to: Point,
+        radius: f64,
+        beyond: impl Fn(Exit) -> Option<u32>,
+    ) -> bool {
         let (way, sides) = (Edge::new(eye.at, to), self.sides(eye.triangle));
         // This test is complete only if the disc misses both ends of the edge, which is checked first.
         let overlaps = |edge: &Edge| {
