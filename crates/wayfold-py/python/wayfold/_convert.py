@@ -16,7 +16,7 @@ DEEPEST = 32
 
 
 def _array(name: str, value: Any) -> NDArray[Any]:
-    if np.ma.is_masked(value):
+    if isinstance(value, np.ma.MaskedArray) and np.any(value.mask):
         raise InputError(f"{name} has masked values; fill them first")
     try:
         array = np.asarray(value)
@@ -37,7 +37,7 @@ def numbers(name: str, value: Any, dimensions: int, widths: Sequence[int], must_
     if must_be_finite and not np.isfinite(array).all():
         index = np.argwhere(~np.isfinite(array))[0].tolist()
         raise InputError(f"{name}{index} is {array[tuple(index)]}; it must be finite")
-    return np.require(array, np.float64, "CAE")
+    return np.require(array, np.float64, ["C", "A", "E"])
 
 
 def as_rows(value: Any) -> NDArray[Any]:
