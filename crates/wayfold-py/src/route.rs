@@ -24,6 +24,8 @@ use crate::routes::{Routes, Setting};
 #[pyclass(module = "wayfold", frozen)]
 pub struct Route(Held);
 
+// Planning is the common case, and must not pay for a box.
+#[allow(clippy::large_enum_variant)]
 enum Held {
     Planned(Outcome, Arc<Setting>),
     Unpickled(Box<Pickle>),

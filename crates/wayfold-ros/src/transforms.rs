@@ -72,7 +72,8 @@ impl Transforms {
             return Err(format!("no transform from {within} to {of}"));
         }
         while !up.is_empty() && up.last() == down.last() {
-            (up.pop(), down.pop());
+            up.pop();
+            down.pop();
         }
         let in_common_frame = |frames: Vec<&str>| {
             frames.into_iter().try_fold(Isometry3::identity(), |pose, frame| {

@@ -100,7 +100,7 @@ impl Publishers {
                 self.plan.publish(navigation.plan_message()),
                 self.movers.publish(navigation.movers_message()),
             );
-            let _ = navigation.occupancy_message().map(|grid| self.occupancy.publish(grid));
+            navigation.occupancy_message().into_iter().for_each(|grid| _ = self.occupancy.publish(grid));
         }
         is_due
     }
