@@ -83,6 +83,33 @@ fn world(rig: Rig, seed: u64, gap: f64) -> Scene {
     scene
 }
 
+/// Its limit on jerk makes a stop long, and a wide arc or a false mover then comes across the stop that was checked.
+#[test]
+fn a_quick_robot_on_sonars_keeps_to_the_stop_that_was_clear() {
+    let footprint =
+        Footprint::polygon(Bounds::around([Point::new(-0.32, -0.18), Point::new(0.22, 0.18)]).corners())
+            .unwrap();
+    let chassis = Chassis::Differential(Differential {
+        max_turn_rate: 0.75,
+        max_turn_accel: 4.0,
+        max_jerk: Some(1.35),
+    });
+    let robot = Robot::new(RobotSpec {
+        footprint,
+        margin: 0.03,
+        max_speed: 1.5,
+        max_accel: 1.65,
+        delay: 0.0,
+        chassis,
+    });
+    let rig = Rig::new(robot.unwrap(), worlds::chair_sonars(), PERIOD).unwrap();
+    for seed in 0..60 {
+        let mut scene = world(rig.clone(), seed, 0.0);
+        scene.time_limit = 12.0;
+        assert_ne!(navigate(&scene).status, Status::Collided, "{seed}");
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 24, rng_seed: RngSeed::Fixed(5), max_shrink_iters: 0, ..ProptestConfig::default() })]
 

@@ -252,17 +252,18 @@ impl Guard {
         if first.is_at_rest() {
             return (first, self.braking, Guarded::Passed);
         }
-        let bodies: ArrayVec<_, { MAX_TRAILERS + 1 }> =
-            Hazards::all(&self.rig, around, self.monitor.hitch_angles()).collect();
-        let held = (self.longest_period / self.dynamics().period + 0.7) as usize;
-        let rooms = |next: Motion, braking: Braking| {
-            let (bodies, sent) = (&bodies, self.wheels.pending().chain(core::iter::repeat_n(next, held)));
-            [&self.wheels.slowest, &self.wheels.quickest].into_iter().map(move |wheels| {
-                let stop =
-                    || braking.then_stop(wheels, self.wheels.velocity_towards(next.twist), sent.clone());
-                bodies.iter().map(|body| body.room(self.dynamics(), stop())).fold(0.0, f64::min)
-            })
+        let fixed = Surroundings { movers: &[], ..*around };
+        let hazards = |around| -> ArrayVec<_, { MAX_TRAILERS + 1 }> {
+            Hazards::all(&self.rig, around, self.monitor.hitch_angles()).collect()
         };
+        let bodies = hazards(around);
+        let held = (self.longest_period / self.dynamics().period + 0.7) as usize;
+        let room = |bodies: &[Hazards<'_>], next: Motion, braking: Braking, wheels: &Dynamics| {
+            let sent = self.wheels.pending().chain(core::iter::repeat_n(next, held));
+            let stop = || braking.then_stop(wheels, self.wheels.velocity_towards(next.twist), sent.clone());
+            bodies.iter().map(|body| body.room(self.dynamics(), stop())).fold(0.0, f64::min)
+        };
+        let wheels = [&self.wheels.slowest, &self.wheels.quickest];
         let slowest = limits.towards(now, Twist { speed: 0.0, ..first.twist });
         let stops = [self.braking, self.braking.other()].map(|braking| (braking.next(limits, now), braking));
         let halfway = |a, b| limits.halfway(a, b);
@@ -279,14 +280,21 @@ impl Guard {
             .enumerate()
             .filter(|&(rank, next)| !next.is_at_rest() && !tries[..rank].contains(&next))
         {
-            if let Some(&(_, braking)) =
-                stops.iter().find(|&&(_, braking)| rooms(next, braking).all(|room| room >= 0.0))
-            {
+            if let Some(&(_, braking)) = stops.iter().find(|&&(_, braking)| {
+                wheels.iter().all(|wheels| room(&bodies, next, braking, wheels) >= 0.0)
+            }) {
                 return (next, braking, if rank == 0 { Guarded::Passed } else { Guarded::Slowed });
             }
         }
-        let [usual, other] = stops.map(|(next, braking)| rooms(next, braking).fold(0.0, f64::min));
-        let (next, braking) = stops[usize::from(usual < 0.0 && other > usual)];
+        // The stop that was last shown to be clear is left only for one that is clear of all that is fixed. A mover's reach and
+        // a sonar's arc are mostly empty, which is no reason to steer into a wall.
+        let [usual, other] = stops.map(|(next, braking)| {
+            let least = |bodies: &[Hazards<'_>]| {
+                wheels.iter().map(|wheels| room(bodies, next, braking, wheels)).fold(0.0, f64::min)
+            };
+            [least(&hazards(&fixed)), if around.movers.is_empty() { 0.0 } else { least(&bodies) }]
+        });
+        let (next, braking) = stops[usize::from(other[0] >= 0.0 && other > usual)];
         (next, braking, Guarded::Stopped)
     }
 }
