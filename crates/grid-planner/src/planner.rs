@@ -92,6 +92,10 @@ impl Planner {
         Self { effort: Effort { threads, ..self.effort }, ..self }
     }
 
+    pub(crate) fn with_effort(self, effort: &Effort) -> Self {
+        Self { effort: effort.clone(), ..self }
+    }
+
     /// Does the work that queries share, which makes each of them far quicker. It pays from some tens of queries that
     /// cross the field. Routes are as short without it.
     #[doc(alias = "roadmap", alias = "PRM")]

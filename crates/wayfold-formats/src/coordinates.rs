@@ -106,6 +106,11 @@ impl Coordinates {
         self.plane.as_ref().map(|plane| plane.origin)
     }
 
+    /// Whether the map's own coordinates are those of its field, in metres.
+    pub fn is_plain(&self) -> bool {
+        self.system == Self::PLAIN.system
+    }
+
     /// Whether places are typed as longitude and latitude.
     pub fn is_degrees(&self) -> bool {
         self.system == System::Degrees

@@ -55,5 +55,7 @@ pub fn check<'py>(
         let verdict = Verdict::new(&map, &robot.0, &saved);
         (verdict.violation().is_none(), verdict.summary(), verdict.json(1))
     });
+    let summary =
+        if route.extract::<PathBuf>().is_ok() { summary } else { summary.replace("(line ", "(row ") };
     record(py, "Verdict", (is_fine, summary, from_json(py, &json)?.call_method1("get", ("violation",))?))
 }

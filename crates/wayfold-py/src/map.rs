@@ -204,18 +204,22 @@ impl Map {
     /// A map whose obstacles are shapes: anything with `__geo_interface__` (Shapely, GeoPandas), GeoJSON as a dict, rows
     /// of a polygon's corners, or a list of those. With a `boundary`, all outside it is blocked.
     ///
-    /// With `unit="degrees"`, places are `(longitude, latitude)`, and sizes are still in metres.
+    /// The `unit` is by default that of their `crs`, or else metres. With degrees, places are `(longitude, latitude)`, and sizes are still in metres.
     #[staticmethod]
-    #[pyo3(signature = (obstacles, *, boundary = None, unit = "metres"))]
+    #[pyo3(signature = (obstacles, *, boundary = None, unit = None))]
     fn from_shapes(
         py: Python<'_>,
         obstacles: &Object<'_>,
         boundary: Option<&Object<'_>>,
-        unit: &str,
+        unit: Option<&str>,
     ) -> PyResult<Self> {
         const BOUNDARY: &str = "boundary.geojson";
+        let has_crs: bool = helper(py, "has_crs", (obstacles,))?.extract()?;
         let options = MapOptions {
-            unit: Some(choice("unit", unit, UNITS)?),
+            unit: unit
+                .or((!has_crs).then_some("metres"))
+                .map(|unit| choice("unit", unit, UNITS))
+                .transpose()?,
             boundary: boundary.map(|_| BOUNDARY.into()),
             ..MapOptions::default()
         };
@@ -277,7 +281,8 @@ impl Map {
         self.change(py, |state| state.live.limit_speed(area, limit).map_err(refusal))
     }
 
-    /// Lets robots travel through a shape only along `direction`, in radians.
+    /// Lets robots travel through a shape only along `direction`, in radians. Like a speed limit, it does not bind a
+    /// planner for a mere radius.
     #[pyo3(signature = (shape, direction, *, radius = None))]
     fn make_one_way(
         &self,
@@ -308,12 +313,10 @@ impl Map {
     }
 
     fn __repr__(&self) -> String {
-        let wayfold::Map { field, coordinates, .. } = self.snapshot();
+        let (corners, (left, bottom, right, top)) = (self.snapshot().field.corner_count(), self.bounds());
         format!(
-            "<Map {:?} of {} corners, {}>",
-            self.name,
-            field.corner_count(),
-            coordinates.extent_in_words(&field)
+            "<Map {:?} of {corners} corners, from ({left:.5}, {bottom:.5}) to ({right:.5}, {top:.5})>",
+            self.name
         )
     }
 

@@ -59,6 +59,11 @@ impl Navigator {
         keys: Option<&Bound<'_, PyDict>>,
     ) -> PyResult<Self> {
         let (kind, mut source) = (kind_named("kind", kind)?, rig(py, "Navigator", robot, keys)?);
+        if map.as_ref().is_some_and(|map| !map.get().with(|live| live.map().coordinates.is_plain())) {
+            return Err(refusal(
+                "a navigator works in metres on a plane, so its map must too; reproject the shapes, as to UTM",
+            ));
+        }
         source.scene.map = map.as_ref().map(|map| map.get().for_navigators());
         let session = Session::new(&source, Path::new(""), kind);
         if let Some(objection) = kind.objection(&source.scene) {

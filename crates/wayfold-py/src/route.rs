@@ -166,12 +166,13 @@ impl Route {
         header_id: u32,
         order_update_id: u32,
         node_tolerance: f64,
-        timestamp: Option<SystemTime>,
+        timestamp: Option<&Object<'_>>,
     ) -> PyResult<Object<'py>> {
         let header = OrderHeader {
             version: choice("version", version, &[("2.1", OrderVersion::V2_1), ("3.0", OrderVersion::V3_0)])?,
             header_id,
-            timestamp: timestamp.unwrap_or_else(SystemTime::now),
+            timestamp: timestamp
+                .map_or(Ok(SystemTime::now()), |time| time.call_method0("astimezone")?.extract())?,
             manufacturer,
             serial_number,
             order_id,

@@ -1,12 +1,13 @@
 """Maps from arrays and shapes, and changes to them. Shapely judges the routes."""
 
 import math
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 import shapely
 from shapely.geometry import shape
-from wayfold import Map, NoRoute, Planner, Robot
+from wayfold import Map, Navigator, NoRoute, Planner, Robot
 
 
 def test_an_array_is_placed_by_row_and_column_whatever_its_memory_layout() -> None:
@@ -97,3 +98,16 @@ def test_zones_bind_a_robot(doors: Map, rover: Robot) -> None:
     inside = abs(rows["x"] - 10) < 0.5
     assert rows["speed"][inside].max() < 0.2001 < rows["speed"].max()
     assert rows["y"][inside].min() > 9
+
+
+def test_a_frames_crs_gives_the_unit_and_shapely_gives_places(rover: Robot) -> None:
+    post = shapely.box(10, 50, 10.0001, 50.0001).exterior
+    frame = SimpleNamespace(
+        __geo_interface__=post.__geo_interface__, crs=SimpleNamespace(to_string=lambda: "EPSG:4326")
+    )
+    site = Map.from_shapes(frame)
+    assert Planner(site, 0.5).plan(shapely.Point(10.001, 50), (10.001, 50.001)).length == pytest.approx(
+        111.23, abs=0.01
+    )
+    with pytest.raises(ValueError, match="metres"):
+        Navigator(rover, map=site, sensor={"kind": "lidar", "beams": 360, "field_deg": 360, "range": 8})

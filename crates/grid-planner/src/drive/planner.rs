@@ -108,7 +108,7 @@ impl DrivePlanner {
 
     /// Does the work that queries share.
     pub fn prepare(&mut self) {
-        self.discs.guides.iter().for_each(|disc| disc.planner.clone().prepare());
+        self.discs.guides.iter().for_each(|disc| disc.planner.clone().with_effort(&self.effort).prepare());
     }
 
     /// As [`Planner::pays_to_prepare`](crate::Planner::pays_to_prepare).

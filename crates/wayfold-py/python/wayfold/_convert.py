@@ -18,6 +18,8 @@ DEEPEST = 32
 def _array(name: str, value: Any) -> NDArray[Any]:
     if isinstance(value, np.ma.MaskedArray) and np.any(value.mask):
         raise InputError(f"{name} has masked values; fill them first")
+    if hasattr(value, "__geo_interface__") and value.__geo_interface__["type"] in ("Point", "LineString"):
+        value = np.asarray(value.__geo_interface__["coordinates"])[..., :2]
     try:
         array = np.asarray(value)
     except ValueError:
@@ -96,10 +98,16 @@ def _plain(value: Any, name: str, depth: int) -> Any:
 
 def as_geojson(name: str, shapes: Any) -> str:
     geometry = _geometry(name, shapes, 0)
+    if crs := getattr(shapes, "crs", None):
+        geometry = {**geometry, "crs": {"type": "name", "properties": {"name": crs.to_string()}}}
     try:
         return json.dumps(geometry, allow_nan=False, default=lambda it: _array(name, it).tolist())
     except ValueError as error:
         raise InputError(f"{name} must hold only finite coordinates") from error
+
+
+def has_crs(shapes: Any) -> bool:
+    return bool(shapes.get("crs") if isinstance(shapes, Mapping) else getattr(shapes, "crs", None))
 
 
 def _geometry(name: str, shape: Any, depth: int) -> Any:
@@ -116,13 +124,13 @@ def _geometry(name: str, shape: Any, depth: int) -> Any:
 
 
 def _without_properties(shape: Mapping[str, Any]) -> Any:
-    """A feature's properties may hold dates or NaN, which JSON cannot."""
+    """A feature's properties may hold dates or NaN, which JSON cannot. Shapely's rings are not GeoJSON either."""
     if shape.get("type") == "FeatureCollection":
         parts = [_without_properties(feature) for feature in shape["features"]]
         return {"type": "GeometryCollection", "geometries": parts} | {key: shape[key] for key in {"crs"} & set(shape)}
     if shape.get("type") == "Feature":
-        return shape["geometry"] or {"type": "GeometryCollection", "geometries": []}
-    return shape
+        return _without_properties(shape["geometry"] or {"type": "GeometryCollection", "geometries": []})
+    return {**shape, "type": "LineString"} if shape.get("type") == "LinearRing" else shape
 
 
 def as_csv(route: Any, times: Any, speeds: Any) -> str:
