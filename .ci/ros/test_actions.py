@@ -48,6 +48,7 @@ def test_goals_that_cannot_be_reached_get_nav2s_codes(robot: Robot) -> None:
     for goal, code in [
         (pose(30, 1), 204),
         (pose(6, 4), 206),
+        (pose(3, 0.2), 206),
         (pose(1, 1, frame="moon"), 202),
         (pose(math.nan, 1), 200),
     ]:

@@ -4,9 +4,12 @@ import math
 import signal
 from collections.abc import Callable
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
+import pytest
 from action_msgs.msg import GoalStatus
+from geometry_msgs.msg import Twist
 from nav2_msgs.action import NavigateToPose
 from rclpy.action.client import ClientGoalHandle
 
@@ -84,14 +87,41 @@ def test_malformed_messages(robot: Robot) -> None:
     assert_stops(robot, "a message on /odom is malformed")
 
 
-def test_ctrl_c_brakes_and_then_exits_on_the_wall_clock(make: Callable[..., Robot]) -> None:
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGHUP])
+def test_a_signal_brakes_and_then_exits_on_the_wall_clock(number: int, make: Callable[..., Robot]) -> None:
     robot = make(is_simulated=False)
     robot.start()
     asked = set_off(robot).get_result_async()
     robot.wait(0.3)
-    robot.process.send_signal(signal.SIGINT)
+    robot.process.send_signal(number)
+    robot.process.send_signal(signal.SIGTERM)
     sent = len(robot.commands)
     robot.until(lambda: robot.process.poll() is not None and asked.done(), 10)
     speeds = [command.linear.x for _, _, command in robot.commands[sent:]]
     assert robot.process.returncode == 0 and speeds[0] > 0 and speeds[-1] == 0
     assert "shutting down" in asked.result().result.error_msg
+
+
+def test_a_node_that_was_paused_joins_again_and_stops_the_robot(robot: Robot) -> None:
+    set_off(robot)
+    robot.process.send_signal(signal.SIGSTOP)
+    robot.wait(0.2)
+    robot.body.drive = lambda *_: None
+    robot.process.send_signal(signal.SIGCONT)
+    robot.until(lambda: robot.commands[-1][2].linear.x == 0 and robot.log.read_text().count("ready") == 2)
+
+
+def test_odometry_without_a_twist_is_no_reason_to_hit_a_wall(make: Callable[..., Robot]) -> None:
+    robot, forwards = make('navigator = "guard"\n' + world.ROBOT), Twist()
+    forwards.linear.x, robot.body.heading, publish = 0.8, math.pi / 2, robot.publish
+
+    def without_twist(topic: str, message: Any, *qos: Any) -> None:
+        if topic == "odom":
+            message.twist.twist = Twist()
+        publish(topic, message, *qos)
+
+    robot.publish = without_twist
+    robot.start(has_map=False)
+    robot.each_step.append(lambda: publish("cmd_vel_in", forwards))
+    robot.until(lambda: robot.body.y > 7 and robot.body.speed < 0.005)
+    assert robot.body.least_clearance > 0.02

@@ -85,11 +85,22 @@ impl Inputs {
                 channel.queue.push_back(reading);
                 channel.queue.drain(..channel.queue.len().saturating_sub(QUEUED));
             }
-            Input::Odometry(odometry) => self.odometry = Some(odometry),
+            Input::Odometry(mut odometry) => {
+                self.odometry.iter().for_each(|before| fill_in_twist(&mut odometry, before));
+                self.odometry = Some(odometry);
+            }
             Input::Transforms(message, is_static) => {
-                let errors =
-                    message.transforms.iter().filter_map(|link| self.transforms.add(link, is_static).err());
-                errors.last().into_iter().for_each(|cause| self.hold(cause));
+                for link in &message.transforms {
+                    // Other frames may be anyone's. If one of them is needed, it is then missing or stale.
+                    let is_ours = [self.odometry_frame(), &self.setup.base_frame]
+                        .contains(&frame_name(&link.child_frame_id));
+                    self.transforms
+                        .add(link, is_static)
+                        .err()
+                        .filter(|_| is_ours)
+                        .into_iter()
+                        .for_each(|cause| self.hold(cause));
+                }
             }
             Input::Map(map) => self.map = Some(map),
             Input::Malformed(cause) => self.hold(cause),
@@ -260,12 +271,15 @@ impl Inputs {
 
     /// The pose by odometry now, and the velocity.
     fn motion(&self) -> Result<(Pose, Twist), String> {
-        let odometry = self.odometry.as_ref().ok_or("odom")?;
+        let odometry = self.odometry.as_ref().ok_or_else(|| match self.rig {
+            None => self.setup.odometry_topic.clone(),
+            Some(_) => format!("nothing has come on {} since the clock jumped", self.setup.odometry_topic),
+        })?;
         let (stamp, base, twist) =
             (odometry.header.stamp.seconds(), &self.setup.base_frame, &odometry.twist.twist);
         let age = self.clock.now() - stamp;
         if age.abs() > OLDEST_ODOMETRY {
-            return Err(format!("odom is {}", age_in_words(age)));
+            return Err(format!("{} is {}", self.setup.odometry_topic, age_in_words(age)));
         }
         let child = Some(odometry.child_frame_id.as_str()).filter(|frame| !frame.is_empty()).unwrap_or(base);
         let offset = self.transforms.pose(base, child, stamp)?;
@@ -287,5 +301,16 @@ impl Inputs {
             .as_ref()
             .map(|map| self.transforms.pose(self.odometry_frame(), map, self.clock.now()));
         Ok(origin.transpose()?.map(|origin| flattened(&origin)))
+    }
+}
+
+/// Some drivers give only the pose, and leave the twist at 0. The guard would then think that a stop takes no room.
+fn fill_in_twist(odometry: &mut Odometry, before: &Odometry) {
+    let elapsed = odometry.header.stamp.seconds() - before.header.stamp.seconds();
+    let poses = before.pose.pose.isometry().zip(odometry.pose.pose.isometry());
+    if let Some((from, to)) = poses.filter(|_| odometry.twist.twist == Default::default() && elapsed > 0.0) {
+        let step = flattened(&from).step_to(&flattened(&to));
+        odometry.twist.twist =
+            wayfold_msgs::Twist::new(step.position.x / elapsed, wrap(step.heading) / elapsed);
     }
 }

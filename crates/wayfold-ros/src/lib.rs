@@ -32,6 +32,6 @@ pub use args::RosArgs;
 pub use inputs::Input;
 pub use job::{Ending, Failure, Job, Problem, Progress, Ticket};
 pub use navigation::{Level, Navigation, Status};
-pub use node::run;
+pub use node::{Exit, run};
 pub use replay::{BagReplay, replay};
 pub use sensors::SensorReading;

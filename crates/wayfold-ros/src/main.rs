@@ -1,16 +1,17 @@
 //! `wayfold-ros`: a navigator on a ROS 2 robot, or on a bag.
 
 use std::io::Write;
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::process::{Command, ExitCode};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
-use signal_hook::consts::{SIGINT, SIGTERM};
+use nix::sys::signal::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SigSet};
 use wayfold_formats::{NodeSetup, read_node_setup};
-use wayfold_ros::RosArgs;
+use wayfold_ros::{Exit, RosArgs};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -36,7 +37,7 @@ struct Args {
 
 fn main() -> ExitCode {
     run().unwrap_or_else(|error| {
-        eprintln!("error: {error:#}");
+        let _ = writeln!(std::io::stderr(), "error: {error:#}");
         ExitCode::from(2)
     })
 }
@@ -48,11 +49,28 @@ fn run() -> Result<ExitCode> {
     if let Some(bag) = &args.replay {
         return replay(bag, args.output.as_deref(), setup, &ros);
     }
-    let stop = Arc::new(AtomicBool::new(false));
-    for signal in [SIGINT, SIGTERM] {
-        signal_hook::flag::register(signal, stop.clone())?;
-    }
-    wayfold_ros::run(setup, &ros, &stop).map(|()| ExitCode::SUCCESS)
+    drive(setup, &ros)
+}
+
+fn drive(setup: NodeSetup, ros: &RosArgs) -> Result<ExitCode> {
+    /// In seconds. It doubles with each start that did not get ready, and this variable passes it on.
+    const READY_WITHIN: (&str, u64) = ("WAYFOLD_ROS_READY_WITHIN", 15);
+    static STOP: AtomicBool = AtomicBool::new(false);
+    // Every later thread inherits the block, so only the one below sees these. Ctrl-Z would leave the robot moving.
+    let signals = SigSet::from_iter([SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGTSTP]);
+    signals.thread_block()?;
+    std::thread::spawn(move || STOP.store(signals.wait().is_ok(), Ordering::Relaxed));
+
+    let seconds =
+        std::env::var(READY_WITHIN.0).ok().and_then(|text| text.parse().ok()).unwrap_or(READY_WITHIN.1);
+    let seconds = match wayfold_ros::run(setup, ros, &STOP, Duration::from_secs(seconds))? {
+        _ if STOP.load(Ordering::Relaxed) => return Ok(ExitCode::SUCCESS),
+        Exit::NotReady => seconds.saturating_mul(2),
+        _ => READY_WITHIN.1,
+    };
+    let mut again = Command::new(std::env::current_exe()?);
+    Err(again.args(std::env::args_os().skip(1)).env(READY_WITHIN.0, seconds.to_string()).exec())
+        .context("cannot start again")
 }
 
 fn replay(bag: &Path, page: Option<&Path>, setup: NodeSetup, ros: &RosArgs) -> Result<ExitCode> {

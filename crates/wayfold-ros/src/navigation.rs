@@ -5,7 +5,7 @@ use std::sync::Arc;
 use grid_planner::LiveField;
 use wayfold::drive::{Inspect, NavigatorKind};
 use wayfold_control::{
-    Controller, Decision, Fault, Goal, Guarded, Intent, Observation, Reason, State, Twist,
+    Controller, Decision, Fault, Goal, Guarded, Intent, Notice, Observation, Reason, State, Twist,
 };
 use wayfold_formats::{NodeMode, NodeSetup};
 use wayfold_geom::{Point, Pose, Route};
@@ -85,11 +85,17 @@ impl Navigation {
 
     /// Takes a joystick's velocity, or in [`NodeMode::Guard`] the command to be guarded.
     pub fn wish(&mut self, velocity: Twist) {
+        if !velocity.is_finite() {
+            return self.take(Input::Malformed("a velocity that came in is not finite".to_owned()));
+        }
         self.wish = (velocity, self.steady_time() + COMMAND_HOLDS);
     }
 
     /// Begins a job. It takes over from any job of its kind: driving or planning.
     pub fn begin(&mut self, ticket: Ticket, job: Job) {
+        if !matches!(job, Job::Plan { .. }) {
+            self.end_task(Ending::Failed(Problem::Preempted.because("a new goal took over")));
+        }
         let begun = match job {
             _ if self.navigator.is_none() || self.is_shutting_down => {
                 Err(Problem::Other.because(&self.status.message))
@@ -108,7 +114,6 @@ impl Navigation {
     }
 
     fn drive(&mut self, task: Task, route: Option<&Route>) {
-        self.end_task(Ending::Failed(Problem::Preempted.because("a new goal took over")));
         self.navigator.iter_mut().for_each(|navigator| navigator.set_route(route));
         self.task = Some(task);
     }
@@ -162,7 +167,7 @@ impl Navigation {
             self.end_task(Ending::Failed(failure));
         }
         self.endings.extend(self.planning.take_if(|it| it.is_over()).map(|it| (it.ticket, it.ending())));
-        let (intent, is_asked) = self.intent();
+        let ((intent, is_asked), is_first) = (self.intent(), self.navigator.is_none());
         let observed = self.inputs.observe(intent).and_then(|observation| match self.is_shutting_down {
             true => Err(Problem::Other.because("the node is shutting down")),
             false => Ok(observation),
@@ -179,7 +184,8 @@ impl Navigation {
         {
             self.end_task(ending);
         }
-        if is_asked || decision.command.speed != 0.0 || decision.command.turn_rate != 0.0 {
+        // A node that has just started sends a stop, in case the last one left the robot moving.
+        if is_first || is_asked || decision.command.speed != 0.0 || decision.command.turn_rate != 0.0 {
             self.moved_at = self.steady_time();
         }
         (self.steady_time() < self.moved_at + COMMAND_HOLDS).then_some(decision.command)
@@ -236,7 +242,9 @@ impl Navigation {
             }
             (_, reason) => (Level::Ok, reason.to_string()),
         };
-        self.notices.extend(decision.notice.map(|notice| notice.to_string()));
+        // While another program drives, the wheels do not answer ours.
+        let is_news = |notice: &Notice| is_asked || *notice != Notice::WheelsDoNotAnswer;
+        self.notices.extend(decision.notice.filter(is_news).map(|notice| notice.to_string()));
         self.status = Status { level, message };
         fault.map_or(Problem::Other, |fault| fault.problem).because(&self.status.message)
     }

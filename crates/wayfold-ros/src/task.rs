@@ -2,7 +2,9 @@
 
 use std::collections::VecDeque;
 use std::f64::consts::PI;
+use std::sync::Arc;
 
+use grid_planner::LiveField;
 use wayfold_control::{Decision, Goal, Reason};
 use wayfold_formats::NodeSetup;
 use wayfold_geom::{Point, Pose, Route};
@@ -44,8 +46,16 @@ impl Task {
                     .because(format_args!("({:.2}, {:.2}) is not free on the map", at.x, at.y)));
             }
         }
-        if poses.is_empty() {
-            return Err(Problem::InvalidPath.because("there are no poses"));
+        let &end = poses.back().ok_or_else(|| Problem::InvalidPath.because("there are no poses"))?;
+        let (robot, goal) = (&inputs.setup.robot, goal_at(end, &inputs.setup));
+        let fits = |map: &Arc<LiveField>| match goal.heading {
+            Some(_) => map.fits(&robot.footprint, end, robot.margin),
+            None => map.clearance(goal.at) >= robot.footprint.depth(Point::origin()) + robot.margin,
+        };
+        if !map.is_none_or(fits) {
+            let at = goal.at;
+            return Err(Problem::GoalOccupied
+                .because(format_args!("the robot does not fit at ({:.2}, {:.2})", at.x, at.y)));
         }
         Ok(Self {
             ticket,
@@ -94,7 +104,11 @@ impl Task {
                 self.progressed.filter(|(then, _)| (then - at).norm() < PROGRESS).or(Some((at, now)));
         }
         let stood = now - self.progressed.map_or(self.began, |(_, then)| then);
+        let map = inputs.map.as_ref().and_then(|map| map.as_ref().ok());
         match decision.reason {
+            _ if map.zip(at).is_some_and(|(map, at)| !map.covers(at)) => Some(Ending::Failed(
+                Problem::StartOutside.because("the localiser puts the robot outside the map"),
+            )),
             Reason::Arrived if is_last => Some(Ending::Arrived),
             Reason::Unreachable => Some(Ending::Failed(Problem::NoPath.because(decision.reason))),
             _ if stood > inputs.setup.patience => {

@@ -63,6 +63,21 @@ fn nav2s_file_gives_the_robot_its_sensors_and_its_tolerance() {
 }
 
 #[test]
+fn nav2s_file_is_read_under_other_names_and_spellings() {
+    let other = NAV2
+        .replace("    FollowPath:", "    odom_topic: filtered\n    controller_plugins: [Slow]\n    Slow:")
+        .replace("plugins: [voxels, sonars]", "plugins: [voxels]\n      robot_radius: 0.1")
+        + "collision_monitor:\n  ros__parameters:\n    observation_sources: [a, b]\n"
+        + "    a: { type: scan, topic: scan }\n    b: { type: range, topic: rear }\n";
+    for text in [other.replace("\"[[", "[[").replace("]]\"", "]]"), other.replace("[0.3,", "[.3,")] {
+        assert_eq!(
+            read("p.yaml", &text).unwrap().summary(),
+            "The robot is 0.40 x 0.40 m, goes at up to 0.26 m/s and brakes at 1.5 m/s². It reads /points, rear, /scan and filtered"
+        );
+    }
+}
+
+#[test]
 fn a_wrong_file_is_refused_with_its_place_and_cause() {
     for (name, text, words) in [
         ("node.toml", "period = 0.1".to_owned(), "`robot` is missing"),

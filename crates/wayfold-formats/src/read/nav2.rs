@@ -46,18 +46,24 @@ impl Nav2Params {
     }
 
     fn read_robot(&self) -> Result<Robot, String> {
-        let (smoother, controller) =
-            (self.of("velocity_smoother"), &self.of("controller_server")["FollowPath"]);
-        if controller["motion_model"].as_str().is_some_and(|model| model.eq_ignore_ascii_case("ackermann")) {
+        let (smoother, server) = (self.of("velocity_smoother"), self.of("controller_server"));
+        let names = server["controller_plugins"].as_array().into_iter().flatten().filter_map(Value::as_str);
+        let controllers = Vec::from_iter(names.chain(["FollowPath"]).map(|name| &server[name]));
+        let is_a_cars = |it: &&Value| {
+            it["motion_model"].as_str().is_some_and(|model| model.eq_ignore_ascii_case("ackermann"))
+        };
+        if controllers.iter().any(is_a_cars) {
             return Err(
                 "it is a car's, but has no wheelbase or steering rate; describe the `robot` in a .toml"
                     .to_owned(),
             );
         }
-        // Each is the least of the limits that the smoother and the controller are given.
+        // Each is the least of the limits that the smoother and the controllers are given.
         let limit = |keys: &[&str], axis: usize, others: &[&str]| {
             let of_smoother = keys.iter().map(|key| &smoother[key][axis]);
-            let all = of_smoother.chain(others.iter().map(|key| &controller[key])).filter_map(Value::as_f64);
+            let all = of_smoother
+                .chain(others.iter().flat_map(|key| controllers.iter().map(move |it| &it[key])))
+                .filter_map(Value::as_f64);
             all.map(f64::abs)
                 .reduce(f64::min)
                 .ok_or_else(|| format!("velocity_smoother has no `{}`", keys[0]))
@@ -89,19 +95,22 @@ impl Nav2Params {
 
     fn footprint(&self) -> Result<Footprint, String> {
         let costmap = self.of("local_costmap");
-        let unread = |error| format!("local_costmap's `footprint` is not a list of corners: {error}");
-        let corners: Vec<[f64; 2]> = costmap["footprint"]
-            .as_str()
-            .filter(|text| !text.is_empty())
-            .map_or(Ok(Vec::new()), serde_json::from_str)
-            .map_err(unread)?;
+        // Nav2 wants the list in quotes, and takes numbers such as `.3`, as YAML does.
+        let corners: Result<Vec<[f64; 2]>, _> = match &costmap["footprint"] {
+            Value::Null => Ok(Vec::new()),
+            Value::String(text) if text.trim().is_empty() => Ok(Vec::new()),
+            Value::String(text) => {
+                serde_saphyr::from_str(text).map_err(|error| error.without_snippet().to_string())
+            }
+            list => serde_json::from_value(list.clone()).map_err(|error| error.to_string()),
+        };
+        let corners = corners
+            .map_err(|error| format!("local_costmap's `footprint` is not a list of corners: {error}"))?;
         let footprint = match costmap["robot_radius"].as_f64() {
             _ if !corners.is_empty() => Footprint::polygon(corners.into_iter().map(Point::from)),
             Some(radius) => Footprint::disc(radius),
             None => {
-                return Err(
-                    "local_costmap has neither a `footprint` in quotes nor a `robot_radius`".to_owned()
-                );
+                return Err("local_costmap has neither a `footprint` nor a `robot_radius`".to_owned());
             }
         };
         footprint.map_err(|error| format!("local_costmap's footprint cannot be used: {error}"))
@@ -109,6 +118,15 @@ impl Nav2Params {
 
     pub fn base_frame(&self) -> Option<String> {
         self.of("local_costmap")["robot_base_frame"].as_str().map(str::to_owned)
+    }
+
+    pub fn map_frame(&self) -> Option<String> {
+        self.of("global_costmap")["global_frame"].as_str().map(str::to_owned)
+    }
+
+    pub fn odometry_topic(&self) -> Option<String> {
+        let named = |node| self.of(node)["odom_topic"].as_str().map(str::to_owned);
+        ["controller_server", "bt_navigator", "velocity_smoother"].into_iter().find_map(named)
     }
 
     pub fn is_stamped(&self) -> Option<bool> {
@@ -123,7 +141,7 @@ impl Nav2Params {
             .map(|key| checker[key].as_f64().filter(|&value| value > 0.0))
     }
 
-    /// The topic and the `kind` of each sensor that a layer of the local costmap reads.
+    /// The topic and the `kind` of each sensor that a layer of the local costmap, or the collision monitor, reads.
     pub fn sensors(&self) -> Vec<(String, &'static str)> {
         let costmap = self.of("local_costmap");
         let layers = costmap["plugins"]
@@ -145,8 +163,24 @@ impl Nav2Params {
             let ranges = layer["topics"].as_array().into_iter().flatten().filter_map(Value::as_str);
             sensors.extend(ranges.map(|topic| (topic.to_owned(), "range")));
         }
-        sensors.sort();
-        sensors.dedup_by(|a, b| a.0 == b.0);
+        let monitor = self.of("collision_monitor");
+        for source in monitor["observation_sources"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .filter_map(|name| monitor.get(name.as_str()?))
+        {
+            let kinds = [("scan", "laser_scan"), ("pointcloud", "point_cloud"), ("range", "range")];
+            let kind = kinds.into_iter().find(|(name, _)| {
+                source["type"].as_str().unwrap_or("scan") == *name && source["enabled"] != false
+            });
+            sensors.extend(
+                source["topic"].as_str().zip(kind).map(|(topic, (_, kind))| (topic.to_owned(), kind)),
+            );
+        }
+        // Nav2's own file names one lidar both as `/scan` and as `scan`.
+        sensors.sort_by(|a, b| a.0.trim_start_matches('/').cmp(b.0.trim_start_matches('/')));
+        sensors.dedup_by(|a, b| a.0.trim_start_matches('/') == b.0.trim_start_matches('/'));
         sensors
     }
 }

@@ -20,6 +20,8 @@ pub struct NodeSetup {
     pub mode: NodeMode,
     /// There is at least one.
     pub sensors: Vec<SensorTopic>,
+    /// Before any remapping.
+    pub odometry_topic: String,
     /// The frame that the robot's footprint is in.
     pub base_frame: String,
     /// The localiser's frame; none for a robot that has no map, and is given goals in the frame of its odometry.
@@ -153,11 +155,13 @@ impl NodeKeys {
             robot,
             mode,
             sensors: self.sensors(nav2)?,
+            odometry_topic: nav2.and_then(Nav2Params::odometry_topic).unwrap_or("odom".to_owned()),
             base_frame: self
                 .base_frame
                 .or(nav2.and_then(Nav2Params::base_frame))
                 .unwrap_or("base_link".to_owned()),
-            map_frame: has_map.then(|| self.map_frame.unwrap_or("map".to_owned())),
+            map_frame: has_map
+                .then(|| self.map_frame.or(nav2.and_then(Nav2Params::map_frame)).unwrap_or("map".to_owned())),
             unknown: choice("unknown", self.unknown.as_deref().unwrap_or("blocked"), &unknowns)?,
             is_stamped: self.stamped.or(nav2.and_then(Nav2Params::is_stamped)),
             tolerances: [
@@ -221,6 +225,17 @@ impl TopicKeys {
 }
 
 impl NodeSetup {
+    /// The body, the limits and the topics, for a person to check.
+    pub fn summary(&self) -> String {
+        let (robot, topics) =
+            (&self.robot, Vec::from_iter(self.sensors.iter().map(|sensor| &*sensor.topic)).join(", "));
+        let (size, speed, accel) = (robot.footprint.bounds().size(), robot.max_speed, robot.max_accel);
+        let (length, width, odometry) = (size.x, size.y, &self.odometry_topic);
+        format!(
+            "The robot is {length:.2} x {width:.2} m, goes at up to {speed} m/s and brakes at {accel} m/s². It reads {topics} and {odometry}"
+        )
+    }
+
     /// The robot with these sensors.
     pub fn rig(&self, first: Sensor, others: impl IntoIterator<Item = Sensor>) -> Result<Rig, RobotError> {
         let rig = others

@@ -10,6 +10,7 @@ use wayfold_msgs::{
 };
 
 use super::graph::{Graph, LATCHED, RELIABLE};
+use super::log::log;
 use crate::{Level, Navigation, Status};
 
 /// In seconds: between the messages that are for people, and between diagnostics that do not change.
@@ -87,7 +88,7 @@ impl Publishers {
         let has_recovered =
             old.is_none_or(|old| old.level == Level::Error || old.message.starts_with("waiting for:"));
         if is_news && (status.level == Level::Error || has_recovered) {
-            eprintln!("{}", status.message);
+            log(&status.message);
         }
         if is_news || wall >= self.published[0] + REPEATED_EVERY {
             self.published[0] = wall;

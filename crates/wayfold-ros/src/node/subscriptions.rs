@@ -5,7 +5,7 @@ use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use anyhow::Result;
 use ros2_client::qos::History;
 use wayfold_formats::{NodeMode, NodeSetup, SensorMessage};
-use wayfold_msgs::{Clock, PoseStamped, Twist, TwistStamped};
+use wayfold_msgs::{Clock, DiagnosticArray, PoseStamped, Twist, TwistStamped};
 
 use super::graph::{Graph, LATCHED, RELIABLE, STREAM};
 use crate::maps::{FILTER_INFOS, GRIDS, Layer, Layers};
@@ -18,6 +18,8 @@ pub(super) enum Event {
     Input(Input),
     Goal(PoseStamped),
     Wish(Twist),
+    /// Anyone's, this node's included. They show that DDS still works.
+    Diagnostics,
     /// In seconds.
     Clock(f64),
 }
@@ -48,7 +50,10 @@ pub(super) fn subscribe(
             }
         }
     }
-    graph.subscribe("odom", STREAM, &sender, |it| Event::Input(Input::Odometry(Box::new(it))))?;
+    graph.subscribe("/diagnostics", STREAM, &sender, |_: DiagnosticArray| Event::Diagnostics)?;
+    graph.subscribe(&setup.odometry_topic, STREAM, &sender, |it| {
+        Event::Input(Input::Odometry(Box::new(it)))
+    })?;
     graph.subscribe("/tf", STREAM, &sender, |it| Event::Input(Input::Transforms(it, false)))?;
     graph.subscribe("/tf_static", LATCHED, &sender, |it| Event::Input(Input::Transforms(it, true)))?;
     if use_sim_time {

@@ -49,6 +49,7 @@ pub fn replay(path: &Path, setup: NodeSetup, args: &RosArgs) -> Result<BagReplay
         );
     };
     let (mut facts, mut faults) = survey.report(&inputs);
+    facts.insert(0, setup.summary());
     faults.extend(contents.is_cut_short.then(|| "The bag is cut short, as by a crash".to_owned()));
     let mut scene = Scene::new(rig, Pose::default(), None);
     scene.map = survey.layers.build(&setup).transpose().map_err(anyhow::Error::msg)?;

@@ -52,8 +52,10 @@ impl Survey {
     /// A line for each topic, and then one for each thing that is wrong.
     pub fn report(&self, inputs: &Inputs) -> (Vec<String>, Vec<String>) {
         let (mut facts, mut faults, setup) = (Vec::new(), Vec::new(), &inputs.setup);
-        for (stream, topic) in
-            self.streams.iter().zip(setup.sensors.iter().map(|sensor| sensor.topic.as_str()).chain(["odom"]))
+        for (stream, topic) in self
+            .streams
+            .iter()
+            .zip(setup.sensors.iter().map(|sensor| sensor.topic.as_str()).chain([&*setup.odometry_topic]))
         {
             let gaps = sorted(stream.stamps.array_windows().map(|[before, after]| after - before));
             let (Some(usual), Some(longest), ages) =
@@ -65,13 +67,14 @@ impl Survey {
             facts.push(format!(
                 "{topic}: {:.1} Hz, longest gap {longest:.2} s, {:.0} ms old on arrival",
                 1.0 / usual,
-                age * 1e3
+                (age * 1e3).round() + 0.0
             ));
             faults.extend(
                 (*longest > LATE.max(2.5 * usual))
                     .then(|| format!("{topic} has a gap of {longest:.2} s, which stops the robot")),
             );
-            faults.extend((age.abs() > LATE).then(|| format!("{topic} is {age:.2} s old on arrival; check the clocks, and record /clock in a simulation")));
+            // A message must do until the next one has come.
+            faults.extend((age.abs() + usual > LATE.max(2.5 * usual)).then(|| format!("{topic} is {age:.2} s old on arrival; check the clocks, and record /clock in a simulation")));
         }
         for (stream, sensor) in self.streams.iter().zip(&setup.sensors) {
             let (topic, zeros) =

@@ -37,7 +37,9 @@ pub(super) fn recorded(
         };
     }
     match () {
-        () if is_on("odom") => read(record, |it| Recorded::Input(Input::Odometry(Box::new(it)))),
+        () if is_on(&setup.odometry_topic) => {
+            read(record, |it| Recorded::Input(Input::Odometry(Box::new(it))))
+        }
         () if is_on("/tf") || is_on("/tf_static") => {
             read(record, |it| Recorded::Input(Input::Transforms(it, is_on("/tf_static"))))
         }
