@@ -30,8 +30,9 @@
 //! # Ok::<(), Box<dyn core::error::Error>>(())
 //! ```
 //!
-//! The crate never uses `std`. The feature `alloc` adds `Engine::coverage`, and `files` (the default) adds
-//! that and the module `files`, which reads and writes FLL, FIS and FCL.
+//! The feature `alloc` adds `Engine::coverage`, and `files` (the default) adds that and the module `files`, which
+//! reads and writes FLL, FIS and FCL. Neither needs `std`. The features `learn` and `minimise` do; they add the module
+//! `learn`, which makes engines from data and tunes them.
 
 #![no_std]
 
@@ -52,6 +53,8 @@ mod evaluate;
 #[cfg(feature = "files")]
 pub mod files;
 mod formula;
+#[cfg(feature = "learn")]
+pub mod learn;
 mod line;
 mod macros;
 mod norm;

@@ -49,7 +49,7 @@ pub use names::as_text;
 pub use options::{Caution, Graded, MapOptions, SpeedMask, SpeedUnit, Unknown};
 #[cfg(feature = "scenes")]
 pub use read::arm::{ArmSceneFile, read_arm_scenes};
-pub use read::columns::{Columns, read_columns};
+pub use read::columns::{Columns, read_all_columns, read_columns};
 #[cfg(feature = "scenes")]
 pub use read::drive::{DriveScene, read_drive_scenes, read_pilot_scene};
 pub use read::places::{Place, read_places};

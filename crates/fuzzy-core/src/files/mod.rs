@@ -24,13 +24,15 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod engine_file;
 mod format;
 mod matlab;
 mod read;
-mod shapes;
+pub(crate) mod shapes;
 mod words;
 mod write;
 
 pub use self::format::Format;
-pub use read::{EngineFile, MOST_BYTES, ReadError, read};
+pub use engine_file::EngineFile;
+pub use read::{MOST_BYTES, ReadError, read};
 pub use write::{WriteError, Written, rule_texts, rust_source, write};

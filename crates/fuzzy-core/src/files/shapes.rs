@@ -115,7 +115,7 @@ pub(super) fn written(notations: &[Notation], shape: &Shape<'_>) -> Option<(&'st
 }
 
 /// A shape's numbers in its own order. A formula has none.
-pub(super) fn parameters(shape: &Shape<'_>) -> Vec<f64> {
+pub(crate) fn parameters(shape: &Shape<'_>) -> Vec<f64> {
     match *shape {
         Constant(a) => vec![a],
         Ramp(a, b) | Gaussian(a, b) | Sigmoid(a, b) | SShape(a, b) | ZShape(a, b) => vec![a, b],
@@ -126,5 +126,20 @@ pub(super) fn parameters(shape: &Shape<'_>) -> Vec<f64> {
         Discrete(points) => points.as_flattened().to_vec(),
         Linear(coefficients) => coefficients.to_vec(),
         Formula(_) => Vec::new(),
+    }
+}
+
+/// A shape of the same kind from these [`parameters`], if the kind has a fixed number of them.
+pub(super) fn rebuilt(shape: &Shape<'_>, numbers: &[f64]) -> Option<Shape<'static>> {
+    FUZZYLITE.iter().find(|notation| notation.write(shape).is_some()).map(|notation| notation.shape(numbers))
+}
+
+/// A shape of the same kind, with other [`parameters`].
+#[cfg(feature = "learn")]
+pub(crate) fn with_parameters<'a>(shape: &Shape<'a>, numbers: &'a [f64]) -> Shape<'a> {
+    match shape {
+        Discrete(_) => Discrete(numbers.as_chunks().0),
+        Linear(_) => Linear(numbers),
+        _ => rebuilt(shape, numbers).unwrap_or(*shape),
     }
 }

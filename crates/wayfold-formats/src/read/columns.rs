@@ -1,5 +1,7 @@
 //! Named columns of numbers, out of a table that may have others.
 
+use std::cmp::Reverse;
+
 use csv::StringRecord;
 
 use super::table::{Column, MOST_TITLE_ROWS, SEPARATORS, Table, column_name, rows};
@@ -16,6 +18,11 @@ pub struct Columns {
 }
 
 impl Columns {
+    /// One row after another.
+    pub fn numbers(&self) -> &[f64] {
+        &self.numbers
+    }
+
     /// Each row's number as a spreadsheet shows it, and its values in the order of the names.
     pub fn rows(&self) -> impl ExactSizeIterator<Item = (usize, &[f64])> + Clone {
         self.lines.iter().copied().zip(self.numbers.chunks(self.numbers.len() / self.lines.len()))
@@ -25,12 +32,66 @@ impl Columns {
 /// Reads the columns with these names from a CSV. Letter case matters only where it tells two columns apart,
 /// and a name that is asked for twice takes two columns in their order.
 pub fn read_columns(source: impl Into<Source>, names: &[&str]) -> Result<Columns, ReadError> {
-    source.into().parse(MOST_MEGABYTES, |text| parse(&text, names))
+    source.into().parse(MOST_MEGABYTES, |text| parse(&text, names, find_header(&text, names)?, ""))
 }
 
-fn parse(text: &str, names: &[&str]) -> Result<Columns, ParseError> {
-    let in_row = |line: usize| move |cause: String| ParseError::new(cause).at(format_args!("row {line}"));
-    let (separator, above) = find_header(text, names)?;
+/// Reads every column that has a name, but those that are `ignored`. The one named `target` comes last.
+pub fn read_all_columns(
+    source: impl Into<Source>,
+    target: &str,
+    ignored: &[&str],
+) -> Result<(Vec<String>, Columns), ReadError> {
+    source.into().parse(MOST_MEGABYTES, |text| {
+        let (place, line, header) = header_with(&text, target)?;
+        let names = all_names(&header, target, ignored).map_err(in_row(line))?;
+        let advice = "; correct or remove that row, or leave the column out with --ignore";
+        let columns = parse(&text, &Vec::from_iter(names.iter().map(String::as_str)), place, advice)?;
+        Ok((names, columns))
+    })
+}
+
+/// A header's separator, and how many rows are above it.
+type Place = (u8, usize);
+
+fn in_row(line: usize) -> impl Fn(String) -> ParseError {
+    move |cause| ParseError::new(cause).at(format_args!("row {line}"))
+}
+
+/// The widest row that has this name, with its line. A title may have the name too.
+fn header_with(text: &str, name: &str) -> Result<(Place, usize, StringRecord), ParseError> {
+    let tops = SEPARATORS.into_iter().flat_map(|separator| {
+        let rows = rows(text, separator).take(MOST_TITLE_ROWS).enumerate();
+        rows.map(move |(above, (line, row))| ((separator, above), line, row))
+    });
+    let words =
+        |row: &StringRecord| row.iter().filter(|cell| cell.trim().starts_with(char::is_alphabetic)).count();
+    let rank = |row: &StringRecord| (row.iter().any(|cell| loose(cell) == loose(name)), words(row));
+    let found = tops.min_by_key(|(.., row)| Reverse(rank(row))).filter(|(.., row)| rank(row) != (false, 0));
+    found.ok_or_else(|| ParseError::new(format!("no row is a header with the column {}", quoted(name))))
+}
+
+fn all_names(header: &StringRecord, target: &str, ignored: &[&str]) -> Result<Vec<String>, String> {
+    /// More would take long to match.
+    const MOST_COLUMNS: usize = 1000;
+    if header.len() > MOST_COLUMNS {
+        return Err(format!("the header has {} columns, and the limit is {MOST_COLUMNS}", header.len()));
+    }
+    let named = || (0..header.len()).filter(|&index| !exact(&header[index]).is_empty());
+    let listed = || Vec::from_iter(named().take(20).map(|index| quoted(&exact(&header[index])))).join(", ");
+    let find =
+        |name: &str| column(header, &[name], 0).map_err(|cause| format!("{cause}; it has {}", listed()));
+    let (target, ignored) =
+        (find(target)?, ignored.iter().map(|name| find(name)).collect::<Result<Vec<_>, _>>()?);
+    let kept = named().filter(|index| *index != target && !ignored.contains(index)).chain([target]);
+    let names = Vec::from_iter(kept.map(|index| exact(&header[index])));
+    match (0..names.len()).find(|&index| names[..index].contains(&names[index])) {
+        Some(twice) => Err(format!("the header has the column {} twice; rename one", quoted(&names[twice]))),
+        None => Ok(names),
+    }
+}
+
+/// `advice` follows any complaint about a cell.
+fn parse(text: &str, names: &[&str], (separator, above): Place, advice: &str) -> Result<Columns, ParseError> {
     let mut rows = rows(text, separator).skip(above);
     let (line, header) = rows.next().unwrap_or_default();
     let named = |name: usize| {
@@ -45,7 +106,7 @@ fn parse(text: &str, names: &[&str]) -> Result<Columns, ParseError> {
             continue;
         }
         for column in &columns {
-            table.numbers.push(reader.number(column, &row).map_err(in_row(line))?);
+            table.numbers.push(reader.number(column, &row).map_err(|cause| in_row(line)(cause + advice))?);
         }
         table.lines.push(line);
     }
@@ -56,8 +117,8 @@ fn parse(text: &str, names: &[&str]) -> Result<Columns, ParseError> {
     }
 }
 
-/// The first row that has the most of the names: its separator, and how many rows are above it.
-fn find_header(text: &str, names: &[&str]) -> Result<(u8, usize), ParseError> {
+/// The first row that has the most of the names.
+fn find_header(text: &str, names: &[&str]) -> Result<Place, ParseError> {
     let (wanted, mut best, mut most): (Vec<_>, _, _) =
         (names.iter().map(|name| loose(name)).collect(), None, 0);
     for separator in SEPARATORS {

@@ -13,6 +13,7 @@ pub(crate) mod output_file;
 mod parsers;
 mod pilot;
 pub(crate) mod plan;
+mod progress;
 pub(crate) mod scenes;
 
 use std::io::{self, Write};
@@ -48,7 +49,7 @@ enum Command {
     Pilot(pilot::PilotArgs),
     /// Take a simulated arm to its goal, among obstacles that it knows only from its sensors
     Arm(arm::ArmArgs),
-    /// Evaluate, explain, check, plot and convert fuzzy engines
+    /// Evaluate, explain, check, plot, convert, learn and tune fuzzy engines
     #[command(subcommand)]
     Fuzzy(fuzzy::Command),
     /// Write a map, a robot or a scene to start from

@@ -1,6 +1,9 @@
-//! Fuzzy engines from files, and pictures of them.
+//! Fuzzy engines from files, reports on their training, and pictures of both.
 
 mod explanation;
+#[cfg(feature = "draw")]
+mod fit_plot;
+mod fit_report;
 #[cfg(feature = "draw")]
 mod plot;
 mod rows;
@@ -15,6 +18,7 @@ use fuzzy_core::files::{self, EngineFile, Format};
 use wayfold_formats::{Source, read_text_file};
 
 pub use self::explanation::Explanation;
+pub use self::fit_report::FitReport;
 #[cfg(feature = "draw")]
 pub use self::plot::{Plot, TooManyPanels};
 pub use self::rows::{Evaluated, Misses, evaluate_rows, sampling_named};

@@ -10,6 +10,7 @@ use fuzzy_core::{Design, Engine, Output};
 
 use super::{EngineArg, commit, has_extension};
 use crate::cli::console;
+use crate::cli::output_file::{OutputFile, cannot_write};
 
 #[derive(Args)]
 pub struct Convert {
@@ -49,15 +50,20 @@ impl Convert {
                 true => anyhow!("{error}\nTo convert without it, add --drop-defaults"),
                 false => error.into(),
             });
-            let written = written.with_context(|| format!("cannot write {}", file.name.display()))?;
-            written
-                .notes
-                .iter()
-                .for_each(|note| console::note(format_args!("note: {}: {note}", file.name.display())));
-            file.write(written.text.as_bytes())?;
+            put(file, written)?;
         }
         commit(files)
     }
+}
+
+/// Fills a file with an engine's text, and passes on the notes about it.
+pub fn put<K>(file: &mut OutputFile<K>, written: Result<Written>) -> Result<()> {
+    let written = written.with_context(|| cannot_write(&file.name))?;
+    written
+        .notes
+        .iter()
+        .for_each(|note| console::note(format_args!("note: {}: {note}", file.name.display())));
+    file.write(written.text.as_bytes())
 }
 
 impl Target {

@@ -45,9 +45,8 @@ impl Eval {
         let (engine, design) = (file.engine(), file.engine().design());
         let table = read_inputs(&self.inputs, engine)?;
         let options = Options { sampling: self.sampling, uses_defaults: self.no_rule == NoRule::Default };
-        let rows = Vec::from_iter(table.rows().flat_map(|(_, inputs)| inputs).copied());
         let Evaluated { values, mut misses, .. } =
-            evaluate_rows(engine, &rows, options, || ControlFlow::Continue(()))?;
+            evaluate_rows(engine, table.numbers(), options, || ControlFlow::Continue(()))?;
         for it in misses.iter_mut().flatten() {
             it.first_row = table.rows().nth(it.first_row).map_or(0, |(number, _)| number);
         }

@@ -5,7 +5,10 @@ mod check;
 pub mod convert;
 mod eval;
 mod explain;
+mod learn;
 mod plot;
+mod training;
+mod tune;
 mod values;
 
 use std::collections::HashSet;
@@ -28,7 +31,9 @@ const EXAMPLES: &str = "\
 Examples:
   wayfold fuzzy eval brake.fll --inputs rows.csv
   wayfold fuzzy explain brake.fll --at distance=3,speed=1
-  wayfold fuzzy convert brake.fll -o brake.fcl -o brake.rs";
+  wayfold fuzzy convert brake.fll -o brake.fcl -o brake.rs
+  wayfold fuzzy learn rows.csv --target force -o learnt.fll -o fit.png
+  wayfold fuzzy tune brake.fll rows.csv -o tuned.fll";
 
 #[derive(Subcommand)]
 #[command(after_help = EXAMPLES)]
@@ -45,6 +50,10 @@ pub enum Command {
     Check(check::Check),
     /// Draw the terms and the control surface
     Plot(plot::Plot),
+    /// Learn a Sugeno engine from a table (ANFIS)
+    Learn(learn::Learn),
+    /// Improve an engine's terms on a table, and keep its names and rules
+    Tune(tune::Tune),
 }
 
 impl Command {
@@ -56,6 +65,8 @@ impl Command {
             Self::Explain(command) => command.run().map(|()| ExitCode::SUCCESS),
             Self::Check(command) => command.run(),
             Self::Plot(command) => command.run().map(|()| ExitCode::SUCCESS),
+            Self::Learn(command) => command.run().map(|()| ExitCode::SUCCESS),
+            Self::Tune(command) => command.run().map(|()| ExitCode::SUCCESS),
         }
     }
 }

@@ -8,9 +8,9 @@ use std::time::Instant;
 use crate::plan::{Matrix, MatrixRow, Router, read_places};
 use anyhow::{Context, Result, ensure};
 
-use super::progress::Progress;
 use crate::cli::console;
 use crate::cli::output_file::{Kind, OutputFile};
+use crate::cli::progress::Progress;
 
 /// Without files or `prints_json`, standard output takes the CSV.
 pub fn run(

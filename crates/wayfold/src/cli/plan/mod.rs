@@ -3,7 +3,6 @@
 mod args;
 mod matrix;
 mod order_args;
-mod progress;
 mod report;
 
 use std::ops::ControlFlow;
@@ -21,12 +20,12 @@ use grid_planner::DrivePlanner;
 use wayfold_formats::{Encoder, write_order};
 
 pub use self::args::PlanArgs;
-use self::progress::Progress;
 use self::report::Report;
 pub use self::report::{drawn, text_format};
 use crate::cli::console;
 use crate::cli::map_args::read_any_robot;
 use crate::cli::output_file::{Kind, OutputFile};
+use crate::cli::progress::Progress;
 
 pub const KINDS: &[Kind] =
     &[Kind::Svg, Kind::Png, Kind::Html, Kind::Json, Kind::Csv, Kind::GeoJson, Kind::Mcap];
