@@ -13,12 +13,12 @@ mod plan;
 mod timing;
 mod wheelchair;
 
-use std::env;
 use std::num::NonZeroU64;
 use std::path::PathBuf;
-use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
+
+use crate::optimised::rerun_optimised;
 
 #[derive(clap::Subcommand)]
 pub enum Part {
@@ -68,24 +68,5 @@ pub fn run(part: &Part) -> Result<()> {
         Part::Errands { maps, trips } => errands::run(maps, trips.get())?,
         Part::Arm(options) => arm::run(options)?,
     }
-    Ok(())
-}
-
-/// `cargo xtask` builds without optimisation, which suits the other tasks and would make these figures worthless.
-fn rerun_optimised(with_peers: bool) -> Result<()> {
-    const IS_RERUN: &str = "WAYFOLD_BENCH_IS_RERUN";
-    ensure!(
-        env::var_os(IS_RERUN).is_none(),
-        "the release profile has debug assertions, so nothing was measured"
-    );
-    let status = Command::new(env!("CARGO"))
-        .args(["run", "--release", "--manifest-path", concat!(env!("CARGO_MANIFEST_DIR"), "/Cargo.toml")])
-        .args(with_peers.then_some("--features=peers"))
-        .arg("--")
-        .args(env::args_os().skip(1))
-        .env(IS_RERUN, "1")
-        .status()
-        .context("cannot run cargo for an optimised build")?;
-    ensure!(status.success(), "the optimised run failed");
     Ok(())
 }

@@ -2,6 +2,7 @@
 
 mod bench;
 mod layout;
+mod optimised;
 mod train;
 mod verify;
 
@@ -15,7 +16,7 @@ enum Task {
     Verify(verify::Options),
     /// Check which crate uses which, and look for import cycles between modules
     Layout,
-    /// Train the networks, and write their weights into their crates
+    /// Train the networks and tune the rule bases, and write them into their crates. The rule bases take minutes
     Train(train::Options),
     /// Measure a part, and print its tables for the docs
     #[command(subcommand)]

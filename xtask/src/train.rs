@@ -1,6 +1,7 @@
-//! Trains the networks that ship as source in their crates, and checks that what ships is what training gives.
+//! Trains the networks and the rule bases that ship as source in their crates, and checks what ships.
 
 mod arm;
+mod rules;
 mod wheelchair;
 
 use std::fs;
@@ -11,6 +12,8 @@ use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 use nn_core::ndarray::Array2;
 use nn_core::{Layer, Model, Training};
+
+use crate::optimised::rerun_optimised;
 
 /// A network that ships.
 struct Recipe {
@@ -27,32 +30,46 @@ const RECIPES: &[Recipe] = &[arm::RECIPE, wheelchair::RECIPE];
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// The networks; all of them if there are none
-    #[arg(value_parser = clap::builder::PossibleValuesParser::new(RECIPES.iter().map(|recipe| recipe.name)))]
+    /// The networks and rule bases; all of them if there are none
+    #[arg(value_parser = clap::builder::PossibleValuesParser::new(names()))]
     names: Vec<String>,
 }
 
+fn names() -> impl Iterator<Item = &'static str> {
+    RECIPES.iter().map(|recipe| recipe.name).chain(rules::RECIPES.iter().map(|recipe| recipe.name))
+}
+
 pub fn run(Options { names }: &Options) -> Result<()> {
-    for recipe in RECIPES.iter().filter(|it| names.is_empty() || names.iter().any(|name| name == it.name)) {
+    let is_wanted = |name: &str| names.is_empty() || names.iter().any(|wanted| wanted == name);
+    let rule_bases = Vec::from_iter(rules::RECIPES.iter().filter(|recipe| is_wanted(recipe.name)));
+    if cfg!(debug_assertions) && !rule_bases.is_empty() {
+        return rerun_optimised(false);
+    }
+    for recipe in RECIPES.iter().filter(|recipe| is_wanted(recipe.name)) {
         let (source, error) = recipe.source()?;
         fs::write(recipe.path(), source).context(recipe.file)?;
         println!("{}: {error}; written to {}", recipe.name, recipe.file);
     }
-    Ok(())
+    rule_bases.into_iter().try_for_each(rules::Recipe::train)
 }
 
 pub fn verify() -> Result<()> {
     let mut failed = 0;
-    for recipe in RECIPES {
-        for found in [recipe.compare(), (recipe.check)()] {
-            failed += usize::from(found.is_err());
-            match found {
-                Ok(found) => println!("ok    network   {}: {found}", recipe.name),
-                Err(fault) => println!("MISS  network   {}: {fault:#}", recipe.name),
-            }
+    let mut tell = |kind: &str, name: &str, found: Result<String>| {
+        failed += usize::from(found.is_err());
+        match found {
+            Ok(found) => println!("ok    {kind:9} {name}: {found}"),
+            Err(fault) => println!("MISS  {kind:9} {name}: {fault:#}"),
         }
+    };
+    for recipe in RECIPES {
+        tell("network", recipe.name, recipe.compare());
+        tell("network", recipe.name, (recipe.check)());
     }
-    ensure!(failed == 0, "some networks are not as stated");
+    for recipe in rules::RECIPES.iter().filter(|recipe| !recipe.shipped.is_empty()) {
+        tell("rules", recipe.name, recipe.check());
+    }
+    ensure!(failed == 0, "some networks or rule bases are not as stated");
     Ok(())
 }
 

@@ -5,13 +5,16 @@
 mod navigator;
 pub mod paper;
 mod reactive;
+mod rules;
 mod speed;
 mod steering;
+mod style;
 
 pub use fuzzy_core;
 #[cfg(feature = "memory")]
 pub use navigator::Navigator;
 pub use reactive::Reactive;
+pub use rules::Rules;
 pub use steering::Steering;
 pub use wayfold_control::{
     Angles, Beam, CREEP_SPEED, Car, Chassis, Controller, Decision, Differential, Dynamics, Fault, Fix, Goal,

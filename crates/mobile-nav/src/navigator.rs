@@ -7,6 +7,7 @@ use wayfold_control::{Controller, Decision, Observation, Rig};
 use wayfold_geom::Point;
 use wayfold_navigate::{Guidance, LiveField, Manner, Mover, OccupancyGrid, Pilot, Route};
 
+use crate::speed::SPEED;
 use crate::steering::{Choice, Steering};
 
 /// The planner has chosen the path, so the fuzzy stage only trims the direction by up to this.
@@ -65,7 +66,7 @@ impl Navigator {
     /// Calls `each` with the name, the engine and the inputs of every rule table that the last step used.
     /// [`Engine::explain`] then tells which rules fired.
     pub fn explain(&self, each: impl FnMut(&str, &Engine<'_>, &[f64])) {
-        Choice::explain(self.choice, each);
+        Choice::explain(self.choice, &SPEED, each);
     }
 }
 

@@ -9,10 +9,10 @@ use fuzzy_core::Engine;
 use wayfold_control::{Controller, Decision, Fault, Goal, Guard, Observation, Reason, Rig, Twist};
 use wayfold_geom::{Axes, Point, Pose, Vector, direction, heading, wrap};
 
+use crate::rules::Rules;
 use crate::steering::{Choice, Steering};
+use crate::style::{FARTHEST, Style};
 
-/// In seconds: the robot is trapped if it gets no nearer to the goal for this long.
-const TRAPPED_AFTER: f64 = 2.5;
 /// In seconds: it has stalled if it stands for this long.
 const STALLED_AFTER: f64 = 0.6;
 
@@ -32,6 +32,8 @@ pub struct Reactive {
     wall: Option<f64>,
     standing_for: f64,
     choice: Option<Choice>,
+    /// The input of the style's rules in the last step.
+    nearest: Option<f64>,
 }
 
 /// The guard's echoes, as the body will see them when the command takes effect.
@@ -39,6 +41,8 @@ struct Echoes<'a> {
     rig: &'a Rig,
     guard: &'a Guard,
     soon: Axes,
+    speed_rules: &'a Engine<'a>,
+    style: Style,
 }
 
 impl Reactive {
@@ -51,16 +55,33 @@ impl Reactive {
             wall: None,
             standing_for: 0.0,
             choice: None,
+            nearest: None,
         }
     }
 
     /// Calls `each` with the name, the engine and the inputs of every rule table that the last step used.
     /// [`Engine::explain`] then tells which rules fired.
-    pub fn explain(&self, each: impl FnMut(&str, &Engine<'_>, &[f64])) {
-        Choice::explain(self.choice, each);
+    pub fn explain(&self, mut each: impl FnMut(&str, &Engine<'_>, &[f64])) {
+        let rules = self.rules();
+        Choice::explain(self.choice, rules.speed, &mut each);
+        self.nearest.into_iter().for_each(|nearest| each("style", rules.style, &[nearest]));
     }
 
-    fn decide(&mut self, observation: &Observation<'_>) -> Result<Decision, Fault> {
+    /// As [`step`](Controller::step), by other rules: for tuning them, or for driving by your own. The guard still runs
+    /// last. [`explain`](Self::explain) knows only the navigator's own rules.
+    pub fn step_by(&mut self, rules: Rules<'_>, observation: &Observation<'_>) -> Decision {
+        (self.choice, self.nearest) = (None, None);
+        let wanted =
+            self.decide(rules, observation).unwrap_or_else(|fault| Decision::stop(Reason::Fault(fault)));
+        self.guard.check(wanted)
+    }
+
+    /// The tuned rules pass nearer to things, which is safe only if the sensor shows all of them.
+    fn rules(&self) -> Rules<'static> {
+        if self.guard.rig().is_coarse() { Rules::PLAIN } else { Rules::TUNED }
+    }
+
+    fn decide(&mut self, rules: Rules<'_>, observation: &Observation<'_>) -> Result<Decision, Fault> {
         self.guard.observe(observation)?;
         let (guard, pose) = (&self.guard, observation.raw_pose().ok_or(Fault::Lost)?);
         let (rig, (soon, motion)) = (guard.rig(), guard.foresee());
@@ -78,7 +99,10 @@ impl Reactive {
                 None => Decision::stop(if motion.is_at_rest() { Reason::Arrived } else { Reason::Arriving }),
             });
         }
-        let (echoes, goal) = (Echoes { rig, guard, soon: soon.axes() }, pose.then(&soon).to_body(at));
+        let mut echoes =
+            Echoes { rig, guard, soon: soon.axes(), speed_rules: rules.speed, style: Style::PLAIN };
+        echoes.style = Style::by(rules.style, *self.nearest.insert(echoes.nearest()));
+        let goal = pose.then(&soon).to_body(at);
         let (distance, reach, period) =
             (goal.coords.norm(), rig.robot().footprint.reach(), guard.monitor().elapsed());
         self.best =
@@ -98,7 +122,7 @@ impl Reactive {
             None
         };
         let is_cornered = seeking.is_none()
-            || self.best.1 > TRAPPED_AFTER + (distance - self.best.0) / rig.dynamics().max_speed;
+            || self.best.1 > echoes.style.patience + (distance - self.best.0) / rig.dynamics().max_speed;
         if self.wall.is_none() && is_cornered {
             self.wall = Some(if goal.y > 0.0 { 1.0 } else { -1.0 });
         }
@@ -120,15 +144,20 @@ impl Reactive {
 
 impl Controller for Reactive {
     fn step(&mut self, observation: &Observation<'_>) -> Decision {
-        self.choice = None;
-        let wanted = self.decide(observation).unwrap_or_else(|fault| Decision::stop(Reason::Fault(fault)));
-        self.guard.check(wanted)
+        self.step_by(self.rules(), observation)
     }
 }
 
 impl Echoes<'_> {
     fn each(&self, mut each: impl FnMut(Point)) {
         self.guard.echoes().for_each(|point| each(self.soon.to_body(point)));
+    }
+
+    /// How far the nearest is, in turning radii, and no more than the style's rules tell apart.
+    fn nearest(&self) -> f64 {
+        let mut squared = f64::MAX;
+        self.each(|point| squared = squared.min(point.coords.norm_squared()));
+        (libm::sqrt(squared) / self.turning_radius()).min(FARTHEST)
     }
 
     /// How far the reference point could go straight along a bearing.
@@ -147,7 +176,8 @@ impl Echoes<'_> {
     }
 
     fn steer(&self, target: Point, speed: f64) -> Option<(Decision, Choice)> {
-        let (mut steering, limits) = (Steering::new(self.rig, target), self.rig.dynamics());
+        let (mut steering, limits) =
+            (Steering::styled(self.rig, target, self.speed_rules, self.style), self.rig.dynamics());
         self.each(|point| steering.avoid(point));
         let pace = if self.rig.is_coarse() { SONAR_PACE } else { 1.0 };
         // It slows for what is ahead, so as to come to it with room to turn.
@@ -159,7 +189,7 @@ impl Echoes<'_> {
     /// Along the edge of what is in the way on that side: the first open direction, turning away from the wall.
     fn follow_wall(&self, side: f64) -> Option<(Decision, Choice)> {
         const DIRECTIONS: i32 = 72;
-        let (standoff, notch) = (1.2 * self.turning_radius(), TAU / f64::from(DIRECTIONS));
+        let (standoff, notch) = (self.style.standoff * self.turning_radius(), TAU / f64::from(DIRECTIONS));
         let (sight, mut is_shut) = (2.2 * standoff, [false; DIRECTIONS as usize]);
         self.each(|point| {
             let distance = point.coords.norm();
@@ -177,7 +207,7 @@ impl Echoes<'_> {
         let wall = (0..DIRECTIONS * 3 / 8).find(|&at| is_shut(at)).unwrap_or(DIRECTIONS / 8);
         let open = (wall - DIRECTIONS * 3 / 4..wall).rev().find(|&at| !is_shut(at))?;
         let target = Point::from(direction(f64::from(open) * notch * side) * sight);
-        let (mut decision, choice) = self.steer(target, 0.5 * self.rig.dynamics().max_speed)?;
+        let (mut decision, choice) = self.steer(target, self.style.pace * self.rig.dynamics().max_speed)?;
         decision.reason = Reason::FollowingWall;
         Some((decision, choice))
     }

@@ -35,7 +35,7 @@ pub static SPEED: Engine = engine! {
 
 /// The share of the top speed, from the size of the turn to be made and the degree to which that direction is
 /// traversable.
-pub fn share(turn: f64, room: f64) -> f64 {
+pub fn share(rules: &Engine<'_>, turn: f64, room: f64) -> f64 {
     let mut scratch = [Slot::EMPTY; SPEED.scratch_len()];
-    SPEED.evaluate(&[turn, room], &mut scratch).ok().and_then(|answer| answer.output(0).ok()).unwrap_or(0.0)
+    rules.evaluate(&[turn, room], &mut scratch).ok().and_then(|answer| answer.output(0).ok()).unwrap_or(0.0)
 }

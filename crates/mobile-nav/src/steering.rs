@@ -9,6 +9,7 @@ use wayfold_control::{Decision, Reason, Rig, Twist};
 use wayfold_geom::{Point, heading, wrap};
 
 use crate::speed;
+use crate::style::Style;
 
 /// Surfaces are gathered in this many sectors, counted from the target's bearing.
 const SECTORS: usize = 12;
@@ -17,6 +18,7 @@ const SECTORS: usize = 12;
 #[derive(Clone, Debug)]
 pub struct Steering<'a> {
     rig: &'a Rig,
+    speed_rules: &'a Engine<'a>,
     target: Point,
     bearing: f64,
     /// Half the body's width with its margin, and the extra clearance that is preferred.
@@ -46,19 +48,27 @@ pub(crate) struct Choice {
 }
 
 impl Choice {
-    pub fn explain(choice: Option<Self>, mut each: impl FnMut(&str, &Engine<'_>, &[f64])) {
-        choice.into_iter().for_each(|choice| each("speed", &speed::SPEED, &[choice.turn.abs(), choice.room]));
+    pub fn explain(
+        choice: Option<Self>,
+        rules: &Engine<'_>,
+        mut each: impl FnMut(&str, &Engine<'_>, &[f64]),
+    ) {
+        choice.into_iter().for_each(|choice| each("speed", rules, &[choice.turn.abs(), choice.room]));
     }
 }
 
 impl<'a> Steering<'a> {
     /// For a target in the body's frame.
     pub fn new(rig: &'a Rig, target: Point) -> Self {
+        Self::styled(rig, target, &speed::SPEED, Style::PLAIN)
+    }
+
+    pub(crate) fn styled(rig: &'a Rig, target: Point, speed_rules: &'a Engine<'a>, style: Style) -> Self {
         let body = &rig.robot().footprint;
         let half_width = body.bounds().max.y.max(-body.bounds().min.y) + rig.margin();
-        let sight = target.coords.norm().min(4.0 * body.reach());
-        let (bearing, berth) = (heading(target.coords), 0.6 * half_width);
-        Self { rig, target, bearing, half_width, berth, sight, forbidden: [None; SECTORS] }
+        let sight = target.coords.norm().min(style.sight * body.reach());
+        let (bearing, berth) = (heading(target.coords), style.berth * half_width);
+        Self { rig, speed_rules, target, bearing, half_width, berth, sight, forbidden: [None; SECTORS] }
     }
 
     /// Takes in a point of a surface, in the body's frame.
@@ -111,7 +121,8 @@ impl<'a> Steering<'a> {
         let limits = self.rig.dynamics();
         // Any faster, and the robot would circle a near target.
         let circling = limits.max_turn_rate * self.target.coords.norm() / (2.5 * turn.abs());
-        let speed = (limits.max_speed * speed::share(turn.abs(), room)).min(most).min(circling);
+        let speed =
+            (limits.max_speed * speed::share(self.speed_rules, turn.abs(), room)).min(most).min(circling);
         let reason = match () {
             () if speed == 0.0 && most > 0.0 => Reason::Turning,
             () if off.abs() > 1e-3 => Reason::Avoiding,

@@ -10,7 +10,7 @@ use wayfold_geom::{Point, heading};
 use wayfold_navigate::{Guidance, LiveField, Manner, Mover, OccupancyGrid, Pilot, Route};
 
 use crate::assist::{assist, creep};
-use crate::behaviours::{Blend, Ranges, Situation, Weights};
+use crate::behaviours::{Blend, Ranges, Rules, Situation, Weights};
 use crate::coordinator::coordinate;
 use crate::trap::Trap;
 
@@ -130,7 +130,7 @@ fn blend(guidance: &Guidance<'_>) -> (Blend, bool) {
     let surfaces = guidance.nearby.surfaces.iter().map(|&point| soon.to_body(point));
     surfaces.filter(|point| point.coords.norm() < within).for_each(|point| ranges.add(point));
     let situation = Situation { ranges, distance: guidance.distance, bearing };
-    let blend = coordinate(rig.dynamics(), &situation, false);
+    let blend = coordinate(Rules::PLAIN, rig.dynamics(), &situation, false);
     let strays = bearing.abs() > MOST_STRAY
         && blend.twist.turn_rate * bearing.signum() < rig.dynamics().max_turn_rate / 4.0;
     (if strays { Blend::new(rig.dynamics(), &situation, Weights::SEEK) } else { blend }, strays)

@@ -139,7 +139,11 @@ pub fn trial_step(error: f64, previous: f64) -> f64 {
 
 /// The second block: the step, from the trial step and from the modified distance and its change in metres.
 pub fn final_step(distance: f64, trial: f64, change: f64) -> f64 {
-    run(&SECOND, &[distance, trial, change], &mut [Slot::EMPTY; SECOND.scratch_len()])
+    final_step_by(&SECOND, [distance, trial, change])
+}
+
+pub(super) fn final_step_by(second: &Engine<'_>, inputs: [f64; 3]) -> f64 {
+    run(second, &inputs, &mut [Slot::EMPTY; SECOND.scratch_len()])
 }
 
 /// The rules cover every number, so only NaN gives no step.

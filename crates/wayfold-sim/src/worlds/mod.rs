@@ -29,6 +29,8 @@ use layout::Size;
 pub enum World {
     /// Clumps of thin posts between two fences, with a winding lane in which the robot can just turn round.
     Clutter,
+    /// Denser clumps, whose lane winds more and may be too narrow to turn round in.
+    Thicket,
     /// Open ground, with posts about 3 m apart.
     Posts,
     /// A U that opens towards the start.
@@ -63,7 +65,8 @@ impl World {
             Pose::new(random.between(-30.0, 30.0), random.between(-30.0, 30.0), random.between(-PI, PI));
         let body = Size { width: footprint.bounds().size().y, reach: footprint.reach() };
         let layout = match self {
-            Self::Clutter => open::clutter(body, random),
+            Self::Clutter => open::clutter(body, open::LOOSE, random),
+            Self::Thicket => open::clutter(body, open::DENSE, random),
             Self::Posts => open::posts(random),
             Self::Crowd => open::crowd(random),
             Self::Pacer => open::pacer(random),

@@ -9,20 +9,34 @@ use crate::Random;
 
 pub const WALKING_TIME: f64 = 180.0;
 
-pub fn clutter(body: Size, random: &mut Random) -> Layout {
+/// How hard clutter is to cross.
+pub struct Density {
+    clumps: usize,
+    /// The lane's straight parts, and how far its bends are from the middle, as a share of the way to a fence.
+    legs: i32,
+    swing: f64,
+    /// The least and the most that the lane has on each side of a robot that turns round.
+    spare: [f64; 2],
+}
+
+pub const LOOSE: Density = Density { clumps: 36, legs: 4, swing: 0.5, spare: [0.06, 0.2] };
+pub const DENSE: Density = Density { clumps: 54, legs: 3, swing: 0.8, spare: [-0.03, 0.08] };
+
+pub fn clutter(body: Size, Density { clumps, legs, swing, spare }: Density, random: &mut Random) -> Layout {
     const COLUMNS: i32 = 32;
     const HALF_ROWS: i32 = 15;
     let pitch = 0.45 * body.reach;
     let (length, half_width) = (pitch * f64::from(COLUMNS), pitch * f64::from(HALF_ROWS));
-    let room = body.reach + random.between(0.06, 0.2) + pitch / 2.0;
-    let bends =
-        (0..=4).map(|i| Point::new(length * f64::from(i) / 4.0, half_width * random.between(-0.5, 0.5)));
+    let room = body.reach + random.between(spare[0], spare[1]) + pitch / 2.0;
+    let bends = (0..=legs).map(|i| {
+        Point::new(length * f64::from(i) / f64::from(legs), half_width * random.between(-swing, swing))
+    });
     let lane: Vec<_> = bends.collect();
     let clump = |_| {
         let center = Point::new(random.between(0.0, length), random.between(-half_width, half_width));
         (center, pitch * random.between(0.6, 2.2))
     };
-    let clumps: Vec<_> = (0..36).map(clump).collect();
+    let clumps: Vec<_> = (0..clumps).map(clump).collect();
     let is_post = |&(column, row): &(i32, i32)| {
         let place = Point::new(column.into(), row.into()) * pitch;
         let is_in_lane = lane.windows(2).any(|ends| Edge::new(ends[0], ends[1]).is_near(place, room));

@@ -41,6 +41,6 @@ pub fn inputs(Situation { ranges, .. }: &Situation) -> [f64; 4] {
     [left, ranges.front, right, room]
 }
 
-pub fn run(situation: &Situation) -> [f64; 2] {
-    evaluate(&RULES, &inputs(situation), &mut [Slot::EMPTY; RULES.scratch_len()])
+pub fn run(rules: &Engine<'_>, situation: &Situation) -> [f64; 2] {
+    evaluate(rules, &inputs(situation), &mut [Slot::EMPTY; RULES.scratch_len()])
 }

@@ -36,6 +36,6 @@ pub fn inputs(situation: &Situation) -> [f64; 2] {
     situation.ranges.sides()
 }
 
-pub fn run(situation: &Situation) -> [f64; 2] {
-    evaluate(&RULES, &inputs(situation), &mut [Slot::EMPTY; RULES.scratch_len()])
+pub fn run(rules: &Engine<'_>, situation: &Situation) -> [f64; 2] {
+    evaluate(rules, &inputs(situation), &mut [Slot::EMPTY; RULES.scratch_len()])
 }

@@ -29,6 +29,23 @@ use wayfold_control::{Decision, Dynamics, Reason, Twist};
 /// A behaviour with less weight than this is not evaluated.
 pub const K: f64 = 0.01;
 
+/// The behaviours' rule bases. Others may take their place if only their terms' numbers differ, as after `fuzzy_core`'s
+/// tuning.
+#[derive(Clone, Copy, Debug)]
+pub struct Rules<'a> {
+    /// Seeking the goal.
+    pub seek: &'a Engine<'a>,
+    /// Avoiding obstacles.
+    pub avoid: &'a Engine<'a>,
+    /// Following a wall.
+    pub follow: &'a Engine<'a>,
+}
+
+impl Rules<'static> {
+    /// Set by hand. Every chair drives by them.
+    pub const PLAIN: Self = Self { seek: &seek::RULES, avoid: &avoid::RULES, follow: &follow::RULES };
+}
+
 /// The weight of each behaviour.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Weights {
@@ -70,12 +87,17 @@ pub struct Blend {
 impl Blend {
     /// Evaluates the behaviours whose weights are [`K`] or more.
     pub fn new(dynamics: &Dynamics, situation: &Situation, weights: Weights) -> Self {
+        Self::by(Rules::PLAIN, dynamics, situation, weights)
+    }
+
+    pub(crate) fn by(rules: Rules<'_>, dynamics: &Dynamics, situation: &Situation, weights: Weights) -> Self {
         let behaviours = [
-            (weights.seek, seek::run as fn(_) -> _),
-            (weights.avoid, avoid::run),
-            (weights.follow, follow::run),
+            (weights.seek, rules.seek, seek::run as fn(_, _) -> _),
+            (weights.avoid, rules.avoid, avoid::run),
+            (weights.follow, rules.follow, follow::run),
         ];
-        let active = behaviours.map(|(weight, run)| (weight >= K).then(|| (weight, run(situation))));
+        let active =
+            behaviours.map(|(weight, rules, run)| (weight >= K).then(|| (weight, run(rules, situation))));
         let total = active.iter().flatten().map(|(weight, _)| weight).sum::<f64>().max(f64::MIN_POSITIVE);
         let mean = |part: usize| {
             active.iter().flatten().map(|(weight, shares)| weight * shares[part]).sum::<f64>() / total

@@ -47,6 +47,6 @@ pub fn inputs(situation: &Situation) -> [f64; 2] {
     [distance, situation.bearing.to_degrees()]
 }
 
-pub fn run(situation: &Situation) -> [f64; 2] {
-    evaluate(&RULES, &inputs(situation), &mut [Slot::EMPTY; RULES.scratch_len()])
+pub fn run(rules: &Engine<'_>, situation: &Situation) -> [f64; 2] {
+    evaluate(rules, &inputs(situation), &mut [Slot::EMPTY; RULES.scratch_len()])
 }

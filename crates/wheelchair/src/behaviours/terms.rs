@@ -47,6 +47,6 @@ pub const fn side(name: &'static str) -> Variable<'static> {
 
 /// An engine's outputs. They are 0, which stops the chair, for an input that is not a number.
 pub fn evaluate<const N: usize>(engine: &Engine<'_>, inputs: &[f64], scratch: &mut [Slot]) -> [f64; N] {
-    let answer = engine.evaluate(inputs, scratch);
-    core::array::from_fn(|i| answer.as_ref().ok().and_then(|answer| answer.output(i).ok()).unwrap_or(0.0))
+    let answer = engine.evaluate(inputs, scratch).ok().filter(|_| engine.design().outputs.len() == N);
+    core::array::from_fn(|i| answer.and_then(|answer| answer.output(i).ok()).unwrap_or(0.0))
 }

@@ -17,7 +17,7 @@ use fuzzy_core::Engine;
 use wayfold_control::{Controller, Decision, Fault, Fix, Monitor, Observation, Reason, Rig};
 use wayfold_geom::{Vector, heading};
 
-use crate::behaviours::{Blend, Ranges, Situation, Weights};
+use crate::behaviours::{Blend, Ranges, Rules, Situation, Weights};
 use crate::coordinator::coordinate;
 use crate::trap::Trap;
 
@@ -74,7 +74,14 @@ impl PaperChair {
         }
     }
 
-    fn decide(&mut self, observation: &Observation<'_>) -> Result<Decision, Fault> {
+    /// As [`step`](Controller::step), by other rules: for tuning them, or for driving by your own.
+    /// [`explain`](Self::explain) knows only the chair's own rules.
+    pub fn step_by(&mut self, rules: Rules<'_>, observation: &Observation<'_>) -> Decision {
+        self.blend = None;
+        self.decide(rules, observation).unwrap_or_else(|fault| Decision::stop(Reason::Fault(fault)))
+    }
+
+    fn decide(&mut self, rules: Rules<'_>, observation: &Observation<'_>) -> Result<Decision, Fault> {
         self.monitor.observe(&self.rig, observation, |view| {
             if view.number == 0 {
                 self.ranges = Ranges::from_scan(&self.rig, view.scan);
@@ -91,16 +98,16 @@ impl PaperChair {
         let ranges = self.ranges;
         let situation = Situation { ranges, distance: to_goal.norm(), bearing: heading(to_goal) };
         let weights = match self.coordination {
-            Coordination::Network => return Ok(self.by_network(&situation)),
+            Coordination::Network => return Ok(self.by_network(rules, &situation)),
             Coordination::Priority => rivals::priority(&ranges),
             Coordination::Fusion => rivals::fusion(&ranges),
         };
-        Ok(self.blend.insert(Blend::new(self.rig.dynamics(), &situation, weights)).decision())
+        Ok(self.blend.insert(Blend::by(rules, self.rig.dynamics(), &situation, weights)).decision())
     }
 
-    fn by_network(&mut self, situation: &Situation) -> Decision {
+    fn by_network(&mut self, rules: Rules<'_>, situation: &Situation) -> Decision {
         let is_trapped = self.trap.detect(situation.distance, situation.bearing);
-        let blend = coordinate(self.rig.dynamics(), situation, is_trapped);
+        let blend = coordinate(rules, self.rig.dynamics(), situation, is_trapped);
         let mut decision = self.blend.insert(blend).decision();
         if is_trapped {
             (decision.command.speed, decision.reason) = (0.0, Reason::Turning);
@@ -113,7 +120,6 @@ impl PaperChair {
 
 impl Controller for PaperChair {
     fn step(&mut self, observation: &Observation<'_>) -> Decision {
-        self.blend = None;
-        self.decide(observation).unwrap_or_else(|fault| Decision::stop(Reason::Fault(fault)))
+        self.step_by(Rules::PLAIN, observation)
     }
 }

@@ -2,6 +2,7 @@
 
 mod commands;
 mod tables;
+mod training;
 
 use crate::Desk;
 

@@ -1,0 +1,1 @@
+pub use crate::speed::SPEED as ENGINE;

@@ -1,0 +1,1 @@
+pub use crate::style::STYLE as ENGINE;

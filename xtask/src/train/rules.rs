@@ -1,0 +1,13 @@
+//! Rule bases that are tuned in the simulator. Each generation of the search plays worlds of its own, and the result is
+//! judged on yet others. It is written into its crate only if it is better there, and collides nowhere new.
+
+mod arm;
+mod chair;
+mod driving;
+mod outcome;
+mod reactive;
+mod recipe;
+
+pub use recipe::Recipe;
+
+pub const RECIPES: &[Recipe] = &[reactive::RECIPE, chair::RECIPE, arm::RECIPE];
