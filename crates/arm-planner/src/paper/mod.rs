@@ -2,7 +2,7 @@
 //! unknown dynamic environment* (2008), and its stages one by one. It needs neither `std` nor an allocator.
 //!
 //! It is a baseline: it has no memory and no guard, and it often collides or stalls. Our one addition is that a
-//! joint stops at its limit. [`PaperPlanner::tuned`] gives a variant that is ours.
+//! joint stops at its limit. [`Rules::TUNED`] makes a variant that is ours.
 
 mod blocks;
 mod rules;
@@ -63,10 +63,10 @@ impl PaperPlanner {
         })
     }
 
-    /// The same planner with [`Rules::TUNED`]. It too has no memory and no guard.
+    /// The same planner with other rules, such as [`Rules::TUNED`]. It still has no memory and no guard.
     #[must_use]
-    pub fn tuned(self) -> Self {
-        Self { rules: Rules::TUNED, ..self }
+    pub fn with_rules(self, rules: Rules<'static>) -> Self {
+        Self { rules, ..self }
     }
 
     /// What each joint's stages gave at the last step.

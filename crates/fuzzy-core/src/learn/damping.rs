@@ -7,6 +7,9 @@ const MOST_TRIES: usize = 8;
 /// A step that gains less than this share of the cost is a small one.
 const SMALL_GAIN: f64 = 1e-3;
 
+/// Damping under this level hardly shortens a step.
+const SLIGHT: f64 = 1e-4;
+
 /// The normal equations of a least-squares problem at some point.
 pub(super) struct Linearised {
     /// JᵀJ, with any penalty on its diagonal.
@@ -43,9 +46,7 @@ impl Damping {
             let step = curvature.cholesky().map(|factor| factor.solve(&at.descent));
             let found = step.and_then(|step| attempt(&step.as_slice()[undamped..]));
             if let Some((cost, found)) = found.filter(|(cost, _)| *cost < at.cost) {
-                self.small_gains =
-                    if at.cost - cost < SMALL_GAIN * at.cost { self.small_gains + 1 } else { 0 };
-                self.level /= if tries == 0 { 4.0 } else { 1.0 };
+                self.note_gain((at.cost - cost) / at.cost, tries > 0);
                 return Some(found);
             }
             self.level *= f64::from(4 << tries.min(3));
@@ -53,7 +54,16 @@ impl Damping {
         None
     }
 
-    /// Whether the last two steps both gained little.
+    /// A small gain shows that the end is near only if it was not the damping that made it small.
+    fn note_gain(&mut self, gain: f64, was_cut_back: bool) {
+        let (is_small, is_free) = (gain < SMALL_GAIN, was_cut_back || self.level < SLIGHT);
+        self.small_gains = if is_small { self.small_gains + usize::from(is_free) } else { 0 };
+        if !was_cut_back {
+            self.level /= if is_small { 30.0 } else { 4.0 };
+        }
+    }
+
+    /// Whether steps have stopped gaining.
     pub fn has_settled(&self) -> bool {
         self.small_gains >= 2
     }

@@ -19,7 +19,7 @@ fn several_engines_are_tuned_at_once_to_the_same_bits_everywhere() {
     assert_eq!(tuned.after, cost(&Vec::from_iter(tuned.engines.iter().map(|file| file.engine())), 0));
     assert!(tuned.before > 25.0 && tuned.after < 3.0, "{tuned:?}");
     // This changes with the method or with basin's version. It must not change with the CPU or the build's profile.
-    assert_eq!(hash(&text(&tuned.engines[0])), 0);
+    assert_eq!(hash(&text(&tuned.engines[0])), 1_675_576_904_732_345_696);
 }
 
 #[test]

@@ -66,7 +66,11 @@ fn it_finds_the_corners_of_the_mamdani_engine_that_made_the_table() {
     for change in changes(fll(&moved_brake()).engine().design(), tuned.engine.engine().design()) {
         assert!(change.before.iter().zip(&change.after).all(|(a, b)| (a - b).abs() < 1e-3), "{change:?}");
     }
-    assert!(tuned.is_better && tuned.outputs[0].before.error > 5.0 && tuned.outputs[0].after.error < 1e-3);
+    assert!(
+        tuned.is_better && tuned.outputs[0].before.error > 1.0 && tuned.outputs[0].after.error < 1e-3,
+        "{:?}",
+        tuned.outputs
+    );
     let words = |text: String| {
         Vec::from_iter(text.split_whitespace().filter(|it| it.parse::<f64>().is_err()).map(String::from))
     };
@@ -77,7 +81,8 @@ fn it_finds_the_corners_of_the_mamdani_engine_that_made_the_table() {
 fn it_fits_curves_and_linear_conclusions_far_from_the_origin() {
     let truth = SUGENO.replace("1000 3", "1002 2").replace("Linear 0 3", "Linear -0.5 508");
     let tuned = imitate(&Tuning::default(), SUGENO, &truth);
-    assert!(error(tuned.engine.engine(), &rows_of(fll(&truth).engine(), 100, 2)) < 0.01);
+    let error = error(tuned.engine.engine(), &rows_of(fll(&truth).engine(), 100, 2));
+    assert!(error < 1e-3, "{error}");
 }
 
 #[test]

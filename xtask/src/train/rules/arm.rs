@@ -20,18 +20,20 @@ pub const RECIPE: Recipe = Recipe {
     frees_constants: false,
     search: Search { generations: 40, population: 14, spread: 0.4 },
     training: &[
-        (|seed, engines| play(Clutter::Discs, 900, seed, engines), 16),
-        (|seed, engines| play(Clutter::Polygons, 900, seed, engines), 12),
+        (|seed, engines| play(Clutter::Discs, 0.0, 900, seed, engines), 10),
+        (|seed, engines| play(Clutter::Polygons, NOISE, 900, seed, engines), 18),
     ],
     unseen: &[
-        ("Discs", |seed, engines| play(Clutter::Discs, 4000, seed, engines), 200),
-        ("Polygons", |seed, engines| play(Clutter::Polygons, 4000, seed, engines), 200),
+        ("Discs", |seed, engines| play(Clutter::Discs, 0.0, 4000, seed, engines), 200),
+        ("Polygons", |seed, engines| play(Clutter::Polygons, 0.0, 4000, seed, engines), 200),
+        ("Discs, 2 mm of noise", |seed, engines| play(Clutter::Discs, NOISE, 4000, seed, engines), 100),
     ],
     checked: 12,
 };
 
 /// In metres.
 const COMFORTABLE: f64 = 0.02;
+const NOISE: f64 = 0.002;
 
 struct ByRules<'a>(PaperPlanner, Rules<'a>);
 
@@ -41,14 +43,14 @@ impl Controller for ByRules<'_> {
     }
 }
 
-fn play(clutter: Clutter, iterations: usize, seed: u64, engines: Option<Engines<'_>>) -> Outcome {
+fn play(clutter: Clutter, noise: f64, iterations: usize, seed: u64, engines: Option<Engines<'_>>) -> Outcome {
     const USABLE: &str = "the paper's arm and its scenes are usable";
     let rules = engines.map_or(Rules::PAPER, |engines| Rules {
         second: engines[0],
         third: Some(engines[1]),
         ..Rules::PLAIN
     });
-    let arm = Arm::new(ArmSpec::PAPER).expect(USABLE);
+    let arm = Arm::new(ArmSpec { noise, ..ArmSpec::PAPER }).expect(USABLE);
     let mut scene = worlds::scene(&arm, clutter, seed);
     scene.max_iterations = iterations;
     let goal = postures(&arm, &scene.start, &scene.goal).expect(USABLE)[0];

@@ -68,11 +68,11 @@ impl Comparison {
         format!("{} | {} | {}", cell(0), cell(1), self.new_collisions())
     }
 
-    /// Why the tuned rules must not ship, if there is a reason.
+    /// How the tuned rules are worse, if they are.
     pub fn objection(&self) -> Option<String> {
         match (self.count(Status::Reached), self.new_collisions()) {
             (_, new @ 1..) => Some(format!("they collide in {new} worlds in which the baseline does not")),
-            ([old, new], _) if new <= old => Some(format!("they reach {new} goals, and the baseline {old}")),
+            ([old, new], _) if new < old => Some(format!("they reach {new} goals, and the baseline {old}")),
             _ => None,
         }
     }
@@ -90,5 +90,5 @@ fn more_arrivals_do_not_excuse_a_new_collision() {
             .unwrap()
             .contains("collide in 1")
     );
-    assert!(objection(&[[Reached, Reached]]).unwrap().contains("reach 1"));
+    assert!(objection(&[[Reached, Stuck]]).unwrap().contains("reach 0"));
 }

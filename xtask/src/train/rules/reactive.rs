@@ -22,11 +22,11 @@ pub const RECIPE: Recipe = Recipe {
     // It must stop to make a sharp turn.
     held: &["speed.none"],
     frees_constants: false,
-    search: Search { generations: 30, population: 14, spread: 0.4 },
+    search: Search { generations: 28, population: 12, spread: 0.35 },
     // Fewer beams and less time make training cheaper.
     training: &[
-        (|seed, engines| play(World::Thicket, few_beams(0.75), 30.0, seed, engines), 10),
-        (|seed, engines| play(trap(seed), few_beams(1.0), 50.0, seed, engines), 3),
+        (|seed, engines| play(World::Thicket, few_beams(0.75), 30.0, seed, engines), 6),
+        (|seed, engines| play(trap(seed), few_beams(1.0), 70.0, seed, engines), 6),
     ],
     unseen: &[
         ("Thickets", |seed, engines| play(World::Thicket, worlds::lidar(), 100.0, seed, engines), 60),

@@ -45,7 +45,7 @@ impl Recipe {
     pub fn train(&self) -> Result<()> {
         let files = self.tune()?;
         let engines = Vec::from_iter(files.iter().map(EngineFile::engine));
-        match self.judge(&engines).objection() {
+        match self.judge(&engines) {
             Some(objection) if self.shipped.is_empty() => {
                 println!("{}: not shipped, since {objection}", self.name)
             }
@@ -112,15 +112,19 @@ impl Recipe {
         costs.iter().sum::<f64>() / costs.len() as f64
     }
 
-    /// Prints a table for the docs, and gives all its rows as one.
-    fn judge(&self, engines: Engines<'_>) -> Comparison {
+    /// Prints a table for the docs, and gives any reason not to ship the engines. They must be worse in no kind of world.
+    fn judge(&self, engines: Engines<'_>) -> Option<String> {
         println!("| Unseen worlds | Baseline | Tuned | New collisions |\n|---|---|---|--:|");
-        let row = |&(name, play, count): &(&str, Play, u64)| {
+        let (mut objections, mut is_better) = (Vec::new(), false);
+        for &(name, play, count) in self.unseen {
             let comparison = compare(play, count, engines);
             println!("| {name} | {} |", comparison.cells());
-            comparison.0
-        };
-        Comparison(self.unseen.iter().flat_map(row).collect())
+            objections.extend(comparison.objection().map(|objection| format!("{objection} ({name})")));
+            let [old, new] = comparison.count(Status::Reached);
+            is_better |= new > old;
+        }
+        objections.extend((!is_better).then(|| "they reach no more goals".to_owned()));
+        (!objections.is_empty()).then(|| objections.join("; "))
     }
 
     fn write(&self, file: &str, engine: &Engine<'_>) -> Result<()> {

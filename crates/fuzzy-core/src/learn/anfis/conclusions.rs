@@ -13,7 +13,7 @@ use super::sample::Sample;
 use crate::learn::gram::gram;
 
 /// The least penalty for each row. It keeps the equations solvable when columns repeat one another.
-const LEAST_RIDGE: f64 = 1e-11;
+pub(super) const LEAST_RIDGE: f64 = 1e-11;
 /// Where there is no noise, rounding stands in for it.
 const LEAST_VARIANCE: f64 = 1e-13;
 /// How far a term's parameters are expected to move.

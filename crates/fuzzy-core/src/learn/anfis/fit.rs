@@ -7,7 +7,7 @@ use alloc::vec;
 
 use nalgebra::{DVector, DVectorView};
 
-use super::conclusions::{Conclusions, inverse_of_factor};
+use super::conclusions::{Conclusions, LEAST_RIDGE, inverse_of_factor};
 use super::model::Model;
 use super::premises::Firing;
 use super::sample::Sample;
@@ -114,7 +114,8 @@ impl<'a> Fit<'a> {
         let Model { shared, premises, coefficients, .. } = &self.model;
         let gain = |slope: usize| coefficients[1 + slope] * coefficients[1 + slope] / variances[1 + slope];
         let slopes = (0..shared.len()).filter(|&slope| !premises.inputs.contains(&shared[slope]));
-        let least = libm::log(rows) * self.conclusions.squares(&self.model) / rows;
+        // A column that repeats another gains only what it saves of the least penalty.
+        let least = libm::log(rows) * self.conclusions.squares(&self.model) / rows + 4.0 * LEAST_RIDGE * rows;
         slopes.min_by(|&a, &b| gain(a).total_cmp(&gain(b))).filter(|&slope| gain(slope) < least)
     }
 }

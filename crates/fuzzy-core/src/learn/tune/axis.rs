@@ -40,7 +40,7 @@ pub(super) struct Axis<'a> {
     mirror: Option<f64>,
 }
 
-/// The logarithm of 4, in the unit of scales.
+/// In doublings.
 const MOST_SCALING: f64 = 2.0;
 
 impl<'a> Axis<'a> {
@@ -56,7 +56,7 @@ impl<'a> Axis<'a> {
 
     /// Adds its parameters. `inputs` are the engine's.
     pub fn effects(&self, inputs: &[Variable<'_>], freedom: &mut Freedom) -> Vec<Effect> {
-        if self.span() == 0.0 || !self.variable.is_enabled {
+        if !self.span().is_normal() || !self.variable.is_enabled {
             return Vec::new();
         }
         [self.of_places(freedom), self.of_scales(freedom), self.of_coefficients(inputs, freedom)].concat()
@@ -119,7 +119,7 @@ impl<'a> Axis<'a> {
         let pins = Vec::from_iter(knots.iter().filter(|knot| knot.is_pinned).map(|knot| knot.place));
         let moving = Vec::from_iter(knots.iter().filter(|knot| !knot.is_pinned));
         let are_linked =
-            |a: &&Knot, b: &&Knot| !is_free && !pins.iter().any(|&pin| a.place <= pin && pin < b.place);
+            |a: &&Knot, b: &&Knot| !is_free && !pins.iter().any(|&pin| a.place < pin && pin <= b.place);
         for run in moving.chunk_by(are_linked) {
             let first = freedom.count;
             for (parameter, knot) in (first..).zip(run) {
@@ -154,7 +154,7 @@ impl<'a> Axis<'a> {
     /// As far as the nearest pinned place on each side, or the mirror.
     fn bounds(&self, ends @ [first, last]: [f64; 2], pins: &[f64]) -> [f64; 2] {
         let ([low, high], pins) = (self.outer_bounds(ends), pins.iter().copied().chain(self.mirror));
-        let above = pins.clone().filter(|&pin| pin > last || (pin == last && first < last));
+        let above = pins.clone().filter(|&pin| pin > last);
         [pins.filter(|&pin| pin <= first).fold(low, f64::max), above.fold(high, f64::min)]
     }
 

@@ -1,5 +1,6 @@
 //! Tunes the terms of engines that someone wrote: on a table, or against any cost.
 
+mod active_set;
 mod axis;
 #[cfg(feature = "minimise")]
 mod by_cost;

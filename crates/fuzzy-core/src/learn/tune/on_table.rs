@@ -9,6 +9,7 @@ use core::ops::ControlFlow;
 
 use nalgebra::DVectorView;
 
+use super::active_set::slide_along_limits;
 use super::parameters::Parameters;
 use super::settings::Tuning;
 use crate::files::EngineFile;
@@ -177,7 +178,7 @@ impl Descent<'_> {
                 Ok(self.slopes(&offsets, &misses, parameter))
             };
             let slopes: Vec<_> = (0..offsets.len()).map(slopes).collect::<Result<_, LearnError>>()?;
-            let at = linearised(&slopes, &misses, &offsets, penalty);
+            let at = self.linearised(&slopes, &misses, &offsets, penalty);
             let Some(next) = damping.step(&at, 0, |step| self.moved(&offsets, step, penalty)) else { break };
             (offsets, misses) = next;
         }
@@ -206,16 +207,20 @@ impl Descent<'_> {
         let misses = self.rows.misses(self.parameters.sound_engines(&offsets)?[0].engine());
         Some((squares(&misses) + penalty * squares(&offsets), (offsets, misses)))
     }
-}
 
-fn linearised(slopes: &[Vec<f64>], misses: &[f64], offsets: &[f64], penalty: f64) -> Linearised {
-    let size = offsets.len();
-    let products = gram(misses.len(), size + 1, 0, |cell, numbers| {
-        numbers.iter_mut().zip(slopes).for_each(|(number, slopes)| *number = slopes[cell]);
-        numbers[size] = misses[cell];
-    });
-    let mut curvature = products.view((0, 0), (size, size)).into_owned();
-    (0..size).for_each(|i| curvature[(i, i)] += penalty);
-    let descent = products.column(size).rows(0, size) - DVectorView::from(offsets) * penalty;
-    Linearised { curvature, descent, cost: squares(misses) + penalty * squares(offsets) }
+    fn linearised(&self, slopes: &[Vec<f64>], misses: &[f64], offsets: &[f64], penalty: f64) -> Linearised {
+        let size = offsets.len();
+        let products = gram(misses.len(), size + 1, 0, |cell, numbers| {
+            numbers.iter_mut().zip(slopes).for_each(|(number, slopes)| *number = slopes[cell]);
+            numbers[size] = misses[cell];
+        });
+        let mut at = Linearised {
+            curvature: products.view((0, 0), (size, size)).into_owned(),
+            descent: products.column(size).rows(0, size) - DVectorView::from(offsets) * penalty,
+            cost: squares(misses) + penalty * squares(offsets),
+        };
+        slide_along_limits(&mut at, self.parameters, offsets);
+        (0..size).for_each(|i| at.curvature[(i, i)] += penalty);
+        at
+    }
 }
