@@ -54,14 +54,16 @@ impl ArmScene {
 
     /// Plays the scene to its end.
     ///
-    /// `controller` is "full" (the default), "paper", or a function of your own. That takes an `arm.Scan`, and returns the
+    /// `controller` is "full" (the default), "paper", "tuned", or your own function. That takes an `arm.Scan`, and returns the
     /// angles for the end of the period or an `arm.Command`.
     #[pyo3(signature = (controller = None))]
     fn run(&self, py: Python<'_>, controller: Option<&Object<'_>>) -> PyResult<Reach> {
         let method = match controller {
-            Some(name) if name.is_instance_of::<PyString>() => {
-                choice("controller", name.extract()?, &[("full", Method::Full), ("paper", Method::Paper)])?
-            }
+            Some(name) if name.is_instance_of::<PyString>() => choice(
+                "controller",
+                name.extract()?,
+                &[("full", Method::Full), ("paper", Method::Paper), ("tuned", Method::Tuned)],
+            )?,
             _ => Method::Full,
         };
         let task = Arc::new(Task::new(self.task.scene().clone(), method).map_err(refusal)?);

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use arm_planner::paper::Rules;
 use arm_planner::{Arm, ArmSpec, Command, Controller, Joints, Link, PaperPlanner, Planner, Scan, postures};
 use cpu_time::ThreadTime;
 use field::PotentialField;
@@ -20,11 +21,17 @@ const FLAWED_COUNT: u64 = 100;
 
 type Maker = fn(&ArmScene) -> Result<Box<dyn Controller>>;
 
-const PAPER: (&str, Maker) = ("The paper", |it| Ok(Box::new(PaperPlanner::new(&it.arm, &goal(it)?)?)));
+const PAPER: (&str, Maker) = ("The paper", |it| by_rules(it, Rules::PAPER));
+const PLAIN: (&str, Maker) = ("Our variant, set by hand", |it| by_rules(it, Rules::PLAIN));
+const TUNED: (&str, Maker) = ("Our variant, tuned", |it| by_rules(it, Rules::TUNED));
 const FIELD: (&str, Maker) =
     ("Potential field", |it| Ok(Box::new(PotentialField { arm: it.arm, goal: goal(it)? })));
 const FULL: (&str, Maker) = ("Full", |it| Ok(Box::new(full(it)?)));
 const GOVERNED: (&str, Maker) = ("Full, governed", |it| Ok(Box::new(full(it)?.governed()?)));
+
+fn by_rules(scene: &ArmScene, rules: Rules<'static>) -> Result<Box<dyn Controller>> {
+    Ok(Box::new(PaperPlanner::new(&scene.arm, &goal(scene)?)?.with_rules(rules)))
+}
 
 fn full(scene: &ArmScene) -> Result<Planner> {
     let mover_speed = scene.mover_speed.unwrap_or(Planner::DEFAULT_MOVER_SPEED);
@@ -80,9 +87,9 @@ fn print_seeded(wanted: &str, first: u64) -> Result<()> {
     print("The same with 2 mm of noise", FLAWED_COUNT, &|seed| real(seed, 0.002), mixed, &[FULL])?;
     print("The same with 100,000°/s³", FLAWED_COUNT, &smooth, mixed, &[FULL])?;
     for (name, arm, clutter, planners) in [
-        ("Discs", plain(2), Clutter::Discs, &[PAPER, FIELD, FULL, GOVERNED][..]),
+        ("Discs", plain(2), Clutter::Discs, &[PAPER, PLAIN, TUNED, FIELD, FULL, GOVERNED][..]),
         ("Polygons", plain(2), Clutter::Polygons, &[PAPER, FIELD, FULL]),
-        ("Shuttles, 0.8 m/s", plain(2), slow, &[PAPER, FIELD, FULL]),
+        ("Shuttles, 0.8 m/s", plain(2), slow, &[PAPER, TUNED, FIELD, FULL]),
         ("Shuttles, 10 m/s", plain(2), fast, &[PAPER, FIELD, FULL]),
         ("Irregular shuttles, 10 m/s", plain(2), Clutter::IrregularShuttles(10.0), &[FULL]),
         ("Wanderers, 1 m/s", plain(2), wanderers, &[PAPER, FIELD, FULL]),

@@ -1,10 +1,11 @@
 use std::collections::BTreeSet;
 
-use arm_planner::paper::{Situation, final_step, trial_step};
+use arm_planner::paper::{Rules, Situation, final_step, trial_step};
 use arm_planner::{Controller, Goal, PaperPlanner, Point, Scan, SetupError};
+use wayfold_sim::Status;
 use wayfold_sim::arm::run;
 
-use crate::{arm, degrees, end, scene};
+use crate::{arm, degrees, disc, end, scene};
 
 #[test]
 fn the_table_has_52_answers() {
@@ -47,4 +48,29 @@ fn it_is_for_two_links() {
         PaperPlanner::new(&arm(3), &degrees(&arm(3), &[0.0; 3])).err(),
         Some(SetupError::NotTwoLinks(3))
     );
+}
+
+#[test]
+fn our_variant_folds_its_elbow_past_a_post_that_stalls_the_papers() {
+    let mut scene = scene(arm(2), &[0.0, 0.0], &[170.0, 0.0], [disc(0.0, 0.8, 0.05)]);
+    scene.max_iterations = 1000;
+    let Goal::Angles(goal) = scene.goal else { unreachable!() };
+    let play =
+        |rules| run(&scene, &mut PaperPlanner::new(&scene.arm, &goal).unwrap().with_rules(rules), |_, _| {});
+    let tuned = play(Rules::TUNED);
+    assert_eq!(
+        (play(Rules::PAPER).status, tuned.status, tuned.refusals),
+        (Status::Stuck, Status::Reached, 0)
+    );
+    assert!(tuned.steps.iter().any(|step| step.angles[1] < -1.0));
+}
+
+#[test]
+fn the_third_block_changes_nothing_in_the_open_or_if_it_is_the_wrong_engine() {
+    let (arm, third) = (arm(2), Rules::PLAIN.third.unwrap());
+    let (start, goal) = (degrees(&arm, &[0.0, 0.0]), degrees(&arm, &[90.0, 0.0]));
+    let rules = Rules { third: Some(Rules::PAPER.second), ..Rules::PAPER };
+    let step = |rules| PaperPlanner::new(&arm, &goal).unwrap().step_by(rules, &Scan::new(&arm, start));
+    assert_eq!(step(rules), step(Rules::PAPER));
+    assert_eq!(step(Rules { third: Some(third), ..Rules::PAPER }), step(Rules::PAPER));
 }

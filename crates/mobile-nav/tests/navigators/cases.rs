@@ -1,6 +1,6 @@
 //! Small cases that navigators trip over.
 
-use mobile_nav::{Controller, Navigator, Point, Reactive, Reason, Seen};
+use mobile_nav::{Controller, Navigator, Point, Reactive, Reason, Rules, Seen};
 use wayfold_map::{Mover, Obstacle};
 use wayfold_sim::worlds::{self, World};
 use wayfold_sim::{Odometry, Simulation, Status};
@@ -155,4 +155,21 @@ fn a_clone_goes_on_exactly_as_its_original() {
         assert_eq!(twin.step(&simulation.observation()), decision);
         simulation.advance(&decision);
     }
+}
+
+#[test]
+fn the_reactive_navigator_drives_by_tuned_rules_on_a_lidar_and_by_plain_ones_on_sonars() {
+    let is_by = |sensor, rules| {
+        let scene = trip(worlds::rover(sensor), 6.0, [post(1.5, 0.2, 0.4)]);
+        let (mut simulation, mut own) = (Simulation::new(&scene), Reactive::new(scene.rig.clone()));
+        let mut other = own.clone();
+        (0..40).all(|_| {
+            let decisions =
+                [own.step(&simulation.observation()), other.step_by(rules, &simulation.observation())];
+            simulation.advance(&decisions[0]);
+            decisions[0] == decisions[1]
+        })
+    };
+    assert!(is_by(worlds::lidar(), Rules::TUNED) && !is_by(worlds::lidar(), Rules::PLAIN));
+    assert!(is_by(worlds::eight_sonars(), Rules::PLAIN) && !is_by(worlds::eight_sonars(), Rules::TUNED));
 }

@@ -67,6 +67,26 @@ def by_name(rows: Any, names: Sequence[str]) -> Any:
     return np.column_stack(np.broadcast_arrays(*(_array(name, rows[name]) for name in names)))
 
 
+def with_target(inputs: Any, target: Any) -> tuple[list[str], NDArray[Any]]:
+    """The names and the rows of a table whose last column is the target."""
+    names = list(inputs.keys()) if hasattr(inputs, "keys") else None
+    name = target if isinstance(target, str) else str(getattr(target, "name", None) or "y")
+    if isinstance(target, str):
+        if names is None or target not in names:
+            raise InputError(f"the inputs have no column {target}; give its values, or a dict or DataFrame with it")
+        names.remove(target)
+        target = inputs[name]
+    columns = list(as_rows(inputs).T) if names is None else [_array(str(key), inputs[key]) for key in names]
+    columns.append(_array("target", target))
+    labels = [*(map(str, names) if names else (f"x{number}" for number in range(len(columns) - 1))), name]
+    for label, column in zip(labels, columns, strict=True):
+        if column.shape != (columns[-1].size,):
+            raise InputError(f"{label} has the shape {column.shape}, but must be a column of {columns[-1].size} numbers")
+    if name in labels[:-1]:
+        raise InputError(f"{name} is both an input and the target")
+    return labels, np.column_stack(columns)
+
+
 def cells(blocked: Any) -> NDArray[np.uint8]:
     array = _array("blocked", blocked)
     if array.ndim != 2 or array.size == 0:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ._fll import Variable
-from ._records import ArmCommand, ArmScan, Explanation, Observation, Verdict
+from ._records import ArmCommand, ArmScan, Explanation, FitReport, Observation, Verdict
 
 __all__ = [
     "VERSION", "ArmPlanner", "ArmScene", "Decision", "Drive", "Engine", "Guard", "Map", "Navigator", "Network",
@@ -244,7 +244,8 @@ class ArmScene:
     @staticmethod
     def read(path: _Path, line: int | None = None) -> ArmScene: ...
     def run(
-        self, controller: Literal["full", "paper"] | Callable[[ArmScan], ArmCommand | ArrayLike] | None = None
+        self,
+        controller: Literal["full", "paper", "tuned"] | Callable[[ArmScan], ArmCommand | ArrayLike] | None = None,
     ) -> Reach: ...
 
 @final
@@ -281,6 +282,38 @@ class Engine:
     def read(path: _Path) -> Engine: ...
     @classmethod
     def from_text(cls, text: str, format: _Format = "fll") -> Engine: ...
+    @staticmethod
+    def learn(
+        inputs: ArrayLike | Mapping[str, ArrayLike],
+        target: ArrayLike | str,
+        *,
+        terms: int | None = None,
+        rules: int | None = None,
+        seed: int = 0,
+    ) -> Engine: ...
+    def tune(
+        self,
+        rows: ArrayLike | Mapping[str, ArrayLike],
+        *,
+        hold: Sequence[str] | None = None,
+        symmetric: bool = False,
+        free_constants: bool = False,
+        seed: int = 0,
+    ) -> Engine: ...
+    def minimise(
+        self,
+        cost: Callable[[Engine, int], float],
+        *,
+        generations: int = 100,
+        population: int = 16,
+        spread: float = 0.3,
+        hold: Sequence[str] | None = None,
+        symmetric: bool = False,
+        free_constants: bool = False,
+        seed: int = 0,
+    ) -> Engine: ...
+    @property
+    def report(self) -> FitReport | None: ...
     @property
     def inputs(self) -> list[str]: ...
     @property

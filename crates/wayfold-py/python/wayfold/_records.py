@@ -86,6 +86,17 @@ class Explanation:
         return self.text
 
 
+@dataclass(frozen=True, repr=False)
+class FitReport:
+    """What `wayfold fuzzy learn` or `tune` prints. `figures` is its JSON."""
+
+    figures: dict[str, Any]
+    text: str
+
+    def __repr__(self) -> str:
+        return self.text
+
+
 class ArmScan(NamedTuple):
     """The joints' angles, and for each link the rows of `(x, y)` at which its sensors find a surface."""
 

@@ -1,12 +1,21 @@
-"""Fuzzy engines: read, build, evaluate, explain and write."""
+"""Fuzzy engines: read, build, learn, tune, evaluate, explain and write."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from ._core import Engine
+from ._errors import InputError
 from ._fll import Term, Variable
-from ._records import Explanation
+from ._records import Explanation, FitReport
 
 __all__ = [
+    "Anfis",
     "Engine",
     "Explanation",
+    "FitReport",
     "Term",
     "Variable",
     "bell",
@@ -18,6 +27,27 @@ __all__ = [
     "trapezoid",
     "triangle",
 ]
+
+
+@dataclass
+class Anfis:
+    """`Engine.learn` as a regressor with `fit` and `predict`. After `fit`, `engine` is what it learnt."""
+
+    terms: int | None = None
+    rules: int | None = None
+    seed: int = 0
+    engine: Engine | None = field(default=None, init=False)
+
+    def fit(self, inputs: ArrayLike | Mapping[str, ArrayLike], target: ArrayLike | str) -> "Anfis":
+        """Learns the target from a row of inputs for each of its values."""
+        self.engine = Engine.learn(inputs, target, terms=self.terms, rules=self.rules, seed=self.seed)
+        return self
+
+    def predict(self, inputs: ArrayLike | Mapping[str, ArrayLike]) -> NDArray[np.float64]:
+        """A value for each row."""
+        if self.engine is None:
+            raise InputError("nothing has been learnt; call fit first")
+        return self.engine.evaluate(inputs)[:, 0]
 
 
 def triangle(left: float, peak: float, right: float) -> Term:

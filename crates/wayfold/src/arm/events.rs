@@ -37,7 +37,8 @@ pub fn nearest_mover(reach: &Reach<'_>, iteration: usize) -> Option<(usize, Poin
 }
 
 fn stops(reach: &Reach<'_>) -> Vec<Event> {
-    let (steps, has_rules) = (&reach.episode.steps, reach.method == Some(Method::Paper));
+    let (steps, has_rules) =
+        (&reach.episode.steps, matches!(reach.method, Some(Method::Paper | Method::Tuned)));
     let stands = |&iteration: &usize| (steps[iteration + 1].angles - steps[iteration].angles).amax() < STILL;
     let standing: Vec<_> = (0..steps.len() - 1).filter(stands).collect();
     let stop = |run: &[usize]| {

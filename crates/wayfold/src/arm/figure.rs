@@ -13,6 +13,7 @@ impl Reach<'_> {
     pub(super) fn figure(&self, title: &str) -> Figure {
         let planner = match self.method {
             Some(Method::Paper) => "the paper's planner",
+            Some(Method::Tuned) => "the tuned neuro-fuzzy planner",
             Some(Method::Full) => "the full planner",
             None => "your controller",
         };

@@ -43,7 +43,7 @@ mod wording;
 use std::convert::Infallible;
 use std::ops::ControlFlow;
 
-use arm_planner::paper::Signals;
+use arm_planner::paper::{Rules, Signals};
 use arm_planner::{Controller, Joints, PaperPlanner, Planner, SetupError, postures};
 pub use summary::Totals;
 use wayfold_formats::{ReadError, Source, read_arm_scenes};
@@ -63,6 +63,8 @@ pub enum Method {
     Full,
     /// Raheem's network and fuzzy blocks as published, for two links. It often collides or stalls
     Paper,
+    /// Our variant of the paper's, tuned among fixed obstacles. It arrives far more often, but has no guard either
+    Tuned,
 }
 
 /// Why a scene cannot be played.
@@ -123,9 +125,9 @@ impl Task {
             postures(&scene.arm, &scene.start, waypoint)
                 .map_err(|error| TaskError::Waypoint(number, error))?;
         }
-        if method == Method::Paper && !scene.waypoints.is_empty() {
+        if method != Method::Full && !scene.waypoints.is_empty() {
             return Err(TaskError::PaperWaypoints);
-        } else if method == Method::Paper {
+        } else if method != Method::Full {
             PaperPlanner::new(&scene.arm, &goal)?;
         }
         let task = Self { scene, method, goal, line: None };
@@ -141,6 +143,11 @@ impl Task {
             planner.set_waypoints(&[waypoints, &[*goal][..]].concat())?;
         }
         Ok(planner)
+    }
+
+    fn paper_planner(&self) -> PaperPlanner {
+        let rules = if self.method == Method::Tuned { Rules::TUNED } else { Rules::PAPER };
+        PaperPlanner::new(&self.scene.arm, &self.goal).expect(CHECKED).with_rules(rules)
     }
 
     /// What is asked.
@@ -164,13 +171,10 @@ impl Task {
         let (scene, mut signals) = (&self.scene, Vec::new());
         let episode = match self.method {
             Method::Full => run_until(scene, &mut self.full_planner(), |_, _| go_on()),
-            Method::Paper => {
-                let mut planner = PaperPlanner::new(&scene.arm, &self.goal).expect(CHECKED);
-                run_until(scene, &mut planner, |planner, _| {
-                    signals.push(*planner.signals());
-                    go_on()
-                })
-            }
+            Method::Paper | Method::Tuned => run_until(scene, &mut self.paper_planner(), |planner, _| {
+                signals.push(*planner.signals());
+                go_on()
+            }),
         }?;
         ControlFlow::Continue(Reach { task: self, episode, signals, method: Some(self.method) })
     }

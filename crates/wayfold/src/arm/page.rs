@@ -1,6 +1,6 @@
 //! An arm's episode as a web page.
 
-use arm_planner::{Controller, PaperPlanner, Scan};
+use arm_planner::{Controller, Scan};
 use wayfold_control::arm::PATCHES;
 use wayfold_geom::Bounds;
 use wayfold_render::{Drawing, Moment, Shape, Viewer};
@@ -8,7 +8,7 @@ use wayfold_sim::arm::run;
 
 use super::plans::Plans;
 use super::stage::Stage;
-use super::{CHECKED, Method, Reach, events, joint_space, wording};
+use super::{Method, Reach, events, joint_space, wording};
 use crate::draw::replay::{self, Event, Rules, Schedule, Surfaces};
 use crate::words::fixed;
 
@@ -102,8 +102,8 @@ impl Reach<'_> {
                     }
                 });
             }
-            Some(Method::Paper) => {
-                let planner = PaperPlanner::new(&scene.arm, &self.task.goal).expect(CHECKED);
+            Some(Method::Paper | Method::Tuned) => {
+                let planner = self.task.paper_planner();
                 self.watch(planner, |iteration, planner, scan| {
                     let Some(moment) = schedule.moment(iteration) else { return };
                     keep_scan(moment, scan);

@@ -69,6 +69,15 @@ fn the_papers_planner_shows_its_stages_and_a_miss_exits_with_1() {
 }
 
 #[test]
+fn the_tuned_planner_shows_its_third_block() {
+    let desk = Desk::new();
+    desk.write("arm.toml", &ARM.replace("300", "12"));
+    desk.run("arm arm.toml --planner tuned -o run.html");
+    assert_says(&desk.read("run.html"), "by the tuned neuro-fuzzy planner");
+    assert_says(&desk.read("run.html"), "third block");
+}
+
+#[test]
 fn a_batch_is_answered_in_order_and_exits_with_0() {
     let desk = Desk::new();
     desk.write("arms.jsonl", &format!("{}\n\n{LINE}\n", LINE.replace('}', r#", "max_iterations": 3}"#)));

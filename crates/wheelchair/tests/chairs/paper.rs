@@ -1,8 +1,8 @@
 use wayfold_control::{Decision, Reason};
 use wayfold_geom::{Point, Pose};
 use wayfold_sim::worlds::{self, World};
-use wayfold_sim::{Scene, run_noting};
-use wheelchair::behaviours::Weights;
+use wayfold_sim::{Scene, Simulation, run_noting};
+use wheelchair::behaviours::{Rules, Weights};
 use wheelchair::paper::{Coordination, PaperChair};
 
 fn decisions(scene: &Scene, coordination: Coordination) -> Vec<(Decision, Weights)> {
@@ -40,4 +40,15 @@ fn in_a_trap_the_chair_turns_on_the_spot_with_avoiding_off() {
     assert!(turning.len() > 10 && all.iter().any(|decision| active(decision) > 1));
     assert!(turning.iter().all(|(it, weights)| it.command.speed == 0.0 && weights.seek == 1.0));
     assert!(decisions(&scene, Coordination::Priority).iter().all(|decision| active(decision) == 1));
+}
+
+#[test]
+fn it_drives_by_the_rules_that_it_is_given_and_stands_if_they_do_not_fit() {
+    let scene =
+        Scene::new(worlds::chair(worlds::chair_sonars()), Pose::default(), Some(Point::new(6.0, 0.0)));
+    let speed = |rules| {
+        let mut chair = PaperChair::new(scene.rig.clone(), Coordination::Network);
+        chair.step_by(rules, &Simulation::new(&scene).observation()).command.speed
+    };
+    assert_eq!([speed(Rules::PLAIN), speed(Rules { seek: Rules::PLAIN.avoid, ..Rules::PLAIN })], [0.9, 0.0]);
 }
