@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 import pytest
-
 from wayfold import InputError
 from wayfold.fuzzy import Anfis, Engine, Variable, constant, ramp
 

@@ -1,6 +1,6 @@
 //! Rule bases that are tuned in the simulator. Each generation of the search plays worlds of its own, and the result is
-//! judged on yet others. It is written into its crate only if it reaches more goals there, fewer in no kind of
-//! world, and collides nowhere new.
+//! judged on yet others. It is written into its crate only if it reaches more goals there, clearly fewer in no
+//! kind of world, and collides nowhere new.
 
 mod arm;
 mod chair;

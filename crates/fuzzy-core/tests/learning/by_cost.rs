@@ -16,7 +16,8 @@ fn several_engines_are_tuned_at_once_to_the_same_bits_everywhere() {
     let cost =
         |engines: &[&Engine<'_>], _| (forces(engines)[0] - 40.0).abs() + (forces(engines)[1] - 70.0).abs();
     let tuned = Tuning::default().minimise(&[brake.engine(); 2], SHORT, cost, quietly).unwrap();
-    assert_eq!(tuned.after, cost(&Vec::from_iter(tuned.engines.iter().map(|file| file.engine())), 0));
+    let engines = Vec::from_iter(tuned.engines.iter().map(|file| file.engine()));
+    assert!((tuned.after - cost(&engines, 0)).abs() < 1e-12);
     assert!(tuned.before > 25.0 && tuned.after < 3.0, "{tuned:?}");
     // This changes with the method or with basin's version. It must not change with the CPU or the build's profile.
     assert_eq!(hash(&text(&tuned.engines[0])), 1_675_576_904_732_345_696);

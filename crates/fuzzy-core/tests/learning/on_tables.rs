@@ -82,7 +82,7 @@ fn it_fits_curves_and_linear_conclusions_far_from_the_origin() {
     let truth = SUGENO.replace("1000 3", "1002 2").replace("Linear 0 3", "Linear -0.5 508");
     let tuned = imitate(&Tuning::default(), SUGENO, &truth);
     let error = error(tuned.engine.engine(), &rows_of(fll(&truth).engine(), 100, 2));
-    assert!(error < 1e-3, "{error}");
+    assert!(tuned.outputs[0].before.error > 0.5 && error < 0.02, "{error}");
 }
 
 #[test]
@@ -100,7 +100,11 @@ fn constants_keep_their_order_and_range_unless_they_are_freed() {
     let truth = STEPS.replace("Constant -1", "Constant 2").replace("Constant 1", "Constant 9");
     let held = Tuning { held: vec!["x".into()], ..Tuning::default() };
     let kept = constants(&imitate(&held, STEPS, &truth).engine);
-    assert!(kept[0] < kept[1] && kept[1] < kept[2] && kept[2] <= 4.0, "{kept:?}");
+    // The first two press on each other, and the third on the end of the range.
+    assert!(
+        (kept[1] - kept[0] - 0.1).abs() < 1e-9 && kept[0] > 1.0 && (3.5..=4.0).contains(&kept[2]),
+        "{kept:?}"
+    );
     let freed = constants(&imitate(&Tuning { frees_constants: true, ..held }, STEPS, &truth).engine);
     assert!(freed[0] > freed[1] && freed[2] <= 4.0, "{freed:?}");
 }

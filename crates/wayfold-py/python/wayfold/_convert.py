@@ -81,7 +81,9 @@ def with_target(inputs: Any, target: Any) -> tuple[list[str], NDArray[Any]]:
     labels = [*(map(str, names) if names else (f"x{number}" for number in range(len(columns) - 1))), name]
     for label, column in zip(labels, columns, strict=True):
         if column.shape != (columns[-1].size,):
-            raise InputError(f"{label} has the shape {column.shape}, but must be a column of {columns[-1].size} numbers")
+            raise InputError(
+                f"{label} has the shape {column.shape}, but must be a column of {columns[-1].size} numbers"
+            )
     if name in labels[:-1]:
         raise InputError(f"{name} is both an input and the target")
     return labels, np.column_stack(columns)

@@ -70,9 +70,17 @@ impl Comparison {
 
     /// How the tuned rules are worse, if they are.
     pub fn objection(&self) -> Option<String> {
-        match (self.count(Status::Reached), self.new_collisions()) {
-            (_, new @ 1..) => Some(format!("they collide in {new} worlds in which the baseline does not")),
-            ([old, new], _) if new < old => Some(format!("they reach {new} goals, and the baseline {old}")),
+        let ([old, new], is_reached) =
+            (self.count(Status::Reached), |it: &Outcome| it.status == Status::Reached);
+        // Any small change wins some worlds and loses others. A net loss counts if it is over one deviation of that.
+        let changed = self.0.iter().filter(|[old, new]| is_reached(old) != is_reached(new)).count();
+        match self.new_collisions() {
+            count @ 1.. => {
+                Some(format!("they collide where the baseline does not, in {count} of the worlds"))
+            }
+            _ if old.saturating_sub(new).pow(2) > changed => {
+                Some(format!("they reach {new} goals, and the baseline {old}"))
+            }
             _ => None,
         }
     }
@@ -88,7 +96,7 @@ fn more_arrivals_do_not_excuse_a_new_collision() {
     assert!(
         objection(&[[Collided, Reached], [Collided, Reached], [Stuck, Collided]])
             .unwrap()
-            .contains("collide in 1")
+            .contains("in 1 of")
     );
-    assert!(objection(&[[Reached, Stuck]]).unwrap().contains("reach 0"));
+    assert!(objection(&[[Reached, Stuck]; 2]).unwrap().contains("reach 0"));
 }

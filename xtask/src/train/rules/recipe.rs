@@ -86,9 +86,6 @@ impl Recipe {
         let tuned = tuning.minimise(self.start, self.search, cost, |progress| {
             bar.set_position(progress.step as u64);
             bar.set_message(format!("cost {:.3}", progress.error));
-            if std::env::var_os("V").is_some() {
-                eprintln!("{} {:.3}", progress.step, progress.error);
-            }
             ControlFlow::Continue(())
         })?;
         bar.finish_and_clear();
@@ -96,9 +93,6 @@ impl Recipe {
             "{}: {} numbers; cost {:.3}, from {:.3}",
             self.name, tuned.parameters, tuned.after, tuned.before
         );
-        for (i, e) in tuned.engines.iter().enumerate() {
-            fs::write(format!("/tmp/w/learn-scratch/{}-{i}.rs", self.name), rust_source(e.engine()))?;
-        }
         Ok(tuned.engines)
     }
 

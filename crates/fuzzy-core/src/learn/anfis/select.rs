@@ -185,9 +185,11 @@ impl<'a> Selection<'a, '_, '_> {
         self.watch.stage = Stage::Fitting;
         for _ in 0..3 {
             let stricter = Fit::new(best.fit.model.clone(), self.sample, 4.0 * best.fit.strictness);
-            if !best.yields_to(Candidate::new(stricter.improved(FEW_STEPS / 2, self.watch)?)) {
+            let stricter = Candidate::new(stricter.improved(FEW_STEPS / 2, self.watch)?);
+            if stricter.error >= best.error {
                 break;
             }
+            best = stricter;
         }
         Ok(best.fit)
     }
@@ -212,14 +214,14 @@ fn cluster_size(inputs: &[usize]) -> usize {
     3 * inputs.len() + 1
 }
 
-/// Whether each rule's shares of the rows add up to at least one row.
+/// Whether each rule has at least a quarter of an even share of the rows.
 fn is_filled(premises: &Premises, sample: Sample<'_>) -> bool {
     let (mut firing, mut totals) = (Firing::default(), alloc::vec![0.0; premises.rules.len()]);
     for row in sample.rows() {
         premises.fire(row, &mut firing);
         totals.iter_mut().zip(&firing.shares).for_each(|(total, share)| *total += share);
     }
-    totals.iter().all(|&total| total >= 1.0)
+    totals.iter().all(|&total| 4.0 * total * totals.len() as f64 >= sample.len() as f64)
 }
 
 /// The inputs of the conditions, first those along which the output's slope varies most. That is 0 for an input that does

@@ -16,7 +16,7 @@ use crate::files::EngineFile;
 use crate::learn::error::{LearnError, require};
 use crate::learn::progress::{Progress, Watch};
 
-/// How long and how widely to search. The cost is called about `generations × (population + 1)` times.
+/// How long and how widely to search. The cost is called about `generations × (population + 2)` times.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Search {
     /// How many rounds of trials there are.
@@ -39,9 +39,9 @@ impl Default for Search {
 pub struct Minimised {
     /// In the order in which they were given. If nothing did better, they are as they were.
     pub engines: Vec<EngineFile>,
-    /// The cost of the engines as they were, in a generation of its own after the search.
+    /// The mean cost of the engines as they were, over some more generations after the search.
     pub before: f64,
-    /// The cost of the tuned engines in the same generation.
+    /// The same of the tuned engines.
     pub after: f64,
     /// How many numbers were free to move.
     pub parameters: usize,
@@ -113,12 +113,11 @@ impl Tuning {
         let trials = Trials { parameters: &parameters, caller, generation: Cell::new(0) };
         let [mean, luckiest] = trials.search(search, self.seed)?;
 
-        trials.generation.set(generations);
         let start = vec![0.0; parameters.len()];
-        let before = trials.cost_at(&start)?;
+        let before = trials.final_cost(&start, generations)?;
         let mut best = (before, start);
         for offsets in [mean, luckiest] {
-            let cost = trials.cost_at(&offsets)?;
+            let cost = trials.final_cost(&offsets, generations)?;
             best = if cost < best.0 { (cost, offsets) } else { best };
         }
         require!(
@@ -160,6 +159,16 @@ impl Trials<'_> {
         }
         let luckiest = stepper.state().selected_record().map(|record| record.param);
         Ok([stepper.solver().mean(), luckiest].map(|offsets| self.allowed(offsets.unwrap_or(&start))))
+    }
+
+    /// The mean over some new generations, since one alone may favour the worse engines by luck.
+    fn final_cost(&self, offsets: &[f64], generations: usize) -> Result<f64, LearnError> {
+        let (rounds, mut sum) = (generations.div_ceil(5), 0.0);
+        for round in 0..rounds {
+            self.generation.set(generations + round);
+            sum += self.cost_at(offsets)?;
+        }
+        Ok(sum / rounds as f64)
     }
 
     fn allowed(&self, offsets: &[Portable]) -> Vec<f64> {

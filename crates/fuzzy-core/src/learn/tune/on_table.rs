@@ -180,7 +180,7 @@ impl Descent<'_> {
             let slopes: Vec<_> = (0..offsets.len()).map(slopes).collect::<Result<_, LearnError>>()?;
             let at = self.linearised(&slopes, &misses, &offsets, penalty);
             let Some(next) = damping.step(&at, 0, |step| self.moved(&offsets, step, penalty)) else { break };
-            (offsets, misses) = next;
+            [offsets, misses] = next;
         }
         Ok(offsets)
     }
@@ -201,11 +201,11 @@ impl Descent<'_> {
     }
 
     /// The cost after a step, with the offsets and the misses there.
-    fn moved(&self, offsets: &[f64], step: &[f64], penalty: f64) -> Option<(f64, (Vec<f64>, Vec<f64>))> {
+    fn moved(&self, offsets: &[f64], step: &[f64], penalty: f64) -> Option<(f64, [Vec<f64>; 2])> {
         let offsets =
             self.parameters.allowed(offsets.iter().zip(step).map(|(offset, step)| offset + step).collect());
         let misses = self.rows.misses(self.parameters.sound_engines(&offsets)?[0].engine());
-        Some((squares(&misses) + penalty * squares(&offsets), (offsets, misses)))
+        Some((squares(&misses) + penalty * squares(&offsets), [offsets, misses]))
     }
 
     fn linearised(&self, slopes: &[Vec<f64>], misses: &[f64], offsets: &[f64], penalty: f64) -> Linearised {
