@@ -51,6 +51,21 @@ fn a_plane_gets_one_rule_even_if_columns_repeat_or_are_constant() {
 }
 
 #[test]
+fn it_stays_tame_where_long_tailed_inputs_leave_no_rows() {
+    let stretch = |x: f64| libm::exp(2.0 * x + x * x * x);
+    for seed in 0..4 {
+        let table = rows(300, 2, 0.05, seed, |x| libm::log(stretch(x[0])) + stretch(x[1]).sqrt());
+        let table = table.chunks(3).filter(|row| row[0] + row[1] < 1.0);
+        let table = Vec::from_iter(table.flat_map(|row| [stretch(row[0]), stretch(row[1]), row[2]]));
+        let learnt = learn(Layout::Chosen, 2, &table).unwrap();
+        for at in (1..10).map(|step| f64::from(step) * 1.5).map(|x| [x, 15.0 - x]) {
+            let miss = output(learnt.engine.engine(), &at) - libm::log(at[0]) - at[1].sqrt();
+            assert!(miss.abs() < 4.0, "{seed}: {miss} at {at:?}");
+        }
+    }
+}
+
+#[test]
 fn units_make_no_difference() {
     let plain = rows(120, 2, 0.05, 1, saddle);
     let scaled =

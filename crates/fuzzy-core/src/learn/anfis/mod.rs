@@ -10,6 +10,7 @@ mod export;
 mod fit;
 mod membership;
 mod model;
+mod overshoot;
 mod premises;
 mod sample;
 mod select;

@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 use super::clusters::clustered;
 use super::fit::Fit;
 use super::model::Model;
+use super::overshoot::overshoot;
 use super::premises::{Firing, Premises};
 use super::sample::Sample;
 use crate::learn::error::LearnError;
@@ -39,7 +40,7 @@ pub(super) struct Selection<'a, 's, 'w> {
     pub watch: &'s mut Watch<'w>,
 }
 
-/// A fit, and its squared error in cross-validation.
+/// A fit, and its squared error in cross-validation with any overshoot added.
 struct Candidate<'a> {
     fit: Fit<'a>,
     error: f64,
@@ -47,7 +48,7 @@ struct Candidate<'a> {
 
 impl<'a> Candidate<'a> {
     fn new(fit: Fit<'a>) -> Self {
-        let error = fit.validation_error().max(SMALL_ERROR * SMALL_ERROR);
+        let error = fit.validation_error().max(SMALL_ERROR * SMALL_ERROR) + overshoot(&fit.model, fit.sample);
         Self { error, fit }
     }
 
