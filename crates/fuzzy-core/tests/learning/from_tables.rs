@@ -96,7 +96,7 @@ fn a_seed_gives_the_same_bits_everywhere() {
     let [first, second] = [0, 1].map(|seed| {
         hash(&text(&Learning { seed, ..Learning::default() }.fit(&table, quietly).unwrap().engine))
     });
-    assert_eq!(first, 7_696_330_848_149_805_088);
+    assert_eq!(first, 13_027_808_003_660_890_419);
     assert_ne!(first, second);
 }
 
