@@ -62,7 +62,7 @@ impl Reactive {
     /// Calls `each` with the name, the engine and the inputs of every rule table that the last step used.
     /// [`Engine::explain`] then tells which rules fired.
     pub fn explain(&self, mut each: impl FnMut(&str, &Engine<'_>, &[f64])) {
-        let rules = self.rules();
+        let rules = Rules::PLAIN;
         Choice::explain(self.choice, rules.speed, &mut each);
         self.nearest.into_iter().for_each(|nearest| each("style", rules.style, &[nearest]));
     }
@@ -74,11 +74,6 @@ impl Reactive {
         let wanted =
             self.decide(rules, observation).unwrap_or_else(|fault| Decision::stop(Reason::Fault(fault)));
         self.guard.check(wanted)
-    }
-
-    /// The tuned rules pass nearer to things, which is safe only if the sensor shows all of them.
-    fn rules(&self) -> Rules<'static> {
-        if self.guard.rig().is_coarse() { Rules::PLAIN } else { Rules::TUNED }
     }
 
     fn decide(&mut self, rules: Rules<'_>, observation: &Observation<'_>) -> Result<Decision, Fault> {
@@ -144,7 +139,7 @@ impl Reactive {
 
 impl Controller for Reactive {
     fn step(&mut self, observation: &Observation<'_>) -> Decision {
-        self.step_by(self.rules(), observation)
+        self.step_by(Rules::PLAIN, observation)
     }
 }
 

@@ -158,18 +158,11 @@ fn a_clone_goes_on_exactly_as_its_original() {
 }
 
 #[test]
-fn the_reactive_navigator_drives_by_tuned_rules_on_a_lidar_and_by_plain_ones_on_sonars() {
-    let is_by = |sensor, rules| {
-        let scene = trip(worlds::rover(sensor), 6.0, [post(1.5, 0.2, 0.4)]);
-        let (mut simulation, mut own) = (Simulation::new(&scene), Reactive::new(scene.rig.clone()));
-        let mut other = own.clone();
-        (0..40).all(|_| {
-            let decisions =
-                [own.step(&simulation.observation()), other.step_by(rules, &simulation.observation())];
-            simulation.advance(&decisions[0]);
-            decisions[0] == decisions[1]
-        })
+fn the_reactive_navigator_drives_by_the_rules_that_it_is_given_and_stands_if_they_do_not_fit() {
+    let scene = trip(worlds::rover(worlds::lidar()), 6.0, []);
+    let speed = |rules| {
+        Reactive::new(scene.rig.clone()).step_by(rules, &Simulation::new(&scene).observation()).command.speed
     };
-    assert!(is_by(worlds::lidar(), Rules::TUNED) && !is_by(worlds::lidar(), Rules::PLAIN));
-    assert!(is_by(worlds::eight_sonars(), Rules::PLAIN) && !is_by(worlds::eight_sonars(), Rules::TUNED));
+    assert!(speed(Rules::PLAIN) > 0.0);
+    assert_eq!(speed(Rules { speed: Rules::PLAIN.style, ..Rules::PLAIN }), 0.0);
 }

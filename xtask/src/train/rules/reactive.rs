@@ -15,10 +15,7 @@ use super::recipe::{Engines, Recipe};
 pub const RECIPE: Recipe = Recipe {
     name: "reactive-rules",
     start: &[Rules::PLAIN.speed, Rules::PLAIN.style],
-    shipped: &[
-        (Rules::TUNED.speed, "crates/mobile-nav/src/rules/speed.rs"),
-        (Rules::TUNED.style, "crates/mobile-nav/src/rules/style.rs"),
-    ],
+    shipped: &[],
     // It must stop to make a sharp turn.
     held: &["speed.none"],
     frees_constants: false,

@@ -14,31 +14,31 @@ pub static ENGINE: fuzzy_core::Engine<'static> = {
         name: "",
         inputs: &[
             Variable { name: "ahead", range: [0.0, 0.3], is_clamped: false, is_enabled: true, terms: &[
-                Term { name: "touching", shape: Shape::Ramp(0.0731337601366404, 0.0691337601366404), height: 1.0 },
-                Term { name: "near", shape: Shape::Triangle(0.0691337601366404, 0.0731337601366404, 0.1541226434604002), height: 1.0 },
-                Term { name: "far", shape: Shape::Ramp(0.0731337601366404, 0.1541226434604002), height: 1.0 },
+                Term { name: "touching", shape: Shape::Ramp(0.08355853293149985, 0.07955853293149985), height: 1.0 },
+                Term { name: "near", shape: Shape::Triangle(0.07955853293149985, 0.08355853293149985, 0.1558148255435149), height: 1.0 },
+                Term { name: "far", shape: Shape::Ramp(0.08355853293149985, 0.1558148255435149), height: 1.0 },
             ] },
             Variable { name: "behind", range: [0.0, 0.3], is_clamped: false, is_enabled: true, terms: &[
-                Term { name: "near", shape: Shape::Ramp(0.1586614152278415, 0.06489154926713665), height: 1.0 },
-                Term { name: "far", shape: Shape::Ramp(0.06489154926713665, 0.1586614152278415), height: 1.0 },
+                Term { name: "near", shape: Shape::Ramp(0.17663022389749214, 0.0582540957858059), height: 1.0 },
+                Term { name: "far", shape: Shape::Ramp(0.0582540957858059, 0.17663022389749214), height: 1.0 },
             ] },
             Variable { name: "left", range: [0.0, 0.5], is_clamped: false, is_enabled: true, terms: &[
-                Term { name: "little", shape: Shape::Ramp(0.2106749107930756, 0.0), height: 1.0 },
-                Term { name: "much", shape: Shape::Ramp(0.0, 0.2106749107930756), height: 1.0 },
+                Term { name: "little", shape: Shape::Ramp(0.2817068050161574, 0.0), height: 1.0 },
+                Term { name: "much", shape: Shape::Ramp(0.0, 0.2817068050161574), height: 1.0 },
             ] },
         ],
         outputs: &[
             Output { defuzzifier: Defuzzifier::WeightedAverage, aggregation: SNorm::Maximum, default: None, holds_previous: false, resolution: 100, variable:
             Variable { name: "fold", range: [-1.0, 1.0], is_clamped: false, is_enabled: true, terms: &[
-                Term { name: "out", shape: Shape::Constant(-0.08632584206303506), height: 1.0 },
+                Term { name: "out", shape: Shape::Constant(-0.20749593928363394), height: 1.0 },
                 Term { name: "none", shape: Shape::Constant(0.0), height: 1.0 },
-                Term { name: "some", shape: Shape::Constant(0.4187137225214425), height: 1.0 },
-                Term { name: "hard", shape: Shape::Constant(0.9053993273340186), height: 1.0 },
+                Term { name: "some", shape: Shape::Constant(0.33195700941511075), height: 1.0 },
+                Term { name: "hard", shape: Shape::Constant(0.9732918419852287), height: 1.0 },
             ] } },
             Output { defuzzifier: Defuzzifier::WeightedAverage, aggregation: SNorm::Maximum, default: None, holds_previous: false, resolution: 100, variable:
             Variable { name: "keep", range: [0.0, 1.0], is_clamped: false, is_enabled: true, terms: &[
-                Term { name: "little", shape: Shape::Constant(0.050368744790014325), height: 1.0 },
-                Term { name: "some", shape: Shape::Constant(0.408259658185373), height: 1.0 },
+                Term { name: "little", shape: Shape::Constant(0.009999999999999981), height: 1.0 },
+                Term { name: "some", shape: Shape::Constant(0.3201806157802872), height: 1.0 },
                 Term { name: "all", shape: Shape::Constant(1.0), height: 1.0 },
             ] } },
         ],

@@ -1,8 +1,5 @@
 //! The rule bases of the reactive navigator.
 
-mod speed;
-mod style;
-
 use fuzzy_core::Engine;
 
 /// The rule bases of [`Reactive`](crate::Reactive). Others may take their place if only their terms' numbers differ, as
@@ -16,8 +13,6 @@ pub struct Rules<'a> {
 }
 
 impl Rules<'static> {
-    /// Set by hand. They drive on sonars.
+    /// Set by hand. The navigator drives by them.
     pub const PLAIN: Self = Self { speed: &crate::speed::SPEED, style: &crate::style::STYLE };
-    /// Tuned in the simulator, from the plain ones. They drive on a lidar.
-    pub const TUNED: Self = Self { speed: &speed::ENGINE, style: &style::ENGINE };
 }
