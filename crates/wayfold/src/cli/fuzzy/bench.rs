@@ -9,7 +9,8 @@ use clap::Args;
 use fuzzy_core::Slot;
 use serde_json::json;
 
-use super::{EngineArg, print, read_inputs};
+use super::files::{EngineArg, read_inputs};
+use crate::cli::console::print;
 
 const DURATION: Duration = Duration::from_millis(300);
 /// The fewest evaluations between two readings of the clock. A reading takes as long as evaluating a small engine.

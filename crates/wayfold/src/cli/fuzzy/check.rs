@@ -4,10 +4,11 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Args;
-use fuzzy_core::{Coverage, Engine, Gap, Slot};
+use fuzzy_core::Coverage;
 use serde_json::{Value, json};
 
-use super::{EngineArg, print, values};
+use super::files::{EngineArg, in_words};
+use crate::cli::console::print;
 
 /// Some seconds at most.
 const EFFORT: u64 = 500_000_000;
@@ -37,28 +38,6 @@ impl Check {
             }
         }
         Ok(status)
-    }
-}
-
-pub fn in_words(engine: &Engine<'_>, output: usize, coverage: &Coverage) -> String {
-    match coverage {
-        Coverage::Complete => "some rule fires for all inputs within their ranges".into(),
-        Coverage::Gap(inputs) => {
-            let (mut scratch, at) =
-                (vec![Slot::EMPTY; engine.scratch_len()], values::typed(engine.design(), inputs));
-            match engine.evaluate(inputs, &mut scratch).map(|answer| answer.output(output)) {
-                Ok(Err(Gap::Undefined)) => {
-                    format!("the rules that fire at {at} conclude only terms that are 0 all over its range")
-                }
-                _ => format!("no rule fires at {at}"),
-            }
-        }
-        Coverage::Never => {
-            "it can never have a value: no rule concludes a term that is above 0 within its range".into()
-        }
-        Coverage::Unknown => {
-            "no gap was found, but this engine's size, terms or operators could hide one".into()
-        }
     }
 }
 

@@ -8,7 +8,7 @@ use clap::Args;
 use fuzzy_core::files::{self, Format, WriteError, Written};
 use fuzzy_core::{Design, Engine, Output};
 
-use super::{EngineArg, commit, has_extension};
+use super::files::{EngineArg, commit, has_extension};
 use crate::cli::console;
 use crate::cli::output_file::{OutputFile, cannot_write};
 

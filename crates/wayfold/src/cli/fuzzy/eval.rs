@@ -11,8 +11,9 @@ use clap::{Args, ValueEnum};
 use fuzzy_core::{Design, Options, Output, Sampling};
 use wayfold_formats::Columns;
 
-use super::{EngineArg, print, read_inputs};
+use super::files::{EngineArg, read_inputs};
 use crate::cli::console::note;
+use crate::cli::console::print;
 
 #[derive(Args)]
 pub struct Eval {

@@ -4,8 +4,9 @@ use anyhow::{Context, Result};
 use clap::Args;
 use fuzzy_core::Sampling;
 
+use super::files::EngineArg;
 use super::values::{self, Setting};
-use super::{EngineArg, print};
+use crate::cli::console::print;
 use crate::fuzzy::{Explanation, sampling_named};
 
 #[derive(Args)]

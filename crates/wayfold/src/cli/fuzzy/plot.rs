@@ -6,8 +6,8 @@ use anyhow::{Context, Result, ensure};
 use clap::Args;
 use fuzzy_core::Design;
 
+use super::files::{EngineArg, commit, has_extension};
 use super::values::{self, Setting};
-use super::{EngineArg, commit, has_extension};
 
 #[derive(Args)]
 pub struct Plot {

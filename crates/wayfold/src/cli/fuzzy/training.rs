@@ -8,8 +8,8 @@ use clap::Args;
 use fuzzy_core::Engine;
 use fuzzy_core::learn::{self, Stage};
 
-use super::commit;
 use super::convert::{Target, put};
+use super::files::commit;
 use crate::cli::console::print;
 use crate::cli::output_file::{Kind, OutputFile};
 use crate::cli::progress::Progress;

@@ -7,7 +7,7 @@ use clap::Args;
 use fuzzy_core::learn::{LearnError, Table, Tuning};
 use wayfold_formats::read_columns;
 
-use super::EngineArg;
+use super::files::EngineArg;
 use super::training::{TrainingArgs, observer};
 use crate::fuzzy::FitReport;
 
