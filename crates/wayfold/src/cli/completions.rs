@@ -2,10 +2,11 @@
 
 use std::process::ExitCode;
 
-use crate::cli::console;
 use anyhow::Result;
-use clap::{Args, CommandFactory};
+use clap::Args;
 use clap_complete::Shell;
+
+use crate::cli::console;
 
 const EXAMPLES: &str = "\
 Examples, each for the shell's start-up file:
@@ -21,10 +22,10 @@ pub struct CompletionsArgs {
     shell: Shell,
 }
 
-pub fn run(args: &CompletionsArgs) -> Result<ExitCode> {
+pub fn run(args: &CompletionsArgs, mut command: clap::Command) -> Result<ExitCode> {
     // Given standard output itself, the generator would panic at a closed pipe.
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut crate::cli::Command::command(), "wayfold", &mut script);
+    clap_complete::generate(args.shell, &mut command, "wayfold", &mut script);
     console::print(|stdout| stdout.write_all(&script))?;
     Ok(ExitCode::SUCCESS)
 }

@@ -77,7 +77,7 @@ impl Command {
             Self::Arm(args) => arm::run(&args),
             Self::Fuzzy(command) => command.run(),
             Self::Example(args) => example::run(&args),
-            Self::Completions(args) => completions::run(&args),
+            Self::Completions(args) => completions::run(&args, <Self as clap::CommandFactory>::command()),
         }
     }
 }
