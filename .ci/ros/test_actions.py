@@ -60,7 +60,8 @@ def test_goals_that_cannot_be_reached_get_nav2s_codes(robot: Robot) -> None:
             assert (answer.status, answer.result.error_code) == (GoalStatus.STATUS_ABORTED, code), answer
     assert robot.result(robot.send(FollowPath, "follow_path")).result.error_code == 103
     robot.publish("keepout_filter_mask", grid(world.cells([(5.5, 0, 6.5, 8)])), LATCHED)
-    robot.wait(4)
+    robot.until(lambda: "map, keepout_filter_mask" in robot.log.read_text(), 30)
+    robot.wait(0.5)
     assert robot.result(robot.send(NavigateToPose, "navigate_to_pose", pose=pose(10, 1))).result.error_code == 208
     assert robot.body.x < 5.5
 

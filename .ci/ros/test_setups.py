@@ -76,8 +76,9 @@ def test_nav2s_file_a_namespace_a_remapping_and_local_discovery(make: Make, monk
 
 def test_a_speed_mask(robot: Robot) -> None:
     robot.publish("costmap_filter_info", CostmapFilterInfo(type=2, base=0.0, multiplier=0.01), LATCHED)
+    robot.until(lambda: "speed_filter_mask has not come" in robot.statuses[-1], 30)
     robot.publish("speed_filter_mask", grid(world.cells([(3, 0, 4, 8)], value=20)), LATCHED)
-    robot.wait(4)
+    robot.until(lambda: robot.statuses[-1] == "ready", 30)
     speeds: dict[bool, list[float]] = {True: [], False: []}
     robot.each_step.append(lambda: speeds[3 < robot.body.x < 4].append(robot.body.speed))
     go_to(robot, 8, 0.8)

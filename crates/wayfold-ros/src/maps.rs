@@ -16,6 +16,11 @@ pub(crate) const GRIDS: [&str; 3] = ["map", "keepout_filter_mask", "speed_filter
 /// Nav2's examples have used both names.
 pub(crate) const FILTER_INFOS: [&str; 2] = ["costmap_filter_info", "speed_costmap_filter_info"];
 
+/// The types of a `CostmapFilterInfo` that we obey.
+const KEEPOUT: u8 = 0;
+const PERCENT: u8 = 1;
+const ABSOLUTE: u8 = 2;
+
 #[derive(Clone)]
 pub(crate) enum Layer {
     /// With the number of its topic.
@@ -27,16 +32,33 @@ pub(crate) enum Layer {
 pub(crate) struct Layers {
     grids: [Option<OccupancyGrid>; 3],
     speeds: Option<CostmapFilterInfo>,
+    /// For each grid, whether a `CostmapFilterInfo` has told of it.
+    is_announced: [bool; 3],
+    /// Whether there is no map until those have come. A bag may well lack them.
+    waits: bool,
 }
 
 impl Layers {
+    pub fn waiting_for_masks() -> Self {
+        Self { waits: true, ..Self::default() }
+    }
+
     pub fn add(&mut self, layer: Layer) {
-        const KEEPOUT: u8 = 0;
         match layer {
             Layer::Grid(number, grid) => self.grids[number] = Some(grid),
-            Layer::Info(info) if info.r#type != KEEPOUT => self.speeds = Some(info),
-            Layer::Info(_) => {}
+            Layer::Info(info) => match info.r#type {
+                KEEPOUT => self.is_announced[1] = true,
+                PERCENT | ABSOLUTE => (self.speeds, self.is_announced[2]) = (Some(info), true),
+                _ => {}
+            },
         }
+    }
+
+    /// The topics that have come, for a person to check.
+    pub fn summary(&self) -> String {
+        let grids = GRIDS.iter().zip(&self.grids).filter(|(_, grid)| grid.is_some()).map(|(name, _)| *name);
+        let names = Vec::from_iter(grids.chain(self.speeds.as_ref().map(|_| "the speed mask's info")));
+        format!("the map is made of: {}", names.join(", "))
     }
 
     /// None until there is a map.
@@ -45,7 +67,12 @@ impl Layers {
         let [map, keepout, speeds] = std::array::from_fn(|at| {
             self.grids[at]
                 .as_ref()
-                .map(|grid| cells(grid, frame).map_err(|cause| format!("{} {cause}", GRIDS[at])))
+                .map(|grid| cells(grid, frame))
+                .or_else(|| {
+                    (self.waits && self.is_announced[at])
+                        .then(|| Err("has not come, though a CostmapFilterInfo tells of it".to_owned()))
+                })
+                .map(|cells| cells.map_err(|cause| format!("{} {cause}", GRIDS[at])))
         });
         let mask = self.speed_mask();
         let limit: &dyn Fn(u8) -> SpeedLimit = &|value| mask.limit(value);
@@ -61,7 +88,6 @@ impl Layers {
 
     /// Without a `CostmapFilterInfo`, the mask is read as in Nav2's example.
     fn speed_mask(&self) -> SpeedMask {
-        const ABSOLUTE: u8 = 2;
         let is_absolute = self.speeds.as_ref().is_some_and(|info| info.r#type == ABSOLUTE);
         let [base, multiplier] =
             self.speeds.as_ref().map_or([100.0, -1.0], |info| [info.base, info.multiplier].map(f64::from));

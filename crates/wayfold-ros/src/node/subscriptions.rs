@@ -8,6 +8,7 @@ use wayfold_formats::{NodeMode, NodeSetup, SensorMessage};
 use wayfold_msgs::{Clock, DiagnosticArray, PoseStamped, Twist, TwistStamped};
 
 use super::graph::{Graph, LATCHED, RELIABLE, STREAM};
+use super::log::log;
 use crate::maps::{FILTER_INFOS, GRIDS, Layer, Layers};
 use crate::{Input, SensorReading};
 
@@ -87,13 +88,21 @@ fn build_maps(
     FILTER_INFOS.into_iter().try_for_each(|name| graph.subscribe(name, LATCHED, &sender, Layer::Info))?;
     graph.listen();
     std::thread::spawn(move || {
-        let mut layers = Layers::default();
-        let built = arrivals.into_iter().filter_map(|layer| {
-            layer
-                .map(|layer| layers.add(layer))
-                .map_or_else(|cause| Some(Err(cause)), |()| layers.build(&setup))
-        });
-        built.map(|map| events.send(Ok(Event::Input(Input::Map(map))))).all(|sent| sent.is_ok())
+        let (mut layers, mut said) = (Layers::waiting_for_masks(), String::new());
+        for layer in arrivals {
+            let added = layer.map(|layer| layers.add(layer));
+            let Some(map) = added.map_or_else(|cause| Some(Err(cause)), |()| layers.build(&setup)) else {
+                continue;
+            };
+            let summary = Some(layers.summary()).filter(|summary| map.is_ok() && *summary != said);
+            if events.send(Ok(Event::Input(Input::Map(map)))).is_err() {
+                break;
+            }
+            if let Some(summary) = summary {
+                log(&summary);
+                said = summary;
+            }
+        }
     });
     Ok(())
 }
