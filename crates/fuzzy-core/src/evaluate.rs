@@ -162,7 +162,7 @@ impl Engine<'_> {
         let (start, count) = (self.start(variable), slots[variable].firings as usize);
         let what = (conclusion.term as u16, implication, conclusion.is_complement);
         let is_same = |firing: &&mut Slot| (firing.term, firing.implication, firing.is_complement) == what;
-        if output.merges_conclusions()
+        if (output.merges_conclusions() || output.adds_strengths(implication))
             && let Some(firing) = slots[start..start + count].iter_mut().find(is_same)
         {
             firing.value = output.aggregation.apply(firing.value, strength);

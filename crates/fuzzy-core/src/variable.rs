@@ -1,6 +1,6 @@
 //! Inputs, outputs and their terms.
 
-use crate::{SNorm, Shape, Slot};
+use crate::{SNorm, Shape, Slot, TNorm};
 
 /// A linguistic term: a named fuzzy set, or a named crisp value.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -147,5 +147,12 @@ impl<'a> Output<'a> {
             Defuzzifier::CenterTimesArea | Defuzzifier::WeightedAverage | Defuzzifier::WeightedSum => false,
             _ => matches!(self.aggregation, SNorm::Maximum),
         }
+    }
+
+    /// Whether they can be too, because a sum of scaled copies of a term is one scaled copy.
+    pub(crate) fn adds_strengths(&self, implication: TNorm) -> bool {
+        use Defuzzifier::{CenterTimesArea, WeightedAverage, WeightedSum};
+        (self.aggregation, implication) == (SNorm::Sum, TNorm::Product)
+            && !matches!(self.defuzzifier, CenterTimesArea | WeightedAverage | WeightedSum)
     }
 }

@@ -57,7 +57,7 @@ impl Set<'_> {
     }
 
     fn mass(&mut self) -> Option<Mass> {
-        self.mass_of_trapezoids().or_else(|| self.swept_mass())
+        self.mass_of_trapezoids().or_else(|| self.mass_of_gaussians()).or_else(|| self.swept_mass())
     }
 
     fn swept_mass(&mut self) -> Option<Mass> {

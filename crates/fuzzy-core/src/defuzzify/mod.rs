@@ -7,6 +7,7 @@
 mod area;
 mod branch_and_bound;
 mod firing;
+mod gaussians;
 mod mass;
 mod maxima;
 mod quadrature;

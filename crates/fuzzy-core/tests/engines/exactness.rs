@@ -138,6 +138,30 @@ fn case(implications: &'static [TNorm], aggregations: &'static [SNorm]) -> impl 
     })
 }
 
+/// Half are on a lattice, where curves coincide, touch, or cross three at a place.
+fn gaussians() -> impl Strategy<Value = Case> {
+    let flank = || {
+        prop_oneof![
+            ((-1..12).prop_map(f64::from), select(&[0.5, 1.0, 2.0])),
+            (-2.0..12.0, (-4.0..4.0).prop_map(f64::exp))
+        ]
+    };
+    let shape = (flank(), flank(), 0..4).prop_map(|((a, p), (b, q), kind)| match kind {
+        0 => GaussianProduct(a.min(b), p, a.max(b), q),
+        _ => Gaussian(a.clamp(-3.0 * p, 10.0 + 3.0 * p), p),
+    });
+    let term = (shape, select(&[1.0, 1.0, 0.6])).prop_map(|(shape, height)| Term { name: "", shape, height });
+    let terms = vec(
+        (term, prop_oneof![select(&[0.25, 0.5, 1.0]), (-20.0..0.0).prop_map(f64::exp)], Just(false)),
+        1..9,
+    );
+    (terms, select(&[TNorm::Minimum, TNorm::Product])).prop_map(|(terms, implication)| Case {
+        terms,
+        implication,
+        aggregation: SNorm::Maximum,
+    })
+}
+
 fn common_case() -> impl Strategy<Value = Case> {
     use SNorm::{BoundedSum, Maximum, Probabilistic, Sum};
     case(&[TNorm::Minimum, TNorm::Product], &[Maximum, Maximum, Maximum, Sum, BoundedSum, Probabilistic])
@@ -180,6 +204,17 @@ proptest! {
     fn the_rarer_norms_agree_with_sampling(case in rare_case()) {
         if let Ok(sampled) = case.sampled(Centroid) {
             assert_near(case.exact(Centroid), sampled, 2e-2);
+        }
+    }
+
+    /// A faint rectangle outside the range changes nothing, but makes the set go through quadrature.
+    #[test]
+    fn gaussians_in_closed_form_agree_with_quadrature(case in gaussians()) {
+        let mut swept = case.clone();
+        swept.terms.push((Term::new("", Trapezoid(20.0, 20.0, 21.0, 21.0)), 1e-9, false));
+        match swept.exact(Centroid) {
+            Ok(expected) => assert_near(case.exact(Centroid), expected, 1e-6),
+            gap => prop_assert_eq!(case.exact(Centroid), gap),
         }
     }
 
