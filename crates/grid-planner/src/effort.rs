@@ -84,6 +84,10 @@ pub(crate) struct Meter<'a> {
 }
 
 impl Meter<'_> {
+    pub fn spent(&self) -> usize {
+        self.spent
+    }
+
     /// How many of the `wanted` expansions a search may make before it asks again.
     pub fn allow(&mut self, wanted: usize) -> Result<usize, Stopped> {
         self.effort.report(Work::Searching(self.spent))?;

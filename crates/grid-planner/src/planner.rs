@@ -4,20 +4,20 @@ use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use wayfold_geom::{Point, Route};
+use wayfold_geom::{Bounds, Point, Route};
 use wayfold_map::Field;
 
 use crate::cache::{Cache, Methods};
 use crate::effort::{Effort, Meter, Stopped};
 use crate::inflated::Inflated;
-use crate::shortest::{End, LazyGraph, Meshed};
+use crate::shortest::{End, LazyGraph, Meshed, is_small, pays_to_prepare};
 use crate::zones::Grid;
 use crate::{
     Blockage, Distances, Method, PlanError, RadiusError, WaveCell, WaveCosts, Work, quadtree, taut, wave,
 };
 
-/// A field with more corners is not meshed: that would take seconds, and a kilobyte or more for each corner.
-const MOST_MESHED: usize = 250_000;
+/// The routes between this many places pass most of the corners among them, some on both sides.
+const MANY_PLACES: usize = 16;
 
 /// The global planner for a point or a disc of one size, on one field.
 ///
@@ -101,34 +101,35 @@ impl Planner {
     #[doc(alias = "roadmap", alias = "PRM")]
     pub fn prepare(&mut self) {
         // Stopping early leaves all that is done to the queries.
-        let _ = self.try_to_prepare();
+        let _ = match self.method {
+            Method::Shortest => self.prepare_shortest(),
+            Method::Wave(_) => self.grid().prepare(&self.inflated, &self.effort),
+            Method::Quadtree => Ok(()),
+        };
     }
 
-    /// Whether to prepare for these trips: on a small field if they are many, and on a large one if their searches
-    /// would cover it several times over.
+    /// Whether to prepare for these trips. It plans a few of them to find out, and keeps the tangents that it finds.
+    /// If the budget or the observer stops one, the answer is no.
     pub fn pays_to_prepare(&self, trips: impl ExactSizeIterator<Item = [Point; 2]>) -> bool {
-        const FEWEST: usize = 16;
-        /// Meshing saves time if there is at least one query for each group of this many corners.
-        const CORNERS_A_QUERY: usize = 5000;
-        let walls = &*self.inflated.walls;
-        if walls.len() <= MOST_MESHED {
-            return trips.len() >= FEWEST.max(walls.len() / CORNERS_A_QUERY);
-        }
-        let span = walls.bounds().span() * self.inflated.field.frame().scale();
-        let covered: f64 = trips.map(|[from, to]| ((to - from) / span).norm_squared()).sum();
-        self.tolerance == 0.0 && covered >= FEWEST as f64
+        let (field, graph) = (&self.inflated.field, self.lazy().of(&self.inflated));
+        let trips = trips.filter(|trip| trip.iter().all(|&end| field.covers(end)));
+        let trips: Vec<_> = trips.map(|trip| trip.map(|end| field.frame().to_field(end))).collect();
+        // The other methods find their cells as cheaply when a query first needs them.
+        self.method == Method::Shortest
+            && !self.is_prepared()
+            && pays_to_prepare(graph, &trips, 1.0 + self.tolerance, &self.effort).unwrap_or(false)
     }
 
-    fn try_to_prepare(&self) -> Result<(), Stopped> {
-        let (inflated, walls) = (&self.inflated, &*self.inflated.walls);
-        match self.method {
-            Method::Wave(_) => return self.grid().prepare(inflated, &self.effort),
-            Method::Quadtree => return Ok(()),
-            Method::Shortest if self.meshed().is_some() || self.lazy().is_prepared() => return Ok(()),
-            Method::Shortest => {}
+    fn is_prepared(&self) -> bool {
+        self.meshed().is_some() || self.lazy().is_prepared()
+    }
+
+    fn prepare_shortest(&self) -> Result<(), Stopped> {
+        let inflated = &self.inflated;
+        if self.is_prepared() {
+            return Ok(());
         }
-        let is_small = (1..=MOST_MESHED).contains(&walls.len()) && walls.is_as_built();
-        match is_small.then(|| Meshed::new(inflated, &self.effort)).transpose()?.flatten() {
+        match is_small(inflated).then(|| Meshed::new(inflated, &self.effort)).transpose()?.flatten() {
             Some(meshed) => drop(self.methods.meshed.set(meshed)),
             None => self.lazy().of(inflated).prepare(&self.effort)?,
         }
@@ -153,10 +154,21 @@ impl Planner {
     }
 
     /// The length of the shortest route between each two places, whatever the method and the tolerance. It costs about
-    /// one search for each place, and needs no preparing. The budget is for each of those searches.
+    /// one search for each place, and prepares the field if that pays. The budget is for each of those searches.
     pub fn distances(&self, places: &[Point]) -> Result<Distances, PlanError> {
-        let places: Vec<_> = self.stops(places)?.iter().map(|stop| stop.end.at).collect();
-        let rows = self.lazy().of(&self.inflated).table(&places, &self.effort)?;
+        let (inflated, ends) =
+            (&self.inflated, Vec::from_iter(self.stops(places)?.iter().map(|stop| stop.end)));
+        let places: Vec<_> = ends.iter().map(|end| end.at).collect();
+        let area = |bounds: Bounds| bounds.size().x * bounds.size().y;
+        if places.len() >= MANY_PLACES
+            && 2.0 * area(Bounds::around(places.iter().copied())) > area(inflated.walls.bounds())
+        {
+            self.prepare_shortest()?;
+        }
+        let rows = match self.meshed() {
+            Some(meshed) => meshed.table(inflated, &ends, &self.effort)?,
+            None => self.lazy().of(inflated).table(&places, &self.effort)?,
+        };
         Ok(Distances::new(rows, self.inflated.field.frame().scale()))
     }
 
@@ -204,7 +216,7 @@ impl Planner {
         let contacts = match (self.method, self.meshed()) {
             (Method::Shortest, Some(meshed)) => {
                 return meshed
-                    .with_contacts(inflated, from.end, to.end, draw)
+                    .with_contacts(inflated, from.end, to.end, |contacts, _| draw(contacts))
                     .ok_or(PlanError::NoRoute { stop });
             }
             (Method::Shortest, None) => {

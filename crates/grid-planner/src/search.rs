@@ -108,6 +108,17 @@ impl Search {
         Progress::Paused
     }
 
+    /// Puts the open list in the order of another heuristic.
+    pub(crate) fn reorder(&mut self, heuristic: impl Fn(u32) -> f64) {
+        let mut keys = std::mem::take(&mut self.front).into_vec();
+        keys.extend(self.best_offer.take().map(Reverse));
+        for Reverse(old) in &mut keys {
+            let node = *old as u32;
+            *old = key(self.marks[node as usize].value + heuristic(node), node);
+        }
+        self.front = keys.into();
+    }
+
     /// The cost of the best path to `node` so far, if the search has reached it.
     #[doc(alias = "cost")]
     pub fn value(&self, node: u32) -> Option<f64> {
@@ -140,8 +151,7 @@ impl Search {
                 self.marked.push(node);
             }
             (mark.value, mark.previous) = (value, previous);
-            let priority = (value + heuristic()).abs().to_bits();
-            self.push(u128::from(priority) << 32 | u128::from(node));
+            self.push(key(value + heuristic(), node));
         }
     }
 
@@ -164,6 +174,11 @@ impl Search {
             _ => Some(best_offer),
         }
     }
+}
+
+#[inline]
+fn key(priority: f64, node: u32) -> u128 {
+    u128::from(priority.abs().to_bits()) << 32 | u128::from(node)
 }
 
 /// The open list, as a [`Graph`] sees it: it takes the edges that leave the node being expanded.

@@ -31,8 +31,9 @@ impl Node {
 
     #[inline]
     fn bounds(&self) -> Bounds {
-        let [left, bottom, right, top] = self.sides.map(f64::from);
-        Bounds { min: Point::new(left, bottom), max: Point::new(right, top) }
+        // An array's `map` is not always inlined, and this is every query's innermost loop.
+        let [left, bottom, right, top] = self.sides;
+        Bounds { min: Point::new(left.into(), bottom.into()), max: Point::new(right.into(), top.into()) }
     }
 
     #[inline]

@@ -1,4 +1,4 @@
-//! A* over the lazy graph, which follows only taut paths.
+//! A* over the tangent graph, which follows only taut paths.
 //!
 //! The nodes of the search are *visits* to a vertex, so a vertex that is reached again by a shorter path is expanded
 //! again. The heuristic therefore need only be admissible, and not consistent.
@@ -7,21 +7,9 @@ use std::hint::black_box;
 
 use wayfold_geom::Side;
 
-use super::ends::Connector;
-use super::graph::{Step, TangentGraph};
-use super::steps::ARCS_APART;
-use crate::inflated::slack;
+use super::graph::{ARCS_APART, BEARING_ERROR, Connector, Step, StepGraph, Terminal, leeway};
+use super::table::NONE;
 use crate::search::{Front, Search};
-use crate::shortest::table::NONE;
-
-/// How wrong a difference of bearings may be.
-pub(super) const BEARING_ERROR: f64 = 1e-6;
-
-/// How far a robot may turn away from a corner and still count as taut. After a tie in length, a point's path may do so
-/// a little.
-pub(super) fn leeway(radius: f64) -> f64 {
-    if radius == 0.0 { 1e-3 } else { slack(radius) }
-}
 
 /// A taut path to a vertex.
 #[derive(Clone, Copy, Debug)]
@@ -34,6 +22,14 @@ pub(super) struct Visit {
     pub previous: u32,
     /// For a disc, the visit to the same vertex before this one.
     rival: u32,
+}
+
+impl Visit {
+    /// How far the robot must roll on to come to a bearing.
+    #[inline]
+    fn angle_to(&self, bearing: f32) -> f64 {
+        self.side.sign() * f64::from(bearing - self.bearing)
+    }
 }
 
 /// The heuristic and the goal test of a search.
@@ -56,8 +52,6 @@ pub(super) struct Visits {
     pub all: Vec<Visit>,
     /// For each vertex, one more than the number of its latest visit, or 0.
     latest: Vec<u32>,
-    /// The taut steps from the present visit. Each length includes the arc round the corner before the step.
-    onward: Vec<Step>,
     radius: f64,
     /// How far a robot may turn the wrong way.
     slack: f64,
@@ -67,85 +61,81 @@ impl Visits {
     /// Starts a search at an end's connectors.
     pub fn begin(
         &mut self,
-        graph: &TangentGraph,
+        graph: &impl StepGraph,
         connectors: &[Connector],
         search: &mut Search,
         heuristic: &impl Heuristic,
     ) {
         self.all.drain(..).for_each(|visit| self.latest[visit.vertex as usize] = 0);
-        if self.latest.len() < graph.lazy.most_vertices {
+        if self.latest.len() < graph.most_vertices() {
             // Fresh zeroes take no memory until they are written to.
-            self.latest = vec![0; 2 * graph.lazy.most_vertices];
+            self.latest = vec![0; 2 * graph.most_vertices()];
         }
-        self.radius = graph.inflated.radius;
+        self.radius = graph.inflated().radius;
         self.slack = leeway(self.radius);
         search.clear();
-        for &Connector { vertex, side, bearing, length, .. } in connectors {
-            let visit = Visit { length, vertex, bearing, side, previous: NONE, rival: NONE };
-            if self.is_dominated(&visit, NONE) {
-                self.all.push(visit);
-            } else {
-                search.seed(node(self.add(visit)), length, heuristic.remaining(vertex));
-            }
+        for &Connector { vertex, side, length, .. } in connectors {
+            search.seed(node(self.all.len() as u32), length, heuristic.remaining(vertex));
+            self.all.push(Visit { length, vertex, bearing: 0.0, side, previous: NONE, rival: NONE });
         }
     }
 
-    /// The visit that a node stands for, unless a later one has dominated it.
+    /// The visit that a node stands for, unless another dominates it or it is a blocked connector of `start`. A connector
+    /// dominates nothing until it has been checked here.
     #[inline]
-    pub fn undominated(&self, node: u32) -> Option<(u32, Visit)> {
-        let (number, visit) = (node - 1, self.all[node as usize - 1]);
-        (self.latest[visit.vertex as usize] == node || !self.is_dominated(&visit, number))
-            .then_some((number, visit))
+    pub fn admit(&mut self, node: u32, start: &Terminal) -> Option<(u32, Visit)> {
+        let (number, mut visit) = (node - 1, self.all[node as usize - 1]);
+        let Some(connector) = start.connectors.get(number as usize) else {
+            return (self.latest[visit.vertex as usize] == node || !self.is_dominated(&visit, number))
+                .then_some((number, visit));
+        };
+        visit.bearing = (start.check)(connector)?;
+        (!self.is_dominated(&visit, NONE)).then(|| {
+            self.all[number as usize] = self.ranked(visit, number);
+            (number, visit)
+        })
     }
 
     /// Offers the steps that keep the way taut.
     #[inline]
     pub fn expand(
         &mut self,
-        graph: &TangentGraph,
+        graph: &impl StepGraph,
         number: u32,
         front: &mut Front,
         heuristic: &impl Heuristic,
     ) {
-        let from = self.all[number as usize];
-        self.onward.clear();
-        for step in graph.steps_on(from.vertex, from.side).iter().filter(|step| step.sides[0] == from.side) {
-            let rolled =
-                self.roll(&from, step.bearings[0]).filter(|_| !step.is_last || heuristic.may_end_at(step.to));
-            self.onward.extend(rolled.map(|rolled| Step { length: rolled + step.length, ..*step }));
-        }
-        // Prefetching for all steps at once hides the latency of memory on a large field.
-        black_box(
-            self.onward
-                .iter()
-                .fold(0, |all, step| all ^ heuristic.prefetch(step.to) ^ graph.vertex(step.to).corner),
-        );
-        for i in 0..self.onward.len() {
-            let Step { length: cost, to: vertex, bearings: [_, bearing], sides: [_, side], .. } =
-                self.onward[i];
-            let visit =
-                Visit { length: from.length + cost, vertex, bearing, side, previous: number, rival: NONE };
-            if !self.is_dominated(&visit, NONE) {
-                front.offer(node(self.add(visit)), cost, || heuristic.remaining(vertex));
+        let (from, first) = (self.all[number as usize], self.all.len());
+        for step in graph.steps_on(from.vertex, from.side) {
+            let &Step { to: vertex, bearings: [leaving, bearing], sides: [_, side], .. } = step;
+            let angle = from.angle_to(leaving);
+            if angle < -self.slack {
+                break;
+            }
+            let length = from.length + (self.radius * angle.abs() + step.length);
+            let visit = Visit { length, vertex, bearing, side, previous: number, rival: NONE };
+            if angle < f64::from(ARCS_APART / 2.0)
+                && (!step.is_last || heuristic.may_end_at(vertex))
+                && !self.is_dominated(&visit, NONE)
+            {
+                self.add(visit);
             }
         }
+        // Prefetching for all steps at once hides the latency of memory on a large field.
+        black_box(self.all[first..].iter().fold(0, |all, visit| all ^ heuristic.prefetch(visit.vertex)));
+        for (visit, number) in self.all[first..].iter().zip(first as u32..) {
+            front.offer(node(number), visit.length - from.length, || heuristic.remaining(visit.vertex));
+        }
     }
 
-    /// The length of the route that leaves a visit by another end's connector, if it can.
+    /// The length from a visit to another end, by a connector that arrives at this bearing. `None` if a disc would have to
+    /// roll backwards, or on to another arc.
     #[inline]
-    pub fn leave(&self, visit: &Visit, connector: &Connector) -> Option<f64> {
-        let rolled = match self.radius {
-            0.0 => 0.0,
-            _ => self.roll(visit, connector.bearing).filter(|_| connector.side != visit.side)?,
-        };
-        Some(visit.length + rolled + connector.length)
-    }
-
-    /// The length of the arc round the corner to a bearing, unless that is behind the robot or on another arc.
-    #[inline]
-    fn roll(&self, from: &Visit, bearing: f32) -> Option<f64> {
-        let angle = from.side.sign() * f64::from(bearing - from.bearing);
-        (-self.slack..f64::from(ARCS_APART / 2.0)).contains(&angle).then(|| self.radius * angle.abs())
+    pub fn leave(&self, visit: &Visit, connector: &Connector, bearing: f32) -> Option<f64> {
+        let angle = visit.angle_to(bearing);
+        let rolls =
+            connector.side != visit.side && (-self.slack..f64::from(ARCS_APART / 2.0)).contains(&angle);
+        (self.radius == 0.0 || rolls).then(|| self.radius * angle.abs() + connector.length)
     }
 
     /// Whether a visit later than number `since` reaches the same place on the vertex's circle with no greater length.
@@ -159,7 +149,7 @@ impl Visits {
             }
             // A rival that would have to roll backwards must be strictly shorter. Then neither is on the shortest
             // route.
-            let angle = other.side.sign() * f64::from(visit.bearing - other.bearing);
+            let angle = other.angle_to(visit.bearing);
             let margin = if other.side == visit.side && angle >= 0.0 {
                 -1e-9
             } else {
@@ -176,11 +166,16 @@ impl Visits {
     }
 
     #[inline]
-    fn add(&mut self, visit: Visit) -> u32 {
-        let number = self.all.len() as u32;
-        let rival = std::mem::replace(&mut self.latest[visit.vertex as usize], number + 1).wrapping_sub(1);
-        self.all.push(Visit { rival, ..visit });
-        number
+    fn add(&mut self, visit: Visit) {
+        let visit = self.ranked(visit, self.all.len() as u32);
+        self.all.push(visit);
+    }
+
+    /// Makes a visit the latest at its vertex.
+    #[inline]
+    fn ranked(&mut self, visit: Visit, number: u32) -> Visit {
+        let rival = std::mem::replace(&mut self.latest[visit.vertex as usize], node(number)).wrapping_sub(1);
+        Visit { rival, ..visit }
     }
 }
 

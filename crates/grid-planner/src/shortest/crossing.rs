@@ -1,17 +1,16 @@
-//! The shortest route between two ends: A* over the vertices.
+//! The shortest path between two ends that uses a vertex: A* from the first end's connectors to the second's.
 
 use std::cell::RefCell;
 
-use wayfold_geom::Point;
+use wayfold_geom::{Point, Vector};
 
 use super::astar::{GOAL, Heuristic, Visits};
-use super::ends::End;
-use super::graph::TangentGraph;
-use super::landmarks::Bound;
+use super::bloom_filter::BloomFilter;
+use super::graph::{StepGraph, Terminal};
+use super::landmarks::{Bound, Landmarks};
+use super::table::NONE;
 use crate::effort::{Meter, Stopped};
 use crate::search::{Front, Graph, Progress, Search};
-use crate::shortest::bloom_filter::BloomFilter;
-use crate::shortest::table::NONE;
 use crate::taut::{Contact, Tangent, normal};
 
 /// The searches from the start and from the goal take turns, with this many expansions each. The second only serves to
@@ -22,58 +21,82 @@ thread_local! {
     static SCRATCH: RefCell<[(Visits, Search); 2]> = RefCell::default();
 }
 
-impl TangentGraph<'_> {
-    /// The corners of a route that is at most `weight` times as long as the shortest, if there is any.
-    pub fn contacts(
+/// The best path over the graph: the arrival that it takes at each end, and its whole length.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Crossing {
+    pub arrivals: [u32; 2],
+    pub length: f64,
+}
+
+/// What a search is asked for.
+pub(super) struct Trip<'a> {
+    pub ends: [&'a Terminal<'a>; 2],
+    /// The length of a route that is known already. Only a shorter one is wanted.
+    pub known: Option<f64>,
+    /// The path may be this many times as long as the shortest.
+    pub weight: f64,
+}
+
+impl Trip<'_> {
+    /// The crossing, if there is one. Its corners are added to `path`.
+    pub fn cross(
         &self,
-        ends: [Point; 2],
-        weight: f64,
+        graph: &impl StepGraph,
+        landmarks: Option<&Landmarks>,
         meter: &mut Meter,
-    ) -> Result<Option<Vec<Contact>>, Stopped> {
-        if self.inflated.is_clear(ends[0], ends[1]) {
-            return Ok(Some(Vec::new()));
-        }
-        let (from, to) = (&self.end(ends[0]), &self.end(ends[1]));
-        let (length, direct) = self.between(from, to).unzip();
+        path: &mut Vec<Contact>,
+    ) -> Result<Option<Crossing>, Stopped> {
+        let [from, to] = self.ends;
         SCRATCH.with_borrow_mut(|[forth, back]| {
-            let mut forth = RouteSearch::new(self, [from, to], weight, length, forth);
+            let mut forth = self.begin(graph, landmarks, [from, to], forth);
             // With landmarks, both ends are known to be in one connected component.
-            let mut back = forth
-                .0
-                .heuristic
-                .bound
-                .is_none()
-                .then(|| RouteSearch::new(self, [to, from], weight, length, back));
+            let mut back =
+                forth.0.heuristic.bound.is_none().then(|| self.begin(graph, None, [to, from], back));
             loop {
                 for (way, attempt) in [Some(&mut forth), back.as_mut()].into_iter().flatten().enumerate() {
                     match attempt.1.run(&mut attempt.0, meter.allow(BATCHES[way])?) {
                         Progress::Paused => {}
                         Progress::Exhausted => return Ok(None),
-                        Progress::Reached(_) => return Ok(attempt.0.contacts(way == 1).or(direct)),
+                        Progress::Reached(_) => return Ok(attempt.0.trace(way == 1, path)),
                     }
                 }
             }
         })
     }
+
+    fn begin<'a, G: StepGraph>(
+        &self,
+        graph: &'a G,
+        landmarks: Option<&'a Landmarks>,
+        ends: [&'a Terminal<'a>; 2],
+        (visits, search): &'a mut (Visits, Search),
+    ) -> (RouteSearch<'a, G>, &'a mut Search) {
+        let heuristic = ToGoal::new(graph, landmarks, ends, self.weight);
+        visits.begin(graph, ends[0].connectors, search, &heuristic);
+        self.known.into_iter().for_each(|length| search.seed(GOAL, length, 0.0));
+        (RouteSearch { visits, heuristic, ends, best: None }, search)
+    }
 }
 
-struct RouteSearch<'a> {
-    visits: &'a mut Visits,
-    heuristic: ToGoal<'a>,
-    ends: [&'a End; 2],
-    /// The last visit and the connector of the best route so far.
-    best: Option<(u32, usize)>,
-}
-
-struct ToGoal<'a> {
-    graph: &'a TangentGraph<'a>,
+/// The heuristic for one goal: by landmarks if they reach it, and else the straight line.
+pub(super) struct ToGoal<'a, G> {
+    graph: &'a G,
     goal: Point,
     weight: f64,
     bound: Option<Bound<'a>>,
     connector_vertices: BloomFilter,
 }
 
-impl Heuristic for ToGoal<'_> {
+impl<'a, G: StepGraph> ToGoal<'a, G> {
+    pub fn new(graph: &'a G, landmarks: Option<&'a Landmarks>, ends: [&Terminal; 2], weight: f64) -> Self {
+        let bound = landmarks.and_then(|landmarks| landmarks.bound(ends));
+        let connector_vertices =
+            BloomFilter::new(ends[1].connectors.iter().map(|connector| connector.vertex));
+        Self { graph, goal: ends[1].at, weight, bound, connector_vertices }
+    }
+}
+
+impl<G: StepGraph> Heuristic for ToGoal<'_, G> {
     #[inline]
     fn may_end_at(&self, vertex: u32) -> bool {
         self.connector_vertices.may_hold(vertex)
@@ -81,88 +104,69 @@ impl Heuristic for ToGoal<'_> {
 
     #[inline]
     fn prefetch(&self, vertex: u32) -> u32 {
-        self.bound.as_ref().map_or(0, |bound| bound.prefetch(vertex))
+        self.graph.corner(vertex).1 ^ self.bound.as_ref().map_or(0, |bound| bound.prefetch(vertex))
     }
 
-    #[inline]
+    #[inline(always)]
     fn remaining(&self, vertex: u32) -> f64 {
         let straight =
-            || ((self.goal - self.graph.vertex(vertex).at).norm() - self.graph.inflated.radius).max(0.0);
-        self.weight * self.bound.as_ref().map_or_else(straight, |bound| bound.least(vertex))
+            (self.goal - self.graph.corner(vertex).0).norm_squared().sqrt() - self.graph.inflated().radius;
+        let least = self.bound.as_ref().map_or(0.0, |bound| bound.least(vertex));
+        self.weight * if straight > least { straight } else { least }
     }
 }
 
-impl<'a> RouteSearch<'a> {
-    fn new(
-        graph: &'a TangentGraph,
-        ends: [&'a End; 2],
-        weight: f64,
-        known: Option<f64>,
-        (visits, search): &'a mut (Visits, Search),
-    ) -> (Self, &'a mut Search) {
-        let bound = graph.lazy.landmarks.get().and_then(|landmarks| landmarks.bound(ends));
-        let connector_vertices =
-            BloomFilter::new(ends[1].connectors.iter().map(|connector| connector.vertex));
-        let heuristic = ToGoal { graph, goal: ends[1].at, weight, bound, connector_vertices };
-        visits.begin(graph, &ends[0].connectors, search, &heuristic);
-        known.into_iter().for_each(|length| search.seed(GOAL, length, 0.0));
-        (Self { visits, heuristic, ends, best: None }, search)
-    }
+struct RouteSearch<'a, G> {
+    visits: &'a mut Visits,
+    heuristic: ToGoal<'a, G>,
+    ends: [&'a Terminal<'a>; 2],
+    /// Of the best path so far: its last visit, its arrival at the goal's end, and its length.
+    best: Option<(u32, u32, f64)>,
+}
 
-    /// The best route over the vertices, from the first end or from the second.
-    fn contacts(&self, is_reversed: bool) -> Option<Vec<Contact>> {
-        let ((mut number, connector), graph) = (self.best?, self.heuristic.graph);
-        // They are listed from the goal back to the start.
-        let mut contacts: Vec<_> = self.ends[1].connectors[connector]
-            .contacts
-            .iter()
-            .rev()
-            .map(|contact| contact.reversed())
-            .collect();
-        loop {
-            let visit = self.visits.all[number as usize];
-            let last = contacts.last_mut()?;
-            if visit.previous == NONE {
-                let connector = &self.ends[0].connectors[number as usize].contacts;
-                last.enter = connector[0].enter;
-                contacts.extend(&connector[1..]);
-                break;
-            }
-            let before = self.visits.all[visit.previous as usize];
-            let (from, shift) = (
-                graph.vertex(before.vertex),
-                (visit.side.sign() - before.side.sign()) * graph.inflated.radius,
-            );
-            let direction = Tangent::new(graph.vertex(visit.vertex).at - from.at, shift).direction;
-            last.enter = normal(direction, visit.side);
-            let leave = normal(direction, before.side);
-            contacts.push(Contact { corner: from.corner, enter: leave, leave });
-            number = visit.previous;
+impl<G: StepGraph> RouteSearch<'_, G> {
+    /// The best path, from the first end or from the second. How it enters its first corner and leaves its last is for the
+    /// connectors to say.
+    fn trace(&self, is_reversed: bool, path: &mut Vec<Contact>) -> Option<Crossing> {
+        let ((mut number, last, length), graph) = (self.best?, self.heuristic.graph);
+        let mut leave = Vector::zeros();
+        // The corners are found from the goal back to the start.
+        while let visit = self.visits.all[number as usize]
+            && visit.previous != NONE
+        {
+            let (before, (at, corner)) =
+                (self.visits.all[visit.previous as usize], graph.corner(visit.vertex));
+            let shift = (visit.side.sign() - before.side.sign()) * graph.inflated().radius;
+            let direction = Tangent::new(at - graph.corner(before.vertex).0, shift).direction;
+            path.push(Contact { corner, enter: normal(direction, visit.side), leave });
+            (number, leave) = (visit.previous, normal(direction, before.side));
         }
+        let first = self.ends[0].connectors[number as usize];
+        path.push(Contact { corner: graph.corner(first.vertex).1, enter: leave, leave });
         if is_reversed {
-            contacts.iter_mut().for_each(|contact| *contact = contact.reversed());
-        } else {
-            contacts.reverse();
+            path.iter_mut().for_each(|contact| *contact = contact.reversed());
+            return Some(Crossing { arrivals: [last, first.arrival], length });
         }
-        Some(contacts)
+        path.reverse();
+        Some(Crossing { arrivals: [first.arrival, last], length })
     }
 }
 
-impl Graph for RouteSearch<'_> {
+impl<G: StepGraph> Graph for RouteSearch<'_, G> {
     fn expand(&mut self, node: u32, front: &mut Front) {
-        let Some((number, visit)) = self.visits.undominated(node) else { return };
+        let [start, goal] = self.ends;
+        let Some((number, visit)) = self.visits.admit(node, start) else { return };
         if self.heuristic.may_end_at(visit.vertex) {
-            for (i, connector) in self.ends[1]
-                .connectors
-                .iter()
-                .enumerate()
-                .filter(|(_, connector)| connector.vertex == visit.vertex)
-            {
-                let Some(length) = self.visits.leave(&visit, connector) else { continue };
-                front.offer(GOAL, length - visit.length, || {
-                    self.best = Some((number, i));
-                    0.0
-                });
+            for connector in goal.connectors.iter().filter(|connector| connector.vertex == visit.vertex) {
+                if front.improves(GOAL, connector.length)
+                    && let Some(bearing) = (goal.check)(connector)
+                    && let Some(rest) = self.visits.leave(&visit, connector, bearing)
+                {
+                    front.offer(GOAL, rest, || {
+                        self.best = Some((number, connector.arrival, visit.length + rest));
+                        0.0
+                    });
+                }
             }
         }
         self.visits.expand(self.heuristic.graph, number, front, &self.heuristic);

@@ -3,6 +3,7 @@
 
 use wayfold_geom::{Edge, Side, Vector, cross};
 
+use super::graph::Connector;
 use super::query::EndQuery;
 use super::tangents::{Link, Source};
 use crate::inflated::TOUCH;
@@ -92,8 +93,19 @@ impl Ways {
         });
     }
 
+    /// A copy of the paths alone, without the search's memory.
+    pub fn paths(&self) -> Self {
+        Self { arrivals: self.arrivals.clone(), ..Self::default() }
+    }
+
+    /// As [`is_clear`](Self::is_clear), and remembers it.
+    pub fn check(&mut self, query: &impl EndQuery, arrival: u32) -> bool {
+        self.arrivals[arrival as usize].is_checked = self.is_clear(query, arrival);
+        self.arrivals[arrival as usize].is_checked
+    }
+
     /// Checks the last line of a path for collisions, unless that was done. Its earlier lines are already checked.
-    pub fn is_clear(&mut self, query: &impl EndQuery, arrival: u32) -> bool {
+    pub fn is_clear(&self, query: &impl EndQuery, arrival: u32) -> bool {
         let this = self.arrivals[arrival as usize];
         if this.is_checked {
             return true;
@@ -101,16 +113,42 @@ impl Ways {
         let (previous, inflated) = (&self.arrivals[this.previous as usize], query.inflated());
         let touching =
             |corner, side| inflated.walls.corner(corner) + normal(this.direction, side) * inflated.radius;
-        let is_clear = match (previous.corner, this.corner) {
+        match (previous.corner, this.corner) {
             (NONE, corner) => query.reaches(0, corner, touching(corner, this.side)),
             (corner, NONE) => query.reaches(1, corner, touching(corner, previous.side)),
             (first, second) => {
                 let line = Edge::new(touching(first, previous.side), touching(second, this.side));
                 inflated.walls.is_clear(line, inflated.radius - TOUCH)
             }
-        };
-        self.arrivals[arrival as usize].is_checked = is_clear;
-        is_clear
+        }
+    }
+
+    /// The paths that end at a vertex. `vertex_at` gives a corner's, or [`NONE`].
+    pub fn connectors(&self, vertex_at: impl Fn(u32) -> u32) -> impl Iterator<Item = Connector> {
+        let paths = self.arrivals.iter().zip(0..).filter(|(path, _)| path.corner != NONE);
+        paths
+            .map(move |(&Arrival { corner, side, length, .. }, arrival)| Connector {
+                vertex: vertex_at(corner),
+                side,
+                length,
+                arrival,
+            })
+            .filter(|connector| connector.vertex != NONE)
+    }
+
+    /// Adds the corners of a whole route to `contacts`: a path from the start, the `middle`, and a path to the goal.
+    pub fn join(ways: [&Self; 2], arrivals: [u32; 2], middle: &[Contact], contacts: &mut Vec<Contact>) {
+        let [from_start, from_goal] = [0, 1].map(|end| {
+            ways[end].contacts_back(arrivals[end], ways[end].arrivals[arrivals[end] as usize].normal())
+        });
+        contacts.extend(from_start);
+        contacts.reverse();
+        for contact in middle.iter().copied().chain(from_goal.map(Contact::reversed)) {
+            match contacts.last_mut() {
+                Some(before) if before.corner == contact.corner => before.leave = contact.leave,
+                _ => contacts.push(contact),
+            }
+        }
     }
 
     /// The corners of a path, from its last back to the end. Their normals are those of a robot that comes from the
@@ -169,9 +207,7 @@ impl Ways {
         if number == 0 {
             return Some(Source { at: query.ends()[0], leaving: None });
         }
-        if arrival.corner == NONE
-            || self.is_dominated(query, &arrival, number)
-            || !self.is_clear(query, number)
+        if arrival.corner == NONE || self.is_dominated(query, &arrival, number) || !self.check(query, number)
         {
             return None;
         }
@@ -234,6 +270,6 @@ impl<T: EndQuery> Graph for Explorer<'_, T> {
     fn is_goal(&mut self, number: u32) -> bool {
         number != 0
             && self.ways.arrivals[number as usize].corner == NONE
-            && self.ways.is_clear(self.query, number)
+            && self.ways.check(self.query, number)
     }
 }

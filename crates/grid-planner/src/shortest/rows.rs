@@ -1,121 +1,144 @@
-//! The distances between many places: one run of Dijkstra's algorithm from each place, and not a search for each pair.
+//! The distances between many ends: one search from each, and not one for each pair.
+//!
+//! A search is aimed at one end after another, and keeps what it has found. So it expands no more than a query for each
+//! pair would. With many ends to reach, it is Dijkstra's algorithm.
 
 use std::cell::RefCell;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use wayfold_geom::Point;
 
 use super::astar::{GOAL, Heuristic, Visits};
-use super::ends::{Connector, End};
-use super::graph::TangentGraph;
-use crate::effort::{Effort, Stopped, Work};
+use super::crossing::ToGoal;
+use super::graph::{Connector, StepGraph, Terminal};
+use super::landmarks::Landmarks;
+use crate::effort::{Effort, Stopped};
 use crate::search::{Front, Graph, Progress, Search};
 
-/// For each vertex, the connectors that end there with the numbers of their places, from the last place to the first.
-type Exits<'a> = FxHashMap<u32, Vec<(usize, &'a Connector)>>;
-
-impl Heuristic for Exits<'_> {
-    fn remaining(&self, _: u32) -> f64 {
-        0.0
-    }
-
-    fn may_end_at(&self, vertex: u32) -> bool {
-        self.contains_key(&vertex)
-    }
-}
+/// The expansions between two looks at whether an end's distance is final.
+const BATCH: usize = 16;
 
 thread_local! {
     static SCRATCH: RefCell<(Visits, Search)> = RefCell::default();
 }
 
-impl TangentGraph<'_> {
-    /// For each place, the distance to each of those after it, which is infinite if there is no route.
-    pub fn table(&self, places: &[Point], effort: &Effort) -> Result<Vec<Vec<f64>>, Stopped> {
-        let ends = effort.share(places.len(), |_| Work::Tabulating(0.0), |i| Ok(self.end(places[i])))?;
-        let mut exits = Exits::default();
-        for (i, end) in ends.iter().enumerate().rev() {
-            end.connectors
-                .iter()
-                .for_each(|connector| exits.entry(connector.vertex).or_default().push((i, connector)));
+pub(super) struct Rows<'a, G> {
+    graph: &'a G,
+    landmarks: Option<&'a Landmarks>,
+    ends: &'a [Terminal<'a>],
+    /// For each vertex, the clear connectors there with their ends and bearings, from the last end to the first.
+    exits: FxHashMap<u32, Vec<(usize, Connector, f32)>>,
+}
+
+impl<'a, G: StepGraph> Rows<'a, G> {
+    pub fn new(graph: &'a G, landmarks: Option<&'a Landmarks>, ends: &'a [Terminal<'a>]) -> Self {
+        let mut exits = FxHashMap::<_, Vec<_>>::default();
+        for (number, end) in ends.iter().enumerate().rev() {
+            for connector in end.connectors {
+                let exit = (end.check)(connector).map(|bearing| (number, *connector, bearing));
+                exits.entry(connector.vertex).or_default().extend(exit);
+            }
         }
-        effort.share(ends.len(), Work::Tabulating, |i| {
-            SCRATCH.with_borrow_mut(|(visits, search)| self.row(&ends, &exits, i, (visits, search), effort))
-        })
+        Self { graph, landmarks, ends, exits }
     }
 
-    fn row(
-        &self,
-        ends: &[End],
-        exits: &Exits,
-        from: usize,
-        (visits, search): (&mut Visits, &mut Search),
-        effort: &Effort,
-    ) -> Result<Vec<f64>, Stopped> {
-        const BATCH: usize = 256;
-        let later = &ends[from + 1..];
-        let direct =
-            later.iter().map(|to| self.between(&ends[from], to).map_or(f64::INFINITY, |(length, _)| length));
-        visits.begin(self, &ends[from].connectors, search, exits);
-        let mut row = RowSearch { graph: self, visits, exits, from, lengths: direct.collect(), reached: 0.0 };
-        let (mut meter, mut next, mut batches) = (effort.meter(), 0, 0usize);
-        let mut is_cut_off = vec![false; later.len()];
-        loop {
-            next +=
-                (next..later.len()).take_while(|&i| row.lengths[i] <= row.reached || is_cut_off[i]).count();
-            if next == later.len() || search.run(&mut row, meter.allow(BATCH)?) == Progress::Exhausted {
-                return Ok(row.lengths);
-            }
-            // An enclosed place would make the search cover the whole field. So now and then, try to prove from its
-            // side that it is enclosed.
-            batches += 1;
-            if batches.is_power_of_two() && batches >= 8 {
-                let mut spare = batches * BATCH / 8;
-                for i in (next..later.len()).filter(|&i| row.lengths[i].is_infinite()) {
-                    is_cut_off[i] = is_cut_off[i] || self.is_cut_off(&later[i], &ends[from], &mut spare);
+    /// Lowers the known `lengths` from one end to each of those after it, wherever a path over the graph is shorter.
+    pub fn lower(&self, from: usize, lengths: &mut [f64], effort: &Effort) -> Result<(), Stopped> {
+        // Aiming anew costs a pass over the open list, which grows with the root of the vertices.
+        let is_aimed = (2 * lengths.len()).pow(2) <= self.graph.most_vertices();
+        SCRATCH.with_borrow_mut(|(visits, search)| {
+            let aim = Aim { rows: self, goal: None };
+            visits.begin(self.graph, self.ends[from].connectors, search, &aim);
+            let (mut row, mut meter) =
+                (RowSearch { aim, visits, from, lengths, reached: 0.0 }, effort.meter());
+            for (i, to) in self.ends[from + 1..].iter().enumerate() {
+                if is_aimed {
+                    row.aim.goal = Some(ToGoal::new(self.graph, self.landmarks, [&self.ends[from], to], 1.0));
+                    row.reached = 0.0;
+                    search.reorder(|node| row.aim.remaining(row.visits.all[node as usize - 1].vertex));
+                }
+                // An enclosed end would make the search cover the whole field, so a flood from its side takes turns.
+                let mut flood = None;
+                while row.lengths[i] > row.reached {
+                    if search.run(&mut row, meter.allow(BATCH)?) == Progress::Exhausted {
+                        return Ok(());
+                    }
+                    if row.lengths[i].is_infinite()
+                        && flood
+                            .get_or_insert_with(|| Flood::new(to))
+                            .is_cut_off(self.graph, &self.ends[from])
+                    {
+                        break;
+                    }
                 }
             }
-        }
-    }
-
-    /// Whether a flood fill from `end` finishes without reaching a connector of `other`. It may use half of the `spare`
-    /// expansions.
-    fn is_cut_off(&self, end: &End, other: &End, spare: &mut usize) -> bool {
-        let mut waiting: Vec<_> = end.connectors.iter().map(|connector| connector.vertex).collect();
-        let (mut seen, allowed) = (FxHashSet::default(), *spare / 2);
-        while let Some(vertex) = waiting.pop() {
-            if seen.len() >= allowed {
-                return false;
-            }
-            if seen.insert(vertex) {
-                *spare -= 1;
-                waiting.extend(self.steps(vertex).iter().map(|step| step.to));
-            }
-        }
-        other.connectors.iter().all(|connector| !seen.contains(&connector.vertex))
+            Ok(())
+        })
     }
 }
 
-struct RowSearch<'a> {
-    graph: &'a TangentGraph<'a>,
+/// A flood fill of the graph from an end.
+struct Flood {
+    waiting: Vec<u32>,
+    seen: FxHashSet<u32>,
+}
+
+impl Flood {
+    fn new(end: &Terminal) -> Self {
+        let clear = end.connectors.iter().filter(|connector| (end.check)(connector).is_some());
+        let seen: FxHashSet<_> = clear.map(|connector| connector.vertex).collect();
+        Self { waiting: seen.iter().copied().collect(), seen }
+    }
+
+    /// Expands one vertex, and tells whether the flood has ended without reaching `other`.
+    fn is_cut_off(&mut self, graph: &impl StepGraph, other: &Terminal) -> bool {
+        match self.waiting.pop() {
+            Some(vertex) => {
+                let next = graph.steps(vertex).iter().map(|step| step.to);
+                self.waiting.extend(next.filter(|&next| self.seen.insert(next)));
+                false
+            }
+            None => other.connectors.iter().all(|connector| !self.seen.contains(&connector.vertex)),
+        }
+    }
+}
+
+struct Aim<'a, G> {
+    rows: &'a Rows<'a, G>,
+    goal: Option<ToGoal<'a, G>>,
+}
+
+impl<G: StepGraph> Heuristic for Aim<'_, G> {
+    fn remaining(&self, vertex: u32) -> f64 {
+        self.goal.as_ref().map_or(0.0, |goal| goal.remaining(vertex))
+    }
+
+    fn may_end_at(&self, vertex: u32) -> bool {
+        self.rows.exits.contains_key(&vertex)
+    }
+}
+
+struct RowSearch<'a, G> {
+    aim: Aim<'a, G>,
     visits: &'a mut Visits,
-    exits: &'a Exits<'a>,
     from: usize,
-    lengths: Vec<f64>,
-    /// Every length up to this one is final.
+    lengths: &'a mut [f64],
+    /// The distance to the end that is aimed at is final if it is no more than this.
     reached: f64,
 }
 
-impl Graph for RowSearch<'_> {
+impl<G: StepGraph> Graph for RowSearch<'_, G> {
     fn expand(&mut self, node: u32, front: &mut Front) {
-        let Some((number, visit)) = self.visits.undominated(node) else { return };
-        self.reached = visit.length;
-        for &(place, connector) in
-            self.exits.get(&visit.vertex).into_iter().flatten().take_while(|exit| exit.0 > self.from)
+        let Rows { graph, ends, exits, .. } = self.aim.rows;
+        let Some((number, visit)) = self.visits.admit(node, &ends[self.from]) else { return };
+        self.reached = self.reached.max(visit.length + self.aim.remaining(visit.vertex));
+        for (end, connector, bearing) in
+            exits.get(&visit.vertex).into_iter().flatten().take_while(|exit| exit.0 > self.from)
         {
-            let known = &mut self.lengths[place - self.from - 1];
-            *known = known.min(self.visits.leave(&visit, connector).unwrap_or(f64::INFINITY));
+            let known = &mut self.lengths[end - self.from - 1];
+            *known = known
+                .min(visit.length + self.visits.leave(&visit, connector, *bearing).unwrap_or(f64::INFINITY));
         }
-        self.visits.expand(self.graph, number, front, self.exits);
+        self.visits.expand(*graph, number, front, &self.aim);
     }
 
     fn is_goal(&mut self, node: u32) -> bool {

@@ -8,6 +8,20 @@ use wayfold_geom::{Edge, Point, Side, Vector};
 use crate::inflated::{Arc, Inflated};
 use crate::taut::{Tangent, normal};
 
+/// Which corners a sweep is for. Of any two places, exactly one is upwards of the other.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Directions {
+    All,
+    Upwards,
+}
+
+impl Directions {
+    #[inline]
+    pub fn holds(self, step: Vector) -> bool {
+        self == Self::All || (step.y, step.x) > (0.0, 0.0)
+    }
+}
+
 /// Where tangents begin.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Source {

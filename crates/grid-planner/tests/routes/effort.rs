@@ -19,11 +19,18 @@ fn table_and_tolerance_agree_with_routes(world: &World) -> Result<(), TestCaseEr
     let table = planner().with_threads(NonZeroUsize::new(2).unwrap()).distances(&places).unwrap();
     let (mut exact, hasty) = (planner(), planner().with_tolerance(0.1));
     exact.prepare();
+    let prepared_table = exact.distances(&places).unwrap();
     for (i, j) in (0..places.len()).flat_map(|i| (0..places.len()).step_by(3).map(move |j| (i, j))) {
         let (from, to) = (places[i], places[j]);
         let shortest = exact.route(from, to).map(|route| route.length());
-        let listed = table.between(i, j).ok_or(PlanError::NoRoute { stop: 0 });
-        prop_assert!(is_as_good(shortest, listed, true), "{from:?} to {to:?}: {listed:?} for {shortest:?}");
+        for listed in
+            [&table, &prepared_table].map(|table| table.between(i, j).ok_or(PlanError::NoRoute { stop: 0 }))
+        {
+            prop_assert!(
+                is_as_good(shortest, listed, true),
+                "{from:?} to {to:?}: {listed:?} for {shortest:?}"
+            );
+        }
         let route = hasty.route(from, to);
         prop_assert_eq!(route.is_ok(), shortest.is_ok());
         if let (Ok(route), Ok(shortest)) = (route, shortest) {

@@ -8,5 +8,6 @@ mod effort;
 mod oracle;
 mod properties;
 mod regressions;
+mod scattered;
 mod specks;
 mod world;

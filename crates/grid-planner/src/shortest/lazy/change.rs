@@ -4,9 +4,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use wayfold_geom::{Bounds, Point};
 use wayfold_map::Splice;
 
-use super::graph::{FaceCorner, LazyGraph, SimplifiedChain, Step};
+use super::graph::{FaceCorner, LazyGraph, SimplifiedChain};
 use crate::inflated::Inflated;
 use crate::shortest::chords;
+use crate::shortest::graph::{Step, StepGraph};
 use crate::shortest::table::NONE;
 
 impl LazyGraph {
@@ -40,7 +41,7 @@ impl LazyGraph {
             self.renew_steps(inflated, &stale);
         }
         if let Some(mut landmarks) = self.landmarks.take() {
-            landmarks.repair(&self.of(inflated), &stale);
+            landmarks.repair(&self.of(inflated), self.vertex_numbers(), &stale);
             self.landmarks = landmarks.into();
         }
     }

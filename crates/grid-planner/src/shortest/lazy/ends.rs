@@ -2,39 +2,28 @@
 
 use std::cell::RefCell;
 
-use wayfold_geom::{Bounds, Edge, Point, Side, Vector};
+use wayfold_geom::{Bounds, Edge, Point, Vector};
 
 use super::chain::Pocket;
 use super::graph::TangentGraph;
-use super::sectors::Directions;
 use super::sweep::{Eye, Scratch, Visibility};
 use crate::inflated::{Arc, Inflated, TOUCH};
 use crate::search::Search;
 use crate::shortest::chords;
 use crate::shortest::explore::Ways;
+use crate::shortest::graph::{Connector, bearing};
 use crate::shortest::query::EndQuery;
-use crate::shortest::table::NONE;
-use crate::shortest::tangents::{Link, Source};
+use crate::shortest::tangents::{Directions, Link, Source};
 use crate::taut::Contact;
 
 /// A place where the robot fits, with its connectors.
 pub(super) struct End {
     pub at: Point,
     pub connectors: Vec<Connector>,
+    pub ways: Ways,
     pockets: Vec<Pocket>,
     /// The box round all that is visible from the end and from its pockets.
     seen: Bounds,
-}
-
-/// A taut path from an end to a vertex.
-#[derive(Clone, Debug)]
-pub(super) struct Connector {
-    pub vertex: u32,
-    pub side: Side,
-    pub bearing: f32,
-    pub length: f64,
-    /// From the vertex back to the end, as touched by a robot that comes from the end.
-    pub contacts: Vec<Contact>,
 }
 
 thread_local! {
@@ -57,33 +46,25 @@ impl TangentGraph<'_> {
         pockets.dedup_by_key(|pocket| pocket.walls.start);
         pockets.retain(|pocket| pocket.walls.len() > 1 && pocket.chord.is_near(at, reach));
 
-        let query = Query {
-            visibility: Visibility { graph: *self, opened: &pockets },
-            ends: [at; 2],
-            seeks_goal: false,
-        };
-        let (connectors, seen) = SCRATCH.with_borrow_mut(|(ways, search, scratch)| {
+        let (ways, seen) = SCRATCH.with_borrow_mut(|(ways, search, scratch)| {
             scratch.seen = Bounds::around([at]);
-            ways.explore(&query, search, scratch);
-            (
-                (1..ways.arrivals.len() as u32)
-                    .filter_map(|arrival| self.connector(&query, ways, arrival))
-                    .collect(),
-                scratch.seen,
-            )
+            ways.explore(&self.leaving(at, &pockets), search, scratch);
+            (ways.paths(), scratch.seen)
         });
-        End { at, connectors, pockets, seen }
+        let connectors = ways.connectors(|corner| self.face_corner(corner).vertex).collect();
+        End { at, connectors, ways, pockets, seen }
     }
 
-    fn connector(&self, query: &Query, ways: &mut Ways, number: u32) -> Option<Connector> {
-        let arrival = ways.arrivals[number as usize];
-        let face_corner = self.face_corner(arrival.corner);
-        (face_corner.vertex != NONE && ways.is_clear(query, number)).then(|| Connector {
-            vertex: face_corner.vertex,
-            side: arrival.side,
-            bearing: self.bearing(arrival.corner, &face_corner.cone, arrival.normal()),
-            length: arrival.length,
-            contacts: ways.contacts_back(number, arrival.normal()).collect(),
+    fn leaving<'a>(&'a self, at: Point, opened: &'a [Pocket]) -> Query<'a> {
+        Query { visibility: Visibility { graph: *self, opened }, ends: [at; 2], seeks_goal: false }
+    }
+
+    /// The bearing at which one of an end's connectors arrives, unless it is blocked.
+    pub(super) fn check(&self, end: &End, connector: &Connector) -> Option<f32> {
+        let arrival = &end.ways.arrivals[connector.arrival as usize];
+        let is_clear = end.ways.is_clear(&self.leaving(end.at, &end.pockets), connector.arrival);
+        is_clear.then(|| {
+            bearing(self.inflated, arrival.corner, &self.face_corner(arrival.corner).cone, arrival.normal())
         })
     }
 

@@ -8,6 +8,8 @@ use wayfold_map::Walls;
 
 use crate::inflated::{Arc, Inflated};
 use crate::lazy_vec::LazyVec;
+use crate::shortest::graph::Step;
+use crate::shortest::landmarks::Landmarks;
 
 pub(crate) struct LazyGraph {
     /// One for each chain.
@@ -39,8 +41,8 @@ impl Seen {
     }
 
     pub(super) fn bounds(&self) -> Bounds {
-        let [left, bottom, right, top] = self.sides.map(f64::from);
-        Bounds { min: Point::new(left, bottom), max: Point::new(right, top) }
+        let [left, bottom, right, top] = self.sides;
+        Bounds { min: Point::new(left.into(), bottom.into()), max: Point::new(right.into(), top.into()) }
     }
 }
 
@@ -48,7 +50,7 @@ impl Seen {
 #[derive(Clone, Copy)]
 pub(crate) struct TangentGraph<'a> {
     pub(super) lazy: &'a LazyGraph,
-    pub(super) inflated: &'a Inflated,
+    pub inflated: &'a Inflated,
 }
 
 impl LazyGraph {
@@ -109,44 +111,4 @@ pub(super) struct Vertex {
     pub at: Point,
     pub corner: u32,
     pub steps: OnceLock<Box<[Step]>>,
-}
-
-/// A clear tangent from one vertex to another.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Step {
-    pub length: f64,
-    pub to: u32,
-    /// Where it leaves its vertex and where it comes to the next, as bearings.
-    pub bearings: [f32; 2],
-    /// The sides that the two are on.
-    pub sides: [Side; 2],
-    /// Whether it is known to be a dead end: no taut step follows it, so it can lead only to the start or the goal.
-    pub is_last: bool,
-}
-
-impl Step {
-    /// The way back along a step that leaves this vertex.
-    pub fn reversed(self, from: u32) -> Self {
-        let Self { length, bearings: [leaving, arriving], sides: [first, last], .. } = self;
-        Self {
-            length,
-            to: from,
-            bearings: [arriving, leaving],
-            sides: [last.opposite(), first.opposite()],
-            is_last: false,
-        }
-    }
-}
-
-pub(super) const LANDMARKS: usize = 32;
-
-/// A vertex's distance from each landmark. It fills two cache lines.
-#[derive(Clone, Copy)]
-#[repr(align(128))]
-pub(super) struct Row(pub [f32; LANDMARKS]);
-
-pub(super) struct Landmarks {
-    pub rows: Vec<Row>,
-    /// The width of a bucket in the searches that fill the rows.
-    pub band: f64,
 }

@@ -6,16 +6,19 @@ use std::sync::atomic::Ordering;
 
 use wayfold_geom::Bounds;
 
-use super::astar::{BEARING_ERROR, leeway};
-use super::graph::{Landmarks, Seen, Step, TangentGraph};
-use super::sectors::Directions;
+use super::graph::{Seen, TangentGraph};
 use super::steps::BOTH_SIDES;
 use crate::effort::{Effort, Stopped, Work};
-use crate::shortest::table::Table;
+use crate::shortest::graph::{Step, both_ways};
+use crate::shortest::landmarks::Landmarks;
+use crate::shortest::tangents::Directions;
 
 /// A step takes 24 bytes. Among many small, scattered obstacles the steps grow with the square of the corners. Beyond
 /// this number, preparing does nothing and the graph stays lazy.
 const MOST_STEPS: usize = 16_000_000;
+
+/// How many chains stand for the whole field in an estimate.
+const SAMPLE: usize = 64;
 
 /// The share of the time that finding the steps takes.
 const FINDING: f64 = 0.8;
@@ -31,7 +34,6 @@ impl TangentGraph<'_> {
     /// Finds every step, and the landmarks' values, unless the steps would be too many.
     pub fn prepare(&self, effort: &Effort) -> Result<(), Stopped> {
         const CHAINS_IN_A_JOB: usize = 64;
-        const SAMPLE: usize = 64;
         effort.report(Work::Preparing(0.0))?;
         if !self.lazy.has_all_steps.load(Ordering::Acquire) {
             let chains: Vec<_> = self.inflated.walls.chains_in_box(self.inflated.walls.bounds()).collect();
@@ -42,17 +44,32 @@ impl TangentGraph<'_> {
                 return Ok(());
             }
             let jobs: Vec<_> = chains.chunks(CHAINS_IN_A_JOB).collect();
-            let found = effort.share(
+            self.keep(effort.share(
                 jobs.len(),
                 |done| Work::Preparing(FINDING * done),
                 |i| Ok(self.sweep_upwards(jobs[i].iter())),
-            )?;
-            self.keep(found);
+            )?);
         }
-        let landmarks =
-            Landmarks::new(self, effort, |done| Work::Preparing(FINDING + (1.0 - FINDING) * done))?;
+        let progress = |done| Work::Preparing(FINDING + (1.0 - FINDING) * done);
+        let landmarks = Landmarks::new(self, &Vec::from_iter(self.lazy.vertices()), effort, progress)?;
         self.lazy.landmarks.get_or_init(|| landmarks);
         Ok(())
+    }
+
+    /// About how many vertices the whole graph has.
+    pub fn size(&self) -> f64 {
+        let (walls, stride) = (&self.inflated.walls, self.inflated.walls.numbers().div_ceil(SAMPLE).max(1));
+        // A chain is drawn with a chance in proportion to its corners.
+        let sample = (0..walls.numbers() as u32).step_by(stride).map(|corner| walls.chain_of(corner));
+        let sample = sample.filter(|&chain| !walls.chain(chain).is_empty());
+        sample
+            .map(|chain| (self.vertices_of(chain).count() * stride) as f64 / walls.chain(chain).len() as f64)
+            .sum()
+    }
+
+    /// How many sweeps have been made for steps that are kept.
+    pub fn sweeps(&self) -> usize {
+        self.lazy.seen_boxes().len()
     }
 
     fn sweep_upwards<'c>(&self, chains: impl Iterator<Item = &'c u32>) -> Found {
@@ -69,25 +86,12 @@ impl TangentGraph<'_> {
 
     /// Gives each vertex its own steps and those back from the others, unless it has them already.
     fn keep(&self, found: Vec<Found>) {
-        let steps: Vec<_> = found.iter().map(|found| &found.steps[..]).collect();
-        // Each step is listed at both of its vertices, by its job and its place there.
-        let listed = steps.iter().zip(0..).flat_map(|(steps, job)| {
-            steps.iter().zip(0..).flat_map(move |((from, step), i)| [(*from, (job, i)), (step.to, (job, i))])
-        });
-        let by_vertex: Table<(u32, u32)> = Table::new(self.lazy.vertex_numbers(), listed);
-        let furthest = furthest_departures(self.lazy.vertex_numbers(), &steps);
-        let slack = leeway(self.inflated.radius) + BEARING_ERROR;
-        for &(number, seen) in found.iter().flat_map(|found| &found.seen_boxes) {
-            let step = |&(job, i): &(u32, u32)| {
-                let (from, step) = steps[job as usize][i as usize];
-                let step @ Step { to, bearings: [_, bearing], sides: [_, side], .. } =
-                    if from == number { step } else { step.reversed(from) };
-                let onward =
-                    f64::from(furthest[to as usize][side as usize]) - side.sign() * f64::from(bearing);
-                Step { is_last: onward < -slack, ..step }
-            };
+        let (tangents, seen_boxes): (Vec<_>, Vec<_>) =
+            found.into_iter().map(|found| (found.steps, found.seen_boxes)).unzip();
+        let mut lists = both_ways(self.lazy.vertex_numbers(), self.inflated.radius, tangents);
+        for (number, seen) in seen_boxes.into_iter().flatten() {
+            let steps = std::mem::take(&mut lists[number as usize]);
             self.vertex(number).steps.get_or_init(|| {
-                let steps: Box<[_]> = by_vertex.row(number).iter().map(step).collect();
                 let reached = Bounds::around(steps.iter().map(|step| self.vertex(step.to).at));
                 self.lazy.seen_boxes().push(Seen::new(number, seen.union(&reached)));
                 steps
@@ -95,18 +99,4 @@ impl TangentGraph<'_> {
         }
         self.lazy.has_all_steps.store(true, Ordering::Release);
     }
-}
-
-/// For each vertex and side, the greatest bearing at which a step leaves, measured in the direction of travel.
-fn furthest_departures(vertices: usize, steps: &[&[(u32, Step)]]) -> Vec<[f32; 2]> {
-    let mut furthest = vec![[f32::MIN; 2]; vertices];
-    for &(from, step) in steps.iter().copied().flatten() {
-        for (vertex, Step { bearings: [bearing, _], sides: [side, _], .. }) in
-            [(from, step), (step.to, step.reversed(from))]
-        {
-            let known = &mut furthest[vertex as usize][side as usize];
-            *known = known.max(side.sign() as f32 * bearing);
-        }
-    }
-    furthest
 }

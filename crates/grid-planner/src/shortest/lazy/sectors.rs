@@ -3,23 +3,11 @@
 
 use wayfold_geom::{Side, Vector, cross, left_of};
 
-use crate::shortest::tangents::Source;
-
-/// Which corners a sweep is for. Of any two places, exactly one is upwards of the other.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Directions {
-    All,
-    Upwards,
-}
+use crate::shortest::tangents::{Directions, Source};
 
 impl Directions {
-    #[inline]
-    pub fn holds(self, step: Vector) -> bool {
-        self == Self::All || (step.y, step.x) > (0.0, 0.0)
-    }
-
     /// The part of a sector that lies in these directions.
-    pub fn cut(self, (right, left): (Vector, Vector)) -> Option<(Vector, Vector)> {
+    pub(super) fn cut(self, (right, left): (Vector, Vector)) -> Option<(Vector, Vector)> {
         match (self, right.y >= 0.0, left.y >= 0.0) {
             (Self::All, ..) | (_, true, true) => Some((right, left)),
             (_, true, false) => Some((right, -Vector::x())),

@@ -1,29 +1,60 @@
 //! The clear tangents from a vertex to others, which are kept once a search has asked for them.
 
 use std::cell::RefCell;
-use std::f32::consts::PI;
 
-use wayfold_geom::{Bounds, Side, Vector};
+use wayfold_geom::{Bounds, Point, Side};
 
-use super::graph::{Seen, Step, TangentGraph, Vertex};
-use super::sectors::Directions;
+use super::graph::{Seen, TangentGraph, Vertex};
 use super::sweep::{Scratch, Visibility};
-use crate::inflated::{Arc, TOUCH};
-use crate::shortest::tangents::{Source, arcs};
-use crate::taut::{Tangent, normal, turn};
-
-/// A *bearing* tells where the robot is on a corner's circle. It is the angle of the normal, plus this much for each
-/// free arc before the robot's own.
-pub(super) const ARCS_APART: f32 = 16.0;
-
-/// A point's step that is shorter than this is exempt from the test of tautness. On a long route its length is lost in
-/// rounding, so it may win a tie although it is not taut.
-const SHORTEST_AIMED: f64 = 1e-3;
+use crate::inflated::{Inflated, TOUCH};
+use crate::shortest::graph::{Step, StepGraph, bearing, on_side};
+use crate::shortest::tangents::{Directions, Source, arcs};
+use crate::taut::{Tangent, normal};
 
 pub(super) const BOTH_SIDES: [Side; 2] = [Side::Left, Side::Right];
 
 thread_local! {
     static SCRATCH: RefCell<Scratch> = RefCell::default();
+}
+
+impl StepGraph for TangentGraph<'_> {
+    fn inflated(&self) -> &Inflated {
+        self.inflated
+    }
+
+    fn most_vertices(&self) -> usize {
+        self.lazy.most_vertices
+    }
+
+    #[inline]
+    fn corner(&self, vertex: u32) -> (Point, u32) {
+        let vertex = self.vertex(vertex);
+        (vertex.at, vertex.corner)
+    }
+
+    #[inline]
+    fn steps(&self, number: u32) -> &[Step] {
+        self.vertex(number).steps.get_or_init(|| self.list_steps(number, &BOTH_SIDES))
+    }
+
+    /// A search seldom passes a vertex on both sides, so at first only one is swept.
+    #[inline]
+    fn steps_on(&self, number: u32, side: Side) -> &[Step] {
+        if let Some(steps) = self.vertex(number).steps.get() {
+            return on_side(steps, side);
+        }
+        match self.lazy.one_sided.get_or_make(number, || (side, self.list_steps(number, &[side]))) {
+            (known, steps) if *known == side => steps,
+            (_, others) => {
+                let all = self.vertex(number).steps.get_or_init(|| {
+                    let mut steps = [&others[..], &self.list_steps(number, &[side])].concat();
+                    steps.sort_unstable_by(Step::order);
+                    steps.into()
+                });
+                on_side(all, side)
+            }
+        }
+    }
 }
 
 impl<'a> TangentGraph<'a> {
@@ -32,27 +63,11 @@ impl<'a> TangentGraph<'a> {
         self.lazy.vertices.get(vertex).expect("no step leads to a vertex that is gone")
     }
 
-    #[inline]
-    pub(super) fn steps(&self, number: u32) -> &'a [Step] {
-        self.vertex(number).steps.get_or_init(|| self.list_steps(number, &BOTH_SIDES))
-    }
-
-    /// Those that leave with the vertex on this side, and perhaps the others. A search seldom passes a vertex on both.
-    #[inline]
-    pub(super) fn steps_on(&self, number: u32, side: Side) -> &'a [Step] {
-        if let Some(steps) = self.vertex(number).steps.get() {
-            return steps;
-        }
-        match self.lazy.one_sided.get_or_make(number, || (side, self.list_steps(number, &[side]))) {
-            (known, steps) if *known == side => steps,
-            _ => self.steps(number),
-        }
-    }
-
     fn list_steps(&self, number: u32, sides: &[Side]) -> Box<[Step]> {
         let mut steps = Vec::with_capacity(8);
         let seen = self.find_steps(number, sides, Directions::All, |step| steps.push(step));
         self.lazy.seen_boxes().push(Seen::new(number, seen));
+        steps.sort_unstable_by(Step::order);
         steps.into()
     }
 
@@ -81,29 +96,19 @@ impl<'a> TangentGraph<'a> {
                             .walls
                             .is_clear(source.line(link.tangent, inflated.radius), inflated.radius - TOUCH)
                     {
-                        let leaving = self.bearing(corner, &cone, normal(direction, side));
-                        let arriving = self.bearing(
+                        let leaving = bearing(inflated, corner, &cone, normal(direction, side));
+                        let arriving = bearing(
+                            inflated,
                             link.corner,
                             &visibility.cone(link.corner),
                             normal(direction, link.side),
                         );
-                        let bearings = match inflated.is_point() && length < SHORTEST_AIMED {
-                            true => [side, link.side.opposite()].map(|side| side.sign() as f32 * PI),
-                            false => [leaving, arriving],
-                        };
-                        visit(Step { length, to, bearings, sides: [side, link.side], is_last: false });
+                        visit(Step::new(inflated, to, length, [side, link.side], [leaving, arriving]));
                         reached = reached.union(&Bounds::around([inflated.walls.corner(link.corner)]));
                     }
                 });
             }
             scratch.seen.union(&reached)
         })
-    }
-
-    /// The bearing of a robot that touches a corner at `normal`.
-    pub(super) fn bearing(&self, corner: u32, cone: &Arc, normal: Vector) -> f32 {
-        let arcs = if self.inflated.is_point() { &[][..] } else { &self.inflated.rim(corner).arcs };
-        let arc = arcs.iter().position(|arc| arc.contains(normal)).unwrap_or_default();
-        turn(cone.middle(), normal) as f32 + ARCS_APART * arc as f32
     }
 }

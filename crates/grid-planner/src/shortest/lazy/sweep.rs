@@ -9,10 +9,10 @@ use wayfold_geom::{Bounds, Edge, Point, Side, Vector, left_of};
 use super::chain::Pocket;
 use super::graph::TangentGraph;
 use super::horizon::{Horizon, SOLID, Spot};
-use super::sectors::{Directions, halved, sectors};
+use super::sectors::{halved, sectors};
 use crate::inflated::{Arc, TOUCH, orientation};
 
-use crate::shortest::tangents::{Link, Source};
+use crate::shortest::tangents::{Directions, Link, Source};
 
 /// Working memory for a sweep.
 pub(super) struct Scratch {

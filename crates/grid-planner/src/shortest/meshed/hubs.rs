@@ -1,8 +1,11 @@
 //! Hub labels: each node lists its distance to a few hubs, such that any two nodes share a hub that is on a
 //! shortest path between them. A query then compares lists and searches nothing.
 
+use rustc_hash::FxHashMap;
+
 use super::labelling::{Entry, Labels};
-use super::roadmap::{Connector, Crossing};
+use super::roadmap::Connector;
+use crate::shortest::crossing::Crossing;
 use crate::shortest::table::NONE;
 
 /// For each hub, the shortest path to it from the start. From its top bits down, a slot holds a stamp, the distance and
@@ -60,7 +63,19 @@ impl Labels {
         self.climb(off[last].node, hub, path);
         path[turning..].reverse();
         let length = on_base + off_base + ((total - stamp) >> CONNECTOR_BITS) as f64 * self.step;
-        Some(Crossing { connectors: [first, last], length })
+        Some(Crossing { arrivals: [on[first].arrival, off[last].arrival], length })
+    }
+
+    /// An end's own label: its distance from each hub of its connectors, which must be clear.
+    pub fn of_end(&self, connectors: impl Iterator<Item = Connector>) -> Vec<(u32, f64)> {
+        let mut label = FxHashMap::default();
+        for Connector { node, length, .. } in connectors {
+            for entry in self.entries.row(node) {
+                let known = label.entry(entry.hub).or_insert(f64::INFINITY);
+                *known = known.min(length + f64::from(entry.distance) * self.step);
+            }
+        }
+        label.into_iter().collect()
     }
 
     /// Adds the nodes from `node` to one of its hubs.

@@ -15,6 +15,7 @@ use crate::shortest::table::Table;
 /// Labelling takes time in proportion to the nodes times the hubs that the first sample asks for. Beyond this
 /// product it takes tenths of a second, and its long labels are little quicker than landmarks.
 const MOST_EFFORT: usize = 100_000;
+pub(super) const MOST_NODES: usize = MOST_EFFORT / 4;
 const MOST_ENTRIES: usize = 1_000_000;
 
 /// A sample has at least this many trees, and this many visits for each node of the roadmap.
@@ -54,9 +55,6 @@ impl Labels {
     /// `None` if they would be too many. `span` is the size of the field.
     pub fn new(roadmap: &Roadmap, span: f64) -> Option<Self> {
         let (count, mut search) = (roadmap.len(), Search::default());
-        if count > MOST_EFFORT / 4 {
-            return None;
-        }
         // Connectors of one end differ by less than a few spans, and must fit the same range.
         let step = longest_path(roadmap, &mut search).max(2.0 * span) * 1.01 / f64::from(UNREACHED);
         let mut dijkstra = PrunedDijkstra::new(roadmap, step);

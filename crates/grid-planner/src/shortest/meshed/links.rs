@@ -5,21 +5,22 @@ use wayfold_geom::{Side, Vector, cross};
 use super::view::{Eye, Opening, Viewer, Wedge};
 use super::visibility::Visibility;
 use crate::inflated::TOUCH;
-use crate::shortest::tangents::{Link, Source};
+use crate::shortest::tangents::{Directions, Link, Source};
 
 impl Visibility<'_> {
     /// Visits the tangents from `source`, and the triangles that they could cross. For a point the tangents are
-    /// clear; for a disc most are.
+    /// clear; for a disc most are. Some may lie outside the `directions`.
     #[inline]
     pub fn links(
         &self,
         eye: Eye,
         source: &Source,
+        directions: Directions,
         openings: &mut Vec<Opening>,
         on_link: impl FnMut(Link),
         on_triangle: impl FnMut(u32, &Wedge),
     ) {
-        let search = LinkSearch { visibility: self, source, on_link, on_triangle };
+        let search = LinkSearch { visibility: self, source, directions, on_link, on_triangle };
         if self.inflated.is_point() {
             let directions = source.leaving.map(|(side, arc)| arc.tangents(side));
             self.mesh.view(eye, directions.as_ref(), &self.opened.chords, openings, &mut ForPoint(search));
@@ -32,16 +33,24 @@ impl Visibility<'_> {
 struct LinkSearch<'a, L, T> {
     visibility: &'a Visibility<'a>,
     source: &'a Source,
+    directions: Directions,
     on_link: L,
     on_triangle: T,
+}
+
+impl<L, T> LinkSearch<'_, L, T> {
+    #[inline(always)]
+    fn wants(&self, wedge: &Wedge) -> bool {
+        self.directions == Directions::All || wedge.right.y >= 0.0 || wedge.left.y >= 0.0
+    }
 }
 
 struct ForPoint<'a, L, T>(LinkSearch<'a, L, T>);
 
 impl<L: FnMut(Link), T: FnMut(u32, &Wedge)> Viewer for ForPoint<'_, L, T> {
     #[inline(always)]
-    fn looks_through(&self, _: u32, _: &Wedge) -> bool {
-        true
+    fn looks_through(&self, _: u32, wedge: &Wedge) -> bool {
+        self.0.wants(wedge)
     }
 
     #[inline(always)]
@@ -64,6 +73,9 @@ impl<L: FnMut(Link), T: FnMut(u32, &Wedge)> Viewer for ForDisc<'_, L, T> {
     #[inline]
     fn looks_through(&self, half_edge: u32, wedge: &Wedge) -> bool {
         let LinkSearch { visibility, source, .. } = self.0;
+        if !self.0.wants(wedge) {
+            return false;
+        }
         let Some((side, arc)) = source.leaving else { return true };
         let edge = visibility.mesh.sides(half_edge / 3)[half_edge as usize % 3].edge;
         let (offset, along) = (cross(edge.from - source.at, edge.step()), edge.step());

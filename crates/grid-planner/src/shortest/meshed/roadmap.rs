@@ -1,4 +1,4 @@
-//! The full tangent graph of the simplified field. It is undirected.
+//! The tangent graph as hub labels need it: undirected, and with no rule of tautness.
 //!
 //! For a point the nodes are corners. For a disc they are the places where tangents touch the inflated corners,
 //! joined by the arcs between them. Any path in either graph is clear, and the shortest is taut by itself.
@@ -10,7 +10,7 @@ use wayfold_geom::{Side, Vector, cross};
 use super::survey::{Line, Touch};
 use super::visibility::Visibility;
 use crate::search::{Front, Graph};
-use crate::shortest::explore::Arrival;
+use crate::shortest::explore::{Arrival, Ways};
 use crate::shortest::table::Table;
 use crate::taut::{SLIGHT, turn};
 
@@ -55,13 +55,6 @@ pub(super) struct Connector {
     /// From the end to the node.
     pub length: f64,
     pub arrival: u32,
-}
-
-/// The best path over the roadmap: which connector it takes at each end, and its whole length.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Crossing {
-    pub connectors: [usize; 2],
-    pub length: f64,
 }
 
 /// One end of an edge, for a robot that sets off along it.
@@ -121,9 +114,18 @@ impl Roadmap {
         self.nodes.items.len()
     }
 
+    /// The paths from an end that lead on to the roadmap.
+    #[inline]
+    pub fn connectors(&self, visibility: &Visibility, ways: &Ways) -> impl Iterator<Item = Connector> {
+        ways.arrivals.iter().zip(0..).filter_map(|(arrival, number)| {
+            let (node, rolled) = self.next_node(visibility, arrival)?;
+            Some(Connector { node, length: arrival.length + rolled, arrival: number })
+        })
+    }
+
     /// The first node that a robot comes to if it rolls on from `arrival`, and how far it rolls.
     #[inline]
-    pub fn connector(&self, visibility: &Visibility, arrival: &Arrival) -> Option<(u32, f64)> {
+    fn next_node(&self, visibility: &Visibility, arrival: &Arrival) -> Option<(u32, f64)> {
         let nodes = self.nodes.range(arrival.corner);
         if visibility.inflated.is_point() || nodes.is_empty() {
             return (!nodes.is_empty()).then_some((nodes.start, 0.0));

@@ -6,7 +6,7 @@ use super::visibility::Visibility;
 use super::windows::{Viewpoint, Window, Windows};
 use crate::effort::{Effort, Stopped, Work};
 use crate::inflated::Arc;
-use crate::shortest::tangents::{Link, Source};
+use crate::shortest::tangents::{Directions, Link, Source};
 use crate::taut::normal;
 
 /// The most tangents that are stored, for each corner and in all. Beyond both limits the field gets the lazy graph.
@@ -63,7 +63,9 @@ impl Survey {
                         (Viewpoint { at: eye.at, arc, corner, side }, viewpoints.len() as u32);
                     viewpoints.extend(windows.is_some().then_some(viewpoint));
                     let on_link = |link| lines.extend(line(visibility, corner, &source, link));
-                    visibility.links(eye, &source, &mut openings, on_link, |triangle, wedge| {
+                    // Only windows need the whole view.
+                    let directions = if windows.is_some() { Directions::All } else { Directions::Upwards };
+                    visibility.links(eye, &source, directions, &mut openings, on_link, |triangle, wedge| {
                         if let Some(windows) = &mut windows {
                             windows.extend(
                                 Window::new(visibility, &viewpoint, number, triangle, wedge)
@@ -90,7 +92,7 @@ impl Survey {
 fn line(visibility: &Visibility, corner: u32, source: &Source, link: Link) -> Option<Line> {
     let (is_point, direction, (side, _)) =
         (visibility.inflated.is_point(), link.tangent.direction, source.leaving?);
-    if link.corner < corner
+    if !Directions::Upwards.holds(visibility.inflated.walls.corner(link.corner) - source.at)
         || !(is_point || visibility.is_clear(source.line(link.tangent, visibility.inflated.radius)))
     {
         return None;

@@ -8,11 +8,11 @@ use crate::inflated::{Arc, Inflated, TOUCH};
 use crate::shortest::chords::Chords;
 use crate::shortest::query::EndQuery;
 use crate::shortest::table::NONE;
-use crate::shortest::tangents::{Link, Source, arcs};
+use crate::shortest::tangents::{Directions, Link, Source, arcs};
 
 /// For each corner, and then for the mesh's frame: the normals at which it can be touched.
 pub(super) struct Cones {
-    simplified: Vec<Arc>,
+    pub simplified: Vec<Arc>,
     bare: Vec<Arc>,
 }
 
@@ -77,6 +77,11 @@ impl Visibility<'_> {
         let cones =
             if self.opened.has(self.mesh, corner) { &self.cones.bare } else { &self.cones.simplified };
         cones[corner as usize]
+    }
+
+    /// The corners that routes can bend round.
+    pub fn convex_corners(&self) -> impl Iterator<Item = u32> {
+        (0..self.inflated.walls.len() as u32).filter(|&corner| !self.cone(corner).is_empty())
     }
 
     /// The normals at which the robot can touch a corner, as separate arcs.
@@ -151,7 +156,7 @@ impl EndQuery for Query<'_> {
         visit: impl FnMut(Link),
     ) {
         let eye = corner.map_or(self.eyes[0], |corner| self.visibility.eye_at(corner));
-        self.visibility.links(eye, source, openings, visit, |_, _| {});
+        self.visibility.links(eye, source, Directions::All, openings, visit, |_, _| {});
     }
 
     fn reaches(&self, end: usize, corner: u32, touching: Point) -> bool {

@@ -33,8 +33,8 @@ fn answers_keep_their_order_on_any_number_of_threads() {
 }
 
 #[test]
-fn only_a_batch_of_sixteen_prepares_the_map() {
-    for (count, prepares) in [(15, false), (16, true)] {
+fn only_a_batch_that_pays_for_it_prepares_the_map() {
+    for (count, prepares) in [(4, false), (100, true)] {
         let run = desk_with_queries(count).plan("rooms.map --queries trips.csv");
         assert_eq!(run.stdout.contains("Prepared the map in"), prepares);
     }
