@@ -21,6 +21,7 @@ planner = wayfold.Planner(wayfold.Map.read("warehouse.yaml"), robot=car)
 poses = random.uniform((1, 1, -3), (59, 39, 3), (1000, 3))
 scene = wayfold.Scene(car, sensor=dict(kind="lidar", beams=3600, field_deg=360, range=8), start=(0, 0, 0), goal=(9e4, 0), time_limit=14400)
 engine = wayfold.fuzzy.Engine.read("fuzzy/brake.fll")
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell's background job inherits "ignore".
 threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
 try:
     {}
