@@ -70,6 +70,11 @@ impl Landmarks {
         Ok(Self { rows, band })
     }
 
+    /// How many vertices have a row.
+    pub fn vertices(&self) -> usize {
+        self.rows.len()
+    }
+
     /// Lowers distances until the heuristic is consistent on the steps of these vertices, which are new or were
     /// computed again. The graph has used `count` numbers.
     pub fn repair(&mut self, graph: &impl StepGraph, count: usize, vertices: &[u32]) {

@@ -44,7 +44,8 @@ impl<'a, G: StepGraph> Rows<'a, G> {
     /// Lowers the known `lengths` from one end to each of those after it, wherever a path over the graph is shorter.
     pub fn lower(&self, from: usize, lengths: &mut [f64], effort: &Effort) -> Result<(), Stopped> {
         // Aiming anew costs a pass over the open list, which grows with the root of the vertices.
-        let is_aimed = (2 * lengths.len()).pow(2) <= self.graph.most_vertices();
+        let vertices = self.landmarks.map_or(self.graph.most_vertices(), Landmarks::vertices);
+        let is_aimed = (2 * lengths.len()).pow(2) <= vertices;
         SCRATCH.with_borrow_mut(|(visits, search)| {
             let aim = Aim { rows: self, goal: None };
             visits.begin(self.graph, self.ends[from].connectors, search, &aim);
