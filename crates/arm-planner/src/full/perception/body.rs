@@ -89,7 +89,10 @@ impl Body {
         let (mut velocity, mut parts, mut measured_for) = (Vector::zeros(), Vec::new(), 0.0);
         let (mut turn_rate, mut heading, mut steady_for) = (0.0, self.heading, 0);
         if moved_at.is_some() {
-            let (shift, turn) = outline.motion_from(&key.outline, self.velocity * age, tolerance);
+            // Registration keeps the guess along a straight side. Without new proof of motion the guess is rest, or a
+            // still thing would keep the velocity of a mover that brushed past it.
+            let guess = if has_moved || age < baseline { self.velocity * age } else { Vector::zeros() };
+            let (shift, turn) = outline.motion_from(&key.outline, guess, tolerance);
             measured_for = self.measured_for + 1.0;
             let gain = (age / baseline * GAIN).max(1.0 / measured_for).min(1.0);
             velocity = self.velocity.lerp(&(shift / age), gain).cap_magnitude(arm.sensor_range() / 4.0);
@@ -158,5 +161,33 @@ impl Body {
             && absence < COAST * f64::from(self.sightings)
             && self.velocity.norm() * absence < COASTING_RANGE * arm.sensor_range()
             && !self.outline.samples().all(|point| is_disproved(point + self.velocity * absence))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{ArmSpec, Joints};
+
+    #[test]
+    fn a_still_side_does_not_keep_the_velocity_of_a_mover() {
+        let arm = &Arm::new(ArmSpec::PAPER).unwrap();
+        let mut scan = Scan::new(arm, Joints::zeros());
+        for border in 0..=20 {
+            let (root, outwards) = scan.border(0, border);
+            scan.record(0, root + outwards * 0.2);
+        }
+        let outline = Outline::all(arm, &scan, |_| true).remove(0);
+        let velocity = Vector::new(0.004, 0.0);
+        let mut body = Body {
+            velocity,
+            moved_at: Some(0.0),
+            measured_for: 20.0,
+            ..Body::new(outline.clone(), &scan, 0.0)
+        };
+        for now in 1..=20 {
+            body = body.seen_as(outline.clone(), arm, &scan, f64::from(now));
+        }
+        assert!(body.velocity.norm() < velocity.norm() / 20.0, "{}", body.velocity);
     }
 }
