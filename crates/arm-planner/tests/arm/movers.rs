@@ -124,6 +124,16 @@ fn a_slow_shuttle_of_any_shape_is_timed() {
 }
 
 #[test]
+fn a_fast_mover_that_is_long_gone_does_not_keep_the_arm_folded() {
+    let mut scene = scene(heavy_arm(3, 35.0), &[0.0; 3], &[180.0, 0.0, 0.0], []);
+    let alone = play(&scene).iterations();
+    scene.movers.push(track(&[[0.0, 0.6, -0.25], [5.0, 6.0, -7.45]]));
+    let episode = play(&scene);
+    assert_eq!(episode.status, Status::Reached);
+    assert!(episode.iterations() < alone * 3 / 2, "{} against {alone}", episode.iterations());
+}
+
+#[test]
 fn a_clone_replays_exactly() {
     let scene = worlds::scene(&arm(2), Clutter::Wanderers(1.0), 3);
     let mut first = planner(&scene);

@@ -26,6 +26,8 @@ const EXPOSURE: f32 = 4.0;
 const HASTE: f32 = 60.0;
 /// The weight of being stretched out near a mover that may swerve. A folded arm is harder to trap.
 const EXTENSION: f32 = 10.0;
+/// In sensor ranges beyond the arm's reach: a mover is near as far out as any is predicted without a lane.
+const NEARBY: f64 = 3.0;
 /// Risks fade by a factor of e this many times over the horizon, since there is time to plan again.
 const FADING: f32 = 5.2;
 /// In horizons: for how long the goal must stay clear after arrival, with no caution and with all of it.
@@ -103,9 +105,11 @@ impl<'a> Objective<'a> {
         }
     }
 
-    /// Whether a mover that may swerve is near, so that the arm prefers to be folded.
+    /// Whether a mover that may swerve is near, so that the arm prefers to be folded. A fast one is still tracked when
+    /// it is far away, in case it has a lane.
     pub fn prefers_folding(&self) -> bool {
-        !self.movers[0][0].is_empty()
+        let near = self.start.arm.reach() + NEARBY * self.start.arm.sensor_range();
+        self.movers[0][0].iter().any(|disc| disc.center.coords.norm() - disc.radius < near)
     }
 
     /// It stops early once every total is above `bound`.
@@ -121,16 +125,17 @@ impl<'a> Objective<'a> {
         let horizon = (self.times[self.times.len() - 1] - self.start.time) as f32;
         let per_extent = f32::from(self.prefers_folding()) * EXTENSION * caution / arm.reach() as f32;
         let per_haste = HASTE * caution / arm.sensor_range() as f32;
-        let (mut total, mut risk, mut deepest, mut is_underway, mut discount) =
+        let (mut total, mut risk, mut failure, mut is_underway, mut discount) =
             (zero, zero, zero, zero + 1.0, 1.0);
         let mut dwell = zero + (DWELL[0] + (DWELL[1] - DWELL[0]) * caution);
         for (sample, &[since, time]) in self.times.array_windows().enumerate() {
             let (before, stride) = (batch.postures, (time - since) as f32);
             batch.advance_to(time);
             let (near, share) = (self.proximity(sample, &before, &batch.postures), stride / horizon);
-            // A contact lasts, or the cheapest way to take one would be to rush through the mover.
-            deepest = deepest.max(near.depth);
-            let contact = near.contact * 0.5 + deepest + self.still.obstruction(&batch) * batch.has_strayed;
+            // A failure lasts, or the cheapest escape would be to rush through a mover or a still obstacle.
+            let obstruction = self.still.obstruction(&batch) * batch.has_strayed;
+            failure = failure.max(severity(near.depth)).max(obstruction * obstruction);
+            let contact = near.contact * 0.5 + failure + obstruction;
             let intrusion = near.intrusion * (near.intrusion * INTRUSION[1] + caution * INTRUSION[0]);
             let danger = contact * CONTACT + intrusion + near.exposure * (caution * EXPOSURE);
             let danger = dwell.simd_gt(0.0).select(danger * (discount * share), zero);
@@ -199,5 +204,58 @@ impl<'a> Objective<'a> {
         let needed = closing * (closing * (0.5 / accel) as f32 + self.reaction)
             + (LEAST_SEPARATION * unit + margin) as f32;
         nearness(gap.max(0.0) / needed.min(range), 1.0)
+    }
+}
+
+/// How bad a contact of this depth is, from 0 to 1. A graze is a collision too, so it counts nearly in full. An arm that
+/// has no escape then puts contact off for as long as it can, in which time the mover may stop or turn.
+#[inline(always)]
+fn severity<S: Simd>(depth: Wide<S>) -> Wide<S> {
+    (depth * 6.0).min(depth * 0.2 + 0.8)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::full::perception::{ObstacleMap, Tracker};
+    use crate::full::rollout::manoeuvre::Leg;
+    use crate::full::steps::Pace;
+    use crate::{Arm, ArmSpec, Joints, Link, Point, Scan};
+
+    /// The risk of a leg for an arm that rests along x, with a thin post on its left. A mover may come from the right:
+    /// it is there at one sample, with this gap.
+    fn risk(leg: Leg, mover: Option<(usize, f64)>) -> f32 {
+        let links = ArmSpec::PAPER.links.iter().map(|&link| Link { max_accel: Some(35.0), ..link });
+        let arm = &Arm::new(ArmSpec { links: &links.collect::<Vec<_>>(), ..ArmSpec::PAPER }).unwrap();
+        let (zero, mut map, tracker) = (Joints::zeros(), ObstacleMap::default(), Tracker::default());
+        let mut scan = Scan::new(arm, zero);
+        scan.record(1, Point::new(0.8, 0.2));
+        for now in [1.0, 2.0, 1000.0] {
+            map.update(arm, &scan, now, |_| false);
+        }
+        let (angles, step, map, tracker) = (&zero, &zero, &map, &tracker);
+        let snapshot =
+            Snapshot { angles, step, delay: 0.0, rest: zero, mover_speed: 2.0, map, tracker, urgency: 0.0 };
+        let start =
+            Start { arm, time: 0.0, angles: zero, step: zero, path: &[], cruise: Pace::cruise(arm, 2.0) };
+        let still = StillObstacles::new(arm, &snapshot);
+        let times: Vec<_> = (0..=36).map(|sample| f64::from(sample) * 10.0).collect();
+        let mut objective = Objective::new(&start, &snapshot, &still, &times);
+        if let Some((sample, gap)) = mover {
+            let center = Point::new(0.7, -0.06 - arm.link_radius() - gap);
+            objective.movers[0][sample].push(Disc { center, radius: 0.06 });
+        }
+        objective.costs(&[Manoeuvre::only(leg); BATCH], f32::INFINITY)[0].risk
+    }
+
+    #[test]
+    fn an_early_graze_is_worse_than_a_late_hit() {
+        assert!(risk(Leg::Brake, Some((4, -0.01))) > risk(Leg::Brake, Some((10, -0.08))));
+    }
+
+    #[test]
+    fn a_way_through_a_still_obstacle_is_no_escape() {
+        let through = Leg::Go(Joints::x() * 1.5, Pace { braking_room: 0.2, keeps_line: false });
+        assert!(risk(through, None) > risk(Leg::Brake, Some((7, -0.08))));
     }
 }

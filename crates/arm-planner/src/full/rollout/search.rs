@@ -4,11 +4,10 @@ use super::cost::{Cost, Objective};
 use super::manoeuvre::{Leg, Manoeuvre, Sampler};
 use super::postures::BATCH;
 
-/// Below this risk the arm follows its path, and from this one on it is in danger.
+/// Below this risk the arm follows its path.
 const NEGLIGIBLE: f32 = 0.02;
-const DANGER: f32 = 0.7;
-/// How many batches are tried in a period, as a rule and in danger.
-const BATCHES: [usize; 2] = [2, 4];
+/// The batches of a period: each is tried if the best risk so far is at least this. A way out of a trap is hard to find.
+const BATCHES: [f32; 8] = [0.0, 0.0, 0.7, 0.7, 20.0, 20.0, 20.0, 20.0];
 /// The lanes of a batch from this one on are for the rival.
 const RIVAL_LANES: usize = 10;
 /// The rival is drawn anew after this many periods.
@@ -39,8 +38,10 @@ impl Search {
     pub fn improve(&mut self, objective: &Objective<'_>, sampler: &mut Sampler<'_>) -> f32 {
         let is_new_rival = sampler.start % RIVAL_LIFE == 0.0;
         let [mut best, mut rival] = [Cost { total: f32::INFINITY, risk: 0.0 }; 2];
-        let mut round = 0;
-        while round < BATCHES[usize::from(best.risk >= DANGER)] {
+        for (round, least_risk) in BATCHES.into_iter().enumerate() {
+            if best.risk < least_risk {
+                break;
+            }
             let manoeuvres: [_; BATCH] = std::array::from_fn(|lane| match (round, lane) {
                 (0, 0) => FOLLOW,
                 (0, 1) => self.best,
@@ -65,7 +66,6 @@ impl Search {
                     (self.rival, rival) = (manoeuvre, cost);
                 }
             }
-            round += 1;
         }
         best.risk
     }
