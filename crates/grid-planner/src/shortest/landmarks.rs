@@ -137,9 +137,14 @@ impl Bound<'_> {
     /// No route from a vertex to the goal is shorter.
     #[inline]
     pub fn least(&self, vertex: u32) -> f64 {
-        let (row, mut four) = (&self.rows[vertex as usize].0, [0.0; 4]);
+        let (row, mut gaps) = (&self.rows[vertex as usize].0, [0.0; LANDMARKS]);
+        // The compiler turns loops of this form into vector instructions.
         for i in 0..LANDMARKS {
-            four[i % 4] = larger(four[i % 4], larger(self.low[i] - row[i], row[i] - self.high[i]));
+            gaps[i] = larger(self.low[i] - row[i], row[i] - self.high[i]);
+        }
+        let mut four = [0.0; 4];
+        for &[a, b, c, d] in gaps.as_chunks().0 {
+            four = [larger(four[0], a), larger(four[1], b), larger(four[2], c), larger(four[3], d)];
         }
         larger(larger(four[0], four[1]), larger(four[2], four[3])).into()
     }

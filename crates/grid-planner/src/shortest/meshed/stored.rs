@@ -7,9 +7,9 @@ use super::visibility::{Query, Visibility};
 use crate::effort::{Effort, Stopped, Work};
 use crate::inflated::Inflated;
 use crate::shortest::explore::Ways;
-use crate::shortest::graph::{Connector, Step, StepGraph, bearing, both_ways, on_side};
+use crate::shortest::graph::{Connector, Step, StepGraph, bearing, both_ways};
 use crate::shortest::landmarks::Landmarks;
-use crate::shortest::table::NONE;
+use crate::shortest::table::{NONE, Table};
 
 pub(super) struct Stored {
     pub graph: WholeGraph,
@@ -20,7 +20,8 @@ pub(super) struct WholeGraph {
     /// For each corner, its vertex or [`NONE`].
     vertex_at: Vec<u32>,
     corners: Vec<(Point, u32)>,
-    steps: Vec<Box<[Step]>>,
+    /// Two rows for each vertex: its left side, and its right.
+    steps: Table<Step>,
 }
 
 impl Stored {
@@ -41,12 +42,22 @@ impl Stored {
             both_ways(corners.len(), inflated.radius, vec![tangents]),
             Vec::from_iter(0..corners.len() as u32),
         );
+        let rows = steps
+            .iter()
+            .zip(0..)
+            .flat_map(|(steps, vertex)| steps.iter().map(move |step| (row(vertex, step.sides[0]), *step)));
+        let steps = Table::new(2 * corners.len(), rows);
         let graph = WholeGraph { vertex_at, corners, steps };
         Ok(Self {
             landmarks: Landmarks::new(&(&graph, inflated), &vertices, effort, |_| Work::Preparing(1.0))?,
             graph,
         })
     }
+}
+
+#[inline]
+fn row(vertex: u32, side: Side) -> u32 {
+    2 * vertex + u32::from(side == Side::Right)
 }
 
 impl WholeGraph {
@@ -79,11 +90,12 @@ impl StepGraph for (&WholeGraph, &Inflated) {
 
     #[inline]
     fn steps(&self, vertex: u32) -> &[Step] {
-        &self.0.steps[vertex as usize]
+        let [left, right] = [Side::Left, Side::Right].map(|side| self.0.steps.range(row(vertex, side)));
+        self.0.steps.slice(left.start..right.end)
     }
 
     #[inline]
     fn steps_on(&self, vertex: u32, side: Side) -> &[Step] {
-        on_side(self.steps(vertex), side)
+        self.0.steps.row(row(vertex, side))
     }
 }
