@@ -20,7 +20,8 @@ pub mod search;
 mod shortest;
 mod site;
 mod taut;
-mod union_find;
+#[doc(hidden)]
+pub mod union_find;
 mod wave;
 mod workspace;
 mod zones;

@@ -1,7 +1,7 @@
 //! Union-find with parity: it can also tell whether two members lie on the same side of a line.
 
 /// Items `0..n`, joined into groups.
-pub(crate) struct UnionFind {
+pub struct UnionFind {
     /// Each item's parent, and whether the way to it is odd.
     links: Vec<(u32, bool)>,
 }

@@ -66,6 +66,9 @@ pub enum WriteError {
     /// The tolerance of an order's nodes is out of range.
     #[error("the tolerance of a node is {0}; it must be from 0 to 10 m")]
     NodeTolerance(f64),
+    /// A layout is too large for a route graph.
+    #[error("the route graph has more nodes and edges than the 65536 that Nav2's ids can number")]
+    TooManyIds,
     /// An order's time has no form in ISO 8601.
     #[error("the timestamp must be from 1970 to 9999")]
     Timestamp,

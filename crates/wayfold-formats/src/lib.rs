@@ -1,4 +1,5 @@
-//! Wayfold's files: maps, scenes, robots and queries in; routes out as JSON, CSV, GeoJSON and VDA 5050 orders.
+//! Wayfold's files: maps, scenes, robots and queries in; routes out as JSON, CSV, GeoJSON and VDA 5050 orders; lane
+//! layouts in and out.
 //!
 //! ```
 //! use wayfold_formats::{Answer, Encoder, Format, Map, MapOptions, Source};
@@ -19,6 +20,7 @@
 //! ```
 //!
 //! The feature `scenes` adds the readers of whole scenes for a drive or an arm, which return the simulator's types.
+//! The feature `dxf` adds DXF drawings to the kinds of map.
 
 // Some helpers serve only the readers of scenes.
 #![cfg_attr(not(feature = "scenes"), allow(dead_code, unused_imports))]
@@ -28,12 +30,14 @@ mod crs;
 mod curves;
 mod error;
 mod grids;
+mod lane_record;
 mod lenient;
 mod map;
 mod map_builder;
 mod names;
 mod options;
 mod read;
+mod segment_record;
 mod source;
 mod tangent;
 mod units;
@@ -46,12 +50,14 @@ pub use grids::Grid;
 pub use lenient::LenientReading;
 pub use map::{Map, read_live_map};
 pub use names::as_text;
-pub use options::{Caution, Graded, MapOptions, SpeedMask, SpeedUnit, Unknown};
+pub use options::{Caution, Graded, Indoor, IndoorRule, MapOptions, Role, SpeedMask, SpeedUnit, Unknown};
 #[cfg(feature = "scenes")]
 pub use read::arm::{ArmSceneFile, read_arm_scenes};
 pub use read::columns::{Columns, read_all_columns, read_columns};
 #[cfg(feature = "scenes")]
 pub use read::drive::{DriveScene, read_drive_scenes, read_pilot_scene};
+pub use read::layout::{is_layout, read_layout};
+pub use read::layout_scene::{LayoutScene, SceneStation, read_layout_scene};
 pub use read::places::{Place, read_places};
 pub use read::poses::PoseRow;
 pub use read::queries::{Query, read_queries};
@@ -65,8 +71,11 @@ pub use read::trips::read_trips;
 pub use source::{Source, read_text_file};
 pub use units::Unit;
 pub use write::answer::{Answer, Cause, Failure, Status};
+pub use write::layout::{write_lif, write_plant_model, write_route_graph};
 pub use write::matrix::MatrixRow;
-pub use write::order::{OrderHeader, OrderVersion, Visit, write_order, write_station_order};
+pub use write::order::{
+    OrderHeader, OrderVersion, Visit, write_lane_order, write_order, write_station_order,
+};
 pub use write::timed::row_times;
 pub use write::waypoints::CHORD_TOLERANCE;
 pub use write::{Encoder, Format};

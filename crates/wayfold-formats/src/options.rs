@@ -35,12 +35,55 @@ pub struct MapOptions {
     pub graded: Graded,
     /// A GeoJSON file in the map's coordinates, outside whose polygons all is blocked.
     pub boundary: Option<PathBuf>,
-    /// The unit of a GeoJSON map whose `crs` is missing or not known.
+    /// The unit of a GeoJSON map whose `crs` is missing or not known, or of a DXF drawing.
     pub unit: Option<Unit>,
     /// A Nav2 mask whose occupied cells are obstacles too.
     pub keepout: Option<PathBuf>,
     /// A Nav2 mask of speed limits.
     pub speed_mask: Option<SpeedMask>,
+    /// The layers of a DXF drawing that are obstacles; by default, all that are switched on. A name may end in `*`.
+    pub layers: Vec<String>,
+    /// Layers that are not, such as those of doors.
+    pub skip_layers: Vec<String>,
+    /// With this, a GeoJSON map is an indoor plan.
+    pub indoor: Option<Indoor>,
+}
+
+/// How to read an indoor plan.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Indoor {
+    /// The first that matches a feature counts. They go before the rules for OpenStreetMap's and IMDF's properties.
+    pub rules: Vec<IndoorRule>,
+    /// The `level` to read. It is needed if there are several.
+    pub level: Option<String>,
+}
+
+/// Gives a role to the features that have a property, in any letter case.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct IndoorRule {
+    /// The property's name.
+    pub key: String,
+    /// Its value, or `*` for any.
+    pub value: String,
+    /// What those features are.
+    pub role: Role,
+}
+
+/// What a feature of an indoor plan is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// An area to drive on. If there is any, all else is blocked.
+    Floor,
+    /// A floor with a wall round it.
+    Room,
+    /// An obstacle that doors open.
+    Wall,
+    /// An opening in walls.
+    Door,
+    /// An obstacle that no door opens.
+    Obstacle,
+    /// Nothing.
+    Ignored,
 }
 
 /// A Nav2 speed mask, and what its values mean: 0 is no limit, and any other is `base + multiplier × value`.

@@ -4,7 +4,7 @@ use wayfold_geom::Point;
 
 use crate::tangent::EQUATOR_RADIUS;
 
-/// What the numbers in a GeoJSON file mean.
+/// What the numbers in a GeoJSON file or a DXF drawing mean.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Unit {
     /// Longitude, then latitude.
@@ -15,6 +15,12 @@ pub enum Unit {
     Feet,
     /// US survey feet, of 1200/3937 m.
     UsFeet,
+    /// Millimetres on a plane.
+    Millimetres,
+    /// Centimetres on a plane.
+    Centimetres,
+    /// Inches, of 25.4 mm.
+    Inches,
 }
 
 /// A kind of coordinates.
@@ -33,6 +39,9 @@ impl From<Unit> for System {
             Unit::Metres => Self::Flat(1.0),
             Unit::Feet => Self::Flat(0.3048),
             Unit::UsFeet => Self::Flat(1200.0 / 3937.0),
+            Unit::Millimetres => Self::Flat(0.001),
+            Unit::Centimetres => Self::Flat(0.01),
+            Unit::Inches => Self::Flat(0.0254),
         }
     }
 }

@@ -10,6 +10,9 @@ pub(crate) const SCENES: u32 = 1;
 /// Of routes, as JSON and as CSV.
 pub(crate) const ROUTES: u32 = 1;
 
+/// Of what Wayfold adds to a lane layout.
+pub(crate) const LAYOUTS: u32 = 1;
+
 /// The column of a CSV that has it. Another tool's table may well have one named `version`.
 pub(crate) const COLUMN: &str = "wayfold_version";
 

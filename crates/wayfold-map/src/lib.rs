@@ -26,6 +26,7 @@ mod frame;
 mod index;
 mod isolated;
 mod lattice;
+pub mod layout;
 mod live;
 mod merge;
 mod mover;

@@ -171,6 +171,7 @@ impl Map {
             unit: unit.map(|unit| choice("unit", unit, UNITS)).transpose()?,
             keepout,
             speed_mask: speed_zones.map(mask),
+            ..MapOptions::default()
         };
         let live = py.detach(|| LiveMap::read(&path, &options)).map_err(|error| {
             refusal(format_args!(

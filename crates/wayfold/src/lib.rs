@@ -27,7 +27,8 @@
 //!
 //! - `draw`: pictures, films and web pages, through `wayfold-render`.
 //! - `bags`: ROS 2 bags of drives and routes, through `wayfold-msgs`.
-//! - `cli`: the `wayfold` program, and the module `save`, which writes results as it does. It turns on the other two.
+//! - `dxf`: DXF drawings as maps.
+//! - `cli`: the `wayfold` program, and the module `save`, which writes results as it does. It turns on the others.
 
 // Some fields and helpers are read only by the pictures.
 #![cfg_attr(not(feature = "draw"), allow(dead_code))]
@@ -43,6 +44,7 @@ mod draw;
 pub mod drive;
 mod endings;
 pub mod fuzzy;
+pub mod layout;
 pub mod pilot;
 pub mod plan;
 #[cfg(feature = "cli")]

@@ -20,6 +20,13 @@ pub struct Violation {
     pub excess: Option<[f64; 2]>,
 }
 
+impl Violation {
+    /// A rule that is broken where a route starts.
+    pub fn at_start(rule: Rule, pose: Pose) -> Self {
+        Self { rule, index: 0, distance: 0.0, pose, excess: None }
+    }
+}
+
 /// What a route must keep to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use wayfold_control::Robot;
-use wayfold_geom::{Point, Route};
+use wayfold_geom::{Point, Pose, Route, Segment};
 use wayfold_map::{Field, OneWayZone, SpeedZone};
 
 use super::budget::{Budget, Planning};
@@ -135,6 +135,21 @@ impl DrivePlanner {
         let (mut planning, mut meter) = (self.begin(stops, docking), self.effort.meter());
         while planning.run(meter.allow(STEPS)?).is_none() {}
         planning.into_answer()
+    }
+
+    /// The route along segments that were chosen elsewhere, with its corridor and speeds. Their shape is not checked.
+    ///
+    /// Each has a limit of its own on the reference point's speed, which must be above 0 and may be infinite.
+    pub fn timed(&self, start: Pose, segments: &[(Segment, f64)]) -> Route {
+        let mut end = 0.0;
+        let limit = |(segment, limit): &(Segment, f64)| {
+            end += segment.length;
+            [end, *limit]
+        };
+        let limits: Vec<_> = segments.iter().map(limit).collect();
+        let mut route = Route::new(segments.iter().map(|it| it.0).collect(), Vec::new());
+        self.context.time(start, &mut route, &limits);
+        route
     }
 
     /// A query that is worked on a few steps at a time, as a control loop needs.

@@ -35,7 +35,9 @@ struct Profiler<'a> {
 
 impl Context {
     /// Gives a route its profile, and the durations of its turns on the spot and of its steering at rest.
-    pub fn time(&self, start: Pose, route: &mut Route) {
+    ///
+    /// `limits` are further speed limits, each with the distance at which it ends. That must be the end of a segment.
+    pub fn time(&self, start: Pose, route: &mut Route, limits: &[[f64; 2]]) {
         let robot = &self.vehicle.robot;
         let towed = vec![Towed::default()];
         let mut profiler = Profiler {
@@ -55,6 +57,10 @@ impl Context {
             }
             let creeping = profiler.spans.iter_mut().take_while(|span| span.start < route.escape - 1e-9);
             creeping.for_each(|span| span.speed = span.speed.min(CREEPING * robot.max_speed));
+            for span in &mut profiler.spans {
+                let at = limits.partition_point(|&[end, _]| end < span.start.midpoint(span.end));
+                span.speed = limits.get(at).map_or(span.speed, |&[_, limit]| span.speed.min(limit));
+            }
             profiler.finish_move(segments, &mut route.profile);
         }
         route.limits_jerk = Some(robot.max_jerk().is_some());

@@ -86,7 +86,7 @@ impl Query<'_> {
             route.is_fallback |= is_fallback;
         }
         route.segments.extend(segments);
-        self.context.time(start, &mut route);
+        self.context.time(start, &mut route, &[]);
         Ok(route)
     }
 

@@ -32,9 +32,19 @@ fn read_file(
 ) -> Result<MapBuilder, ReadError> {
     let map = match source.extension().as_str() {
         "toml" => return scene_map::read(source, depth, |map| read_file(map, options, boundary, depth + 1)),
-        "geojson" | "json" => site::read(source, options.unit, boundary),
+        kind if kind != "dxf" && !(options.layers.is_empty() && options.skip_layers.is_empty()) => {
+            Err(ParseError::new("only a DXF drawing has layers"))
+        }
+        "geojson" | "json" => site::read(source, options, boundary),
+        _ if options.indoor.is_some() => {
+            Err(ParseError::new("only a GeoJSON map can be read as an indoor plan"))
+        }
+        #[cfg(feature = "dxf")]
+        "dxf" => super::dxf::read(source, options),
+        #[cfg(not(feature = "dxf"))]
+        "dxf" => Err(ParseError::new("this program was built without the feature `dxf`")),
         "map" | "yaml" | "yml" if options.unit.is_some() => {
-            Err(ParseError::new("only a GeoJSON map can be given a unit"))
+            Err(ParseError::new("only a GeoJSON map can be given a unit, or a DXF drawing"))
         }
         "map" => movingai::read(source),
         "yaml" | "yml" => ros::read(source, options),
@@ -42,7 +52,7 @@ fn read_file(
             Err(ParseError::new("an image has no scale; name the .yaml that goes with it"))
         }
         _ => Err(ParseError::new(
-            "a map's name must end in .map (Moving AI), .yaml (ROS), .geojson or .toml (a scene)",
+            "a map's name must end in .map (Moving AI), .yaml (ROS), .geojson, .dxf or .toml (a scene)",
         )),
     };
     let mut map = map.map_err(|error| error.in_file(source.path()))?;

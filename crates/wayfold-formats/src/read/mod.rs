@@ -5,8 +5,13 @@ pub(crate) mod arm;
 pub(crate) mod columns;
 #[cfg(feature = "scenes")]
 pub(crate) mod drive;
+#[cfg(feature = "dxf")]
+mod dxf;
 mod geojson;
+mod indoor;
 mod keyed;
+pub(crate) mod layout;
+pub(crate) mod layout_scene;
 pub(crate) mod map_file;
 mod mask;
 mod movingai;
@@ -29,4 +34,5 @@ mod scene_map;
 mod sensor;
 pub(crate) mod site;
 mod table;
+mod trajectory;
 pub(crate) mod trips;

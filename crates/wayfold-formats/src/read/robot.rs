@@ -66,14 +66,15 @@ pub fn robot_from_json(name: &str, json: &str) -> Result<Robot, ReadError> {
 
 /// The robot of a `robot` key in the file `source`: a table, or the name of a file beside it.
 pub(super) fn robot_in(
-    key: Option<&TableOr<RobotKeys, String>>,
+    key: &str,
+    value: Option<&TableOr<RobotKeys, String>>,
     source: &Source,
 ) -> Result<Option<Robot>, KeyError> {
-    match key {
+    match value {
         None => Ok(None),
-        Some(TableOr::Table(keys)) => keys.build().within("robot").map(Some),
+        Some(TableOr::Table(keys)) => keys.build().within(key).map(Some),
         Some(TableOr::Short(name)) if name.trim().is_empty() => {
-            Err(KeyError::of("robot", "must be the name of a robot's file, or its table"))
+            Err(KeyError::of(key, "must be the name of a robot's file, or its table"))
         }
         Some(TableOr::Short(name)) => Ok(Some(read_robot(source.beside(name))?)),
     }

@@ -137,7 +137,7 @@ pub fn read_node_setup(source: impl Into<Source>) -> Result<NodeSetup, ReadError
 impl NodeKeys {
     fn build(self, source: &Source, nav2: Option<Nav2Params>) -> Result<NodeSetup, KeyError> {
         let nav2 = nav2.as_ref();
-        let robot = match (robot_in(self.robot.as_ref(), source)?, nav2) {
+        let robot = match (robot_in("robot", self.robot.as_ref(), source)?, nav2) {
             (Some(robot), _) => robot,
             (None, Some(nav2)) => nav2.robot()?,
             (None, None) => return Err(KeyError::of("robot", "is missing; give it, or `nav2_params`")),

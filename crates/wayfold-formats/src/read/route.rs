@@ -3,18 +3,15 @@
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use wayfold_control::Robot;
-use wayfold_geom::{Bend, Point, ProfileRow, Route, Segment};
+use wayfold_geom::{Point, ProfileRow, Route, Segment};
 
 use super::order::Order;
 use super::poses::{self, PoseRow};
-use crate::coordinates::FARTHEST;
 use crate::error::{ParseError, json_error, quoted};
+use crate::segment_record::SegmentRecord;
 use crate::{Coordinates, ReadError, Source, version};
 
 const MOST_MEGABYTES: u64 = 256;
-
-/// In radians, about ten circles. It bounds the work of sweeping one segment.
-const MOST_TURN: f64 = 64.0;
 
 /// One route of a file, on the plane of the map's field.
 #[derive(Clone, Debug, PartialEq)]
@@ -69,21 +66,6 @@ struct Record {
     segments: Option<Vec<SegmentRecord>>,
     #[serde(default)]
     profile: Vec<[f64; 4]>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a segment's object")]
-struct SegmentRecord {
-    start: [f64; 2],
-    heading: f64,
-    length: f64,
-    curvature: [f64; 2],
-    #[serde(default)]
-    reverse: bool,
-    wheelbase: Option<f64>,
-    turn: Option<f64>,
-    duration: Option<f64>,
-    slide: Option<f64>,
 }
 
 fn parse(text: &str, map: &Coordinates, robot: &Robot) -> Result<Vec<(usize, SavedRoute)>, ParseError> {
@@ -157,40 +139,4 @@ fn moved(segment: Segment, from: &Coordinates, to: &Coordinates) -> Result<Segme
         to.to_plane(from.to_map(segment.start)).ok_or("with this `origin`, it is far from the map")?;
     let heading = to.heading_to_plane(start, from.heading_to_map(segment.start, segment.heading));
     Ok(Segment { start, heading, ..segment })
-}
-
-impl SegmentRecord {
-    fn segment(&self, wheelbase: f64) -> Result<Segment, String> {
-        let Self { start, heading, length, curvature: [first, last], reverse, .. } = *self;
-        if !(0.0..=FARTHEST).contains(&length)
-            || [start[0], start[1], heading].iter().any(|n| n.abs() > FARTHEST)
-        {
-            return Err(format!(
-                "`length` may not be negative, nor it, `start` or `heading` beyond {FARTHEST:e}"
-            ));
-        }
-        if (first.abs().max(last.abs()) * length).max(self.turn.unwrap_or_default().abs()) > MOST_TURN {
-            return Err(format!("it turns by more than the limit of {MOST_TURN} radians"));
-        }
-        let bend = match (self.turn, self.duration, self.wheelbase.unwrap_or(wheelbase)) {
-            (None, None, _) if let Some(angle) = self.slide => match [first, last] {
-                [0.0, 0.0] if angle.abs() <= MOST_TURN => Bend::Slide(angle),
-                _ => return Err("a `slide` is an angle in radians, and its `curvature` is 0".to_owned()),
-            },
-            (Some(turn), Some(duration), _) if length == 0.0 && duration >= 0.0 => {
-                Bend::Spin { turn, duration }
-            }
-            (Some(_), ..) | (_, Some(_), _) => {
-                return Err("a turn on the spot needs `turn`, a `duration` and a `length` of 0".to_owned());
-            }
-            _ if first == last => Bend::Constant(first),
-            (.., wheelbase @ 0.01..=100.0) => {
-                Bend::Transition { steer: [first, last].map(|k| libm::atan(k * wheelbase)), wheelbase }
-            }
-            (.., wheelbase) => {
-                return Err(format!("`wheelbase` is {wheelbase}; it must be from 0.01 to 100"));
-            }
-        };
-        Ok(Segment { start: start.into(), heading, length, bend, reverse })
-    }
 }

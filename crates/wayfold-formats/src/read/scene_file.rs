@@ -50,6 +50,31 @@ pub struct SceneFile {
     pub(super) joystick: Vec<PushRow>,
     pub(super) creep_from: Option<f64>,
     pub(super) faults: Vec<FaultKeys>,
+
+    // These are for a layout.
+    pub(super) stations: Vec<StationKeys>,
+    pub(super) vehicle_types: Vec<VehicleTypeKeys>,
+    pub(super) keep: Option<String>,
+    pub(super) waiting_places: Option<f64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a station")]
+pub(super) struct StationKeys {
+    pub name: String,
+    pub pose: PoseRow,
+    pub approach: Option<f64>,
+    pub depart: Option<f64>,
+    #[serde(default)]
+    pub vehicle_types: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a vehicle type")]
+pub(super) struct VehicleTypeKeys {
+    pub name: String,
+    pub robot: TableOr<RobotKeys, String>,
+    pub loaded: Option<TableOr<RobotKeys, String>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -141,19 +166,23 @@ impl SceneFile {
     pub(super) fn map_file(&self, source: &Source) -> Result<Option<Source>, KeyError> {
         match self.map.as_ref().map(|name| (name, source.beside(name))) {
             Some((name, file)) if name.is_empty() || file.extension().is_empty() => {
-                Err(KeyError::of("map", "must name a .map, a .yaml, a .geojson or a .toml"))
+                Err(KeyError::of("map", "must name a .map, a .yaml, a .geojson, a .dxf or a .toml"))
             }
             named => Ok(named.map(|(_, file)| file)),
         }
     }
 
-    /// The file that `robot` names, unless it is a table.
-    pub(super) fn robot_file(&self, source: &Source) -> Option<Source> {
-        if let Some(TableOr::Short(name)) = &self.robot { Some(source.beside(name)) } else { None }
+    /// The files of its robots, but for those that are tables.
+    pub(super) fn robot_files(&self, source: &Source) -> Vec<Source> {
+        let types = self.vehicle_types.iter().flat_map(|it| it.loaded.iter().chain([&it.robot]));
+        let file = |robot: &_| {
+            if let TableOr::Short(name) = robot { Some(source.beside(String::as_str(name))) } else { None }
+        };
+        self.robot.iter().chain(types).filter_map(file).collect()
     }
 
     pub(super) fn robot(&self, source: &Source) -> Result<Option<Robot>, KeyError> {
-        Ok(robot_in(self.robot.as_ref(), source)?.or_else(|| self.given_robot.clone()))
+        Ok(robot_in("robot", self.robot.as_ref(), source)?.or_else(|| self.given_robot.clone()))
     }
 }
 

@@ -34,7 +34,7 @@ pub(super) fn read(
             limit_speed(zone, &mut map)
         })?;
         each("one_way", scene.one_way.as_deref().unwrap_or_default(), |zone| make_one_way(zone, &mut map))?;
-        map.files.extend(scene.robot_file(source).iter().chain([source]).map(|file| file.path().to_owned()));
+        map.files.extend(scene.robot_files(source).iter().chain([source]).map(|file| file.path().to_owned()));
         Ok(map)
     })
 }

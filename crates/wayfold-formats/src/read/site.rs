@@ -5,25 +5,34 @@ use std::path::PathBuf;
 use wayfold_geom::Point;
 use wayfold_map::{Field, Obstacle, Polygon};
 
-use super::geojson::Shapes;
+use super::geojson::{Shapes, read_properties};
+use super::indoor::{self, as_area};
 use crate::error::{ParseError, quoted};
 use crate::map_builder::MapBuilder;
 use crate::units::System;
-use crate::{Coordinates, ReadError, Source, Unit, curves};
+use crate::{Coordinates, MapOptions, ReadError, Source, Unit, curves};
 
 pub(super) fn read(
     source: &Source,
-    unit: Option<Unit>,
+    options: &MapOptions,
     boundary: Option<&Boundary>,
 ) -> Result<MapBuilder, ParseError> {
     let mut shapes = Shapes::read(source)?;
     // A site without obstacles lies where its boundary does.
     let located = boundary.filter(|_| shapes.places().next().is_none()).map_or(&shapes, |b| &b.shapes);
-    let coordinates = Coordinates::around(located.places(), system(&shapes, unit)?, shapes.crs.clone())?;
+    let coordinates =
+        Coordinates::around(located.places(), system(&shapes, options.unit)?, shapes.crs.clone())?;
     curves::project(&mut shapes.obstacles, &coordinates)?;
     // A corner that lies on another shape's edge must still touch that edge's chords.
     let seam = coordinates.origin().map_or(0.0, |_| 2.0 * curves::CHORD_ERROR);
-    Ok(MapBuilder { coordinates, ..MapBuilder::new(Field::builder().obstacles(shapes.obstacles).seam(seam)) })
+    let parts = match &options.indoor {
+        None => Field::builder().obstacles(shapes.obstacles),
+        Some(_) if boundary.is_some() => {
+            return Err(ParseError::new("an indoor plan's floor is its boundary, so it takes no other"));
+        }
+        Some(plan) => indoor::field(read_properties(source)?.iter().zip(shapes.by_feature()), plan)?,
+    };
+    Ok(MapBuilder { coordinates, ..MapBuilder::new(parts.seam(seam)) })
 }
 
 /// Reads the shapes of a GeoJSON file that is in a map's coordinates, as obstacles on the plane of its field.
@@ -65,7 +74,7 @@ impl Boundary {
     pub fn read(source: &Source) -> Result<Self, ReadError> {
         let path = source.path();
         let mut shapes = Shapes::read(source).map_err(|error| error.in_file(path))?;
-        shapes.obstacles = shapes.obstacles.into_iter().filter_map(as_area).map(Obstacle::Polygon).collect();
+        shapes.obstacles = shapes.obstacles.iter().filter_map(as_area).map(Obstacle::Polygon).collect();
         if shapes.places().next().is_none() {
             return Err(ParseError::new("a boundary needs a polygon or a closed line").in_file(path));
         }
@@ -76,7 +85,7 @@ impl Boundary {
         self.check_system(map)
             .and_then(|()| curves::project(&mut self.shapes.obstacles, map))
             .map_err(|error| error.without_hint().in_file(&self.path))?;
-        Ok(self.shapes.obstacles.into_iter().filter_map(as_area).collect())
+        Ok(self.shapes.obstacles.iter().filter_map(as_area).collect())
     }
 
     fn check_system(&self, map: &Coordinates) -> Result<(), ParseError> {
@@ -91,14 +100,5 @@ impl Boundary {
         let cause =
             || format!("the boundary is in {name} and the map is not; save it in the map's coordinates");
         agrees.then_some(()).ok_or_else(|| ParseError::new(cause()))
-    }
-}
-
-/// Labels and other marks in a boundary's file enclose nothing.
-fn as_area(shape: Obstacle) -> Option<Polygon> {
-    match shape {
-        Obstacle::Polygon(polygon) => Some(polygon),
-        Obstacle::Line(ring) if ring.len() > 3 && ring.first() == ring.last() => Some(Polygon::new(ring)),
-        _ => None,
     }
 }

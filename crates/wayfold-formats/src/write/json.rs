@@ -1,8 +1,9 @@
 //! Answers as JSON, one object a line.
 
 use serde::{Serialize, Serializer};
-use wayfold_geom::{Bend, Pass, ProfileRow, Segment, Side};
+use wayfold_geom::{Pass, ProfileRow, Segment, Side};
 
+use crate::segment_record::SegmentRecord;
 use crate::{Answer, Coordinates, Failure, version};
 
 #[derive(Serialize)]
@@ -38,37 +39,6 @@ struct RouteRecord<'a> {
     passes: &'a [Pass],
     #[serde(serialize_with = "profile", skip_serializing_if = "<[_]>::is_empty")]
     profile: &'a [ProfileRow],
-}
-
-#[derive(Serialize)]
-struct SegmentRecord {
-    start: [f64; 2],
-    heading: f64,
-    length: f64,
-    curvature: [f64; 2],
-    reverse: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    wheelbase: Option<f64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    turn: Option<f64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    duration: Option<f64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    slide: Option<f64>,
-}
-
-impl From<&Segment> for SegmentRecord {
-    fn from(segment: &Segment) -> Self {
-        let (wheelbase, turn, duration) = match segment.bend {
-            Bend::Constant(_) | Bend::Slide(_) => (None, None, None),
-            Bend::Transition { wheelbase, .. } => (Some(wheelbase), None, None),
-            Bend::Spin { turn, duration } => (None, Some(turn), Some(duration)),
-        };
-        let Segment { start, heading, length, reverse, .. } = *segment;
-        let curvature = segment.curvature();
-        let slide = if let Bend::Slide(angle) = segment.bend { Some(angle) } else { None };
-        Self { start: start.into(), heading, length, curvature, reverse, wheelbase, turn, duration, slide }
-    }
 }
 
 #[derive(Serialize)]

@@ -4,6 +4,7 @@ pub(crate) mod answer;
 mod csv;
 mod geojson;
 pub(crate) mod json;
+pub(crate) mod layout;
 pub(crate) mod matrix;
 pub(crate) mod order;
 pub(crate) mod timed;

@@ -2,12 +2,15 @@
 
 mod arm;
 mod check;
+mod check_layout;
 mod completions;
 mod console;
 mod drive;
 mod example;
 pub(crate) mod fuzzy;
 mod interrupt;
+mod lane_args;
+mod layout;
 mod map_args;
 pub(crate) mod output_file;
 mod parsers;
@@ -30,6 +33,8 @@ Examples, which work in an empty folder. Open the pages that they write in a bro
   wayfold example car
   wayfold plan map.toml --robot car.toml --from 3,3,90 --to 27,17,0 -o route.html -o route.json
   wayfold check map.toml route.json --robot car.toml
+  wayfold example site
+  wayfold layout site.toml -o site.lif.json -o site.html
   wayfold example scene
   wayfold drive scene.toml -o drive.html
   wayfold example arm
@@ -41,7 +46,9 @@ Examples, which work in an empty folder. Open the pages that they write in a bro
 enum Command {
     /// Plan the shortest safe route across a map
     Plan(Box<plan::PlanArgs>),
-    /// Judge a route against a map and a robot
+    /// Make a lane layout that joins a site's stations, for a fleet manager
+    Layout(Box<layout::LayoutArgs>),
+    /// Judge a route or a lane layout against a map and a robot
     Check(Box<check::CheckArgs>),
     /// Drive a simulated robot through a scene, by its sensor and any map that it is given
     Drive(drive::DriveArgs),
@@ -71,6 +78,7 @@ impl Command {
     fn run(self) -> Result<ExitCode> {
         match self {
             Self::Plan(args) => plan::run(&args),
+            Self::Layout(args) => layout::run(&args),
             Self::Check(args) => check::run(&args),
             Self::Drive(args) => drive::run(&args),
             Self::Pilot(args) => pilot::run(&args),

@@ -19,6 +19,7 @@ pub enum Kind {
     Csv,
     GeoJson,
     Mcap,
+    Xml,
 }
 
 impl Kind {

@@ -6,6 +6,7 @@ mod any_planner;
 mod batch;
 mod blame;
 mod explain;
+mod lanes;
 mod live_map;
 mod matrix;
 mod outcome;
@@ -17,6 +18,7 @@ mod totals;
 
 pub use batch::{AnswerChunk, Batch, BatchError};
 pub use grid_planner::{Docking, Method, RadiusError, Route, Smoothing, Stop, WaveCosts};
+pub use lanes::{LaneError, LaneStop};
 pub use live_map::LiveMap;
 pub use matrix::{Matrix, MatrixError};
 pub use outcome::Outcome;

@@ -195,10 +195,14 @@ impl Router {
         Ok(stops)
     }
 
+    /// What some work gives, and the microseconds that it takes.
+    pub(super) fn timing<T>(&self, work: impl FnOnce() -> T) -> (T, f64) {
+        let (start, result) = ((self.clock)(), work());
+        (result, (self.clock)().saturating_sub(start).as_nanos() as f64 / 1e3)
+    }
+
     pub(super) fn answer(&self, stops: &[Stop], docking: Docking, diagnosis: Diagnosis) -> Outcome {
-        let start = (self.clock)();
-        let result = self.planner.route(stops, docking);
-        let query_us = (self.clock)().saturating_sub(start).as_nanos() as f64 / 1e3;
+        let (result, query_us) = self.timing(|| self.planner.route(stops, docking));
 
         let (error, blockage) = match (result.as_ref().err(), diagnosis) {
             (Some(&PlanError::NoRoute { stop }), Diagnosis::Full) => {

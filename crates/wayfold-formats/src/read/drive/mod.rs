@@ -160,7 +160,7 @@ fn rig_on(file: &SceneFile, source: &Source, map: Option<&SharedMap>) -> Result<
         scene: Scene::new(file.rig(source)?, Pose::default(), None),
         coordinates: Coordinates::PLAIN,
         line: None,
-        files: Vec::from_iter(file.robot_file(source).map(|robot| robot.path().to_owned())),
+        files: Vec::from_iter(file.robot_files(source).iter().map(|robot| robot.path().to_owned())),
         sensor_names: file.sensor_names()?,
     };
     known.set_map(map);

@@ -12,6 +12,7 @@ use std::marker::PhantomData;
 
 use serde::Deserialize;
 use serde::de::DeserializeSeed;
+use serde_json::{Map, Value};
 
 use crate::Source;
 use crate::crs::Crs;
@@ -44,12 +45,32 @@ impl Shapes {
             )?;
             found
         };
-        let mut shapes = Self { obstacles: found.shapes.obstacles, crs };
+        let mut shapes = Self { obstacles: found.shapes.obstacles, ends: found.shapes.ends, crs };
         shapes
             .name_system(found.shapes.crs)
             .map_err(|cause| ParseError::new(cause).at(format_args!("feature {}", found.first_with_crs)))?;
         Ok(shapes)
     }
+}
+
+/// The properties of each feature. Only an indoor plan needs them, so they have a pass of their own.
+pub(super) fn read_properties(source: &Source) -> Result<Vec<Map<String, Value>>, ParseError> {
+    #[derive(Deserialize)]
+    struct Object {
+        properties: Option<Map<String, Value>>,
+        /// IMDF has it beside the properties.
+        feature_type: Option<Value>,
+        features: Option<Vec<Object>>,
+    }
+    let mut outermost = parse(source, PhantomData::<Object>)?;
+    let properties = |Object { properties, feature_type, .. }| {
+        properties
+            .into_iter()
+            .flatten()
+            .chain(feature_type.map(|it| ("feature_type".to_owned(), it)))
+            .collect()
+    };
+    Ok(outermost.features.take().unwrap_or_else(|| vec![outermost]).into_iter().map(properties).collect())
 }
 
 fn parse<T, Seed: for<'de> DeserializeSeed<'de, Value = T>>(

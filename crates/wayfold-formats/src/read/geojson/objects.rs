@@ -46,6 +46,7 @@ impl Found {
                 members.next_value::<IgnoredAny>()?;
             }
         }
+        self.shapes.ends.push(self.shapes.obstacles.len());
         // A null geometry is allowed. A missing one is refused, since a misspelt key would drop an obstacle.
         geometry.map(drop).ok_or_else(|| de::Error::missing_field("geometry"))
     }

@@ -10,10 +10,17 @@ use crate::error::quoted;
 #[derive(Default)]
 pub(crate) struct Shapes {
     pub obstacles: Vec<Obstacle>,
+    /// For each feature, how many obstacles there are up to its last.
+    pub ends: Vec<usize>,
     pub crs: Option<Crs>,
 }
 
 impl Shapes {
+    pub fn by_feature(&self) -> impl Iterator<Item = &[Obstacle]> {
+        let starts = [&0].into_iter().chain(&self.ends);
+        starts.zip(&self.ends).map(|(&start, &end)| &self.obstacles[start..end])
+    }
+
     pub fn places(&self) -> impl Iterator<Item = Point> {
         self.obstacles.iter().flat_map(|obstacle| {
             let (first, holes) = match obstacle {

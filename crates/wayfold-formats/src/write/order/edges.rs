@@ -3,6 +3,8 @@
 use wayfold_control::{HitchAngles, Robot, SpeedSpan, Stretch, speed_spans};
 use wayfold_geom::{Pose, Route, Segment, wrap};
 
+use super::nurbs::SLIVER;
+
 /// An edge ends before the speeds that its parts allow would differ by more than this factor.
 const SPEED_SPREAD: f64 = 1.25;
 
@@ -11,9 +13,6 @@ const SHORTEST_EDGE: f64 = 0.051;
 
 /// In metres. A shorter move is rounding, and gets no edge.
 const SHORTEST_MOVE: f64 = 1e-4;
-
-/// In metres. A shorter part of an edge is left out, since it would only add knots that are nearly equal.
-const SLIVER: f64 = 1e-7;
 
 /// A segment or a part of one, with the speed that is safe all along it.
 #[derive(Clone, Copy)]
@@ -43,11 +42,11 @@ impl OrderEdge {
     pub fn length(&self) -> f64 {
         self.parts.iter().map(|part| part.length).sum()
     }
+}
 
-    /// From the direction of travel to the body's heading.
-    pub fn orientation(&self) -> f64 {
-        if self.parts[0].reverse { std::f64::consts::PI } else { 0.0 - wrap(self.parts[0].crab_angle()) }
-    }
+/// From the direction of travel to the body's heading.
+pub(crate) fn orientation(segment: &Segment) -> f64 {
+    if segment.reverse { std::f64::consts::PI } else { 0.0 - wrap(segment.crab_angle()) }
 }
 
 pub(super) fn edges(route: &Route, robot: &Robot) -> Vec<OrderEdge> {

@@ -70,12 +70,7 @@ impl OrderHeader {
 
     /// Version 2.1 has hundredths of a second, and 3.0 thousandths.
     pub(super) fn timestamp(&self) -> Result<String, WriteError> {
-        const YEAR_10000: u64 = 253_402_300_800;
-        if !self.timestamp.duration_since(UNIX_EPOCH).is_ok_and(|since| since.as_secs() < YEAR_10000) {
-            return Err(WriteError::Timestamp);
-        }
-        let text = humantime::format_rfc3339_millis(self.timestamp).to_string();
-        Ok(format!("{}Z", &text[..text.len() - self.either(2, 1)]))
+        timestamp(self.timestamp, self.either(2, 3))
     }
 
     pub(super) fn id(&self, kind: char, number: usize) -> String {
@@ -86,4 +81,14 @@ impl OrderHeader {
 pub(super) fn check_id(key: &'static str, id: &str) -> Result<(), WriteError> {
     let is_sound = !id.is_empty() && id.chars().all(OrderHeader::suits_id);
     if is_sound { Ok(()) } else { Err(WriteError::Id { key, id: quoted(id) }) }
+}
+
+/// In ISO 8601, with from 1 to 3 decimals.
+pub(crate) fn timestamp(time: SystemTime, decimals: usize) -> Result<String, WriteError> {
+    const YEAR_10000: u64 = 253_402_300_800;
+    if !time.duration_since(UNIX_EPOCH).is_ok_and(|since| since.as_secs() < YEAR_10000) {
+        return Err(WriteError::Timestamp);
+    }
+    let text = humantime::format_rfc3339_millis(time).to_string();
+    Ok(format!("{}Z", &text[..text.len() + decimals - 4]))
 }

@@ -10,13 +10,14 @@ use std::f64::consts::{PI, TAU};
 
 use serde_json::{Value, json};
 use wayfold_control::Robot;
-use wayfold_geom::{Bend, Pose, Segment, wrap};
+use wayfold_geom::{Bend, Pose, Route, Segment, wrap};
+use wayfold_map::layout::Layout;
 
 use crate::{Answer, Map, WriteError};
 use deviation::Deviation;
 use edges::OrderEdge;
 pub use header::{OrderHeader, OrderVersion};
-use nurbs::Nurbs;
+pub(crate) use {edges::orientation, header::timestamp, nurbs::Nurbs};
 
 /// A station at one end of an order.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -50,7 +51,7 @@ pub fn write_order(
     answer: &Answer<'_>,
     header: &OrderHeader,
 ) -> Result<String, WriteError> {
-    Ok(format!("{:#}\n", order(map, robot, answer, header, None)?))
+    Ok(format!("{:#}\n", order(map, robot, answer, header, None, |route| edges::edges(route, robot))?))
 }
 
 /// The same on one line, for a batch. With `visits`, its end nodes are those stations, and have their actions.
@@ -61,7 +62,37 @@ pub fn write_station_order(
     header: &OrderHeader,
     visits: Option<&[Visit; 2]>,
 ) -> Result<String, WriteError> {
-    Ok(format!("{}\n", order(map, robot, answer, header, visits)?))
+    Ok(format!("{}\n", order(map, robot, answer, header, visits, |route| edges::edges(route, robot))?))
+}
+
+/// The order for a route along a layout's lanes, with the layout's own nodes and edges. The route begins at the node
+/// `start`, and each of its `lanes` has its speed limit. In an edge's id, `_` stands for what an id may not hold.
+pub fn write_lane_order(
+    map: &Map,
+    robot: &Robot,
+    answer: &Answer<'_>,
+    header: &OrderHeader,
+    (layout, start, lanes): (&Layout, usize, &[(usize, f64)]),
+) -> Result<String, WriteError> {
+    let lanes = || lanes.iter().map(|&(lane, speed)| (&layout.lanes[lane], speed));
+    let nodes = [start].into_iter().chain(lanes().map(|(lane, _)| lane.ends[1]));
+    let ids: Vec<_> = nodes.map(|node| layout.nodes[node].id.as_str()).collect();
+    ids.iter().try_for_each(|id| header::check_id("nodeId", id))?;
+    let edges = lanes().map(|(lane, speed_limit)| OrderEdge {
+        parts: lane.segments.clone(),
+        angles: Default::default(),
+        speed_limit,
+    });
+    let mut order = order(map, robot, answer, header, None, |_| edges.collect())?;
+    ids.iter().enumerate().for_each(|(i, &id)| order["nodes"][i]["nodeId"] = id.into());
+    for (i, (lane, _)) in lanes().enumerate() {
+        let edge = &mut order["edges"][i];
+        edge["edgeId"] = lane.id.replace(|it| !OrderHeader::suits_id(it), "_").into();
+        if header.version == OrderVersion::V2_1 {
+            (edge["startNodeId"], edge["endNodeId"]) = (ids[i].into(), ids[i + 1].into());
+        }
+    }
+    Ok(format!("{order:#}\n"))
 }
 
 fn order(
@@ -70,11 +101,12 @@ fn order(
     answer: &Answer<'_>,
     header: &OrderHeader,
     visits: Option<&[Visit; 2]>,
+    edges_of: impl FnOnce(&Route) -> Vec<OrderEdge>,
 ) -> Result<Value, WriteError> {
     header.check()?;
     visits.into_iter().flatten().try_for_each(Visit::check)?;
     let route = answer.result.ok().filter(|route| !route.profile.is_empty()).ok_or(WriteError::NoProfile)?;
-    let edges = edges::edges(route, robot);
+    let edges = edges_of(route);
     let goal = route.segments.last().map_or(answer.start_pose(), Segment::end_pose);
     // A node's heading is the one that the vehicle leaves with, so it makes any turn on the spot there.
     let mut nodes: Vec<_> = edges.iter().map(|edge| edge.start_pose()).chain([goal]).collect();
@@ -178,7 +210,7 @@ impl OrderHeader {
             "sequenceId": 2 * number + 1,
             "released": true,
             (self.either("maxSpeed", "maximumSpeed")): way.speed_limit,
-            "orientation": way.orientation(),
+            "orientation": orientation(&way.parts[0]),
             "orientationType": "TANGENTIAL",
             "length": way.length(),
             "trajectory": Nurbs::of(&way.parts),

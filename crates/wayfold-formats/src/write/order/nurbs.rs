@@ -11,9 +11,12 @@ const TOLERANCE: f64 = 2.5e-4;
 /// How far its curvature may be off at the ends of a span, as a share of the segment's greatest.
 const CURVATURE_TOLERANCE: f64 = 0.01;
 
+/// In metres. A shorter part of an edge is left out, since it would only add knots that are nearly equal.
+pub(super) const SLIVER: f64 = 1e-7;
+
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Nurbs {
+pub(crate) struct Nurbs {
     degree: usize,
     knot_vector: Vec<f64>,
     control_points: Vec<ControlPoint>,
@@ -36,6 +39,13 @@ impl Nurbs {
             [only @ Segment { bend: Bend::Constant(curvature), .. }] => arc(&only, curvature),
             _ => spline(segments),
         }
+    }
+
+    /// The same curve as LIF's schema wants it, with no weight under 1.
+    pub fn with_least_weight_1(mut self) -> Self {
+        let least = self.control_points.iter().map(|point| point.weight).fold(1.0, f64::min);
+        self.control_points.iter_mut().for_each(|point| point.weight /= least);
+        self
     }
 
     /// Of spans with these `lengths`, and a double knot between each and the next.
@@ -73,7 +83,7 @@ fn arc(segment: &Segment, curvature: f64) -> Nurbs {
 }
 
 fn spline(segments: &[Segment]) -> Nurbs {
-    let spans: Vec<_> = segments.iter().flat_map(cubics).collect();
+    let spans: Vec<_> = segments.iter().filter(|it| it.length > SLIVER).flat_map(cubics).collect();
     // With a double knot, each joint lies between its two neighbouring control points, in the ratio of the spans'
     // lengths. So the joints need not be listed.
     let handles = spans.iter().flat_map(|&(_, [_, out, into, _])| [out, into]);

@@ -42,6 +42,8 @@ enum Starter {
     Train,
     /// A robot that can also slide sideways
     Omni,
+    /// A warehouse with stations and a vehicle, for `wayfold layout`
+    Site,
     /// A robot among obstacles that it must sense, for `wayfold drive`
     Scene,
     /// A wheelchair that takes a side door, for `wayfold drive`
@@ -64,6 +66,9 @@ impl Starter {
             Self::Forklift => ("forklift.toml", include_str!("forklift.toml"), WITH_ROBOT),
             Self::Train => ("train.toml", include_str!("train.toml"), WITH_TRAIN),
             Self::Omni => ("omni.toml", include_str!("omni.toml"), WITH_ROBOT),
+            Self::Site => {
+                ("site.toml", include_str!("site.toml"), "layout FILE -o site.lif.json -o site.html")
+            }
             Self::Scene => ("scene.toml", include_str!("scene.toml"), "drive FILE -o run.html"),
             Self::Chair => ("chair.toml", include_str!("chair.toml"), BY_CHAIR),
             Self::Arm => ("arm.toml", include_str!("arm.toml"), "arm FILE -o run.html"),

@@ -9,6 +9,7 @@ use anyhow::{Result, bail};
 use clap::{Args, ValueEnum};
 
 use super::order_args::OrderArgs;
+use crate::cli::lane_args::LaneArgs;
 use crate::cli::map_args::MapArgs;
 use crate::cli::parsers::{finite, one_of};
 
@@ -24,15 +25,15 @@ Exit status: 0 done, 1 no route, 2 bad input.";
 #[derive(Args)]
 #[command(after_help = EXAMPLES, allow_negative_numbers = true)]
 pub struct PlanArgs {
-    /// A Moving AI .map, a ROS .yaml, a .geojson or a scene's .toml
+    /// A Moving AI .map, a ROS .yaml, a .geojson, a .dxf or a scene's .toml
     pub map: PathBuf,
     /// The start, in the map's coordinates, and the robot's heading there, which is free if left out
     #[arg(long, value_name = "X,Y[,DEG]", value_parser = pose, allow_hyphen_values = true)]
-    #[arg(required_unless_present_any = ["queries", "matrix"])]
+    #[arg(required_unless_present_any = ["queries", "matrix", "from_station"])]
     from: Option<Stop>,
     /// The goal
     #[arg(long, value_name = "X,Y[,DEG]", value_parser = pose, allow_hyphen_values = true)]
-    #[arg(required_unless_present_any = ["queries", "matrix"])]
+    #[arg(required_unless_present_any = ["queries", "matrix", "to_station"])]
     to: Option<Stop>,
     /// A place to pass on the way, perhaps at a heading; repeat it for several, in order
     #[arg(long, value_name = "X,Y[,DEG]", value_parser = pose, allow_hyphen_values = true)]
@@ -47,6 +48,16 @@ pub struct PlanArgs {
     #[arg(long, value_name = "FILE")]
     #[arg(conflicts_with_all = ["from", "to", "via", "queries", "order", "method", "tolerance", "show_cells"])]
     pub matrix: Option<PathBuf>,
+    /// Keep to the lanes of a layout, from one of its nodes to another: LIF, an openTCS .xml or Nav2's .geojson
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["via", "queries", "matrix", "radius", "depart", "approach"])]
+    #[arg(conflicts_with_all = ["goal_tolerance", "preferred_clearance", "smoothing", "method", "tolerance", "show_cells"])]
+    pub layout: Option<PathBuf>,
+    /// The start on a layout: a station's name or a node's id
+    #[arg(long, value_name = "NAME", requires = "layout", conflicts_with = "from")]
+    pub from_station: Option<String>,
+    /// The goal on a layout
+    #[arg(long, value_name = "NAME", requires = "layout", conflicts_with = "to")]
+    pub to_station: Option<String>,
     /// The robot's radius in metres; 0 is a point. On a Moving AI map it is in cells, and 0 if left out
     #[arg(long, value_name = "R", value_parser = not_negative)]
     pub radius: Option<f64>,
@@ -96,6 +107,8 @@ pub struct PlanArgs {
     pub json: bool,
     #[command(flatten)]
     pub map_args: MapArgs,
+    #[command(flatten)]
+    pub lane_args: LaneArgs,
     #[command(flatten)]
     pub order: OrderArgs,
 }

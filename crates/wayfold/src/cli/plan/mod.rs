@@ -1,6 +1,7 @@
 //! `wayfold plan`: from the options to the report.
 
 mod args;
+mod lanes;
 mod matrix;
 mod order_args;
 mod report;
@@ -17,9 +18,10 @@ use crate::plan::{
 use crate::{Map, Robot};
 use anyhow::{Context, Result, anyhow, ensure};
 use grid_planner::DrivePlanner;
-use wayfold_formats::{Encoder, write_order};
+use wayfold_formats::{Encoder, OrderHeader, write_order};
 
 pub use self::args::PlanArgs;
+use self::lanes::Lanes;
 use self::report::Report;
 pub use self::report::{drawn, text_format};
 use crate::cli::console;
@@ -41,13 +43,24 @@ pub fn run(args: &PlanArgs) -> Result<ExitCode> {
     let files: Vec<_> =
         args.outputs.iter().map(|name| OutputFile::create(name, KINDS)).collect::<Result<_>>()?;
     let order = args.order.order.as_ref().map(|name| OutputFile::of_kind(name, Kind::Json)).transpose()?;
-    let robot = if args.radius.is_some() { None } else { read_any_robot(args.robot.as_deref(), &args.map)? };
+    let lanes = Lanes::read(args)?;
+    let robot = match &lanes {
+        Some(lanes) => Some(lanes.robot.clone()),
+        None if args.radius.is_some() => None,
+        None => read_any_robot(args.robot.as_deref(), &args.map)?,
+    };
     check_options(args, robot.as_ref(), &files)?;
     let progress = Progress::begin("Reading the map");
     let map = args.map_args.read(&args.map)?;
     progress.say(|| "Planning".to_owned());
-    for input in
-        map.files.iter().chain(&args.queries).chain(&args.matrix).chain(&args.stations).chain(&args.robot)
+    for input in map
+        .files
+        .iter()
+        .chain(&args.queries)
+        .chain(&args.matrix)
+        .chain(&args.stations)
+        .chain(&args.robot)
+        .chain(&args.layout)
     {
         files.iter().chain(&order).try_for_each(|file| file.check_is_not(input))?;
     }
@@ -79,7 +92,7 @@ pub fn run(args: &PlanArgs) -> Result<ExitCode> {
     let job = Job { args, map: &map, progress: &progress, report: Report::begin(encoder, files, args.json)? };
     match &args.queries {
         Some(table) => job.plan_batch(router, table, order),
-        None => job.plan_one(&router, order),
+        None => job.plan_one(&router, lanes.as_ref(), order),
     }
 }
 
@@ -140,10 +153,30 @@ struct Job<'a> {
 }
 
 impl<'a> Job<'a> {
-    fn plan_one(mut self, router: &Router, order: Option<OutputFile>) -> Result<ExitCode> {
+    fn plan_freely(
+        &self,
+        router: &Router,
+        header: Option<&OrderHeader>,
+    ) -> Result<(Outcome, Option<String>)> {
         let outcome = router
             .plan_docking(&self.args.stops(), self.args.docking())
             .with_context(|| self.args.map.display().to_string())?;
+        let wanted = router.robot().zip(header).filter(|_| outcome.route().is_some());
+        let order = wanted.map(|(robot, header)| write_order(self.map, robot, &outcome.answer(), header));
+        Ok((outcome, order.transpose()?))
+    }
+
+    fn plan_one(
+        mut self,
+        router: &Router,
+        lanes: Option<&Lanes<'_>>,
+        order: Option<OutputFile>,
+    ) -> Result<ExitCode> {
+        let header = self.args.order.header(&self.args.map);
+        let (outcome, order_text) = match lanes {
+            Some(lanes) => lanes.plan(router, self.args, header.as_ref())?,
+            None => self.plan_freely(router, header.as_ref())?,
+        };
         let mut texts = vec![Vec::new(); self.report.encoders().len()];
         for (encoder, text) in self.report.encoders().iter().zip(&mut texts) {
             encoder.answer(0, &outcome.answer(), text)?;
@@ -151,10 +184,8 @@ impl<'a> Job<'a> {
         self.draw(router, std::slice::from_ref(&outcome))?;
         // Dropping the draft leaves an old order as it was.
         let mut order = order.filter(|_| outcome.route().is_some());
-        if let (Some(file), Some(robot), Some(header)) =
-            (&mut order, router.robot(), self.args.order.header(&self.args.map))
-        {
-            file.write(write_order(self.map, robot, &outcome.answer(), &header)?.as_bytes())?;
+        if let (Some(file), Some(text)) = (&mut order, order_text) {
+            file.write(text.as_bytes())?;
         }
         self.progress.finish();
         self.report.write(&texts)?;

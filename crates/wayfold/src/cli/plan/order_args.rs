@@ -7,6 +7,7 @@ use clap::Args;
 use clap::builder::NonEmptyStringValueParser;
 use wayfold_formats::{OrderHeader, OrderVersion};
 
+use crate::cli::map_args::map_id;
 use crate::cli::parsers::one_of;
 
 #[derive(Args)]
@@ -53,12 +54,6 @@ impl OrderArgs {
         let timestamp = self.timestamp.unwrap_or_else(SystemTime::now);
         // A vehicle ignores an order whose id it has just had, so the default must differ from run to run.
         let millis = timestamp.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_millis();
-        let map_name = || {
-            map.file_stem()
-                .unwrap_or_default()
-                .to_string_lossy()
-                .replace(|it| !OrderHeader::suits_id(it), "_")
-        };
         Some(OrderHeader {
             version: self.order_version?,
             header_id: self.header_id,
@@ -67,7 +62,7 @@ impl OrderArgs {
             serial_number: self.serial_number.clone(),
             order_id: self.order_id.clone().unwrap_or_else(|| format!("wayfold-{millis}")),
             order_update_id: self.order_update_id,
-            map_id: self.map_id.clone().unwrap_or_else(map_name),
+            map_id: self.map_id.clone().unwrap_or_else(|| map_id(map)),
             node_tolerance: self.node_tolerance,
         })
     }

@@ -1,13 +1,11 @@
 //! A VDA 5050 order of version 2 or 3, as the poses that a vehicle passes through.
 
-mod trajectory;
-
 use serde::Deserialize;
 use serde_json::Value;
 use wayfold_geom::{Point, Pose, wrap};
 
-use self::trajectory::Trajectory;
 use super::poses::{MOST_ROWS, PoseRow};
+use super::trajectory::Trajectory;
 use crate::coordinates::FARTHEST;
 use crate::error::{ParseError, quoted};
 

@@ -13,7 +13,7 @@ const MOST_STRAY: f64 = 1e-3;
 /// The least and the most times that a span between two knots is halved. Only a cusp needs the most.
 const HALVINGS: std::ops::Range<u32> = 2..24;
 
-#[derive(Deserialize)]
+#[derive(Deserialize, PartialEq)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Trajectory {
     /// Version 2 has it as a float.
@@ -22,7 +22,7 @@ pub(super) struct Trajectory {
     control_points: Vec<ControlPoint>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, PartialEq)]
 struct ControlPoint {
     x: f64,
     y: f64,
@@ -30,9 +30,14 @@ struct ControlPoint {
 }
 
 impl Trajectory {
+    /// Each control point has its weight. By default the degree is 1, and the knots are clamped and even.
+    pub fn new(degree: Option<f64>, knot_vector: Option<Vec<f64>>, points: Vec<(Point, f64)>) -> Self {
+        let point = |(at, weight): (Point, f64)| ControlPoint { x: at.x, y: at.y, weight: Some(weight) };
+        Self { degree, knot_vector, control_points: points.into_iter().map(point).collect() }
+    }
+
     pub fn line(from: Point, to: Point) -> Self {
-        let control_points = [from, to].map(|end| ControlPoint { x: end.x, y: end.y, weight: None }).into();
-        Self { degree: None, knot_vector: None, control_points }
+        Self::new(None, None, vec![(from, 1.0), (to, 1.0)])
     }
 
     /// At most about `most` places, each with the direction of travel. A corner has one for each direction.
@@ -50,7 +55,7 @@ impl Trajectory {
             }
         }
         if poses.len() > most {
-            return Err("the order is too long or too winding to judge".to_owned());
+            return Err("the curves are too long or too winding to judge".to_owned());
         }
         let is_finite = |pose: &Pose| (pose.position.x + pose.position.y + pose.heading).is_finite();
         poses

@@ -1,0 +1,117 @@
+//! Closes a gap in the network with a route of the planner's: through a door at an angle, say, or a turn that needs
+//! reversing.
+
+use grid_planner::{Docking, DrivePlanner, Pose, Segment};
+use wayfold_geom::wrap;
+
+use super::fleet::turning_room;
+use super::gate::{Gate, STUB};
+use super::network::{Network, OFF_TRACK, cost_off_track};
+
+/// The planner's routes between two poses, one for each choice of the short straights at their ends.
+pub(super) fn pinned_routes(
+    planner: &DrivePlanner,
+    ends: [Pose; 2],
+    stubs: [&[f64]; 2],
+) -> impl Iterator<Item = Vec<Segment>> {
+    let choices =
+        stubs[0].iter().flat_map(move |&depart| stubs[1].iter().map(move |&approach| (depart, approach)));
+    choices.filter_map(move |(depart, approach)| {
+        let docking = Docking { depart, approach, ..Docking::default() };
+        planner.docking_route(&ends.map(Into::into), docking).ok().map(|route| route.segments)
+    })
+}
+
+pub(super) struct Bridges<'a> {
+    pub planner: DrivePlanner,
+    pub gates: &'a [Gate],
+    pub vehicle: usize,
+}
+
+/// Where a bridge may begin or end, and what the trip costs on that side of it.
+#[derive(Clone, Copy)]
+struct Abutment {
+    cost: f64,
+    /// None at the station itself.
+    vertex: Option<usize>,
+}
+
+impl Bridges<'_> {
+    /// Adds a way from one station to another, which uses the tracks as far as it can. Tells whether there is one.
+    pub fn add(&self, network: &mut Network<'_>, [from, to]: [usize; 2]) -> bool {
+        let ends = [self.gates[from].exit(), self.gates[to].entry()];
+        let Ok(guide) = self.planner.route(ends[0], ends[1]) else { return false };
+        let between = self.abutments(network, [from, to], &guide.segments);
+        let at_stations = [self.gates[from].stubs(1), self.gates[to].stubs(0)];
+        let size = network.fleet.size;
+        let plan = |vertices: [Option<usize>; 2]| {
+            let poses = [0, 1].map(|end| vertices[end].map_or(ends[end], |it| network.vertices[it].pose));
+            let stubs = [0, 1].map(|end| if vertices[end].is_some() { &[STUB] } else { at_stations[end] });
+            let routes = pinned_routes(&self.planner, poses, stubs);
+            routes.min_by(|a, b| cost_off_track(a, size).total_cmp(&cost_off_track(b, size)))
+        };
+        let pinned =
+            plan(between).or_else(|| between.iter().any(Option::is_some).then(|| plan([None; 2]))?);
+        // Only a car must have its steering straight where lanes meet.
+        let is_car = network.fleet.drivers[self.vehicle].robot.car().is_some();
+        let segments = pinned.or((!is_car).then_some(guide.segments));
+        segments.inspect(|segments| network.add_way(segments, false)).is_some()
+    }
+
+    /// The vertices near the guide at which it is cheapest to leave the tracks and to join them again.
+    fn abutments(
+        &self,
+        network: &Network<'_>,
+        stations: [usize; 2],
+        guide: &[Segment],
+    ) -> [Option<usize>; 2] {
+        let driver = &network.fleet.drivers[self.vehicle];
+        let (room, step) = (turning_room(driver), driver.size() / 2.0);
+        let poses = sampled(guide, step);
+        let nearest = [0, 1].map(|end| {
+            let tree = network.tree(network.stations[stations[end]], end, self.vehicle);
+            let mut best = vec![Abutment { cost: f64::INFINITY, vertex: None }; poses.len()];
+            best[end * (poses.len() - 1)].cost = 0.0;
+            for vertex in
+                tree.reached().iter().map(|&it| it as usize).filter(|&it| network.vertices[it].is_on_track)
+            {
+                let (own, before) =
+                    (network.vertices[vertex].pose, tree.value(vertex as u32).unwrap_or_default());
+                for (pose, best) in poses.iter().zip(&mut best) {
+                    let distance = (pose.position - own.position).norm();
+                    let cost =
+                        before + OFF_TRACK * (distance + room * wrap(pose.heading - own.heading).abs());
+                    let is_near = distance < 2.0 * room && cost < best.cost;
+                    if is_near
+                        && driver.site.field.misses_outlines(own.position, pose.position, driver.half_width())
+                    {
+                        *best = Abutment { cost, vertex: Some(vertex) };
+                    }
+                }
+            }
+            best
+        });
+        // The bridge needs some length to turn in.
+        let (last, least) = (poses.len() - 1, (2.0 * room / step) as usize);
+        let pairs = (0..=last).flat_map(|i| (i + least..=last).map(move |j| (i, j))).chain([(0, last)]);
+        let cost = |&(i, j): &(usize, usize)| {
+            nearest[0][i].cost + OFF_TRACK * step * (j - i) as f64 + nearest[1][j].cost
+        };
+        let best = pairs.min_by(|a, b| cost(a).total_cmp(&cost(b)));
+        best.map_or([None; 2], |(i, j)| [nearest[0][i].vertex, nearest[1][j].vertex])
+    }
+}
+
+/// Poses `step` apart along some segments, with both ends; at least one.
+pub(super) fn sampled(segments: &[Segment], step: f64) -> Vec<Pose> {
+    let (mut poses, mut next) = (Vec::new(), 0.0);
+    for segment in segments {
+        while next < segment.length {
+            poses.push(segment.pose_at(next / segment.length));
+            next += step;
+        }
+        next -= segment.length;
+    }
+    poses.push(segments.last().map(Segment::end_pose).unwrap_or_default());
+    poses
+}

@@ -1,0 +1,182 @@
+//! Joins each station to both tracks of the nearest street that will do.
+//!
+//! A vehicle that has room to turn on the spot gets a straight spur. Any other gets the planner's own curves.
+
+use std::f64::consts::{FRAC_1_SQRT_2, PI};
+
+use grid_planner::{DrivePlanner, Field, Point, Pose, Segment};
+use wayfold_geom::{heading, wrap};
+
+use super::bridge::pinned_routes;
+use super::fleet::{Fleet, includes, turning_room};
+use super::gate::{Gate, STUB};
+use super::network::{SAME_PLACE, cost_off_track};
+use super::tracks::{Cut, Track, Way};
+use crate::driver::Driver;
+
+/// How many streets are tried, the nearest first.
+const STREETS: usize = 4;
+
+/// Where a curve may leave a track before the station, or join it after, in units of the vehicle's turning room.
+const LEADS: [f64; 8] = [1.0, 1.5, 2.25, 3.25, 0.5, -0.5, -1.0, -1.75];
+
+/// The two ends of a visit.
+const IN: usize = 0;
+const OUT: usize = 1;
+
+pub(super) fn join(fleet: &Fleet<'_>, tracks: &[Track], gates: &[Gate]) -> Vec<Way> {
+    let open = Field::builder().build().expect("a field may be empty");
+    let docker = |&vehicle: &usize| {
+        let driver = &fleet.drivers[vehicle];
+        (
+            vehicle,
+            Docker {
+                driver,
+                tracks,
+                planner: DrivePlanner::new(&open, driver.robot),
+                room: turning_room(driver),
+            },
+        )
+    };
+    let dockers: Vec<_> = fleet.order.iter().map(docker).collect();
+    let mut ways = Vec::<Way>::new();
+    for gate in gates {
+        let first = ways.len();
+        for (_, docker) in dockers.iter().filter(|(vehicle, _)| includes(gate.users, *vehicle)) {
+            if ways.len() == first || !ways[first..].iter().all(|way| docker.driver.drives(&way.segments)) {
+                ways.extend(docker.ways(gate));
+            }
+        }
+    }
+    ways
+}
+
+struct Docker<'a> {
+    driver: &'a Driver<'a>,
+    tracks: &'a [Track],
+    /// On open ground, so that it never searches, and so that far obstacles cannot change its curves.
+    planner: DrivePlanner,
+    room: f64,
+}
+
+impl Docker<'_> {
+    fn ways(&self, gate: &Gate) -> Vec<Way> {
+        let (streets, mut ways) = (self.streets_near(gate), Vec::new());
+        for end in [IN, OUT] {
+            let of_street = |&street: &usize| {
+                let both: Vec<_> =
+                    [street, street + 1].into_iter().filter_map(|it| self.way(gate, it, end)).collect();
+                Some(both).filter(|both| !both.is_empty())
+            };
+            ways.extend(streets.iter().find_map(of_street).unwrap_or_default());
+        }
+        ways
+    }
+
+    /// The first tracks of the streets that can be seen from the station's entry.
+    fn streets_near(&self, gate: &Gate) -> Vec<usize> {
+        let place = gate.entry().position;
+        let weigh = |street: usize| {
+            let (track, seen) = (&self.tracks[street], self.tracks[street].locate(place));
+            let other = self.tracks[street + 1].locate(place).y;
+            // A spur in line with the station needs no turn there.
+            let askew = self.driver.size() * (1.0 - libm::sin(gate.pose.heading - track.heading()).abs());
+            let distance = if is_on(track, gate.entry()) {
+                0.0
+            } else {
+                seen.y.abs().min(other.abs()) + askew + self.room
+            };
+            let is_seen = || self.driver.site.field.misses_outlines(place, track.pose(seen.x).position, 0.0);
+            (track.holds(seen.x) && is_seen()).then(|| (distance * track.cost_at(seen.x), street))
+        };
+        let mut streets: Vec<_> = (0..self.tracks.len()).step_by(2).filter_map(weigh).collect();
+        streets.sort_by(|a, b| a.0.total_cmp(&b.0));
+        streets.into_iter().take(STREETS).map(|(_, street)| street).collect()
+    }
+
+    fn way(&self, gate: &Gate, track: usize, end: usize) -> Option<Way> {
+        let pose = if end == IN { gate.entry() } else { gate.exit() };
+        let spur = self.spur(pose, track, end);
+        let is_spur = spur.is_some();
+        let (along, segments) = spur.or_else(|| self.curve(gate, pose, &self.tracks[track], end))?;
+        let mut cuts = [None; 2];
+        cuts[end] = Some(Cut { track, along });
+        Some(Way { cuts, segments, is_spur })
+    }
+
+    /// In line with the station if that faces the track, and otherwise square to the track.
+    fn spur(&self, pose: Pose, index: usize, end: usize) -> Option<(f64, Vec<Segment>)> {
+        let faces = libm::sin(pose.heading - self.tracks[index].heading()).abs() > FRAC_1_SQRT_2;
+        [faces, false].into_iter().find_map(|is_in_line| {
+            let foot =
+                |track: &Track| if is_in_line { track.crossing(pose) } else { track.locate(pose.position).x };
+            let [track, other] = [index, index ^ 1].map(|it| &self.tracks[it]);
+            let (on_track, on_other) = (track.pose(foot(track)), other.pose(foot(other)).position);
+            // It has a node where it crosses the street's other lane, and so shares that lane's spur.
+            let crosses = (on_other - on_track.position).dot(&(pose.position - on_other)) > SAME_PLACE;
+            let ends = if end == IN { [on_track, pose] } else { [pose, on_track] };
+            let via = crosses.then_some(on_other);
+            let gears = [false, true].into_iter().filter_map(|reverse| self.straight(ends, via, reverse));
+            let best = gears.min_by(|a, b| self.cost(a).total_cmp(&self.cost(b)))?;
+            track.holds(foot(track)).then(|| (foot(track), best))
+        })
+    }
+
+    /// A turn on the spot, a line and another turn, each only if it is needed.
+    fn straight(&self, [from, to]: [Pose; 2], via: Option<Point>, reverse: bool) -> Option<Vec<Segment>> {
+        let step = to.position - from.position;
+        let facing = if step.norm() < SAME_PLACE {
+            from.heading
+        } else {
+            wrap(heading(step) + if reverse { PI } else { 0.0 })
+        };
+        let places: Vec<_> = [from.position].into_iter().chain(via).chain([to.position]).collect();
+        let lines = places
+            .array_windows()
+            .map(|[a, b]| Segment { reverse, ..Segment::line(*a, facing, (b - a).norm()) });
+        let spin = |pose: Pose, to: f64| {
+            Some(wrap(to - pose.heading))
+                .filter(|turn| turn.abs() > SAME_PLACE)
+                .map(|turn| self.driver.spin(pose, turn))
+        };
+        let segments: Vec<_> = spin(from, facing)
+            .into_iter()
+            .chain(lines.filter(|line| line.length >= SAME_PLACE))
+            .chain(spin(Pose { heading: facing, ..to }, to.heading))
+            .collect();
+        let is_sound = |it: &Segment| {
+            if it.is_spin() { self.driver.spins_freely_at(it.start) } else { it.length >= STUB / 2.0 }
+        };
+        (segments.iter().all(is_sound) && self.driver.drives(&segments)).then_some(segments)
+    }
+
+    /// The cheapest of the planner's ways between the station and some places on the track.
+    fn curve(&self, gate: &Gate, pose: Pose, track: &Track, end: usize) -> Option<(f64, Vec<Segment>)> {
+        let (seen, mut found) = (track.locate(pose.position), Vec::new());
+        for lead in LEADS.map(|lead| lead * self.room) {
+            let along = if end == IN { seen.x - lead } else { seen.x + lead };
+            if !track.holds(along) || !self.driver.fits(track.pose(along)) {
+                continue;
+            }
+            let (ends, stubs) = match end {
+                IN => ([track.pose(along), pose], [&[STUB], gate.stubs(IN)]),
+                _ => ([pose, track.pose(along)], [gate.stubs(OUT), &[STUB]]),
+            };
+            found.extend(
+                pinned_routes(&self.planner, ends, stubs).map(|it| (self.cost(&it) - lead, along, it)),
+            );
+        }
+        found.sort_by(|a, b| a.0.total_cmp(&b.0));
+        found.into_iter().map(|(_, along, segments)| (along, segments)).find(|it| self.driver.drives(&it.1))
+    }
+
+    fn cost(&self, segments: &[Segment]) -> f64 {
+        cost_off_track(segments, self.driver.size())
+    }
+}
+
+/// Whether a pose is on a track, facing along it or against it.
+fn is_on(track: &Track, pose: Pose) -> bool {
+    track.locate(pose.position).y.abs() < SAME_PLACE
+        && libm::sin(pose.heading - track.heading()).abs() < SAME_PLACE
+}

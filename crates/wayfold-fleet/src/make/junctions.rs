@@ -1,0 +1,92 @@
+//! Joins tracks: by a turn where they cross, and by a change of lane where one takes over from another.
+
+use grid_planner::Segment;
+use wayfold_geom::wrap;
+
+use super::curves::{corners, lane_change};
+use super::fleet::Fleet;
+use super::scan::{common, length};
+use super::tracks::{Cut, Track, Way};
+use crate::driver::Driver;
+
+/// In radians. A sharper turn is nearly a U-turn.
+const SHARPEST: f64 = 2.4;
+
+/// In metres. Tracks that are nearer to each other are as good as one.
+const LEAST_CHANGE: f64 = 0.02;
+
+/// How many places are tried for a change of lane, half a body length apart.
+const PLACES: u8 = 10;
+
+pub(super) fn join(fleet: &Fleet<'_>, tracks: &[Track]) -> Vec<Way> {
+    let mut ways = Vec::new();
+    for (from, to) in (0..tracks.len()).flat_map(|from| (0..tracks.len()).map(move |to| (from, to))) {
+        let pair =
+            Pair { tracks, ends: [from, to], turn: wrap(tracks[to].heading() - tracks[from].heading()) };
+        if from != to && pair.turn.abs() < 1e-9 {
+            for is_late in [false, true] {
+                add_for_each(fleet, &mut ways, |driver| pair.change(driver, is_late));
+            }
+        } else if from != to && pair.turn.abs() < SHARPEST {
+            add_for_each(fleet, &mut ways, |driver| pair.corner(driver));
+        }
+    }
+    ways
+}
+
+/// Adds a way for each vehicle that cannot take one that was made for another.
+fn add_for_each(fleet: &Fleet<'_>, ways: &mut Vec<Way>, make: impl Fn(&Driver<'_>) -> Option<Way>) {
+    let first = ways.len();
+    for driver in fleet.order.iter().map(|&it| &fleet.drivers[it]) {
+        if !ways[first..].iter().any(|way| driver.drives(&way.segments)) {
+            ways.extend(make(driver));
+        }
+    }
+}
+
+struct Pair<'a> {
+    tracks: &'a [Track],
+    ends: [usize; 2],
+    turn: f64,
+}
+
+impl Pair<'_> {
+    /// The roomiest curve that fits, or else a turn on the spot.
+    fn corner(&self, driver: &Driver<'_>) -> Option<Way> {
+        let [from, to] = self.ends.map(|it| &self.tracks[it]);
+        let (before, after) = (from.crossing(to.pose(0.0)), to.crossing(from.pose(0.0)));
+        if !from.holds(before) || !to.holds(after) {
+            return None;
+        }
+        let curved = corners(driver, self.turn).find_map(|curve| {
+            let start = before - curve.setback();
+            self.way(driver, [start, after + curve.setback()], curve.placed(from.pose(start)))
+        });
+        curved.or_else(|| {
+            let pose = Some(from.pose(before)).filter(|pose| driver.spins_freely_at(pose.position))?;
+            self.way(driver, [before, after], vec![driver.spin(pose, self.turn)])
+        })
+    }
+
+    /// As early as there is room for it, or as late.
+    fn change(&self, driver: &Driver<'_>, is_late: bool) -> Option<Way> {
+        let [from, to] = self.ends.map(|it| &self.tracks[it]);
+        let (offset, both) = (from.locate(to.pose(0.0).position).y, common(from.span, to.span));
+        if !(LEAST_CHANGE..2.0 * driver.size()).contains(&offset.abs()) || length(both) <= 0.0 {
+            return None;
+        }
+        let curve = lane_change(driver, offset);
+        let needed = curve.end().position.x;
+        (1..=PLACES).map(|step| f64::from(step) * driver.size() / 2.0).find_map(|inset| {
+            let start = if is_late { both[1] - inset - needed } else { both[0] + inset };
+            self.way(driver, [start, start + needed], curve.placed(from.pose(start)))
+        })
+    }
+
+    fn way(&self, driver: &Driver<'_>, along: [f64; 2], segments: Vec<Segment>) -> Option<Way> {
+        let cuts = [0, 1].map(|end| Cut { track: self.ends[end], along: along[end] });
+        let is_sound =
+            cuts.iter().all(|cut| self.tracks[cut.track].holds(cut.along)) && driver.drives(&segments);
+        is_sound.then(|| Way { cuts: cuts.map(Some), segments, is_spur: false })
+    }
+}

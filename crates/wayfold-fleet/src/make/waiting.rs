@@ -1,0 +1,118 @@
+//! Adds places to wait: lay-bys beside the lanes that are used, in which a vehicle is clear of every other lane.
+
+use grid_planner::{Field, Obstacle, Pose, Segment};
+
+use super::curves::lane_change;
+use super::fleet::{Users, includes};
+use super::gate::Gate;
+use super::network::Network;
+use super::tracks::Track;
+use crate::brief::Brief;
+use crate::driver::Driver;
+
+/// From a lane to its lay-by, as a multiple of the distance at which vehicles can just pass. The rest is for the swing of a
+/// body that turns in.
+const OFFSET: f64 = 1.4;
+
+/// The straight before and after the place itself, in body lengths.
+const STRAIGHT: f64 = 0.5;
+
+struct LayBy {
+    /// The way in, and the way out.
+    ways: [Vec<Segment>; 2],
+    users: Users,
+}
+
+/// They are taken nearest to the stations first, for each station in turn.
+pub(super) fn add(network: &mut Network<'_>, tracks: &[Track], gates: &[Gate], brief: &Brief) {
+    let mut starts: Vec<_> = (0..tracks.len())
+        .flat_map(|track| (0..network.tracks[track].len()).map(move |piece| (track, piece)))
+        .filter(|&(track, piece)| network.links[network.tracks[track][piece]].used_by != 0)
+        .collect();
+    let (mut taken, mut parked) = (0, Vec::new());
+    // Where fewer are wanted than there are stations, they are spread over the list.
+    let stride = (gates.len() / brief.waiting_places.max(1)).max(1);
+    for gate in gates.iter().step_by(stride).cycle() {
+        let distance = |&(track, piece): &(usize, usize)| {
+            (network.links[network.tracks[track][piece]].segments[0].start - gate.pose.position).norm()
+        };
+        starts.sort_by(|a, b| distance(b).total_cmp(&distance(a)));
+        let mut untried = std::iter::from_fn(|| starts.pop()).take_while(|_| taken < brief.waiting_places);
+        let found = untried.find_map(|(track, piece)| {
+            let lay_by = LayBy::new(network, &tracks[track], &network.tracks[track][piece..], brief)?;
+            lay_by.is_clear(network, &parked).map(|bodies| (lay_by, bodies))
+        });
+        let Some((lay_by, bodies)) = found else { return };
+        lay_by.add_to(network);
+        parked.push(bodies);
+        taken += 1;
+    }
+}
+
+impl LayBy {
+    /// One that leaves a track at the start of its first piece, on the side that traffic keeps to.
+    fn new(network: &Network<'_>, track: &Track, pieces: &[usize], brief: &Brief) -> Option<Self> {
+        let (fleet, first) = (network.fleet, &network.links[pieces[0]]);
+        let driver = &fleet.drivers[*fleet.order.iter().find(|&&it| includes(first.used_by, it))?];
+        let (offset, straight) =
+            (OFFSET * brief.keep.sign() * fleet.passing_distance(), STRAIGHT * fleet.size);
+        let [out, back] = [offset, -offset].map(|offset| lane_change(driver, offset));
+        let (start, mut users) = (first.segments[0].start_pose(), first.used_by);
+        let [begins, needed] = [track.locate(start.position).x, 2.0 * (out.end().position.x + straight)];
+        let spare = pieces.iter().map(|&it| &network.links[it]).find_map(|piece| {
+            users &= piece.used_by;
+            Some(track.locate(piece.segments[0].end()).x - begins - needed).filter(|&spare| spare >= 0.0)
+        })?;
+        let line = |from: Pose, length| Segment::line(from.position, from.heading, length);
+        let before = line(start.then(&out.end()), straight + spare);
+        let after = line(before.end_pose(), straight);
+        let ways = [
+            [out.placed(start), vec![before]].concat(),
+            [vec![after], back.placed(after.end_pose())].concat(),
+        ];
+        let users =
+            fleet.those(|it, driver| includes(users, it) && ways.iter().all(|way| driver.drives(way)));
+        (users != 0).then_some(Self { ways, users })
+    }
+
+    fn pose(&self) -> Pose {
+        self.ways[1][0].start_pose()
+    }
+
+    /// The bodies that may wait in it, if they block no lane and if those in other lay-bys do not block it.
+    fn is_clear(&self, network: &Network<'_>, parked: &[Field]) -> Option<Field> {
+        let (fleet, pose) = (network.fleet, self.pose());
+        let body = |(_, driver): (usize, &Driver<'_>)| match driver.robot.footprint.corners() {
+            [_] => Obstacle::Disc { center: pose.position, radius: driver.robot.footprint.radius() },
+            corners => Obstacle::polygon(corners.iter().map(|&corner| pose.to_world(corner))),
+        };
+        let bodies = Field::builder().obstacles(fleet.among(self.users).map(body)).build().ok()?;
+        let margin = fleet.drivers.iter().map(|it| it.robot.margin).fold(0.0, f64::max);
+        let passes = |bodies: &Field, users: Users, segments: &[Segment]| {
+            let center = bodies.bounds().center();
+            fleet.among(users).all(|(_, driver)| {
+                let (body, reach) = (&driver.robot.footprint, driver.robot.footprint.reach() + margin);
+                let mut near =
+                    segments.iter().filter(|it| (it.start - center).norm() < it.length + reach + fleet.size);
+                near.all(|it| match it.is_spin() {
+                    true => bodies.clearance(it.start) >= reach,
+                    false => {
+                        bodies.fits(body, it.start_pose(), margin) && bodies.sweeps_clear(body, it, margin)
+                    }
+                })
+            })
+        };
+        let mut used = network.links.iter().filter(|link| link.used_by != 0);
+        let is_clear = used.all(|link| passes(&bodies, link.used_by, &link.segments))
+            && parked.iter().all(|other| self.ways.iter().all(|way| passes(other, self.users, way)));
+        is_clear.then_some(bodies)
+    }
+
+    fn add_to(&self, network: &mut Network<'_>) {
+        let first = network.links.len();
+        self.ways.iter().for_each(|way| network.add_way(way, false));
+        network.links[first..].iter_mut().for_each(|link| link.used_by = self.users);
+        let vertex = network.vertex(self.pose());
+        network.vertices[vertex].is_waiting_place = true;
+    }
+}
