@@ -1,4 +1,4 @@
-//! Joins each station to both tracks of the nearest street that will do.
+//! Joins each station to both tracks of the nearest street that will do, and at a cost to those of other streets.
 //!
 //! A vehicle that has room to turn on the spot gets a straight spur. Any other gets the planner's own curves.
 
@@ -10,12 +10,16 @@ use wayfold_geom::{heading, wrap};
 use super::bridge::pinned_routes;
 use super::fleet::{Fleet, includes, turning_room};
 use super::gate::{Gate, STUB};
-use super::network::{SAME_PLACE, cost_off_track};
+use super::network::{OFF_TRACK, SAME_PLACE, cost_off_track};
 use super::tracks::{Cut, Track, Way};
 use crate::driver::Driver;
 
 /// How many streets are tried, the nearest first.
 const STREETS: usize = 4;
+
+/// In units of the vehicle's turning room: how much further a second street may be, and what a trip must save by it.
+const FURTHER: f64 = 2.5;
+const SECOND_CHOICE: f64 = 1.5;
 
 /// Where a curve may leave a track before the station, or join it after, in units of the vehicle's turning room.
 const LEADS: [f64; 8] = [1.0, 1.5, 2.25, 3.25, 0.5, -0.5, -1.0, -1.75];
@@ -63,18 +67,24 @@ impl Docker<'_> {
     fn ways(&self, gate: &Gate) -> Vec<Way> {
         let (streets, mut ways) = (self.streets_near(gate), Vec::new());
         for end in [IN, OUT] {
-            let of_street = |&street: &usize| {
-                let both: Vec<_> =
-                    [street, street + 1].into_iter().filter_map(|it| self.way(gate, it, end)).collect();
-                Some(both).filter(|both| !both.is_empty())
-            };
-            ways.extend(streets.iter().find_map(of_street).unwrap_or_default());
+            let mut first = None;
+            for &(distance, street) in &streets {
+                if first.is_some_and(|first| distance > first + FURTHER * self.room) {
+                    break;
+                }
+                // A spur costs little, so a second one must save more.
+                let extra = if self.driver.can_spin() { 2.0 * SECOND_CHOICE } else { SECOND_CHOICE };
+                let (penalty, before) = (first.map_or(0.0, |_| extra * self.room), ways.len());
+                let both = [street, street + 1].into_iter().filter_map(|track| self.way(gate, track, end));
+                ways.extend(both.map(|way| Way { penalty, ..way }));
+                first = first.or((ways.len() > before).then_some(distance));
+            }
         }
         ways
     }
 
-    /// The first tracks of the streets that can be seen from the station's entry.
-    fn streets_near(&self, gate: &Gate) -> Vec<usize> {
+    /// The first tracks of the streets that can be seen from the station's entry, each with a weighted distance.
+    fn streets_near(&self, gate: &Gate) -> Vec<(f64, usize)> {
         let place = gate.entry().position;
         let weigh = |street: usize| {
             let (track, seen) = (&self.tracks[street], self.tracks[street].locate(place));
@@ -91,7 +101,8 @@ impl Docker<'_> {
         };
         let mut streets: Vec<_> = (0..self.tracks.len()).step_by(2).filter_map(weigh).collect();
         streets.sort_by(|a, b| a.0.total_cmp(&b.0));
-        streets.into_iter().take(STREETS).map(|(_, street)| street).collect()
+        streets.truncate(STREETS);
+        streets
     }
 
     fn way(&self, gate: &Gate, track: usize, end: usize) -> Option<Way> {
@@ -101,7 +112,7 @@ impl Docker<'_> {
         let (along, segments) = spur.or_else(|| self.curve(gate, pose, &self.tracks[track], end))?;
         let mut cuts = [None; 2];
         cuts[end] = Some(Cut { track, along });
-        Some(Way { cuts, segments, is_spur })
+        Some(Way { cuts, segments, is_spur, penalty: 0.0 })
     }
 
     /// In line with the station if that faces the track, and otherwise square to the track.
@@ -152,22 +163,29 @@ impl Docker<'_> {
 
     /// The cheapest of the planner's ways between the station and some places on the track.
     fn curve(&self, gate: &Gate, pose: Pose, track: &Track, end: usize) -> Option<(f64, Vec<Segment>)> {
-        let (seen, mut found) = (track.locate(pose.position), Vec::new());
-        for lead in LEADS.map(|lead| lead * self.room) {
-            let along = if end == IN { seen.x - lead } else { seen.x + lead };
-            if !track.holds(along) || !self.driver.fits(track.pose(along)) {
+        let foot = track.locate(pose.position).x;
+        let place = |lead: f64| {
+            let along = if end == IN { foot - lead } else { foot + lead };
+            (OFF_TRACK * (track.pose(along).position - pose.position).norm() - lead, lead, along)
+        };
+        let (mut places, mut best) = (LEADS.map(|lead| place(lead * self.room)), (f64::INFINITY, None));
+        places.sort_by(|a, b| a.0.total_cmp(&b.0));
+        for (least, lead, along) in places {
+            if least >= best.0 || !track.holds(along) || !self.driver.fits(track.pose(along)) {
                 continue;
             }
             let (ends, stubs) = match end {
                 IN => ([track.pose(along), pose], [&[STUB], gate.stubs(IN)]),
                 _ => ([pose, track.pose(along)], [gate.stubs(OUT), &[STUB]]),
             };
-            found.extend(
-                pinned_routes(&self.planner, ends, stubs).map(|it| (self.cost(&it) - lead, along, it)),
-            );
+            for segments in pinned_routes(&self.planner, ends, stubs) {
+                let cost = self.cost(&segments) - lead;
+                if cost < best.0 && self.driver.drives(&segments) {
+                    best = (cost, Some((along, segments)));
+                }
+            }
         }
-        found.sort_by(|a, b| a.0.total_cmp(&b.0));
-        found.into_iter().map(|(_, along, segments)| (along, segments)).find(|it| self.driver.drives(&it.1))
+        best.1
     }
 
     fn cost(&self, segments: &[Segment]) -> f64 {

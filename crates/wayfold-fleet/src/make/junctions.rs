@@ -29,6 +29,8 @@ pub(super) fn join(fleet: &Fleet<'_>, tracks: &[Track]) -> Vec<Way> {
             }
         } else if from != to && pair.turn.abs() < SHARPEST {
             add_for_each(fleet, &mut ways, |driver| pair.corner(driver));
+            // A station may be so near to the crossing that no curve serves it.
+            add_for_each(fleet, &mut ways, |driver| pair.spin(driver));
         }
     }
     ways
@@ -51,21 +53,25 @@ struct Pair<'a> {
 }
 
 impl Pair<'_> {
-    /// The roomiest curve that fits, or else a turn on the spot.
-    fn corner(&self, driver: &Driver<'_>) -> Option<Way> {
+    /// How far along each track the two cross, if they do.
+    fn crossing(&self) -> Option<[f64; 2]> {
         let [from, to] = self.ends.map(|it| &self.tracks[it]);
-        let (before, after) = (from.crossing(to.pose(0.0)), to.crossing(from.pose(0.0)));
-        if !from.holds(before) || !to.holds(after) {
-            return None;
-        }
-        let curved = corners(driver, self.turn).find_map(|curve| {
+        Some([from.crossing(to.pose(0.0)), to.crossing(from.pose(0.0))]).filter(|it| from.holds(it[0]) && to.holds(it[1]))
+    }
+
+    /// The roomiest curve that fits.
+    fn corner(&self, driver: &Driver<'_>) -> Option<Way> {
+        let [before, after] = self.crossing()?;
+        corners(driver, self.turn).find_map(|curve| {
             let start = before - curve.setback();
-            self.way(driver, [start, after + curve.setback()], curve.placed(from.pose(start)))
-        });
-        curved.or_else(|| {
-            let pose = Some(from.pose(before)).filter(|pose| driver.spins_freely_at(pose.position))?;
-            self.way(driver, [before, after], vec![driver.spin(pose, self.turn)])
+            self.way(driver, [start, after + curve.setback()], curve.placed(self.tracks[self.ends[0]].pose(start)))
         })
+    }
+
+    fn spin(&self, driver: &Driver<'_>) -> Option<Way> {
+        let along = self.crossing()?;
+        let pose = Some(self.tracks[self.ends[0]].pose(along[0])).filter(|it| driver.spins_freely_at(it.position))?;
+        self.way(driver, along, vec![driver.spin(pose, self.turn)])
     }
 
     /// As early as there is room for it, or as late.
@@ -87,6 +93,6 @@ impl Pair<'_> {
         let cuts = [0, 1].map(|end| Cut { track: self.ends[end], along: along[end] });
         let is_sound =
             cuts.iter().all(|cut| self.tracks[cut.track].holds(cut.along)) && driver.drives(&segments);
-        is_sound.then(|| Way { cuts: cuts.map(Some), segments, is_spur: false })
+        is_sound.then(|| Way { cuts: cuts.map(Some), segments, is_spur: false, penalty: 0.0 })
     }
 }

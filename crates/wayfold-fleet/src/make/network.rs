@@ -88,7 +88,14 @@ impl<'a> Network<'a> {
             network.add_track(track, &cuts, spacing);
         }
         gates.iter().for_each(|gate| network.add_station(gate));
-        ways.iter().for_each(|way| network.add_way(&way.segments, way.is_spur));
+        for way in &ways {
+            let first = network.links.len();
+            network.add_way(&way.segments, way.is_spur);
+            // The link at the track is the one that no other way shares.
+            let own = &mut network.links[first..];
+            let at_track = if way.cuts[0].is_some() { own.first_mut() } else { own.last_mut() };
+            at_track.into_iter().for_each(|link| link.cost += way.penalty);
+        }
         network
     }
 

@@ -9,7 +9,10 @@ use super::bridge::sampled;
 use super::fleet::Fleet;
 
 /// The cosine of the angle beyond which two courses meet head on, and do not cross.
-const HEAD_ON: f64 = -0.9;
+const HEAD_ON: f64 = -0.95;
+
+/// Lanes that meet for less than this many body lengths, and less than this share of the shorter, only touch in a junction.
+const LEAST_MEETING: [f64; 2] = [1.5, 0.6];
 
 /// Lanes that meet head on, directly or through others, become one section. `is_double` tells for each piece of a street
 /// whether it has two lanes.
@@ -19,6 +22,7 @@ pub(super) fn mark(lanes: &mut [Lane], is_double: &[Option<bool>], fleet: &Fleet
         |pose: &Pose| [pose.position.x, pose.position.y].map(|it| (it / (passing + step)).floor() as i64);
     let (mut cells, mut sections) =
         (FxHashMap::<_, Vec<(usize, Pose)>>::default(), UnionFind::new(lanes.len()));
+    let mut meetings = FxHashMap::<_, (f64, Pose)>::default();
     let mut is_single = vec![false; lanes.len()];
     for (lane, drawn) in lanes.iter().enumerate() {
         for pose in sampled(&drawn.segments, step) {
@@ -33,11 +37,18 @@ pub(super) fn mark(lanes: &mut [Lane], is_double: &[Option<bool>], fleet: &Fleet
                     matches!([is_double[lane], is_double[other]], [Some(true), None] | [None, Some(true)]);
                 let is_near = seen.position.x.abs() <= step && seen.position.y.abs() < passing;
                 if is_near && other != lane && !is_junction && libm::cos(seen.heading) < HEAD_ON {
-                    sections.join(lane, other);
-                    (is_single[lane], is_single[other]) = (true, true);
+                    // Each of this lane's samples counts once.
+                    let (length, last) = meetings.entry([lane, other]).or_insert((step, course));
+                    *length += if std::mem::replace(last, course) == course { 0.0 } else { step };
                 }
             }
             cells.entry([x, y]).or_default().push((lane, course));
+        }
+    }
+    for ([a, b], (length, _)) in meetings {
+        if length >= (LEAST_MEETING[0] * fleet.size).min(LEAST_MEETING[1] * lanes[a].length().min(lanes[b].length())) {
+            sections.join(a, b);
+            (is_single[a], is_single[b]) = (true, true);
         }
     }
     let mut singles: Vec<_> = (0..lanes.len()).filter(|&lane| is_single[lane]).collect();

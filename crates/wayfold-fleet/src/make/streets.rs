@@ -53,7 +53,7 @@ pub(super) fn find(fleet: &Fleet<'_>, gates: &[Gate]) -> Vec<Street> {
         let scan = Scan::new(field, heading, area, pitch);
         let mut floor = Floor::new(&scan, fleet.size);
         for width in widths(fleet) {
-            let bands = scan.free_spans(width.half, LEAST_ADDED * fleet.size);
+            let bands = lengthwise(&scan.free_spans(width.half, LEAST_ADDED * fleet.size), pitch, fleet.size);
             for (rows, span) in floor.aisles(&bands) {
                 let range = rows.map(|row| scan.offset(row as f64));
                 let middle = range[0].midpoint(range[1]);
@@ -63,6 +63,22 @@ pub(super) fn find(fleet: &Fleet<'_>, gates: &[Gate]) -> Vec<Street> {
         }
     }
     streets
+}
+
+/// The band of a row that is in the same aisle as a span.
+fn beside(row: &[Span], span: Span) -> Option<Span> {
+    row.iter().copied().find(|&it| length(common(it, span)) >= SAME_AISLE * length(span))
+}
+
+/// Without the short bands that only cross an aisle or a room: those that can be moved sideways by half their length.
+fn lengthwise(bands: &[Vec<Span>], pitch: f64, size: f64) -> Vec<Vec<Span>> {
+    let is_crosswise = |row: usize, span: Span| {
+        let (rows, goes_on) = ((length(span) / 2.0 / pitch) as usize, |it: &&Vec<Span>| beside(it, span).is_some());
+        let (before, after) = (bands[..row].iter().rev().take_while(goes_on), bands[row..].iter().take_while(goes_on));
+        length(span) < 2.0 * CLAIM * size && before.chain(after).nth(rows).is_some()
+    };
+    let kept = |(row, spans): (usize, &Vec<Span>)| spans.iter().copied().filter(|&it| !is_crosswise(row, it)).collect();
+    bands.iter().enumerate().map(kept).collect()
 }
 
 /// In the order in which they are tried: two lanes, then one for each vehicle, with room to spare and then with little.
@@ -157,14 +173,7 @@ impl Floor {
                 open.push((added, row, i));
                 continue;
             }
-            let alike = |row: usize| {
-                let is_long = |it: &Span| length(common(*it, span)) >= SAME_AISLE * length(span);
-                bands[row]
-                    .iter()
-                    .copied()
-                    .find(is_long)
-                    .filter(|&it| self.added(row, it) as f64 >= SAME_AISLE * added as f64)
-            };
+            let alike = |row: usize| beside(&bands[row], span).filter(|&it| self.added(row, it) as f64 >= SAME_AISLE * added as f64);
             let first = (0..row).rev().take_while(|&it| alike(it).is_some()).last().unwrap_or(row);
             let last = (row + 1..bands.len()).take_while(|&it| alike(it).is_some()).last().unwrap_or(row);
             let middle = first.midpoint(last);

@@ -37,6 +37,8 @@ pub(super) struct Way {
     pub segments: Vec<Segment>,
     /// Whether every segment is a lane of its own, which other ways may share.
     pub is_spur: bool,
+    /// What a trip must save by it, since there is a better one.
+    pub penalty: f64,
 }
 
 pub(super) fn along(streets: &[Street], keep: Side) -> Vec<Track> {

@@ -3,7 +3,7 @@
 use grid_planner::{Field, Obstacle, Pose, Segment};
 
 use super::curves::lane_change;
-use super::fleet::{Users, includes};
+use super::fleet::{Fleet, Users, includes};
 use super::gate::Gate;
 use super::network::Network;
 use super::tracks::Track;
@@ -29,7 +29,8 @@ pub(super) fn add(network: &mut Network<'_>, tracks: &[Track], gates: &[Gate], b
         .flat_map(|track| (0..network.tracks[track].len()).map(move |piece| (track, piece)))
         .filter(|&(track, piece)| network.links[network.tracks[track][piece]].used_by != 0)
         .collect();
-    let (mut taken, mut parked) = (0, Vec::new());
+    let mut parked: Vec<_> = gates.iter().filter_map(|gate| bodies(network.fleet, gate.users, gate.pose)).collect();
+    let mut taken = 0;
     // Where fewer are wanted than there are stations, they are spread over the list.
     let stride = (gates.len() / brief.waiting_places.max(1)).max(1);
     for gate in gates.iter().step_by(stride).cycle() {
@@ -47,6 +48,15 @@ pub(super) fn add(network: &mut Network<'_>, tracks: &[Track], gates: &[Gate], b
         parked.push(bodies);
         taken += 1;
     }
+}
+
+/// Some vehicles at a pose, as obstacles.
+fn bodies(fleet: &Fleet<'_>, users: Users, pose: Pose) -> Option<Field> {
+    let body = |(_, driver): (usize, &Driver<'_>)| match driver.robot.footprint.corners() {
+        [_] => Obstacle::Disc { center: pose.position, radius: driver.robot.footprint.radius() },
+        corners => Obstacle::polygon(corners.iter().map(|&corner| pose.to_world(corner))),
+    };
+    Field::builder().obstacles(fleet.among(users).map(body)).build().ok()
 }
 
 impl LayBy {
@@ -79,14 +89,9 @@ impl LayBy {
         self.ways[1][0].start_pose()
     }
 
-    /// The bodies that may wait in it, if they block no lane and if those in other lay-bys do not block it.
+    /// The bodies that may wait in it, if they block no lane and if those at stations and in other lay-bys do not block it.
     fn is_clear(&self, network: &Network<'_>, parked: &[Field]) -> Option<Field> {
-        let (fleet, pose) = (network.fleet, self.pose());
-        let body = |(_, driver): (usize, &Driver<'_>)| match driver.robot.footprint.corners() {
-            [_] => Obstacle::Disc { center: pose.position, radius: driver.robot.footprint.radius() },
-            corners => Obstacle::polygon(corners.iter().map(|&corner| pose.to_world(corner))),
-        };
-        let bodies = Field::builder().obstacles(fleet.among(self.users).map(body)).build().ok()?;
+        let (fleet, bodies) = (network.fleet, bodies(network.fleet, self.users, self.pose())?);
         let margin = fleet.drivers.iter().map(|it| it.robot.margin).fold(0.0, f64::max);
         let passes = |bodies: &Field, users: Users, segments: &[Segment]| {
             let center = bodies.bounds().center();
