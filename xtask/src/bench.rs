@@ -5,11 +5,13 @@ mod dwa;
 mod episodes;
 mod errands;
 mod flaws;
+mod lanes;
 mod large;
 mod latest_scan;
 mod mobile;
 mod people;
 mod plan;
+mod poses;
 mod timing;
 mod wheelchair;
 
@@ -49,6 +51,15 @@ pub enum Part {
         #[arg(long, default_value = "100")]
         trips: NonZeroU64,
     },
+    /// Lane layouts for stations at random on a map
+    Lanes {
+        map: PathBuf,
+        #[arg(required = true)]
+        robots: Vec<PathBuf>,
+        /// How many stations there are
+        #[arg(long, default_value = "100")]
+        stations: u16,
+    },
     /// The arm's planners
     Arm(arm::Options),
 }
@@ -66,6 +77,7 @@ pub fn run(part: &Part) -> Result<()> {
         Part::People => people::run(),
         Part::Flaws { runs } => flaws::run(runs.get()),
         Part::Errands { maps, trips } => errands::run(maps, trips.get())?,
+        Part::Lanes { map, robots, stations } => lanes::run(map, robots, (*stations).into())?,
         Part::Arm(options) => arm::run(options)?,
     }
     Ok(())

@@ -1,20 +1,76 @@
 //! Makes the short arcs of a drawn curve into transitions, so that a vehicle need not stop to steer between them.
 
 use grid_planner::{Bend, Robot, Segment};
+use wayfold_geom::wrap;
 
-/// At each joint the curvature is the mean of those on its two sides.
+/// At each joint, the heading and the curvature are the means of those on its two sides. Each arc becomes two transitions,
+/// which meet at the curvature that gives the body its next heading.
 pub(crate) fn smoothed(arcs: &[Segment], robot: &Robot) -> Vec<Segment> {
+    if arcs.len() < 2 || arcs.iter().any(|arc| !matches!(arc.bend, Bend::Constant(_))) {
+        return arcs.to_vec();
+    }
     let wheelbase = robot.car().map_or(1.0, |car| car.wheelbase);
-    let steer_before = |i: usize| {
+    let joint = |i: usize| {
         let [a, b] = [i.saturating_sub(1), i.min(arcs.len() - 1)].map(|i| &arcs[i]);
-        let curvature = (a.curvature()[0] * a.length + b.curvature()[0] * b.length) / (a.length + b.length);
-        libm::atan(curvature * wheelbase)
+        let [before, after] = [
+            a.heading_at(if i == 0 { 0.0 } else { 1.0 }),
+            b.heading_at(if i == arcs.len() { 1.0 } else { 0.0 }),
+        ];
+        // The shorter arc is nearer to the joint, so it counts for more, unless the other is a line.
+        let share = if b.curvature()[0] == 0.0 {
+            1.0
+        } else if a.curvature()[0] == 0.0 {
+            0.0
+        } else {
+            a.length / (a.length + b.length)
+        };
+        (before + wrap(after - before) * share, a.curvature()[0] * (1.0 - share) + b.curvature()[0] * share)
     };
-    let smooth = |(i, &arc): (usize, &Segment)| match (arc.bend, [i, i + 1].map(steer_before)) {
-        (Bend::Constant(_), steer) if steer[0] != steer[1] => {
-            Segment { bend: Bend::Transition { steer, wheelbase }, ..arc }
+    let halves = |(i, arc): (usize, &Segment)| {
+        let [(heading, first), (next, last)] = [i, i + 1].map(joint);
+        let middle = 2.0 * wrap(next - heading) / if arc.reverse { -arc.length } else { arc.length }
+            - first.midpoint(last);
+        let bend = |curvature: [f64; 2]| Bend::Transition {
+            steer: curvature.map(|it| libm::atan(it * wheelbase)),
+            wheelbase,
+        };
+        let out = Segment { heading, length: arc.length / 2.0, bend: bend([first, middle]), ..*arc };
+        [out, Segment { start: out.end(), heading: out.heading_at(1.0), bend: bend([middle, last]), ..out }]
+    };
+    arcs.iter().enumerate().flat_map(halves).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use grid_planner::{Chassis, Differential, Footprint, Point, RobotSpec};
+
+    use super::*;
+
+    #[test]
+    fn a_line_runs_into_a_bend_without_a_stop_or_a_jump() {
+        let chassis =
+            Chassis::Differential(Differential { max_turn_rate: 1.0, max_turn_accel: 1.0, max_jerk: None });
+        let footprint = Footprint::disc(0.3).unwrap();
+        let robot = Robot::new(RobotSpec {
+            footprint,
+            margin: 0.0,
+            max_speed: 1.0,
+            max_accel: 1.0,
+            delay: 0.0,
+            chassis,
+        })
+        .unwrap();
+        let mut arcs = vec![Segment::line(Point::origin(), 0.0, 3.0)];
+        for curvature in [0.5, 0.5, 0.7] {
+            let end = arcs[arcs.len() - 1].end_pose();
+            arcs.push(Segment::arc(end.position, end.heading, 0.04, curvature));
         }
-        _ => arc,
-    };
-    arcs.iter().enumerate().map(smooth).collect()
+        for [a, b] in smoothed(&arcs, &robot).array_windows() {
+            let jump = a.end_pose().step_to(&b.start_pose());
+            assert!(
+                !a.stops_before(b) && jump.position.coords.norm() < 2e-4 && jump.heading.abs() < 5e-4,
+                "{jump:?}"
+            );
+        }
+    }
 }

@@ -14,6 +14,8 @@ pub(crate) const ROTATIONS: [(&str, Rotation); 4] =
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct LaneRecord {
+    /// It is checked before the rest is read.
+    #[serde(skip_deserializing)]
     pub version: u32,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub single_lane: Option<String>,

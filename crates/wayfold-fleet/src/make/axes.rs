@@ -15,23 +15,30 @@ const APART: f64 = 15.0;
 /// A direction counts if this share of the walls' weight is along it or square to it.
 const LEAST_SHARE: f64 = 0.2;
 
-/// The headings of the streets, in radians: one or two pairs at right angles. A site with no main direction gets the map's
-/// axes and their diagonals. Walls shorter than `shortest` are ignored.
+/// If more than this share is along no direction, the site has no aisles to speak of.
+const MOST_ASKEW: f64 = 1.0 / 3.0;
+
+/// The headings of the streets, in radians: one or two pairs at right angles. A site without aisles gets
+/// diagonals too. Walls shorter than `shortest` are ignored.
 pub(super) fn of(field: &Field, shortest: f64) -> Vec<f64> {
-    // The edge of a raster is no wall, but one wall does not outweigh many, so weights stop growing here.
+    // So that the edge of a raster, which is no wall, does not outweigh the walls.
     let heaviest = 10.0 * shortest;
     let walls = field.outlines().flat_map(|ring| simplified(&ring)).filter(|wall| wall.length() >= shortest);
     let mut walls: Vec<_> = walls
         .map(|it| (heading(it.step()).to_degrees().rem_euclid(90.0), it.length().min(heaviest)))
         .collect();
-    let least = LEAST_SHARE * walls.iter().map(|wall| wall.1).sum::<f64>();
+    let total = walls.iter().map(|wall| wall.1).sum::<f64>();
     let mut degrees = Vec::new();
-    while let Some(peak) = peak(&walls, least).filter(|_| degrees.len() < 2) {
+    while let Some(peak) = peak(&walls, LEAST_SHARE * total).filter(|_| degrees.len() < 2) {
         walls.retain(|wall| off(wall.0, peak).abs() > APART);
         degrees.push(peak);
     }
-    if degrees.is_empty() {
-        degrees = if walls.is_empty() { vec![0.0] } else { vec![0.0, 45.0] };
+    let askew = walls.iter().map(|wall| wall.1).sum::<f64>();
+    match degrees[..] {
+        [] if walls.is_empty() => degrees = vec![0.0],
+        [] => degrees = vec![0.0, 45.0],
+        [only] if askew > MOST_ASKEW * total => degrees.push(only + 45.0),
+        _ => {}
     }
     degrees.into_iter().flat_map(|it| [it, it + 90.0]).map(f64::to_radians).collect()
 }

@@ -6,7 +6,10 @@ use wayfold_geom::wrap;
 
 use super::fleet::turning_room;
 use super::gate::{Gate, STUB};
-use super::network::{Network, OFF_TRACK, cost_off_track};
+use super::network::{Network, cost_off_track};
+
+/// What a metre of bridge costs when its ends are chosen. It is high, so that a bridge closes only the gap.
+const BRIDGE_COST: f64 = 4.0;
 
 /// The planner's routes between two poses, one for each choice of the short straights at their ends.
 pub(super) fn pinned_routes(
@@ -38,24 +41,48 @@ struct Abutment {
 
 impl Bridges<'_> {
     /// Adds a way from one station to another, which uses the tracks as far as it can. Tells whether there is one.
-    pub fn add(&self, network: &mut Network<'_>, [from, to]: [usize; 2]) -> bool {
-        let ends = [self.gates[from].exit(), self.gates[to].entry()];
-        let Ok(guide) = self.planner.route(ends[0], ends[1]) else { return false };
-        let between = self.abutments(network, [from, to], &guide.segments);
-        let at_stations = [self.gates[from].stubs(1), self.gates[to].stubs(0)];
-        let size = network.fleet.size;
-        let plan = |vertices: [Option<usize>; 2]| {
-            let poses = [0, 1].map(|end| vertices[end].map_or(ends[end], |it| network.vertices[it].pose));
-            let stubs = [0, 1].map(|end| if vertices[end].is_some() { &[STUB] } else { at_stations[end] });
-            let routes = pinned_routes(&self.planner, poses, stubs);
-            routes.min_by(|a, b| cost_off_track(a, size).total_cmp(&cost_off_track(b, size)))
-        };
-        let pinned =
-            plan(between).or_else(|| between.iter().any(Option::is_some).then(|| plan([None; 2]))?);
+    pub fn add(&self, network: &mut Network<'_>, stations: [usize; 2]) -> bool {
+        let Some(guide) = self.guide(stations) else { return false };
+        let between = self.abutments(network, stations, &guide, true);
+        let direct =
+            || between.iter().any(Option::is_some).then(|| self.plan(network, stations, [None; 2]))?;
         // Only a car must have its steering straight where lanes meet.
         let is_car = network.fleet.drivers[self.vehicle].robot.car().is_some();
-        let segments = pinned.or((!is_car).then_some(guide.segments));
+        let segments = self.plan(network, stations, between).or_else(direct).or((!is_car).then_some(guide));
         segments.inspect(|segments| network.add_way(segments, false)).is_some()
+    }
+
+    /// Adds a way from track to track, which other trips can share, where it shortens the trip between two stations.
+    pub fn add_short_cut(&self, network: &mut Network<'_>, stations: [usize; 2]) {
+        let between = self.guide(stations).map(|guide| self.abutments(network, stations, &guide, false));
+        if let Some(segments) = between
+            .filter(|it| it.iter().all(Option::is_some))
+            .and_then(|it| self.plan(network, stations, it))
+        {
+            network.add_way(&segments, false);
+        }
+    }
+
+    fn guide(&self, [from, to]: [usize; 2]) -> Option<Vec<Segment>> {
+        self.planner.route(self.gates[from].exit(), self.gates[to].entry()).ok().map(|route| route.segments)
+    }
+
+    /// Each end is at its vertex, or else at its station.
+    fn plan(
+        &self,
+        network: &Network<'_>,
+        [from, to]: [usize; 2],
+        vertices: [Option<usize>; 2],
+    ) -> Option<Vec<Segment>> {
+        let at_stations = [
+            (self.gates[from].exit(), self.gates[from].stubs(1)),
+            (self.gates[to].entry(), self.gates[to].stubs(0)),
+        ];
+        let ends = [0, 1]
+            .map(|end| vertices[end].map_or(at_stations[end], |it| (network.vertices[it].pose, &[STUB])));
+        let cost = |segments: &Vec<Segment>| cost_off_track(segments, network.fleet.size);
+        pinned_routes(&self.planner, ends.map(|it| it.0), ends.map(|it| it.1))
+            .min_by(|a, b| cost(a).total_cmp(&cost(b)))
     }
 
     /// The vertices near the guide at which it is cheapest to leave the tracks and to join them again.
@@ -64,14 +91,18 @@ impl Bridges<'_> {
         network: &Network<'_>,
         stations: [usize; 2],
         guide: &[Segment],
+        may_be_stations: bool,
     ) -> [Option<usize>; 2] {
         let driver = &network.fleet.drivers[self.vehicle];
         let (room, step) = (turning_room(driver), driver.size() / 2.0);
         let poses = sampled(guide, step);
+        let weight = crate::tune("BRIDGE", BRIDGE_COST);
         let nearest = [0, 1].map(|end| {
             let tree = network.tree(network.stations[stations[end]], end, self.vehicle);
             let mut best = vec![Abutment { cost: f64::INFINITY, vertex: None }; poses.len()];
-            best[end * (poses.len() - 1)].cost = 0.0;
+            if may_be_stations {
+                best[end * (poses.len() - 1)].cost = 0.0;
+            }
             for vertex in
                 tree.reached().iter().map(|&it| it as usize).filter(|&it| network.vertices[it].is_on_track)
             {
@@ -79,8 +110,7 @@ impl Bridges<'_> {
                     (network.vertices[vertex].pose, tree.value(vertex as u32).unwrap_or_default());
                 for (pose, best) in poses.iter().zip(&mut best) {
                     let distance = (pose.position - own.position).norm();
-                    let cost =
-                        before + OFF_TRACK * (distance + room * wrap(pose.heading - own.heading).abs());
+                    let cost = before + weight * (distance + room * wrap(pose.heading - own.heading).abs());
                     let is_near = distance < 2.0 * room && cost < best.cost;
                     if is_near
                         && driver.site.field.misses_outlines(own.position, pose.position, driver.half_width())
@@ -95,7 +125,7 @@ impl Bridges<'_> {
         let (last, least) = (poses.len() - 1, (2.0 * room / step) as usize);
         let pairs = (0..=last).flat_map(|i| (i + least..=last).map(move |j| (i, j))).chain([(0, last)]);
         let cost = |&(i, j): &(usize, usize)| {
-            nearest[0][i].cost + OFF_TRACK * step * (j - i) as f64 + nearest[1][j].cost
+            nearest[0][i].cost + weight * step * (j - i) as f64 + nearest[1][j].cost
         };
         let best = pairs.min_by(|a, b| cost(a).total_cmp(&cost(b)));
         best.map_or([None; 2], |(i, j)| [nearest[0][i].vertex, nearest[1][j].vertex])

@@ -1,4 +1,4 @@
-//! Joins each station to both tracks of the nearest street that will do, and at a cost to those of other streets.
+//! Joins each station to both tracks of the nearest street that will do, and a car also to those of others nearby.
 //!
 //! A vehicle that has room to turn on the spot gets a straight spur. Any other gets the planner's own curves.
 
@@ -17,9 +17,12 @@ use crate::driver::Driver;
 /// How many streets are tried, the nearest first.
 const STREETS: usize = 4;
 
-/// In units of the vehicle's turning room: how much further a second street may be, and what a trip must save by it.
+/// In units of the vehicle's turning room: how much further a second street may be.
 const FURTHER: f64 = 2.5;
-const SECOND_CHOICE: f64 = 1.5;
+
+/// What a trip must save by a curve that is not the station's cheapest: this many times the vehicle's turning room, and this
+/// many times what the curve costs more.
+const SECOND_CHOICE: [f64; 2] = [3.0, 1.5];
 
 /// Where a curve may leave a track before the station, or join it after, in units of the vehicle's turning room.
 const LEADS: [f64; 8] = [1.0, 1.5, 2.25, 3.25, 0.5, -0.5, -1.0, -1.75];
@@ -67,18 +70,29 @@ impl Docker<'_> {
     fn ways(&self, gate: &Gate) -> Vec<Way> {
         let (streets, mut ways) = (self.streets_near(gate), Vec::new());
         for end in [IN, OUT] {
-            let mut first = None;
+            let (mut own, mut furthest) = (Vec::<Way>::new(), f64::INFINITY);
             for &(distance, street) in &streets {
-                if first.is_some_and(|first| distance > first + FURTHER * self.room) {
+                if distance > furthest || self.driver.can_spin() && !own.is_empty() {
                     break;
                 }
-                // A spur costs little, so a second one must save more.
-                let extra = if self.driver.can_spin() { 2.0 * SECOND_CHOICE } else { SECOND_CHOICE };
-                let (penalty, before) = (first.map_or(0.0, |_| extra * self.room), ways.len());
-                let both = [street, street + 1].into_iter().filter_map(|track| self.way(gate, track, end));
-                ways.extend(both.map(|way| Way { penalty, ..way }));
-                first = first.or((ways.len() > before).then_some(distance));
+                own.extend([street, street + 1].into_iter().filter_map(|track| self.way(gate, track, end)));
+                furthest = if own.is_empty() {
+                    furthest
+                } else {
+                    furthest.min(distance + crate::tune("FURTHER", FURTHER) * self.room)
+                };
             }
+            let cheapest = own.iter().map(|way| self.cost(&way.segments)).fold(f64::INFINITY, f64::min);
+            for way in own.iter_mut().filter(|way| !way.is_spur) {
+                let more = self.cost(&way.segments) - cheapest;
+                way.penalty = if more > 0.0 {
+                    crate::tune("S0", SECOND_CHOICE[0]) * self.room
+                        + crate::tune("S1", SECOND_CHOICE[1]) * more
+                } else {
+                    0.0
+                };
+            }
+            ways.append(&mut own);
         }
         ways
     }
@@ -90,7 +104,8 @@ impl Docker<'_> {
             let (track, seen) = (&self.tracks[street], self.tracks[street].locate(place));
             let other = self.tracks[street + 1].locate(place).y;
             // A spur in line with the station needs no turn there.
-            let askew = self.driver.size() * (1.0 - libm::sin(gate.pose.heading - track.heading()).abs());
+            let askew =
+                2.0 * self.driver.size() * (1.0 - libm::sin(gate.pose.heading - track.heading()).abs());
             let distance = if is_on(track, gate.entry()) {
                 0.0
             } else {

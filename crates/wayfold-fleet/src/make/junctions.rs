@@ -15,6 +15,9 @@ const SHARPEST: f64 = 2.4;
 /// In metres. Tracks that are nearer to each other are as good as one.
 const LEAST_CHANGE: f64 = 0.02;
 
+/// In body lengths: what a trip must save by a turn on the spot, which holds up those behind.
+const SPIN: f64 = 10.0;
+
 /// How many places are tried for a change of lane, half a body length apart.
 const PLACES: u8 = 10;
 
@@ -56,7 +59,8 @@ impl Pair<'_> {
     /// How far along each track the two cross, if they do.
     fn crossing(&self) -> Option<[f64; 2]> {
         let [from, to] = self.ends.map(|it| &self.tracks[it]);
-        Some([from.crossing(to.pose(0.0)), to.crossing(from.pose(0.0))]).filter(|it| from.holds(it[0]) && to.holds(it[1]))
+        Some([from.crossing(to.pose(0.0)), to.crossing(from.pose(0.0))])
+            .filter(|it| from.holds(it[0]) && to.holds(it[1]))
     }
 
     /// The roomiest curve that fits.
@@ -64,14 +68,20 @@ impl Pair<'_> {
         let [before, after] = self.crossing()?;
         corners(driver, self.turn).find_map(|curve| {
             let start = before - curve.setback();
-            self.way(driver, [start, after + curve.setback()], curve.placed(self.tracks[self.ends[0]].pose(start)))
+            self.way(
+                driver,
+                [start, after + curve.setback()],
+                curve.placed(self.tracks[self.ends[0]].pose(start)),
+            )
         })
     }
 
     fn spin(&self, driver: &Driver<'_>) -> Option<Way> {
         let along = self.crossing()?;
-        let pose = Some(self.tracks[self.ends[0]].pose(along[0])).filter(|it| driver.spins_freely_at(it.position))?;
-        self.way(driver, along, vec![driver.spin(pose, self.turn)])
+        let pose = Some(self.tracks[self.ends[0]].pose(along[0]))
+            .filter(|it| driver.spins_freely_at(it.position))?;
+        let way = self.way(driver, along, vec![driver.spin(pose, self.turn)])?;
+        Some(Way { penalty: crate::tune("SPIN", SPIN) * driver.size(), ..way })
     }
 
     /// As early as there is room for it, or as late.

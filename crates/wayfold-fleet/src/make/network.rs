@@ -94,7 +94,9 @@ impl<'a> Network<'a> {
             // The link at the track is the one that no other way shares.
             let own = &mut network.links[first..];
             let at_track = if way.cuts[0].is_some() { own.first_mut() } else { own.last_mut() };
-            at_track.into_iter().for_each(|link| link.cost += way.penalty);
+            at_track
+                .into_iter()
+                .for_each(|link| link.cost = (link.cost + way.penalty).max(link.cost / OFF_TRACK));
         }
         network
     }
@@ -236,6 +238,8 @@ fn gather(tracks: &[Track], ways: &mut [Way], within: f64) -> Vec<Vec<f64>> {
                 } else if gap > SAME_PLACE / 2.0 {
                     let at = if moving == 0 { 0 } else { way.segments.len() };
                     way.segments.insert(at, track.line(along.min(node), along.max(node)));
+                    // That part is on the track, and costs no more than it does.
+                    way.penalty -= gap * (OFF_TRACK - 1.0);
                     *along = node;
                 }
             }

@@ -46,7 +46,10 @@ pub(super) fn mark(lanes: &mut [Lane], is_double: &[Option<bool>], fleet: &Fleet
         }
     }
     for ([a, b], (length, _)) in meetings {
-        if length >= (LEAST_MEETING[0] * fleet.size).min(LEAST_MEETING[1] * lanes[a].length().min(lanes[b].length())) {
+        if length
+            >= (LEAST_MEETING[0] * fleet.size)
+                .min(LEAST_MEETING[1] * lanes[a].length().min(lanes[b].length()))
+        {
             sections.join(a, b);
             (is_single[a], is_single[b]) = (true, true);
         }

@@ -73,11 +73,15 @@ fn beside(row: &[Span], span: Span) -> Option<Span> {
 /// Without the short bands that only cross an aisle or a room: those that can be moved sideways by half their length.
 fn lengthwise(bands: &[Vec<Span>], pitch: f64, size: f64) -> Vec<Vec<Span>> {
     let is_crosswise = |row: usize, span: Span| {
-        let (rows, goes_on) = ((length(span) / 2.0 / pitch) as usize, |it: &&Vec<Span>| beside(it, span).is_some());
-        let (before, after) = (bands[..row].iter().rev().take_while(goes_on), bands[row..].iter().take_while(goes_on));
+        let (rows, goes_on) =
+            ((length(span) / 2.0 / pitch) as usize, |it: &&Vec<Span>| beside(it, span).is_some());
+        let (before, after) =
+            (bands[..row].iter().rev().take_while(goes_on), bands[row..].iter().take_while(goes_on));
         length(span) < 2.0 * CLAIM * size && before.chain(after).nth(rows).is_some()
     };
-    let kept = |(row, spans): (usize, &Vec<Span>)| spans.iter().copied().filter(|&it| !is_crosswise(row, it)).collect();
+    let kept = |(row, spans): (usize, &Vec<Span>)| {
+        spans.iter().copied().filter(|&it| !is_crosswise(row, it)).collect()
+    };
     bands.iter().enumerate().map(kept).collect()
 }
 
@@ -132,8 +136,8 @@ impl Floor {
             cells: Vec::new(),
             start: (scan.extent[0] / cell_length).floor() * cell_length,
             cell_length,
-            claim_rows: (CLAIM * size / scan.pitch).ceil() as usize,
-            least_added: (LEAST_ADDED * size / cell_length).ceil() as usize,
+            claim_rows: (crate::tune("CLAIM", CLAIM) * size / scan.pitch).ceil() as usize,
+            least_added: (crate::tune("ADDED", LEAST_ADDED) * size / cell_length).ceil() as usize,
             streets: 0,
         };
         for spans in scan.free_spans(scan.pitch / 2.0, cell_length) {
@@ -173,7 +177,10 @@ impl Floor {
                 open.push((added, row, i));
                 continue;
             }
-            let alike = |row: usize| beside(&bands[row], span).filter(|&it| self.added(row, it) as f64 >= SAME_AISLE * added as f64);
+            let alike = |row: usize| {
+                beside(&bands[row], span)
+                    .filter(|&it| self.added(row, it) as f64 >= SAME_AISLE * added as f64)
+            };
             let first = (0..row).rev().take_while(|&it| alike(it).is_some()).last().unwrap_or(row);
             let last = (row + 1..bands.len()).take_while(|&it| alike(it).is_some()).last().unwrap_or(row);
             let middle = first.midpoint(last);

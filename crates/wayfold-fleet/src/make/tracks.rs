@@ -62,7 +62,7 @@ pub(super) fn along(streets: &[Street], keep: Side) -> Vec<Track> {
                 origin: Pose { position, heading: wrap(street.heading + if sign > 0.0 { 0.0 } else { PI }) },
                 span: directed(street.span),
                 is_double,
-                cost: preference + if is_double { 1.0 } else { SINGLE_COST },
+                cost: preference + if is_double { 1.0 } else { crate::tune("SINGLE", SINGLE_COST) },
                 overlaps: overlaps.iter().copied().map(directed).collect(),
             });
         }

@@ -1,6 +1,7 @@
 //! Adds places to wait: lay-bys beside the lanes that are used, in which a vehicle is clear of every other lane.
 
 use grid_planner::{Field, Obstacle, Pose, Segment};
+use rustc_hash::FxHashSet;
 
 use super::curves::lane_change;
 use super::fleet::{Fleet, Users, includes};
@@ -21,6 +22,8 @@ struct LayBy {
     /// The way in, and the way out.
     ways: [Vec<Segment>; 2],
     users: Users,
+    /// The pieces of track that it lies beside.
+    pieces: Vec<usize>,
 }
 
 /// They are taken nearest to the stations first, for each station in turn.
@@ -29,8 +32,9 @@ pub(super) fn add(network: &mut Network<'_>, tracks: &[Track], gates: &[Gate], b
         .flat_map(|track| (0..network.tracks[track].len()).map(move |piece| (track, piece)))
         .filter(|&(track, piece)| network.links[network.tracks[track][piece]].used_by != 0)
         .collect();
-    let mut parked: Vec<_> = gates.iter().filter_map(|gate| bodies(network.fleet, gate.users, gate.pose)).collect();
-    let mut taken = 0;
+    let mut parked: Vec<_> =
+        gates.iter().filter_map(|gate| bodies(network.fleet, gate.users, gate.pose)).collect();
+    let (mut taken, mut beside) = (0, FxHashSet::default());
     // Where fewer are wanted than there are stations, they are spread over the list.
     let stride = (gates.len() / brief.waiting_places.max(1)).max(1);
     for gate in gates.iter().step_by(stride).cycle() {
@@ -41,10 +45,12 @@ pub(super) fn add(network: &mut Network<'_>, tracks: &[Track], gates: &[Gate], b
         let mut untried = std::iter::from_fn(|| starts.pop()).take_while(|_| taken < brief.waiting_places);
         let found = untried.find_map(|(track, piece)| {
             let lay_by = LayBy::new(network, &tracks[track], &network.tracks[track][piece..], brief)?;
+            lay_by.pieces.iter().all(|it| !beside.contains(it)).then_some(())?;
             lay_by.is_clear(network, &parked).map(|bodies| (lay_by, bodies))
         });
         let Some((lay_by, bodies)) = found else { return };
         lay_by.add_to(network);
+        beside.extend(lay_by.pieces);
         parked.push(bodies);
         taken += 1;
     }
@@ -69,10 +75,11 @@ impl LayBy {
         let [out, back] = [offset, -offset].map(|offset| lane_change(driver, offset));
         let (start, mut users) = (first.segments[0].start_pose(), first.used_by);
         let [begins, needed] = [track.locate(start.position).x, 2.0 * (out.end().position.x + straight)];
-        let spare = pieces.iter().map(|&it| &network.links[it]).find_map(|piece| {
-            users &= piece.used_by;
-            Some(track.locate(piece.segments[0].end()).x - begins - needed).filter(|&spare| spare >= 0.0)
-        })?;
+        let (last, spare) =
+            pieces.iter().map(|&it| &network.links[it]).enumerate().find_map(|(i, piece)| {
+                users &= piece.used_by;
+                Some((i, track.locate(piece.segments[0].end()).x - begins - needed)).filter(|it| it.1 >= 0.0)
+            })?;
         let line = |from: Pose, length| Segment::line(from.position, from.heading, length);
         let before = line(start.then(&out.end()), straight + spare);
         let after = line(before.end_pose(), straight);
@@ -82,7 +89,7 @@ impl LayBy {
         ];
         let users =
             fleet.those(|it, driver| includes(users, it) && ways.iter().all(|way| driver.drives(way)));
-        (users != 0).then_some(Self { ways, users })
+        (users != 0).then(|| Self { ways, users, pieces: pieces[..=last].to_vec() })
     }
 
     fn pose(&self) -> Pose {

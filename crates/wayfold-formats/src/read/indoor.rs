@@ -29,7 +29,7 @@ const WORDS: [(Role, &[&str]); 5] = [
     ),
     (Role::Door, &["door", "doorway", "opening", "entrance"]),
     (Role::Wall, &["wall"]),
-    (Role::Floor, &["floor", "area", "corridor", "hallway", "walkway", "lobby"]),
+    (Role::Floor, &["floor", "area", "corridor", "hallway", "walkway", "lobby", "building_outline"]),
     (Role::Room, &["room", "unit"]),
 ];
 

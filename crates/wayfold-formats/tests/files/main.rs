@@ -1,7 +1,11 @@
 //! Every reader and writer, on small files that the tests make.
 
+#[cfg(feature = "dxf")]
+mod drawings;
 mod drive;
 mod geojson;
+mod indoor;
+mod layouts;
 mod long_edges;
 mod memory;
 mod movingai;
@@ -63,7 +67,7 @@ fn assert_refused(result: Result<impl Debug, ReadError>, words: &[&str]) {
 #[test]
 fn a_file_that_is_no_map_is_refused() {
     let folder = Folder::new();
-    assert_refused(folder.map("plan.dxf", "0"), &["plan.dxf", "must end in .map"]);
+    assert_refused(folder.map("plan.dwg", "0"), &["plan.dwg", "must end in .map"]);
     assert_refused(folder.map("floor.pgm", "P2"), &["floor.pgm", ".yaml"]);
     assert_refused(Map::read(folder.0.path().join("absent.map"), &MapOptions::default()), &["absent.map"]);
     for name in ["a.yaml", "a.geojson", "a.toml"] {

@@ -5,6 +5,7 @@ mod check;
 mod check_orders;
 mod drive;
 mod fuzzy;
+mod layout;
 mod pages;
 mod pilot;
 mod plan;

@@ -1,16 +1,13 @@
 //! The figures of a robot on a map: how many of its queries get a drivable route, how good, and how soon.
 
-use anyhow::{Context, Result, ensure};
-use grid_planner::{DrivePlanner, Point, Pose, Robot, Route, Smoothing, outline_stray};
-use rand_pcg::Pcg64;
-use rand_pcg::rand_core::{Rng, SeedableRng};
+use anyhow::{Context, Result};
+use grid_planner::{DrivePlanner, Point, Pose, Route, Smoothing, outline_stray};
 use wayfold_formats::{Map, MapOptions, Query, read_queries, read_robot};
 
 use super::{Job, Options};
+use crate::bench::poses::at_random;
 use crate::bench::timing::{quickest, rounded};
 
-/// Random poses keep this far from obstacles, beyond the body's reach, so that most have a way out.
-const POSE_CLEARANCE: f64 = 0.2;
 const RANDOM_TRIPS: usize = 100;
 
 pub const HEAD: &str = "## Drivable routes\n\n\
@@ -31,7 +28,7 @@ pub fn rows(job: &Job, robot: &std::path::Path, options: &Options) -> Result<Str
         Some(table) => {
             read_queries(table, &map)?.iter().map(|query| poses(&map, query)).collect::<Result<_>>()?
         }
-        None => at_random(&map, &robot)?,
+        None => at_random(&map, &robot, 2 * RANDOM_TRIPS)?.as_chunks().0.to_vec(),
     };
     let mut rows = String::new();
     for (name, smoothing) in [("Ours", Smoothing::Swept), ("The thesis' smoothing", Smoothing::Thesis)] {
@@ -78,20 +75,4 @@ fn poses(map: &Map, query: &Query) -> Result<[Pose; 2]> {
     let ends = pose(query.from, query.headings[0]).zip(pose(query.to, query.headings[1]));
     ends.map(Into::into)
         .with_context(|| format!("line {} of the table needs two poses on the map", query.line))
-}
-
-fn at_random(map: &Map, robot: &Robot) -> Result<Vec<[Pose; 2]>> {
-    let (mut random, bounds) = (Pcg64::seed_from_u64(1), map.field.bounds());
-    let mut share = || f64::from(random.next_u32()) / 2f64.powi(32);
-    let pose = || Pose {
-        position: bounds.min + bounds.size().map(|side| side * share()),
-        heading: std::f64::consts::TAU * share(),
-    };
-    let has_room = |pose: &Pose| {
-        map.field.clearance(pose.position) > robot.footprint.reach() + robot.margin + POSE_CLEARANCE
-    };
-    let poses: Vec<_> =
-        std::iter::repeat_with(pose).take(1_000_000).filter(has_room).take(2 * RANDOM_TRIPS).collect();
-    ensure!(poses.len() == 2 * RANDOM_TRIPS, "too few random poses have room; give a table of queries");
-    Ok(poses.as_chunks().0.to_vec())
 }

@@ -36,7 +36,7 @@ fn parse(bytes: &[u8]) -> Result<(Drawing, String), ParseError> {
     let is_binary = bytes.starts_with(b"AutoCAD Binary DXF");
     // Before 2007, text was in a code page.
     let encoding = if str::from_utf8(bytes).is_ok() { encoding_rs::UTF_8 } else { encoding_rs::WINDOWS_1252 };
-    let text = if is_binary { "".into() } else { encoding.decode(bytes).0 };
+    let text = if is_binary { String::new() } else { without_arrow_names(&encoding.decode(bytes).0) };
     if bytes.trim_ascii().is_empty() {
         return Err(ParseError::new(EMPTY));
     } else if bytes.starts_with(b"AC10") {
@@ -48,10 +48,24 @@ fn parse(bytes: &[u8]) -> Result<(Drawing, String), ParseError> {
     }
     let mut content = if is_binary { bytes } else { text.as_bytes() };
     let drawing = Drawing::load_with_encoding(&mut content, encoding_rs::UTF_8);
-    Ok((
-        drawing.map_err(|error| ParseError::new(format!("it is not valid DXF: {error}")))?,
-        text.into_owned(),
-    ))
+    Ok((drawing.map_err(|error| ParseError::new(format!("it is not valid DXF: {error}")))?, text))
+}
+
+/// In a dimension style, the code 5 names an arrow, where the parser expects a handle. So it becomes a comment.
+fn without_arrow_names(text: &str) -> String {
+    let (mut lines, mut record, mut kept) = (text.lines(), "", String::with_capacity(text.len()));
+    while let Some(code) = lines.next() {
+        let value = lines.next().unwrap_or_default().trim_end();
+        record = if code.trim() == "0" { value.trim() } else { record };
+        kept.extend([
+            if (record, code.trim()) == ("DIMSTYLE", "5") { "999" } else { code },
+            "\n",
+            value,
+            "\n",
+        ]);
+    }
+    kept.truncate(kept.trim_end().len());
+    kept
 }
 
 /// A unit that is given overrides the drawing's own, which is often left at a template's.

@@ -44,8 +44,7 @@ pub(super) struct Drawn<'a> {
     pub ends: [usize; 2],
     /// A straight line if there is none.
     pub curve: Option<Trajectory>,
-    /// Nothing if the format cannot tell. The body then faces forwards, unless Wayfold's record says otherwise.
-    pub facing: Option<Facing>,
+    pub facing: Facing,
     pub access: Vec<Access>,
     /// Wayfold's own, or null.
     pub record: &'a Value,
@@ -119,11 +118,9 @@ impl Builder {
         let (tangents, record) = (self.tangents(ends, curve)?, own_record(record)?);
         let exact = record.iter().flat_map(|it| &it.segments).map(|it| it.segment(1.0));
         let exact: Vec<_> = exact.collect::<Result<_, _>>().map_err(ParseError::new)?;
-        let drawn = shape::arcs(&tangents, facing.unwrap_or(Facing::Tangential(0.0)));
+        let drawn = shape::arcs(&tangents, facing);
         let is_in_gear = |exact: &Segment, drawn: &Segment| {
-            facing.is_none()
-                || matches!(exact.bend, wayfold_geom::Bend::Slide(_))
-                || exact.reverse == drawn.reverse
+            matches!(exact.bend, wayfold_geom::Bend::Slide(_)) || exact.reverse == drawn.reverse
         };
         let is_exact =
             exact.first().zip(drawn.first()).is_some_and(|(exact, drawn)| is_in_gear(exact, &drawn[0]))
@@ -207,5 +204,17 @@ fn own_record(record: &Value) -> Result<Option<LaneRecord>, ParseError> {
         version::check(stated, Some(stated), version::LAYOUTS)
             .map_err(|problem| ParseError::new(format!("the `version` of Wayfold's record {problem}")))?;
     }
+    let mut record = record.clone();
+    record.get_mut("segments").into_iter().for_each(unquote);
     Ok(LaneRecord::deserialize(record).ok())
+}
+
+/// Makes the strings in a value into the numbers and truth values that they spell.
+fn unquote(value: &mut Value) {
+    match value {
+        Value::String(text) => *value = serde_json::from_str(&text.to_lowercase()).unwrap_or_default(),
+        Value::Array(items) => items.iter_mut().for_each(unquote),
+        Value::Object(members) => members.values_mut().for_each(unquote),
+        _ => {}
+    }
 }

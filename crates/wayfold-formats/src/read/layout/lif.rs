@@ -159,8 +159,7 @@ impl Reader {
         let (id, record) = (edge.get("edgeId").text()?, edge.get(lane_record::KEY).value);
         let mut lanes = Vec::<Drawn<'_>>::new();
         for properties in edge.get(EDGE_PROPERTIES).items()? {
-            let (curve, facing) =
-                (trajectory(&properties.get("trajectory"))?, Some(self.facing(&properties)?));
+            let (curve, facing) = (trajectory(&properties.get("trajectory"))?, self.facing(&properties)?);
             let access = self.access(&properties, [from, to])?;
             match lanes.iter_mut().find(|it| it.curve == curve && it.facing == facing) {
                 Some(same) => same.access.extend(access),

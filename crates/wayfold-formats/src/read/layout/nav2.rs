@@ -7,6 +7,7 @@ use wayfold_map::layout::{Layout, Node, Station};
 
 use super::builder::{Builder, Drawn, only_access};
 use super::loose::Loose;
+use super::shape::Facing;
 use crate::error::ParseError;
 use crate::lane_record;
 use crate::read::trajectory::Trajectory;
@@ -51,15 +52,10 @@ pub(super) fn read(root: &Loose<'_>) -> Result<Layout, ParseError> {
         let curve =
             Some(Trajectory::new(None, None, places.map(|node| (builder.place(node), 1.0)).collect()));
         let id = first.get(if first.has("lane") { "lane" } else { "id" }).text()?;
+        let is_reverse = first.get("metadata").get("reverse").optional(Loose::truth)? == Some(true);
+        let facing = Facing::Tangential(if is_reverse { std::f64::consts::PI } else { 0.0 });
         let record: &Value = first.get(lane_record::KEY).value;
-        builder.add_edge(Drawn {
-            id,
-            ends,
-            curve,
-            facing: None,
-            access: only_access(lane[0].speed),
-            record,
-        })?;
+        builder.add_edge(Drawn { id, ends, curve, facing, access: only_access(lane[0].speed), record })?;
     }
     Ok(without_loose_nodes(builder.layout))
 }

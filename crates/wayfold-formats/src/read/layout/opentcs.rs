@@ -144,7 +144,7 @@ fn add_path(builder: &mut Builder, path: Element<'_, '_>, scale: [f64; 2]) -> Re
             let id =
                 if offset > 0.0 && speeds[0] != 0.0 { format!("{name}.reverse") } else { name.to_owned() };
             let (facing, access) =
-                (Some(Facing::Tangential(offset)), only_access(Some(SpeedLimit::MetresASecond(speed / 1e3))));
+                (Facing::Tangential(offset), only_access(Some(SpeedLimit::MetresASecond(speed / 1e3))));
             builder.add_edge(Drawn {
                 id,
                 ends,
