@@ -46,10 +46,16 @@ impl Brief {
     pub const MOST_VEHICLES: usize = 16;
     /// The work grows with the square of their number.
     pub const MOST_STATIONS: usize = 2000;
+    pub(crate) const STATIONS_A_WAITING_PLACE: usize = 4;
 
     /// A brief with the default rules.
     pub fn new(vehicles: Vec<Vehicle>, stations: Vec<Workplace>) -> Self {
-        Self { waiting_places: stations.len().div_ceil(4), vehicles, stations, keep: Side::Right }
+        Self {
+            waiting_places: stations.len().div_ceil(Self::STATIONS_A_WAITING_PLACE),
+            vehicles,
+            stations,
+            keep: Side::Right,
+        }
     }
 }
 

@@ -37,7 +37,3 @@ pub use graph::{LaneGraph, Terminal, Trip};
 pub use grid_planner;
 pub use make::lay_out;
 pub use wayfold_map::layout::{Access, Lane, Layout, Node, Rotation, Station, VehicleType};
-
-pub(crate) fn tune(name: &str, usual: f64) -> f64 {
-    std::env::var(name).map_or(usual, |it| it.parse().unwrap())
-}

@@ -55,10 +55,11 @@ impl Bridges<'_> {
     /// Adds a way from track to track, which other trips can share, where it shortens the trip between two stations.
     pub fn add_short_cut(&self, network: &mut Network<'_>, stations: [usize; 2]) {
         let between = self.guide(stations).map(|guide| self.abutments(network, stations, &guide, false));
-        if let Some(segments) = between
+        let segments = between
             .filter(|it| it.iter().all(Option::is_some))
-            .and_then(|it| self.plan(network, stations, it))
-        {
+            .and_then(|it| self.plan(network, stations, it));
+        // One that reverses would back along a lane, against its traffic.
+        if let Some(segments) = segments.filter(|segments| segments.iter().all(|it| !it.reverse)) {
             network.add_way(&segments, false);
         }
     }
@@ -96,7 +97,6 @@ impl Bridges<'_> {
         let driver = &network.fleet.drivers[self.vehicle];
         let (room, step) = (turning_room(driver), driver.size() / 2.0);
         let poses = sampled(guide, step);
-        let weight = crate::tune("BRIDGE", BRIDGE_COST);
         let nearest = [0, 1].map(|end| {
             let tree = network.tree(network.stations[stations[end]], end, self.vehicle);
             let mut best = vec![Abutment { cost: f64::INFINITY, vertex: None }; poses.len()];
@@ -110,7 +110,8 @@ impl Bridges<'_> {
                     (network.vertices[vertex].pose, tree.value(vertex as u32).unwrap_or_default());
                 for (pose, best) in poses.iter().zip(&mut best) {
                     let distance = (pose.position - own.position).norm();
-                    let cost = before + weight * (distance + room * wrap(pose.heading - own.heading).abs());
+                    let cost =
+                        before + BRIDGE_COST * (distance + room * wrap(pose.heading - own.heading).abs());
                     let is_near = distance < 2.0 * room && cost < best.cost;
                     if is_near
                         && driver.site.field.misses_outlines(own.position, pose.position, driver.half_width())
@@ -125,7 +126,7 @@ impl Bridges<'_> {
         let (last, least) = (poses.len() - 1, (2.0 * room / step) as usize);
         let pairs = (0..=last).flat_map(|i| (i + least..=last).map(move |j| (i, j))).chain([(0, last)]);
         let cost = |&(i, j): &(usize, usize)| {
-            nearest[0][i].cost + weight * step * (j - i) as f64 + nearest[1][j].cost
+            nearest[0][i].cost + BRIDGE_COST * step * (j - i) as f64 + nearest[1][j].cost
         };
         let best = pairs.min_by(|a, b| cost(a).total_cmp(&cost(b)));
         best.map_or([None; 2], |(i, j)| [nearest[0][i].vertex, nearest[1][j].vertex])

@@ -22,7 +22,7 @@ const FURTHER: f64 = 2.5;
 
 /// What a trip must save by a curve that is not the station's cheapest: this many times the vehicle's turning room, and this
 /// many times what the curve costs more.
-const SECOND_CHOICE: [f64; 2] = [3.0, 1.5];
+const SECOND_CHOICE: [f64; 2] = [2.0, 1.0];
 
 /// Where a curve may leave a track before the station, or join it after, in units of the vehicle's turning room.
 const LEADS: [f64; 8] = [1.0, 1.5, 2.25, 3.25, 0.5, -0.5, -1.0, -1.75];
@@ -76,21 +76,14 @@ impl Docker<'_> {
                     break;
                 }
                 own.extend([street, street + 1].into_iter().filter_map(|track| self.way(gate, track, end)));
-                furthest = if own.is_empty() {
-                    furthest
-                } else {
-                    furthest.min(distance + crate::tune("FURTHER", FURTHER) * self.room)
-                };
+                furthest =
+                    if own.is_empty() { furthest } else { furthest.min(distance + FURTHER * self.room) };
             }
             let cheapest = own.iter().map(|way| self.cost(&way.segments)).fold(f64::INFINITY, f64::min);
             for way in own.iter_mut().filter(|way| !way.is_spur) {
                 let more = self.cost(&way.segments) - cheapest;
-                way.penalty = if more > 0.0 {
-                    crate::tune("S0", SECOND_CHOICE[0]) * self.room
-                        + crate::tune("S1", SECOND_CHOICE[1]) * more
-                } else {
-                    0.0
-                };
+                way.penalty =
+                    if more > 0.0 { SECOND_CHOICE[0] * self.room + SECOND_CHOICE[1] * more } else { 0.0 };
             }
             ways.append(&mut own);
         }

@@ -81,7 +81,7 @@ impl Pair<'_> {
         let pose = Some(self.tracks[self.ends[0]].pose(along[0]))
             .filter(|it| driver.spins_freely_at(it.position))?;
         let way = self.way(driver, along, vec![driver.spin(pose, self.turn)])?;
-        Some(Way { penalty: crate::tune("SPIN", SPIN) * driver.size(), ..way })
+        Some(Way { penalty: SPIN * driver.size(), ..way })
     }
 
     /// As early as there is room for it, or as late.

@@ -136,8 +136,8 @@ impl Floor {
             cells: Vec::new(),
             start: (scan.extent[0] / cell_length).floor() * cell_length,
             cell_length,
-            claim_rows: (crate::tune("CLAIM", CLAIM) * size / scan.pitch).ceil() as usize,
-            least_added: (crate::tune("ADDED", LEAST_ADDED) * size / cell_length).ceil() as usize,
+            claim_rows: (CLAIM * size / scan.pitch).ceil() as usize,
+            least_added: (LEAST_ADDED * size / cell_length).ceil() as usize,
             streets: 0,
         };
         for spans in scan.free_spans(scan.pitch / 2.0, cell_length) {

@@ -8,9 +8,9 @@ use wayfold_geom::wrap;
 use super::scan::{Span, common, length};
 use super::streets::Street;
 
-/// What a metre costs on a single lane, and on a lane that is in the way of a better street. On two lanes it costs 1.
+/// What a metre costs on a single lane, where on two lanes it costs 1; and the factor on that in the way of a better street.
 const SINGLE_COST: f64 = 1.4;
-const OVERLAP_COST: f64 = 3.0;
+const OVERLAP_COST: f64 = 2.0;
 
 /// One direction of a street. A street's two tracks follow each other in the list.
 pub(super) struct Track {
@@ -62,7 +62,7 @@ pub(super) fn along(streets: &[Street], keep: Side) -> Vec<Track> {
                 origin: Pose { position, heading: wrap(street.heading + if sign > 0.0 { 0.0 } else { PI }) },
                 span: directed(street.span),
                 is_double,
-                cost: preference + if is_double { 1.0 } else { crate::tune("SINGLE", SINGLE_COST) },
+                cost: preference + if is_double { 1.0 } else { SINGLE_COST },
                 overlaps: overlaps.iter().copied().map(directed).collect(),
             });
         }

@@ -88,7 +88,7 @@ fn shorten(network: &mut Network<'_>, bridges: &Bridges<'_>, stations: &[usize])
     let Ok(disc) = Planner::new(&driver.site.field, driver.half_width() + driver.robot.margin) else {
         return;
     };
-    let allowance = crate::tune("MAN", MANOEUVRES) * turning_room(&driver);
+    let allowance = MANOEUVRES * turning_room(&driver);
     for &from in stations {
         let tree = network.tree(network.stations[from], 0, vehicle);
         let excess = |&to: &usize| {
@@ -98,8 +98,7 @@ fn shorten(network: &mut Network<'_>, bridges: &Bridges<'_>, stations: &[usize])
                 [bridges.gates[from].exit(), bridges.gates[to].entry()].map(|pose| pose.position);
             let straights = bridges.gates[from].straights[1].abs() + bridges.gates[to].straights[0].abs();
             let over = |shortest: f64| {
-                Some(length - straights - allowance - crate::tune("DETOUR", DETOUR) * shortest)
-                    .filter(|&it| it > 0.0)
+                Some(length - straights - allowance - DETOUR * shortest).filter(|&it| it > 0.0)
             };
             over((goal - start).norm())?;
             Some((over(disc.route(start, goal).ok()?.length())?, to))

@@ -35,8 +35,11 @@ pub(super) fn add(network: &mut Network<'_>, tracks: &[Track], gates: &[Gate], b
     let mut parked: Vec<_> =
         gates.iter().filter_map(|gate| bodies(network.fleet, gate.users, gate.pose)).collect();
     let (mut taken, mut beside) = (0, FxHashSet::default());
-    // Where fewer are wanted than there are stations, they are spread over the list.
-    let stride = (gates.len() / brief.waiting_places.max(1)).max(1);
+    // Where fewer are wanted than there are stations, they are spread over the list. With the usual stride, a
+    // station that is added to the list moves none of them.
+    let wanted = brief.waiting_places.max(1);
+    let is_usual = wanted == gates.len().div_ceil(Brief::STATIONS_A_WAITING_PLACE);
+    let stride = if is_usual { Brief::STATIONS_A_WAITING_PLACE } else { (gates.len() / wanted).max(1) };
     for gate in gates.iter().step_by(stride).cycle() {
         let distance = |&(track, piece): &(usize, usize)| {
             (network.links[network.tracks[track][piece]].segments[0].start - gate.pose.position).norm()

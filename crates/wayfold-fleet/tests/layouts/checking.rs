@@ -62,7 +62,7 @@ fn a_turn_needs_room_and_leave_and_a_vehicle_that_can_make_it() {
         let graph = LaneGraph::new(site, robot, &layout, 0).unwrap();
         (graph.faults()[0], trip_length(&graph, &layout))
     };
-    let (open, tight) = (hall([12.0, 10.0], &[]), hall([12.0, 10.0], &[[8.37, 0.0, 9.0, 0.63]]));
+    let (open, tight) = (hall([12.0, 10.0], &[]), hall([12.0, 10.0], &[[8.52, 0.0, 9.0, 2.0]]));
     let no_way_back = Fault::Unjoined { station: 1, other: 0, is_reached: true };
     assert_eq!(judge(&open, &rover(0.45, 0.3), Rotation::Left), (no_way_back, Some(12.0)));
     assert_eq!(judge(&open, &rover(0.45, 0.3), Rotation::None), (Fault::DeadEnd { lane: 0 }, None));

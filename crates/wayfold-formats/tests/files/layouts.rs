@@ -60,7 +60,8 @@ fn each_format_gives_back_what_was_written() {
     let layout = sample();
     for text in texts(&layout) {
         let again =
-            read(&format!("\u{feff}{}", text.replace('\n', "\r\n").replace(":3.0,", ":\"3\","))).unwrap();
+            read(&format!("\u{feff}{}", text.replace('\n', "\r\n").replace("h\":3.0,", "h\":\"3\",")))
+                .unwrap();
         assert_eq!((&again.lanes, &again.stations), (&layout.lanes, &layout.stations));
         for (ours, theirs) in layout.nodes.iter().zip(&again.nodes) {
             assert_eq!((&ours.id, ours.is_waiting_place), (&theirs.id, theirs.is_waiting_place));
