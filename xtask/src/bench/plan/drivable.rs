@@ -1,6 +1,6 @@
 //! The figures of a robot on a map: how many of its queries get a drivable route, how good, and how soon.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use grid_planner::{DrivePlanner, Point, Pose, Route, Smoothing, outline_stray};
 use wayfold_formats::{Map, MapOptions, Query, read_queries, read_robot};
 
