@@ -28,14 +28,21 @@ pub(crate) fn smoothed(arcs: &[Segment], robot: &Robot) -> Vec<Segment> {
     };
     let halves = |(i, arc): (usize, &Segment)| {
         let [(heading, first), (next, last)] = [i, i + 1].map(joint);
-        let middle = 2.0 * wrap(next - heading) / if arc.reverse { -arc.length } else { arc.length }
-            - first.midpoint(last);
         let bend = |curvature: [f64; 2]| Bend::Transition {
             steer: curvature.map(|it| libm::atan(it * wheelbase)),
             wheelbase,
         };
-        let out = Segment { heading, length: arc.length / 2.0, bend: bend([first, middle]), ..*arc };
-        [out, Segment { start: out.end(), heading: out.heading_at(1.0), bend: bend([middle, last]), ..out }]
+        let through = |middle: f64| {
+            let out = Segment { heading, length: arc.length / 2.0, bend: bend([first, middle]), ..*arc };
+            [
+                out,
+                Segment { start: out.end(), heading: out.heading_at(1.0), bend: bend([middle, last]), ..out },
+            ]
+        };
+        // The turn is nearly linear in the middle curvature, so two corrections are enough.
+        let travel = if arc.reverse { -arc.length } else { arc.length };
+        let corrected = |middle: f64| middle + 2.0 * wrap(next - through(middle)[1].heading_at(1.0)) / travel;
+        through(corrected(corrected(arc.curvature()[0])))
     };
     arcs.iter().enumerate().flat_map(halves).collect()
 }
