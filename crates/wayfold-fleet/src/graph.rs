@@ -13,15 +13,15 @@ use crate::smooth::smoothed;
 
 /// A layout as one vehicle can drive it. Lanes and turns that fail the swept-body check are left out of its trips.
 pub struct LaneGraph<'a> {
-    driver: Driver<'a>,
-    layout: &'a Layout,
+    pub(crate) driver: Driver<'a>,
+    pub(crate) layout: &'a Layout,
     vehicle_type: usize,
     /// For each lane that can be driven, the speed that is safe all along it.
-    speeds: Vec<Option<f64>>,
+    pub(crate) speeds: Vec<Option<f64>>,
     /// For each lane, those that may follow it, each with the turn between the two.
-    next: Vec<Vec<(usize, f64)>>,
+    pub(crate) next: Vec<Vec<(usize, f64)>>,
     /// For each node, the lanes that start there and those that end there.
-    lanes_at: Vec<[Vec<usize>; 2]>,
+    pub(crate) lanes_at: Vec<[Vec<usize>; 2]>,
     faults: Vec<Fault>,
 }
 
@@ -76,7 +76,7 @@ impl<'a> LaneGraph<'a> {
         Ok(graph)
     }
 
-    fn access(&self, lane: usize) -> Option<&'a Access> {
+    pub(crate) fn access(&self, lane: usize) -> Option<&'a Access> {
         self.layout.lanes[lane].access_of(self.vehicle_type)
     }
 
@@ -158,7 +158,7 @@ impl<'a> LaneGraph<'a> {
     }
 
     /// The lanes by which a terminal is left (`end` 0) or reached (`end` 1), each with the turn that is made there.
-    fn lanes_of(&self, terminal: &Terminal, end: usize) -> Vec<(usize, f64)> {
+    pub(crate) fn lanes_of(&self, terminal: &Terminal, end: usize) -> Vec<(usize, f64)> {
         let with_turn = |&lane: &usize| {
             self.speeds[lane]?;
             let Some(heading) = terminal.heading else { return Some((lane, 0.0)) };
@@ -227,7 +227,7 @@ impl<'a> LaneGraph<'a> {
     }
 
     /// Each with the speed of the reference point at which the fastest point keeps the lane's own limit.
-    fn limited_segments(&self, lane: usize) -> Vec<(Segment, f64)> {
+    pub(crate) fn limited_segments(&self, lane: usize) -> Vec<(Segment, f64)> {
         let (robot, drawn) = (self.driver.robot, &self.layout.lanes[lane]);
         let limit = self
             .access(lane)

@@ -27,8 +27,10 @@ mod error;
 mod fault;
 mod graph;
 mod make;
+pub mod shift;
 mod shortest;
 mod smooth;
+pub mod traffic;
 
 pub use brief::{Brief, Vehicle, Workplace};
 pub use error::{Cause, HasTrailers, LayoutError, Unjoined};

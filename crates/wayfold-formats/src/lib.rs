@@ -56,6 +56,8 @@ pub use read::arm::{ArmSceneFile, read_arm_scenes};
 pub use read::columns::{Columns, read_all_columns, read_columns};
 #[cfg(feature = "scenes")]
 pub use read::drive::{DriveScene, read_drive_scenes, read_pilot_scene};
+#[cfg(feature = "scenes")]
+pub use read::fleet_scene::{FleetScene, SceneVehicle, read_fleet_scenes};
 pub use read::layout::{is_layout, read_layout};
 pub use read::layout_scene::{LayoutScene, SceneStation, read_layout_scene};
 pub use read::places::{Place, read_places};
@@ -68,11 +70,14 @@ pub use read::route::{SavedRoute, read_routes};
 pub use read::scene_file::{SceneFile, read_scene_robot};
 pub use read::site::read_obstacles;
 pub use read::trips::read_trips;
+#[cfg(feature = "scenes")]
+pub use read::vehicle_state::{ActionState, NodeState, VehicleError, VehicleState};
 pub use source::{Source, read_text_file};
 pub use units::Unit;
 pub use write::answer::{Answer, Cause, Failure, Status};
 pub use write::layout::{write_lif, write_plant_model, write_route_graph};
 pub use write::matrix::MatrixRow;
+pub use write::order::update::{OrderAction, OrderLink, OrderNode, Protocol};
 pub use write::order::{
     OrderHeader, OrderVersion, Visit, write_lane_order, write_order, write_station_order,
 };

@@ -36,7 +36,16 @@ pub struct Map {
 impl Map {
     /// Reads a Moving AI `.map`, a ROS `.yaml` with its image, a `.geojson` or a scene's `.toml`.
     pub fn read(source: impl Into<Source>, options: &MapOptions) -> Result<Self, ReadError> {
-        Self::read_as(&source.into(), options, |parts| parts.build().map(|field| (field, ())))
+        let source = source.into();
+        Self::of_parts(read_map(&source, options)?, &source, options)
+    }
+
+    pub(crate) fn of_parts(
+        parts: MapBuilder,
+        source: &Source,
+        options: &MapOptions,
+    ) -> Result<Self, ReadError> {
+        Self::build(parts, source, options, |parts| parts.build().map(|field| (field, ())))
             .map(|(map, ())| map)
     }
 
@@ -45,18 +54,19 @@ impl Map {
         source: impl Into<Source>,
         options: &MapOptions,
     ) -> Result<(Self, LiveField), ReadError> {
-        Self::read_as(&source.into(), options, |parts| {
+        let source = source.into();
+        Self::build(read_map(&source, options)?, &source, options, |parts| {
             LiveField::new(parts).map(|live| (live.field().clone(), live))
         })
     }
 
-    fn read_as<T>(
+    fn build<T>(
+        mut builder: MapBuilder,
         source: &Source,
         options: &MapOptions,
         build: impl FnOnce(FieldBuilder) -> Result<(Field, T), MapError>,
     ) -> Result<(Self, T), ReadError> {
-        let (mut builder, refusal) =
-            (read_map(source, options)?, |error| ParseError::new(error).in_file(source.path()));
+        let refusal = |error| ParseError::new(error).in_file(source.path());
         let solid = (!builder.keepouts.is_empty()).then(|| (builder.parts.clone(), OnceLock::new()));
         let (field, more) = build(builder.take_parts()).map_err(refusal)?;
         let keepout = builder.keepout_area().map_err(refusal)?;

@@ -27,6 +27,23 @@ impl Field {
     pub fn builder() -> FieldBuilder {
         FieldBuilder::default()
     }
+
+    /// The same field with more obstacles. It takes as long as merging all the outlines; a [`LiveField`](crate::LiveField)
+    /// is for many small changes.
+    pub fn with_obstacles(&self, obstacles: &[Obstacle]) -> Result<Self, MapError> {
+        let (walls, mut blocked) = (self.walls(), Area::default());
+        for obstacle in obstacles {
+            obstacle.checked_bounds().and_then(|_| blocked.add_obstacle(obstacle, self.frame()))?;
+        }
+        let free = Area::of_rings(walls.outlines().map(|corners| corners.map(|it| walls.corner(it))));
+        let free = if walls.encloses_free_space {
+            free.without(&blocked)
+        } else {
+            blocked.add(free.reversed());
+            blocked.merged().reversed()
+        };
+        Ok(self.with_walls(Walls::new(free.without_slivers(SEAM)?.outlines())?))
+    }
 }
 
 impl FieldBuilder {

@@ -36,6 +36,11 @@ impl Field {
         Self { frame, walls: walls.into(), site: site.map(Arc::new) }
     }
 
+    pub(crate) fn with_walls(&self, mut walls: Walls) -> Self {
+        walls.encloses_free_space |= self.site.is_some();
+        Self { walls: walls.into(), ..self.clone() }
+    }
+
     pub(crate) fn splice(&mut self, area: Bounds, new: &Walls) -> Option<Splice> {
         Arc::make_mut(&mut self.walls).splice(area, new)
     }

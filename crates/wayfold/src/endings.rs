@@ -1,4 +1,4 @@
-//! How the episodes of a batch ended, for drives and arms alike.
+//! How the episodes of a batch ended, for drives, arms and fleets alike.
 
 use std::collections::BTreeMap;
 
@@ -16,8 +16,18 @@ pub struct Endings {
 
 impl Endings {
     pub fn add(&mut self, status: Status, line: Option<usize>, in_words: impl FnOnce() -> String) {
-        *self.statuses.entry(status.name()).or_default() += 1;
-        if status.is_success() {
+        self.add_named(status.name(), status.is_success(), line, in_words);
+    }
+
+    pub fn add_named(
+        &mut self,
+        status: &'static str,
+        is_success: bool,
+        line: Option<usize>,
+        in_words: impl FnOnce() -> String,
+    ) {
+        *self.statuses.entry(status).or_default() += 1;
+        if is_success {
             return;
         }
         if self.listed.len() < MOST_LISTED {

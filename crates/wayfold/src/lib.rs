@@ -43,6 +43,7 @@ pub mod cli;
 mod draw;
 pub mod drive;
 mod endings;
+pub mod fleet;
 pub mod fuzzy;
 pub mod layout;
 pub mod pilot;

@@ -49,6 +49,11 @@ pub fn reach(path: &Path, title: &str, reach: &Reach<'_>) -> Result<()> {
     played(path, title, reach)
 }
 
+/// As for `wayfold fleet`.
+pub fn shift(path: &Path, title: &str, simulation: &crate::fleet::Simulation<'_>) -> Result<()> {
+    played(path, title, simulation)
+}
+
 fn played<P: Played>(path: &Path, title: &str, played: &P) -> Result<()> {
     let kind = kind_of(path, P::KINDS)?;
     let head = if kind == Kind::Csv { P::CSV_HEAD } else { "" };

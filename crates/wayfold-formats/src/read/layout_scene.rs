@@ -52,29 +52,32 @@ pub fn read_layout_scene(map: impl Into<Source>) -> Result<LayoutScene, ReadErro
     if source.extension() != "toml" {
         return Ok(LayoutScene::default());
     }
-    read_toml(&source, MOST_SCENE_MEGABYTES, |scene: SceneFile| {
-        if scene.robot.is_some() && !scene.vehicle_types.is_empty() {
-            return Err(KeyError::of("robot", "and `vehicle_types` may not both be given"));
-        }
-        let (mut types, mut names) = (HashSet::new(), HashSet::new());
-        let states = each("vehicle_types", &scene.vehicle_types, |keys| keys.build(&source, &mut types))?;
-        let count = |count: f64| match in_range("waiting_places", count, 0.0..=MOST_WAITING_PLACES)?.fract() {
-            0.0 => Ok(count as usize),
-            _ => Err(KeyError::of("waiting_places", "must be a whole number")),
-        };
-        Ok(LayoutScene {
-            vehicle_types: states.concat(),
-            stations: each("stations", &scene.stations, |keys| keys.build(&types, &mut names))?,
-            keep: scene
-                .keep
-                .map(|word| choice("keep", &word, &[("right", Side::Right), ("left", Side::Left)]))
-                .transpose()?,
-            waiting_places: scene.waiting_places.map(count).transpose()?,
-        })
+    read_toml(&source, MOST_SCENE_MEGABYTES, |scene: SceneFile| layout_scene(&scene, &source))
+}
+
+pub(super) fn layout_scene(scene: &SceneFile, source: &Source) -> Result<LayoutScene, KeyError> {
+    if scene.robot.is_some() && !scene.vehicle_types.is_empty() {
+        return Err(KeyError::of("robot", "and `vehicle_types` may not both be given"));
+    }
+    let (mut types, mut names) = (HashSet::new(), HashSet::new());
+    let states = each("vehicle_types", &scene.vehicle_types, |keys| keys.build(source, &mut types))?;
+    let count = |count: f64| match in_range("waiting_places", count, 0.0..=MOST_WAITING_PLACES)?.fract() {
+        0.0 => Ok(count as usize),
+        _ => Err(KeyError::of("waiting_places", "must be a whole number")),
+    };
+    Ok(LayoutScene {
+        vehicle_types: states.concat(),
+        stations: each("stations", &scene.stations, |keys| keys.build(&types, &mut names))?,
+        keep: scene
+            .keep
+            .as_ref()
+            .map(|word| choice("keep", word, &[("right", Side::Right), ("left", Side::Left)]))
+            .transpose()?,
+        waiting_places: scene.waiting_places.map(count).transpose()?,
     })
 }
 
-fn new_name(name: &str, taken: &mut HashSet<String>) -> Result<String, KeyError> {
+pub(super) fn new_name(name: &str, taken: &mut HashSet<String>) -> Result<String, KeyError> {
     if name.trim().is_empty() || name.contains(char::is_control) {
         Err(KeyError::of("name", "may not be empty, nor have a control character"))
     } else if !taken.insert(name.trim().to_owned()) {

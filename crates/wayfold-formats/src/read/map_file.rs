@@ -1,5 +1,7 @@
 //! Reads a map of any kind, by its extension.
 
+use super::keyed::KeyError;
+use super::scene_file::SceneFile;
 use super::site::{self, Boundary};
 use super::{mask, movingai, ros, scene_map};
 use crate::error::ParseError;
@@ -8,8 +10,27 @@ use crate::{MapOptions, ReadError, Source};
 
 /// The map, with the boundary and the masks that the options add.
 pub(crate) fn read_map(source: &Source, options: &MapOptions) -> Result<MapBuilder, ReadError> {
+    with_options(source, options, |boundary| read_file(source, options, boundary, 0))
+}
+
+/// The same for a scene that has been read from `source`.
+pub(super) fn scene_as_map(
+    scene: &SceneFile,
+    source: &Source,
+    options: &MapOptions,
+) -> Result<MapBuilder, KeyError> {
+    with_options(source, options, |boundary| {
+        scene_map::build(scene, source, 0, |map| read_file(map, options, boundary, 1))
+    })
+}
+
+fn with_options<E: From<ReadError>>(
+    source: &Source,
+    options: &MapOptions,
+    read: impl FnOnce(Option<&Boundary>) -> Result<MapBuilder, E>,
+) -> Result<MapBuilder, E> {
     let boundary = options.boundary.as_ref().map(|path| Boundary::read(&source.other(path))).transpose()?;
-    let mut map = read_file(source, options, boundary.as_ref(), 0)?;
+    let mut map = read(boundary.as_ref())?;
     if let Some(boundary) = boundary {
         map.parts = map.parts.boundary(boundary.polygons(&map.coordinates)?);
         map.files.extend(options.boundary.clone());

@@ -7,6 +7,8 @@ pub(crate) mod columns;
 pub(crate) mod drive;
 #[cfg(feature = "dxf")]
 mod dxf;
+#[cfg(feature = "scenes")]
+pub(crate) mod fleet_scene;
 mod geojson;
 mod indoor;
 mod keyed;
@@ -36,3 +38,5 @@ pub(crate) mod site;
 mod table;
 mod trajectory;
 pub(crate) mod trips;
+#[cfg(feature = "scenes")]
+pub(crate) mod vehicle_state;

@@ -56,6 +56,48 @@ pub struct SceneFile {
     pub(super) vehicle_types: Vec<VehicleTypeKeys>,
     pub(super) keep: Option<String>,
     pub(super) waiting_places: Option<f64>,
+
+    // These are for a fleet.
+    pub(super) vehicles: Vec<VehicleKeys>,
+    pub(super) tasks: Vec<TaskKeys>,
+    pub(super) dwell: Option<f64>,
+    pub(super) stalls: Vec<StallKeys>,
+    pub(super) radio: RadioKeys,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a vehicle")]
+pub(super) struct VehicleKeys {
+    pub name: String,
+    pub robot: Option<TableOr<RobotKeys, String>>,
+    pub start: PoseRow,
+    pub goal: Option<PoseRow>,
+    pub vehicle_type: Option<String>,
+    pub manufacturer: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a task")]
+pub(super) struct TaskKeys {
+    pub from: String,
+    pub to: String,
+    pub release: Option<f64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a stall")]
+pub(super) struct StallKeys {
+    pub vehicle: String,
+    pub from: f64,
+    pub to: Option<f64>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "`radio`")]
+pub(super) struct RadioKeys {
+    pub lost: f64,
+    pub repeated: f64,
+    pub delay: f64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -178,7 +220,8 @@ impl SceneFile {
         let file = |robot: &_| {
             if let TableOr::Short(name) = robot { Some(source.beside(String::as_str(name))) } else { None }
         };
-        self.robot.iter().chain(types).filter_map(file).collect()
+        let vehicles = self.vehicles.iter().flat_map(|it| &it.robot);
+        self.robot.iter().chain(types).chain(vehicles).filter_map(file).collect()
     }
 
     pub(super) fn robot(&self, source: &Source) -> Result<Option<Robot>, KeyError> {

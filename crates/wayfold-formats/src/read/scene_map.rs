@@ -17,26 +17,34 @@ pub(super) fn read(
     depth: usize,
     read_map: impl FnOnce(&Source) -> Result<MapBuilder, ReadError>,
 ) -> Result<MapBuilder, ReadError> {
-    read_toml(source, MOST_SCENE_MEGABYTES, |scene: SceneFile| {
-        let mut map = match scene.map_file(source)? {
-            Some(_) if depth == DEEPEST => {
-                return Err(KeyError::of(
-                    "map",
-                    format!("leads through over {DEEPEST} scenes; is one its own map?"),
-                ));
-            }
-            Some(file) => read_map(&file)?,
-            None => MapBuilder::new(Field::builder()),
-        };
-        map.parts = map.parts.obstacles(Obstacles::build(&scene.obstacles, &map.coordinates)?.fixed);
-        each("keepout", scene.keepout.as_deref().unwrap_or_default(), |zone| keep_out(zone, &mut map))?;
-        each("speed_zones", scene.speed_zones.as_deref().unwrap_or_default(), |zone| {
-            limit_speed(zone, &mut map)
-        })?;
-        each("one_way", scene.one_way.as_deref().unwrap_or_default(), |zone| make_one_way(zone, &mut map))?;
-        map.files.extend(scene.robot_files(source).iter().chain([source]).map(|file| file.path().to_owned()));
-        Ok(map)
-    })
+    read_toml(source, MOST_SCENE_MEGABYTES, |scene: SceneFile| build(&scene, source, depth, read_map))
+}
+
+/// The same for a scene that has been read.
+pub(super) fn build(
+    scene: &SceneFile,
+    source: &Source,
+    depth: usize,
+    read_map: impl FnOnce(&Source) -> Result<MapBuilder, ReadError>,
+) -> Result<MapBuilder, KeyError> {
+    let mut map = match scene.map_file(source)? {
+        Some(_) if depth == DEEPEST => {
+            return Err(KeyError::of(
+                "map",
+                format!("leads through over {DEEPEST} scenes; is one its own map?"),
+            ));
+        }
+        Some(file) => read_map(&file)?,
+        None => MapBuilder::new(Field::builder()),
+    };
+    map.parts = map.parts.obstacles(Obstacles::build(&scene.obstacles, &map.coordinates)?.fixed);
+    each("keepout", scene.keepout.as_deref().unwrap_or_default(), |zone| keep_out(zone, &mut map))?;
+    each("speed_zones", scene.speed_zones.as_deref().unwrap_or_default(), |zone| {
+        limit_speed(zone, &mut map)
+    })?;
+    each("one_way", scene.one_way.as_deref().unwrap_or_default(), |zone| make_one_way(zone, &mut map))?;
+    map.files.extend(scene.robot_files(source).iter().chain([source]).map(|file| file.path().to_owned()));
+    Ok(map)
 }
 
 fn keep_out(zone: &ZoneKeys, map: &mut MapBuilder) -> Result<(), KeyError> {

@@ -41,4 +41,4 @@ impl Source for Task {
     }
 }
 
-scenes::played!(Reach, Totals);
+scenes::played!(Reach, Totals, |it: &Reach<'_>| it.episode.status.is_success());

@@ -63,4 +63,4 @@ impl Source for DriveScene {
     }
 }
 
-scenes::played!(Drive, Totals, Mcap => crate::bag::of_drive);
+scenes::played!(Drive, Totals, |it: &Drive<'_>| it.episode.status.is_success(), Mcap => crate::bag::of_drive);

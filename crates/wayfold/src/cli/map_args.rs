@@ -81,15 +81,21 @@ pub struct MapArgs {
 
 impl MapArgs {
     pub fn read(&self, path: &Path) -> Result<Map> {
-        Map::read(path, &self.options()).map_err(|error| match error.wants_unit() {
-            true => {
-                anyhow!("{error}\nIf you know the unit, name it: --map-unit metres, feet, us-feet or degrees; or millimetres, centimetres or inches")
-            }
-            false => error.into(),
-        })
+        Map::read(path, &self.options()).map_err(Self::with_hint)
     }
 
-    fn options(&self) -> MapOptions {
+    pub fn with_hint(error: crate::ReadError) -> anyhow::Error {
+        match error.wants_unit() {
+            true => {
+                anyhow!(
+                    "{error}\nIf you know the unit, name it: --map-unit metres, feet, us-feet or degrees; or millimetres, centimetres or inches"
+                )
+            }
+            false => error.into(),
+        }
+    }
+
+    pub fn options(&self) -> MapOptions {
         let (base, multiplier, unit) = (self.speed_base, self.speed_multiplier, self.speed_unit);
         MapOptions {
             unknown: self.unknown,

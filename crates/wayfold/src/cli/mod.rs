@@ -7,6 +7,7 @@ mod completions;
 mod console;
 mod drive;
 mod example;
+mod fleet;
 pub(crate) mod fuzzy;
 mod interrupt;
 mod lane_args;
@@ -35,6 +36,8 @@ Examples, which work in an empty folder. Open the pages that they write in a bro
   wayfold check map.toml route.json --robot car.toml
   wayfold example site
   wayfold layout site.toml -o site.lif.json -o site.html
+  wayfold example fleet
+  wayfold fleet fleet.toml -o shift.html
   wayfold example scene
   wayfold drive scene.toml -o drive.html
   wayfold example arm
@@ -48,6 +51,8 @@ enum Command {
     Plan(Box<plan::PlanArgs>),
     /// Make a lane layout that joins a site's stations, for a fleet manager
     Layout(Box<layout::LayoutArgs>),
+    /// Run many vehicles on one floor: in simulation, or as a VDA 5050 master control
+    Fleet(Box<fleet::FleetArgs>),
     /// Judge a route or a lane layout against a map and a robot
     Check(Box<check::CheckArgs>),
     /// Drive a simulated robot through a scene, by its sensor and any map that it is given
@@ -79,6 +84,7 @@ impl Command {
         match self {
             Self::Plan(args) => plan::run(&args),
             Self::Layout(args) => layout::run(&args),
+            Self::Fleet(args) => fleet::run(&args),
             Self::Check(args) => check::run(&args),
             Self::Drive(args) => drive::run(&args),
             Self::Pilot(args) => pilot::run(&args),

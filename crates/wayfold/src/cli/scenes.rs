@@ -1,4 +1,4 @@
-//! What `wayfold drive` and `wayfold arm` share: scenes played on every core, and their answers written in order.
+//! What `wayfold drive`, `arm` and `fleet` share: scenes played on every core, and their answers written in order.
 
 use std::fmt::Display;
 use std::path::PathBuf;
@@ -25,10 +25,17 @@ pub struct SceneArgs {
     line: Option<usize>,
     /// Write a picture (.svg, .png), a film (.gif), a page (.html), the trace (.csv), the answers (.json) or a drive's ROS 2 bag (.mcap); repeat it for several
     #[arg(short, long = "output", value_name = "FILE")]
-    outputs: Vec<PathBuf>,
+    pub outputs: Vec<PathBuf>,
     /// Print one JSON object for each scene, and the summary on standard error
     #[arg(long)]
-    json: bool,
+    pub json: bool,
+}
+
+impl SceneArgs {
+    /// Whether the scene on this line is to be played.
+    pub fn is_chosen(&self, line: Option<usize>) -> bool {
+        self.line.is_none() || line == self.line
+    }
 }
 
 /// A scene that has been read.
@@ -55,10 +62,10 @@ pub trait Played: Send {
     fn add_to(&self, totals: &mut Self::Totals);
 }
 
-/// Implements [`Played`] by the library's methods, which have the same names for a drive and for an arm. A kind
-/// of file that only one of them has follows, with its method.
+/// Implements [`Played`] by the library's methods, which have the same names for each kind of scene. A kind
+/// of file that only one of them has comes last, with its method.
 macro_rules! played {
-    ($played:ident, $totals:ty $(, $kind:ident => $method:path)?) => {
+    ($played:ident, $totals:ty, $is_success:expr $(, $kind:ident => $method:path)?) => {
         impl $crate::cli::scenes::Played for $played<'_> {
             const CSV_HEAD: &'static str = $played::CSV_HEAD;
             const KINDS: &'static [$crate::cli::output_file::Kind] = {
@@ -82,7 +89,7 @@ macro_rules! played {
             }
 
             fn verdict(&self) -> (String, bool) {
-                (self.summary(), self.episode.status.is_success())
+                (self.summary(), $is_success(self))
             }
 
             fn add_to(&self, totals: &mut $totals) {
@@ -98,8 +105,7 @@ pub fn run<'a, S: Source, P: Played>(
     scenes: &'a [S],
     play: impl Fn(&'a S) -> P + Sync,
 ) -> Result<ExitCode> {
-    let scenes: Vec<_> =
-        scenes.iter().filter(|scene| args.line.is_none() || scene.line() == args.line).collect();
+    let scenes: Vec<_> = scenes.iter().filter(|scene| args.is_chosen(scene.line())).collect();
     if let Some(line) = args.line {
         ensure!(!scenes.is_empty(), "{}: no scene of a .jsonl is on line {line}", args.scene.display());
     }

@@ -1,7 +1,7 @@
 //! The things in a world: its floor, obstacles, movers and robots.
 
 use wayfold_control::{HitchAngles, Robot};
-use wayfold_geom::{Footprint, Point, Pose};
+use wayfold_geom::{Bounds, Footprint, Point, Pose};
 use wayfold_map::{Field, Mover, Obstacle};
 use wayfold_render::{Drawing, Shape, Style, Viewport};
 
@@ -15,6 +15,17 @@ pub const MOVER: Style = Style::fill(palette::TRACE).with_stroke(palette::CONTAC
 pub fn draw_framed(drawing: &mut Drawing, view: &Viewport, draw: impl FnOnce(&mut Drawing)) {
     drawing.within(view.frame(), draw);
     drawing.draw(Shape::rectangle(view.frame()), Style::stroke(palette::FAINT_INK, 1.0));
+}
+
+/// What to show of a field round a subject. Of one that is much larger, that is only a part.
+pub fn with_surroundings(own: Bounds, field: &Field) -> Bounds {
+    let (near, map) = (own.grown(own.span()), field.bounds());
+    let world = if map.is_empty() {
+        own
+    } else {
+        own.union(&Bounds::around(map.corners().map(|it| near.nearest(it))))
+    };
+    world.grown(world.span() / 100.0)
 }
 
 pub fn draw_floor(drawing: &mut Drawing, view: &Viewport) {

@@ -25,6 +25,11 @@ impl<'a> Commission<'a> {
         Ok(Self { map, brief, result })
     }
 
+    /// One whose stations are known not to be joined.
+    pub(crate) fn failed(map: &'a Map, brief: &'a Brief, unjoined: Vec<Unjoined>) -> Self {
+        Self { map, brief, result: Err(explained(map, brief, unjoined)) }
+    }
+
     /// The layout, if every station is joined.
     pub fn layout(&self) -> Option<&Layout> {
         self.result.as_ref().ok()

@@ -1,7 +1,7 @@
 //! A layout on its map, as a picture or a page.
 
 use grid_planner::{Bounds, Point, Pose, Robot, Vector};
-use wayfold_fleet::{Lane, Layout};
+use wayfold_fleet::{Lane, Layout, Station};
 use wayfold_formats::Map;
 use wayfold_geom::left_of;
 use wayfold_render::{Align, Color, Drawing, Shape, Style, Text, Viewport};
@@ -67,7 +67,14 @@ impl<'a> Picture<'a> {
         let Review { map, layout, robot, .. } = reviews[0];
         let faults: Vec<_> =
             reviews.iter().flat_map(|it| it.faults().iter().map(|fault| it.place(fault))).collect();
-        let stations = layout.stations.iter().map(|it| {
+        let caption =
+            format!("{}, with {}.", counted(layout.lanes.len(), "edge"), counted(faults.len(), "fault"));
+        Self { title, caption, faults, ..Self::of_site(map, Some(layout), robot) }
+    }
+
+    /// With no words, for something else to be drawn on.
+    pub(crate) fn of_site(map: &'a Map, layout: Option<&'a Layout>, robot: &'a Robot) -> Self {
+        let station = |layout: &'a Layout, it: &'a Station| {
             (
                 it.name.as_str(),
                 Pose {
@@ -75,10 +82,18 @@ impl<'a> Picture<'a> {
                     heading: it.heading.unwrap_or_default(),
                 },
             )
-        });
-        let caption =
-            format!("{}, with {}.", counted(layout.lanes.len(), "edge"), counted(faults.len(), "fault"));
-        Self { title, caption, map, layout: Some(layout), robot, stations: stations.collect(), faults }
+        };
+        let stations =
+            layout.into_iter().flat_map(|layout| layout.stations.iter().map(move |it| station(layout, it)));
+        Self {
+            title: "",
+            caption: String::new(),
+            map,
+            layout,
+            robot,
+            stations: stations.collect(),
+            faults: Vec::new(),
+        }
     }
 
     /// The picture as an SVG document.
@@ -126,16 +141,9 @@ impl<'a> Picture<'a> {
             .flat_map(|lane| lane.points(0.1))
             .chain(self.stations.iter().map(|it| it.1.position));
         let own = Bounds::around(places).grown(self.robot.footprint.reach());
-        // Of a map that is much larger, only the part round the layout is shown.
-        let (near, map) = (own.grown(own.span()), self.map.field.bounds());
-        let world = if map.is_empty() {
-            own
-        } else {
-            own.union(&Bounds::around(map.corners().map(|it| near.nearest(it))))
-        };
         Figure {
             header: Header::of_run(self.title.to_owned(), self.caption.clone(), self.faults.is_empty()),
-            world: world.grown(world.span() / 100.0),
+            world: world::with_surroundings(own, &self.map.field),
             is_grid: self.map.is_grid,
             largest: LARGEST_MAP,
             beside: 0.0,
@@ -163,7 +171,7 @@ impl<'a> Picture<'a> {
         legend
     }
 
-    fn draw_world(&self, drawing: &mut Drawing, view: &Viewport) {
+    pub(crate) fn draw_world(&self, drawing: &mut Drawing, view: &Viewport) {
         const ZONES: &str = "keep-out and speed zones";
         world::draw_floor(drawing, view);
         drawing.on_layer(ZONES, |drawing| {

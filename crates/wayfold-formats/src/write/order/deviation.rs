@@ -21,7 +21,12 @@ impl Deviation {
         let swing = robot.footprint.reach() - robot.footprint.radius();
         let enough = robot.margin + 2.0 * widest.max(swing * WIDEST_ANGLE);
         let clearance = map.field.body_clearance(&robot.footprint, node, enough);
-        let room = clearance - clearance.min(robot.margin) / 2.0;
+        Self::within(robot, clearance - clearance.min(robot.margin) / 2.0, widest)
+    }
+
+    /// One by which no point of the body is more than `room` from where it should be.
+    pub fn within(robot: &Robot, room: f64, widest: f64) -> Self {
+        let swing = robot.footprint.reach() - robot.footprint.radius();
         // A disc needs no room to turn. Any other body gives half of the room to the angle, and half to the position.
         let (radius, angle) =
             if swing > 0.0 { (room / 2.0, room / 2.0 / swing) } else { (room, WIDEST_ANGLE) };

@@ -5,6 +5,7 @@ mod deviation;
 mod edges;
 mod header;
 mod nurbs;
+pub(crate) mod update;
 
 use std::f64::consts::{PI, TAU};
 

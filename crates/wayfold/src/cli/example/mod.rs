@@ -44,6 +44,8 @@ enum Starter {
     Omni,
     /// A warehouse with stations and a vehicle, for `wayfold layout`
     Site,
+    /// Five vehicles with their tasks, for `wayfold fleet`
+    Fleet,
     /// A robot among obstacles that it must sense, for `wayfold drive`
     Scene,
     /// A wheelchair that takes a side door, for `wayfold drive`
@@ -69,6 +71,7 @@ impl Starter {
             Self::Site => {
                 ("site.toml", include_str!("site.toml"), "layout FILE -o site.lif.json -o site.html")
             }
+            Self::Fleet => ("fleet.toml", include_str!("fleet.toml"), "fleet FILE -o shift.html"),
             Self::Scene => ("scene.toml", include_str!("scene.toml"), "drive FILE -o run.html"),
             Self::Chair => ("chair.toml", include_str!("chair.toml"), BY_CHAIR),
             Self::Arm => ("arm.toml", include_str!("arm.toml"), "arm FILE -o run.html"),

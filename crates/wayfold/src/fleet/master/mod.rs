@@ -1,0 +1,291 @@
+//! The coordinator as a VDA 5050 master control. It has no clock or network of its own: messages and the time go in, and
+//! messages and events come out. `wayfold fleet --broker` joins it to MQTT.
+//!
+//! It releases nothing until every vehicle has answered a request for its state. Whenever it does not know what a vehicle
+//! was given, as after a restart, it waits until all have come to the ends of their bases, and plans afresh from there.
+
+mod event;
+mod ledger;
+mod order;
+mod radio;
+
+use std::time::SystemTime;
+
+pub use event::Event;
+pub use ledger::{Ledger, LedgerError};
+use radio::Radio;
+use serde_json::Value;
+use wayfold_fleet::traffic::{Coordinator, FleetError, Task};
+pub use wayfold_formats::Protocol;
+use wayfold_formats::{VehicleState, WriteError};
+
+use super::Fleet;
+
+/// In metres: how far outside the floor that it holds a vehicle's reference point may be before it counts as lost.
+const ASTRAY: f64 = 0.3;
+
+/// The seconds between two tries to find the vehicles on the lanes.
+const SEARCH_EVERY: f64 = 2.0;
+
+/// How the vehicles are spoken to.
+#[derive(Clone, Debug)]
+pub struct Settings {
+    /// The version of VDA 5050.
+    pub protocol: Protocol,
+    /// The first two levels of each topic.
+    pub topic_prefix: String,
+    /// Of each vehicle that names none.
+    pub manufacturer: String,
+    /// The vehicles' name for the map.
+    pub map_id: String,
+    /// Keys and values for every `pick` and `drop`, besides `stationName`.
+    pub action_parameters: Vec<(String, Value)>,
+}
+
+/// What a master has to say.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Output {
+    /// Store those that are [for the journal](Event::is_for_journal) before any message is sent.
+    pub events: Vec<Event>,
+    /// Each has its topic and its JSON.
+    pub messages: Vec<(String, String)>,
+}
+
+/// A VDA 5050 master control for one fleet on lanes.
+pub struct Master<'a> {
+    fleet: &'a Fleet,
+    settings: Settings,
+    ledger: Ledger,
+    radios: Vec<Radio>,
+    /// Once it is known where the vehicles are: the coordinator, and for each of its tasks the number in the ledger.
+    traffic: Option<(Coordinator, Vec<usize>)>,
+    is_connected: bool,
+    is_sent_to_goals: bool,
+    /// Whether more tasks may come.
+    is_open: bool,
+    next_search: f64,
+    /// What it waits for, as it was last told.
+    waiting: String,
+    /// Begins the ids that it gives, and differs at each restart.
+    run: String,
+    begun: SystemTime,
+    output: Output,
+}
+
+impl<'a> Master<'a> {
+    /// `now` is the time of day. All later times are the seconds since then, by a clock that never jumps.
+    ///
+    /// # Panics
+    /// If the fleet has no lanes.
+    pub fn new(
+        fleet: &'a Fleet,
+        settings: Settings,
+        ledger: Ledger,
+        now: SystemTime,
+    ) -> Result<Self, WriteError> {
+        assert!(fleet.layout.is_some(), "a master control needs lanes");
+        let radios =
+            fleet.scene.vehicles.iter().map(|it| Radio::new(it, &settings)).collect::<Result<_, _>>()?;
+        let run = format!("{:x}", now.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_millis());
+        let (traffic, waiting, output) = Default::default();
+        let (is_connected, is_sent_to_goals) = (false, false);
+        Ok(Self {
+            fleet,
+            settings,
+            ledger,
+            radios,
+            traffic,
+            is_connected,
+            is_sent_to_goals,
+            is_open: true,
+            next_search: 0.0,
+            waiting,
+            run,
+            begun: now,
+            output,
+        })
+    }
+
+    /// The topics to subscribe to after each connection.
+    pub fn topics(&self) -> Vec<String> {
+        self.radios
+            .iter()
+            .flat_map(|it| ["state", "connection"].map(|name| format!("{}/{name}", it.topic)))
+            .collect()
+    }
+
+    /// Tells it that the broker has been reached, or lost.
+    pub fn set_connected(&mut self, is_connected: bool, time: f64) {
+        self.is_connected = is_connected;
+        self.radios.iter_mut().for_each(|it| it.doubt(time));
+    }
+
+    /// Adds a task, and returns its number.
+    pub fn submit(&mut self, task: Task) -> Result<usize, FleetError> {
+        self.fleet.check(task)?;
+        let number = self.ledger.len();
+        self.record(Event::submitted(self.fleet, number, task, 0.0));
+        Ok(number)
+    }
+
+    /// Tells it that no more tasks will come. When all are done, the vehicles go to any goals that they have.
+    pub fn close(&mut self) {
+        self.is_open = false;
+    }
+
+    /// Whether it is closed, every task is done, and every vehicle stands where it is to stay.
+    pub fn is_done(&self) -> bool {
+        let is_still = |it: &Coordinator| {
+            it.is_at_rest()
+                && (0..self.radios.len())
+                    .all(|vehicle| it.is_broken(vehicle) || !it.is_short_of_goal(vehicle))
+        };
+        !self.is_open && self.ledger.is_done() && self.traffic.as_ref().is_some_and(|it| is_still(&it.0))
+    }
+
+    /// Takes a message on one of its [topics](Self::topics).
+    pub fn receive(&mut self, topic: &str, payload: &[u8], time: f64) {
+        let Some((prefix, kind)) = topic.rsplit_once('/') else { return };
+        let Some(vehicle) = self.radios.iter().position(|it| it.topic == prefix) else { return };
+        if kind == "connection" {
+            return self.radios[vehicle].set_online(VehicleState::is_online(payload), time);
+        }
+        let notices = self.radios[vehicle].hear(payload, time);
+        notices.into_iter().for_each(|text| self.notice(vehicle, &text));
+        let actions = self.radios[vehicle].state.iter().flat_map(|it| &it.action_states);
+        let finished: Vec<_> =
+            actions.filter(|it| it.outcome() == Some(true)).map(|it| it.action_id.clone()).collect();
+        for id in finished {
+            self.ledger.finished(&id, self.fleet, vehicle).into_iter().for_each(|event| self.record(event));
+        }
+        if let Err(reason) = self.follow(vehicle) {
+            self.notice(
+                vehicle,
+                &format!("{reason}; nothing is released until every vehicle stands on its lanes"),
+            );
+            (self.traffic, self.is_sent_to_goals) = (None, false);
+            self.radios.iter_mut().for_each(|it| it.forget(time));
+        }
+    }
+
+    /// Passes a vehicle's progress on, or says why it is not where it should be.
+    fn follow(&mut self, vehicle: usize) -> Result<(), String> {
+        let (Some((coordinator, _)), radio) = (&mut self.traffic, &mut self.radios[vehicle]) else {
+            return Ok(());
+        };
+        let Some(state) = &radio.state else { return Ok(()) };
+        let done = radio.order.progress(state)?;
+        coordinator.report(vehicle, done).map_err(|error| error.to_string())?;
+        match state.position() {
+            Some((pose, map))
+                if map != self.settings.map_id || !coordinator.holds(vehicle, pose.position, ASTRAY) =>
+            {
+                Err(format!(
+                    "is at {} on the map {map:?}, which it was not given",
+                    self.fleet.scene.map.coordinates.in_words(pose.position)
+                ))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Does what is due. Call it after messages have come, and a few times a second.
+    pub fn poll(&mut self, time: f64) -> Output {
+        if self.is_connected {
+            let context = order::Context {
+                fleet: self.fleet,
+                settings: &self.settings,
+                run: &self.run,
+                begun: self.begun,
+                time,
+            };
+            self.output.messages.extend(self.radios.iter_mut().filter_map(|it| it.request_state(&context)));
+            match self.hindrance(time) {
+                Some(text) if text != self.waiting => {
+                    self.output.events.push(Event::Notice { text: format!("Waiting: {text}") });
+                    self.waiting = text;
+                }
+                Some(_) => {}
+                None => self.direct(time),
+            }
+        }
+        std::mem::take(&mut self.output)
+    }
+
+    /// Why nothing may be released now. With no coordinator, it tries to make one.
+    fn hindrance(&mut self, time: f64) -> Option<String> {
+        let is_found = self.traffic.is_some();
+        // A vehicle that is out of service keeps what it was given, so only the others must answer.
+        let reason = |it: &Radio| {
+            if is_found {
+                it.unanswered().filter(|_| it.fault(time).is_none())
+            } else {
+                it.unsettled(time, &self.settings.map_id)
+            }
+        };
+        if let Some((radio, reason)) = self.radios.iter().find_map(|it| Some((it, reason(it)?))) {
+            return Some(format!("{:?} {reason}", radio.name));
+        } else if is_found {
+            return None;
+        } else if time < self.next_search {
+            return Some(self.waiting.clone());
+        }
+        self.next_search = time + SEARCH_EVERY;
+        let mut members = self.fleet.members.clone();
+        members.iter_mut().zip(&self.radios).for_each(|(member, radio)| {
+            member.pose = radio.state.as_ref().and_then(|it| Some(it.position()?.0))
+        });
+        let found = self.fleet.coordinator_of(&members).and_then(|it| self.ledger.resume(it));
+        self.radios.iter_mut().for_each(Radio::adopt);
+        found.map(|it| self.traffic = Some(it)).err().map(|error| error.to_string())
+    }
+
+    fn direct(&mut self, time: f64) {
+        if !std::mem::take(&mut self.waiting).is_empty() {
+            self.output.events.push(Event::Notice { text: "Every vehicle is accounted for".to_owned() });
+        }
+        let Some((coordinator, numbers)) = &mut self.traffic else { return };
+        for (vehicle, radio) in self.radios.iter().enumerate() {
+            let fault = radio.fault(time);
+            if fault.is_some() != coordinator.is_broken(vehicle) {
+                let text = fault
+                    .as_ref()
+                    .map_or("is back in service".to_owned(), |it| format!("{it}; it is routed round"));
+                self.output.events.push(Event::Notice { text: format!("{:?} {text}", radio.name) });
+                if fault.is_some() { coordinator.break_down(vehicle) } else { coordinator.recover(vehicle) }
+            }
+            coordinator.set_held(vehicle, radio.is_held(time));
+        }
+        self.ledger.submit_due(coordinator, numbers, self.begun, time);
+        if !self.is_open
+            && self.ledger.is_done()
+            && coordinator.is_at_rest()
+            && !std::mem::replace(&mut self.is_sent_to_goals, true)
+        {
+            self.output.events.extend(
+                coordinator.send_to_goals().err().map(|error| Event::Notice { text: error.to_string() }),
+            );
+        }
+        coordinator.update();
+        let context = order::Context {
+            fleet: self.fleet,
+            settings: &self.settings,
+            run: &self.run,
+            begun: self.begun,
+            time,
+        };
+        let action_id = |work: super::Work| self.ledger.action_id(numbers[work.task], work.is_drop);
+        for (vehicle, radio) in self.radios.iter_mut().enumerate() {
+            self.output.messages.extend(radio.send_order(&context, coordinator, vehicle, &action_id));
+        }
+    }
+
+    fn record(&mut self, event: Event) {
+        self.ledger.apply(&event, self.fleet).expect("the master's own events fit its ledger");
+        self.output.events.push(event);
+    }
+
+    fn notice(&mut self, vehicle: usize, text: &str) {
+        self.output.events.push(Event::Notice { text: format!("{:?} {text}", self.radios[vehicle].name) });
+    }
+}
