@@ -5,6 +5,7 @@ mod dwa;
 mod episodes;
 mod errands;
 mod flaws;
+mod fleet;
 mod lanes;
 mod large;
 mod latest_scan;
@@ -60,6 +61,12 @@ pub enum Part {
         #[arg(long, default_value = "100")]
         stations: u16,
     },
+    /// Fleets in warehouses: a long shift with a bad radio, a large fleet, and the baseline
+    Fleet {
+        /// How many tasks the long shift has
+        #[arg(long, default_value = "100000")]
+        tasks: usize,
+    },
     /// The arm's planners
     Arm(arm::Options),
 }
@@ -78,6 +85,7 @@ pub fn run(part: &Part) -> Result<()> {
         Part::Flaws { runs } => flaws::run(runs.get()),
         Part::Errands { maps, trips } => errands::run(maps, trips.get())?,
         Part::Lanes { map, robots, stations } => lanes::run(map, robots, (*stations).into())?,
+        Part::Fleet { tasks } => fleet::run(*tasks)?,
         Part::Arm(options) => arm::run(options)?,
     }
     Ok(())

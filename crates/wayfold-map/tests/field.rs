@@ -109,3 +109,21 @@ fn both_sides_of_a_needle_are_free_at_its_tip() {
         assert!((field.clearance(Point::new(1e-7, y)) - 1.0).abs() < 1e-7, "at {y}");
     }
 }
+
+#[test]
+fn obstacles_can_be_added_to_a_field_with_or_without_an_edge() {
+    let square = |x: f64| Obstacle::rectangle(Point::new(x, 0.0), Point::new(x + 2.0, 2.0));
+    let open = Field::builder().obstacle(square(0.0));
+    for parts in
+        [open.clone().boundary([Polygon::rectangle(Point::new(-5.0, -5.0), Point::new(9.0, 9.0))]), open]
+    {
+        let added = [square(1.0), square(5.0)];
+        let (grown, whole) = (
+            parts.clone().build().unwrap().with_obstacles(&added).unwrap(),
+            parts.obstacles(added).build().unwrap(),
+        );
+        for place in (0..40).map(|it| Point::new(f64::from(it) * 0.4 - 6.0, 0.7)) {
+            assert!((grown.clearance(place) - whole.clearance(place)).abs() < 1e-6, "{place}");
+        }
+    }
+}

@@ -9,6 +9,7 @@
 mod arm;
 mod check;
 mod convert;
+mod fleet;
 mod fuzzy;
 mod interrupt;
 mod map;
@@ -31,6 +32,7 @@ mod _core {
     use crate::{
         arm::{ArmPlanner, ArmScene, Reach},
         check::check,
+        fleet::{Coordinator, Fleet, Shift},
         fuzzy::Engine,
         map::Map,
         navigator::{Guard, Navigator},

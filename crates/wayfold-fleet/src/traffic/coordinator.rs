@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use grid_planner::{Point, Pose, Robot};
+use rustc_hash::FxHashSet;
 
 use super::areas::Areas;
 use super::class::Class;
@@ -18,6 +19,9 @@ use super::work::{Task, Work};
 
 /// How long a vehicle that is held up is expected to stand.
 const HELD: Time = 10_000;
+
+/// When whole routes are locked: how many moves are made in all before those who found no route try again.
+const RETRY_EVERY: u64 = 16;
 
 /// Where a move begins or ends.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -56,7 +60,7 @@ pub(super) struct State {
     /// What it has been given to do and has not reported, in order.
     pub works: VecDeque<Work>,
     /// The stations that it has found no way to since the floor last changed.
-    pub refused: Vec<usize>,
+    pub refused: FxHashSet<usize>,
     /// The fleet's progress when it was last planned.
     pub planned_at: u64,
     /// How many more times its plan for this task may be improved. The limit rules out going round for ever.
@@ -151,7 +155,9 @@ impl Coordinator {
                     (plan.at, plan.released) = (entry.end, plan.released - 1);
                     finished.extend(entry.work());
                 }
-                self.has_opened |= plan.is_broken || self.rules.locking == Locking::WholeRoutes;
+                // A locked route opens little by little, and looking again after every move would take too long.
+                let is_due = plan.entries.is_empty() || self.progress % RETRY_EVERY + count >= RETRY_EVERY;
+                self.has_opened |= plan.is_broken || (is_due && self.rules.locking == Locking::WholeRoutes);
             });
             state.works.drain(..finished.len());
             (state.done, self.progress, self.is_stale, self.has_news) =

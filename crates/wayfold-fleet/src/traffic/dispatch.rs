@@ -62,6 +62,11 @@ impl Coordinator {
         Ok(self.tasks.len() - 1)
     }
 
+    /// How many tasks no vehicle has been given.
+    pub fn queued(&self) -> usize {
+        self.queue.len()
+    }
+
     /// Pairs vehicles and tasks, the quickest to begin first. A vehicle is free once its last drop is released.
     pub(super) fn dispatch(&mut self) {
         if !std::mem::take(&mut self.is_dispatch_due) || self.queue.is_empty() {

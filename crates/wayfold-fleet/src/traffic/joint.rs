@@ -15,14 +15,20 @@ use super::schedule::Plan;
 /// The most vehicles that are planned again together.
 const GROUP: usize = 5;
 
-/// For each vehicle: how many groups are tried for a better plan, and for any plan at all.
-const ROUNDS: [usize; 2] = [20, 300];
+/// How many groups are tried for a better plan. Only the latest few vehicles matter, so a large fleet needs no more.
+const ROUNDS: usize = 800;
+
+/// For each vehicle, how many are tried for any plan at all.
+const MOST_ROUNDS: usize = 300;
 
 /// A new route is added once in so many rounds.
-const ROUNDS_A_ROUTE: usize = 12;
+const ROUNDS_A_ROUTE: usize = 16;
+
+/// A route round other vehicles needs a field of its own, which is slow. So for this many rounds, only detours are tried.
+const DETOURS_FIRST: usize = 10;
 
 /// A plan that is within this share of the slowest vehicle's time alone is good enough.
-const GOOD_ENOUGH: f64 = 1.05;
+const GOOD_ENOUGH: f64 = 1.15;
 
 /// While it has no plan, a vehicle holds its start only for a time.
 fn is_planned(plan: &Plan) -> bool {
@@ -62,14 +68,13 @@ impl Coordinator {
         order.sort_by_key(|&it| (alone[it] > 0, -alone[it]));
         self.plan_group(&order, 1.0);
         let mut improved = 0;
-        for round in 0..ROUNDS[1] * order.len() {
+        for round in 0..ROUNDS + MOST_ROUNDS * order.len() {
             let (plans, finish) = (self.schedule.plans(), |it: &usize| self.schedule.plans()[*it].end().1);
             let stuck: Vec<_> = order.iter().copied().filter(|&it| !is_planned(&plans[it])).collect();
             let latest = order.iter().copied().max_by_key(finish).unwrap_or_default();
             let least = order.iter().map(|&it| alone[it]).max().unwrap_or_default();
             if stuck.is_empty()
-                && (improved >= ROUNDS[0] * order.len()
-                    || finish(&latest) as f64 <= GOOD_ENOUGH * least as f64)
+                && (improved >= ROUNDS || finish(&latest) as f64 <= GOOD_ENOUGH * least as f64)
             {
                 break;
             }
@@ -79,11 +84,19 @@ impl Coordinator {
             let seed = stuck.choose(&mut random).copied().or(late).unwrap_or(latest);
             let mut group = self.neighbours(seed);
             group.shuffle(&mut random);
+            if random.random_bool(0.5) {
+                let ahead = self.waited_for(seed);
+                group.sort_by_key(|it| !ahead.contains(it));
+            }
             group.truncate(random.random_range(1..GROUP));
             group.insert(0, seed);
             if round % ROUNDS_A_ROUTE == 0 {
                 let vehicle = if random.random_bool(0.6) { seed } else { group[group.len() - 1] };
-                self.add_route(vehicle, (!stuck.is_empty()).then_some(round / order.len()), &mut random);
+                self.add_route(
+                    vehicle,
+                    (!stuck.is_empty()).then_some(round / order.len().min(20)),
+                    &mut random,
+                );
                 alone[vehicle] = self.time_alone(vehicle);
             }
             if random.random_bool(0.5) {
@@ -102,6 +115,14 @@ impl Coordinator {
     fn time_alone(&mut self, vehicle: usize) -> Time {
         let (class, ends) = (self.vehicles[vehicle].class, self.ends(vehicle).to_vec());
         Time::from(self.classes[class].times_to(&ends)[self.schedule.plans()[vehicle].at.spot as usize])
+    }
+
+    /// Those that a vehicle's plan makes it stand for.
+    fn waited_for(&self, vehicle: usize) -> Vec<usize> {
+        let entries = &self.schedule.plans()[vehicle].entries;
+        let waits = (0..entries.len())
+            .filter(|&i| entries[i].start > i.checked_sub(1).map_or(0, |it| entries[it].finish()));
+        waits.filter_map(|it| self.schedule.ahead_of(vehicle, it)).collect()
     }
 
     /// Those whose plans cross the vehicle's own, or the way that it would take alone.
@@ -125,10 +146,10 @@ impl Coordinator {
         others
     }
 
-    /// `stuck_for` is how many rounds each vehicle has had, while some have no plan. The longer, the wider it looks.
+    /// `stuck_for` is a measure of how long some have no plan. The longer, the wider it looks.
     fn add_route(&mut self, vehicle: usize, stuck_for: Option<usize>, random: &mut Pcg64Mcg) {
         let Some(ends) = self.open_ends(vehicle).filter(|_| self.vehicles[vehicle].is_sent) else { return };
-        if stuck_for.is_some() && ends[0] != ends[1] && random.random_bool(0.5) {
+        if stuck_for.is_some_and(|it| it >= DETOURS_FIRST) && ends[0] != ends[1] && random.random_bool(0.5) {
             // If every vehicle has a route round all the others' starts and goals, any order works.
             let (share, room) = (random.random_range(0.5..2.0_f64).min(1.0), random.random_range(0.02..0.3));
             let ends_of =

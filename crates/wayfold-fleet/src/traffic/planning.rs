@@ -4,11 +4,14 @@ use super::coordinator::Coordinator;
 use super::member::Locking;
 use super::roadmap::{FOREVER, Time, millis};
 use super::schedule::Entry;
-use super::sipp::{Leg, Sipp, cost};
+use super::sipp::{Leg, NoWay, Sipp, cost, least_cost};
 use super::work::Work;
 
 /// A plan is looked at again when the vehicles have made this many moves each, on average.
 const REVIEW_EVERY: u64 = 8;
+
+/// In one update, so that none takes long.
+const MOST_REVIEWS: usize = 8;
 
 /// A new plan must save this much.
 const WORTHWHILE: Time = 500;
@@ -58,10 +61,10 @@ impl Coordinator {
         legs
     }
 
-    /// The moves after its released ones, or else the number of the leg that has no way.
-    pub(super) fn search(&self, vehicle: usize, legs: &[Leg]) -> Result<Vec<Entry>, usize> {
-        if let Some(leg) = legs.iter().position(|it| it.spots.is_empty()) {
-            return Err(leg);
+    /// The moves after its released ones, if there is a way.
+    pub(super) fn search(&self, vehicle: usize, legs: &[Leg]) -> Result<Vec<Entry>, NoWay> {
+        if legs.iter().any(|it| it.spots.is_empty()) {
+            return Err(NoWay::default());
         }
         Sipp::new(
             &self.schedule,
@@ -73,7 +76,7 @@ impl Coordinator {
         .run()
     }
 
-    /// Replaces its horizon if there is a way. If not, the station that is cut off is refused from now on.
+    /// Replaces its horizon if there is a way. If not, the stations that are cut off are refused from now on.
     pub(super) fn plan(&mut self, vehicle: usize, works: &[Work]) -> bool {
         self.retime();
         let legs = self.legs(vehicle, works);
@@ -84,8 +87,13 @@ impl Coordinator {
                     (self.progress + 1, self.has_opened || was_in_the_way);
                 true
             }
-            Err(leg) => {
-                self.vehicles[vehicle].refused.extend(works.get(leg).or(works.last()).map(|it| it.station));
+            Err(NoWay { leg, reached }) => {
+                let stations = self.classes[self.vehicles[vehicle].class].stations.iter().enumerate();
+                let unreached =
+                    stations.filter(|(_, spots)| !spots.iter().any(|it| reached.contains(it))).map(|it| it.0);
+                self.vehicles[vehicle]
+                    .refused
+                    .extend(unreached.chain(works.get(leg).or(works.last()).map(|it| it.station)));
                 false
             }
         }
@@ -99,15 +107,15 @@ impl Coordinator {
             state.replans > 0
                 && (state.planned_at == 0 || self.progress >= state.planned_at + REVIEW_EVERY * moving)
         };
-        let mut due: Vec<_> = (0..self.vehicles.len()).filter(is_due).collect();
+        let has_horizon = |&it: &usize| self.schedule.plans()[it].horizon().next().is_some();
+        let mut due: Vec<_> = (0..self.vehicles.len()).filter(is_due).filter(has_horizon).collect();
+        due.sort_by_key(|&it| self.vehicles[it].planned_at);
+        due.truncate(MOST_REVIEWS);
         // Estimating the times costs more than a search, so several vehicles share one estimate.
-        if self.is_stale
-            && due.len() * 8 < moving as usize
-            && due.iter().all(|&it| self.vehicles[it].planned_at > 0)
-        {
+        let is_urgent = due.first().is_some_and(|&it| self.vehicles[it].planned_at == 0);
+        if self.is_stale && !is_urgent && due.len() < MOST_REVIEWS.min(moving as usize / 8) {
             return;
         }
-        due.retain(|&it| self.schedule.plans()[it].horizon().next().is_some());
         for vehicle in due {
             self.retime();
             self.vehicles[vehicle].planned_at = self.progress + 1;
@@ -126,7 +134,7 @@ impl Coordinator {
         let legs = self.legs(vehicle, &works);
         let plan = &self.schedule.plans()[vehicle];
         let now = cost_of(&Vec::from_iter(plan.horizon().copied()));
-        if now > super::sipp::least_cost(plan.base_end(), &legs[..works.len().max(1)]) + WORTHWHILE
+        if now > least_cost(plan.base_end(), &legs[..works.len().max(1)]) + WORTHWHILE
             && let Some(entries) =
                 self.search(vehicle, &legs).ok().filter(|it| cost_of(it) + WORTHWHILE < now)
         {

@@ -9,7 +9,7 @@ use std::collections::BinaryHeap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::roadmap::{FOREVER, Roadmap, Time};
 use super::schedule::{Act, Entry, Place, Schedule};
@@ -27,6 +27,14 @@ pub(crate) struct Leg {
     pub times: Arc<[u32]>,
     /// What is done there, and for how long. With nothing to do, the vehicle stays for ever.
     pub work: Option<(Work, Time)>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct NoWay {
+    /// The first that could not be finished.
+    pub leg: usize,
+    /// The spots that the vehicle can get to.
+    pub reached: FxHashSet<u32>,
 }
 
 /// What a plan costs: when it ends, and a share of how long it drives.
@@ -77,8 +85,8 @@ impl<'a> Sipp<'a> {
         Self { schedule, roadmap, vehicle, legs, avoids_claims, nodes, open, best, known, intervals, busy }
     }
 
-    /// The moves after the vehicle's released ones, or else the number of the leg that has no way.
-    pub fn run(mut self) -> Result<Vec<Entry>, usize> {
+    /// The moves after the vehicle's released ones, if there is a way.
+    pub fn run(mut self) -> Result<Vec<Entry>, NoWay> {
         let (Place { spot, .. }, arrival) = self.schedule.plans()[self.vehicle].base_end();
         let mut farthest = 0;
         self.offer(Node { spot, leg: 0, arrival, until: 0, driven: 0, from: None });
@@ -101,7 +109,7 @@ impl<'a> Sipp<'a> {
             }
             self.expand(number, node);
         }
-        Err(farthest)
+        Err(NoWay { leg: farthest, reached: self.nodes.iter().map(|it| it.spot).collect() })
     }
 
     fn expand(&mut self, number: usize, node: Node) {

@@ -6,7 +6,7 @@
 Units are metres, seconds and radians, but a keyword that ends in `_deg` is in degrees, as in Wayfold's files.
 """
 
-from . import arm, fuzzy, nn
+from . import arm, fleet, fuzzy, nn
 from ._core import VERSION as __version__
 from ._core import Decision, Drive, Guard, Map, Navigator, Planner, Robot, Route, Routes, Scene, Simulation, check
 from ._errors import Gap, InputError, NoRoute
@@ -34,6 +34,7 @@ __all__ = [
     "__version__",
     "arm",
     "check",
+    "fleet",
     "fuzzy",
     "nn",
 ]

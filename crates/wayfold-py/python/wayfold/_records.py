@@ -111,3 +111,25 @@ class ArmCommand(NamedTuple):
     velocities: NDArray[np.float64]
     accelerations: NDArray[np.float64]
     reason: str
+
+
+class Work(NamedTuple):
+    """One end of a task."""
+
+    task: int
+    """The number that `Coordinator.submit` gave it."""
+    action: str
+    """Either "pick" or "drop"."""
+    station: str
+
+
+class Move(NamedTuple):
+    """The least that a vehicle is given at a time: a short drive, or work at a station."""
+
+    number: int
+    """A vehicle's moves are numbered from 0."""
+    poses: NDArray[np.float64]
+    """Rows of x, y and heading along it, at most 0.1 m or 0.1 rad apart. The last is where it ends."""
+    max_speed: float
+    """It is safe all along the move; 0 if the vehicle does not drive."""
+    work: Work | None

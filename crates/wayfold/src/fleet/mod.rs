@@ -27,5 +27,5 @@ pub use setup::{Fleet, Options, SetupError};
 pub use simulation::{Simulation, Size};
 pub use summary::Totals;
 pub use wayfold_fleet::shift::{Jam, Outcome, PERIOD, Shift, Status, TaskRecord, VehicleRecord, Wait};
-pub use wayfold_fleet::traffic::{Coordinator, FleetError, Locking, Move, Task, Work};
+pub use wayfold_fleet::traffic::{Coordinator, FleetError, Locking, Move, Stint, Task, Work};
 pub use wayfold_formats::{FleetScene, SceneVehicle, read_fleet_scenes};

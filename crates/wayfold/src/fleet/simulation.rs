@@ -1,5 +1,7 @@
 //! Plays a fleet's shift, with all its vehicles or with fewer.
 
+use std::ops::ControlFlow;
+
 use rayon::prelude::*;
 use wayfold_fleet::shift::{Outcome, Shift, Status};
 
@@ -36,19 +38,24 @@ pub struct Size {
 impl Fleet {
     /// Plays the scene's shift.
     pub fn simulate(&self) -> Simulation<'_> {
-        self.simulate_shift(&self.shift())
+        self.simulate_until(|| ControlFlow::Continue(()))
     }
 
     /// The same without the traces, which a long shift has no room for. Its pictures show no vehicles.
     pub fn simulate_briefly(&self) -> Simulation<'_> {
         let mut shift = self.shift();
         shift.keeps_traces = false;
-        self.simulate_shift(&shift)
+        self.simulate_shift(&shift, || ControlFlow::Continue(()))
     }
 
-    fn simulate_shift(&self, shift: &Shift) -> Simulation<'_> {
+    /// Plays the scene's shift, but ends it as at its time limit once `poll` breaks.
+    pub fn simulate_until(&self, poll: impl FnMut() -> ControlFlow<()>) -> Simulation<'_> {
+        self.simulate_shift(&self.shift(), poll)
+    }
+
+    fn simulate_shift(&self, shift: &Shift, mut poll: impl FnMut() -> ControlFlow<()>) -> Simulation<'_> {
         let outcome = shift
-            .play(self.coordinator())
+            .play_with(self.coordinator(), |it| poll().is_continue().then(|| it.update()))
             .expect("the tasks were checked, and simulated vehicles report truly");
         Simulation { fleet: self, outcome, sizes: Vec::new() }
     }

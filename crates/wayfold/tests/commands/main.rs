@@ -4,6 +4,7 @@ mod arm;
 mod check;
 mod check_orders;
 mod drive;
+mod fleet;
 mod fuzzy;
 mod layout;
 mod pages;
