@@ -66,7 +66,7 @@ impl Coordinator {
         let mut alone: Vec<_> = (0..self.vehicles.len()).map(|it| self.time_alone(it)).collect();
         // Those that need not move come first, and then the longest trips.
         order.sort_by_key(|&it| (alone[it] > 0, -alone[it]));
-        self.plan_group(&order, 1.0);
+        self.plan_group(&order, 1.0, 0);
         let mut improved = 0;
         for round in 0..ROUNDS + MOST_ROUNDS * order.len() {
             let (plans, finish) = (self.schedule.plans(), |it: &usize| self.schedule.plans()[*it].end().1);
@@ -102,7 +102,10 @@ impl Coordinator {
             if random.random_bool(0.5) {
                 group.shuffle(&mut random);
             }
-            self.try_group(&group, random.random_range(0.0..2.0_f64).powi(3));
+            // The first may have to wait at its start, so that another has time to get out of its way.
+            let late_start =
+                if stuck.is_empty() || random.random_bool(0.6) { 0 } else { random.random_range(0..=least) };
+            self.try_group(&group, random.random_range(0.0..2.0_f64).powi(3), late_start);
         }
         self.has_news = true;
         self.vehicles.iter_mut().for_each(|it| it.planned_at = self.progress + 1);
@@ -159,7 +162,8 @@ impl Coordinator {
             others.retain(|_| random.random_bool(share));
             self.add_route_round(vehicle, &others, room);
         } else if let Some(floor) = &mut self.floor {
-            let spread = 2.0 + stuck_for.map_or(0.0, |it| it as f64 / 20.0 * random.random_range(0.0..1.0));
+            let spread = 2.0
+                + stuck_for.map_or(0.0, |it| it as f64 / 20.0 * random.random_range(0.0..1.0_f64).powi(3));
             floor.add_detour(
                 &mut self.classes[vehicle].roadmap,
                 &mut self.schedule.areas,
@@ -171,7 +175,7 @@ impl Coordinator {
     }
 
     /// Those later in the group hold their starts for about `patience` times as long as it takes to leave.
-    fn plan_group(&mut self, group: &[usize], patience: f64) {
+    fn plan_group(&mut self, group: &[usize], patience: f64, mut late_start: Time) {
         for &vehicle in group {
             let (class, robot) = (self.class(vehicle), self.robot(vehicle));
             let leaving = class.braking() as f64 + 1500.0 * robot.footprint.bounds().span() / robot.max_speed;
@@ -181,21 +185,24 @@ impl Coordinator {
         }
         for &vehicle in group {
             let legs = self.legs(vehicle, &[]);
+            let delay = self.schedule.plans()[vehicle].delay;
+            self.schedule.change(vehicle, |plan| plan.delay += std::mem::take(&mut late_start));
             if let Ok(entries) = self.search(vehicle, &legs) {
                 self.schedule.set_horizon(vehicle, entries);
             }
+            self.schedule.change(vehicle, |plan| plan.delay = delay);
         }
     }
 
     /// Keeps the group's new plans unless they are worse. The latest vehicles count for the most.
-    fn try_group(&mut self, group: &[usize], patience: f64) {
+    fn try_group(&mut self, group: &[usize], patience: f64, late_start: Time) {
         let plans = |this: &Self| Vec::from_iter(group.iter().map(|&it| this.schedule.plans()[it].clone()));
         let cost = |plans: &[Plan]| {
             let lateness = plans.iter().map(|it| libm::pow(it.end().1 as f64, 6.0));
             (plans.iter().filter(|it| !is_planned(it)).count(), lateness.sum::<f64>())
         };
         let old = plans(self);
-        self.plan_group(group, patience);
+        self.plan_group(group, patience, late_start);
         let (before, after) = (cost(&old), cost(&plans(self)));
         // While some are stuck, any change that strands no more of them is a step in the search.
         if after.0 > before.0 || (before.0 == 0 && after.1 > before.1) {

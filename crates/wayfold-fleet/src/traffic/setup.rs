@@ -96,6 +96,8 @@ impl Coordinator {
             (0..layout.stations.len()).for_each(|it| drop(this.classes[class].times_to_station(it)))
         });
         this.plan_jointly().map_err(|vehicle| {
+            // One that is in the way may have taken this vehicle's place.
+            let vehicle = (0..members.len()).find(|&it| unfit[it].is_some()).unwrap_or(vehicle);
             let cause = match unfit[vehicle] {
                 Some(Unfit::Blocks(station)) => {
                     format!("blocks the way to the station {:?}", layout.stations[station].name)

@@ -80,7 +80,9 @@ proptest! {
     #[test]
     fn the_invariant_holds_in_any_order_of_events(tasks in tasks(), events in vec((0..5_usize, 0..40_u8), 2000)) {
         let mut coordinator = ALIKE.coordinator.clone();
-        tasks.iter().for_each(|it| drop(coordinator.submit(it.0).unwrap()));
+        for (task, _) in &tasks {
+            coordinator.submit(*task).unwrap();
+        }
         let (mut dropped, calm) = (0, (0..5).map(|it| (it, 1)).chain((0..20_000).map(|it| (it % 5, 9))));
         for (vehicle, event) in events.into_iter().chain(calm) {
             match event {

@@ -132,6 +132,10 @@ impl Protocol {
         let mut message = self.message(header)?;
         message["actions"] =
             json!([{ "actionId": header.order_id, "actionType": "stateRequest", "blockingType": "NONE" }]);
+        if self == Self::V2_0 {
+            // Vehicles of this version know the list by either name.
+            message["instantActions"] = message["actions"].clone();
+        }
         Ok(message.to_string())
     }
 }

@@ -130,6 +130,7 @@ fn tls(args: &MqttArgs) -> Result<ClientConfig> {
             .as_deref()
             .map_or_else(|| Ok(rustls_native_certs::load_native_certs().certs), certificates)?,
     );
+    #[allow(deprecated, reason = "the provider with post-quantum key exchange takes minutes to build")]
     let config = ClientConfig::builder_with_provider(Arc::new(rustls::crypto::ring::default_provider()));
     let config = config.with_safe_default_protocol_versions()?.with_root_certificates(roots);
     let Some((cert, key)) = args.cert_file.as_ref().zip(args.key_file.as_ref()) else {

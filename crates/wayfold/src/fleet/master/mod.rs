@@ -215,10 +215,10 @@ impl<'a> Master<'a> {
     /// Why nothing may be released now. With no coordinator, it tries to make one.
     fn hindrance(&mut self, time: f64) -> Option<String> {
         let is_found = self.traffic.is_some();
-        // A vehicle that is out of service keeps what it was given, so only the others must answer.
+        // A vehicle that is gone keeps what it was given, so only the others must answer.
         let reason = |it: &Radio| {
             if is_found {
-                it.unanswered().filter(|_| it.fault(time).is_none())
+                it.unanswered().filter(|_| !it.is_gone(time))
             } else {
                 it.unsettled(time, &self.settings.map_id)
             }

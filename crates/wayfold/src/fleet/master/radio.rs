@@ -124,6 +124,10 @@ impl Radio {
         notices
     }
 
+    pub fn is_gone(&self, time: f64) -> bool {
+        !self.is_online || time - self.heard_at > SILENCE
+    }
+
     pub fn is_held(&self, time: f64) -> bool {
         self.standing_since.is_some_and(|since| time - since > HELD_AFTER)
     }
@@ -133,8 +137,7 @@ impl Radio {
         let state = self.state.as_ref();
         let is_late = |since: Option<f64>| since.is_some_and(|since| time - since > PATIENCE);
         let faults = [
-            (!self.is_online, "is offline"),
-            (time - self.heard_at > SILENCE, "has gone silent"),
+            (self.is_gone(time), "is offline"),
             (state.is_some_and(|it| it.position().is_none()), "does not know where it is"),
             (is_late(self.standing_since), "does not move"),
             (is_late(self.order.unanswered_since()), "does not take its order"),
@@ -161,11 +164,10 @@ impl Radio {
                 && state.action_states.iter().any(|it| it.outcome().is_none()))
             .then(|| "has not finished its actions".to_owned()),
         };
-        let is_gone = !self.is_online || time - self.heard_at > SILENCE;
         self.flaw
             .clone()
             .or(self.unanswered())
-            .or(is_gone.then(|| "is offline".to_owned()))
+            .or(self.is_gone(time).then(|| "is offline".to_owned()))
             .or(self.state.as_ref().and_then(unsettled))
     }
 
