@@ -39,6 +39,14 @@ impl Class {
         self.times_to(&self.stations[station].clone())
     }
 
+    /// Works out the times to every station and parking place, so that no task has to wait for that.
+    pub fn prepare(&mut self) {
+        for goals in self.parking.iter().map(|&it| vec![it]).chain(self.stations.clone()).collect::<Vec<_>>()
+        {
+            self.times_to(&goals);
+        }
+    }
+
     /// From top speed to rest.
     pub fn braking(&self) -> Time {
         millis(self.roadmap.robot.max_speed / self.roadmap.robot.max_accel)

@@ -65,6 +65,8 @@ pub(super) struct State {
     pub planned_at: u64,
     /// How many more times its plan for this task may be improved. The limit rules out going round for ever.
     pub replans: u32,
+    /// In free space: how many more routes round a breakdown it may be given.
+    pub detours: u8,
 }
 
 impl State {
@@ -80,6 +82,7 @@ impl State {
             refused,
             planned_at: 0,
             replans: 0,
+            detours: 0,
         }
     }
 }
@@ -186,15 +189,22 @@ impl Coordinator {
         if !std::mem::take(&mut self.has_news) {
             return Vec::new();
         }
-        self.free_stranded();
+        self.repair();
+        let dispatched = self.dispatched;
         self.dispatch();
-        self.improve();
+        // A new task is not kept waiting for the other plans to be improved.
+        if self.dispatched == dispatched {
+            self.improve();
+        }
         (0..self.vehicles.len()).filter(|&it| self.release(it)).collect()
     }
 
     /// Enough to keep up speed, and no more, so that the rest can still be changed.
     fn release(&mut self, vehicle: usize) -> bool {
         let (plan, class) = (&self.schedule.plans()[vehicle], self.class(vehicle));
+        if plan.is_put_off() {
+            return false;
+        }
         let (wanted, mut count) = (class.braking() + millis(self.rules.latency), plan.released);
         // Work is released with the move that leads to it, and nothing after it until it is done.
         while let Some(next) =
@@ -256,12 +266,19 @@ impl Coordinator {
 
     /// The vehicle that must pass before this one's base can grow.
     pub fn waits_for(&self, vehicle: usize) -> Option<usize> {
-        self.schedule.ahead_of(vehicle, self.schedule.plans()[vehicle].released)
+        let plan = &self.schedule.plans()[vehicle];
+        let end = if plan.is_held_back { plan.entries.len() } else { plan.released + 1 };
+        (plan.released..end).find_map(|it| self.schedule.ahead_of(vehicle, it))
     }
 
-    /// Whether every vehicle has reported all that is planned for it, or has broken down.
+    /// Whether every vehicle has reported all that is planned for it, or has broken down, or is cut off by one that has.
     pub fn is_at_rest(&self) -> bool {
-        !self.has_news && self.schedule.plans().iter().all(|it| it.entries.is_empty() || it.is_broken)
+        !self.has_news
+            && self
+                .schedule
+                .plans()
+                .iter()
+                .all(|it| it.entries.is_empty() || it.is_broken || (it.is_held_back && it.released == 0))
     }
 
     /// Checks the invariant from scratch, for tests: no two vehicles are planned onto the same floor at once.

@@ -73,7 +73,9 @@ impl Coordinator {
             return;
         }
         let is_free = |&it: &usize| {
-            !self.schedule.plans()[it].is_broken && !self.vehicles[it].is_sent && self.pending(it).is_empty()
+            !self.schedule.plans()[it].is_put_off()
+                && !self.vehicles[it].is_sent
+                && self.pending(it).is_empty()
         };
         let mut free: Vec<_> = (0..self.vehicles.len()).filter(is_free).collect();
         if !free.is_empty() {

@@ -147,12 +147,13 @@ impl Coordinator {
 
     /// In free space: gives a vehicle a route round all the floor that others will never leave.
     pub(super) fn add_way_round(&mut self, vehicle: usize) -> bool {
+        let Some(left) = self.vehicles[vehicle].detours.checked_sub(1) else { return false };
         let mut taken = Vec::new();
         for plan in self.schedule.plans().iter().enumerate().filter(|it| it.0 != vehicle).map(|it| it.1) {
-            taken.extend(
-                plan.entries.iter().filter(|_| plan.is_broken).map(|it| it.area).chain([plan.end().0.area]),
-            );
+            let base = plan.entries.range(..plan.released).map(|it| it.area).chain([plan.at.area]);
+            taken.extend(base.filter(|_| plan.is_put_off()).chain([plan.end().0.area]));
         }
+        self.vehicles[vehicle].detours = left;
         self.add_route_round(vehicle, &taken, 0.15)
     }
 

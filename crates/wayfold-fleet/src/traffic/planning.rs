@@ -2,7 +2,7 @@
 
 use super::coordinator::Coordinator;
 use super::member::Locking;
-use super::roadmap::{FOREVER, Time, millis};
+use super::roadmap::{SOON, Time, millis};
 use super::schedule::Entry;
 use super::sipp::{Leg, NoWay, Sipp, cost, least_cost};
 use super::work::Work;
@@ -53,7 +53,7 @@ impl Coordinator {
         let distance = |&it: &u32| (roadmap.spot(it).pose.position - roadmap.spot(last).pose.position).norm();
         spots.sort_by(|a, b| distance(a).total_cmp(&distance(b)).then((*a != last).cmp(&(*b != last))));
         let is_free =
-            |&it: &u32| self.schedule.against(vehicle, roadmap.spot(it).area).all(|it| it.span[1] < FOREVER);
+            |&it: &u32| self.schedule.against(vehicle, roadmap.spot(it).area).all(|it| it.span[1] < SOON);
         let nearest = spots.iter().position(is_free).unwrap_or_default();
         spots.drain(..nearest);
         let times = self.classes[class].times_to(&spots[..spots.len().min(1)]);
@@ -101,13 +101,18 @@ impl Coordinator {
 
     /// Plans again those whose turn it is. A new plan delays no other vehicle.
     pub(super) fn improve(&mut self) {
-        let moving = self.schedule.plans().iter().filter(|it| !it.entries.is_empty()).count() as u64;
+        let moving =
+            self.schedule.plans().iter().filter(|it| !it.entries.is_empty() && !it.is_put_off()).count()
+                as u64;
         let is_due = |&vehicle: &usize| {
             let state = &self.vehicles[vehicle];
             state.replans > 0
                 && (state.planned_at == 0 || self.progress >= state.planned_at + REVIEW_EVERY * moving)
         };
-        let has_horizon = |&it: &usize| self.schedule.plans()[it].horizon().next().is_some();
+        let has_horizon = |&it: &usize| {
+            let plan = &self.schedule.plans()[it];
+            !plan.is_put_off() && plan.horizon().next().is_some()
+        };
         let mut due: Vec<_> = (0..self.vehicles.len()).filter(is_due).filter(has_horizon).collect();
         due.sort_by_key(|&it| self.vehicles[it].planned_at);
         due.truncate(MOST_REVIEWS);

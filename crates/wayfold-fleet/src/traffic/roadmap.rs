@@ -16,6 +16,12 @@ pub(crate) type Time = i64;
 /// Later than any plan, and safe to add to.
 pub(crate) const FOREVER: Time = Time::MAX / 4;
 
+/// When a vehicle that has broken down is taken to move again: in 30 years.
+pub(crate) const LATER: Time = 1_000_000_000_000;
+
+/// New plans must end by this time, so that they wait for no such vehicle.
+pub(crate) const SOON: Time = LATER / 2;
+
 pub(crate) fn millis(seconds: f64) -> Time {
     (seconds * 1000.0).ceil() as Time
 }

@@ -7,7 +7,7 @@
 use std::collections::VecDeque;
 
 use super::areas::Areas;
-use super::roadmap::{FOREVER, Time};
+use super::roadmap::{FOREVER, LATER, Time};
 use super::work::Work;
 
 /// When the claims of released moves begin: nothing can be put before them.
@@ -57,8 +57,10 @@ pub(crate) struct Plan {
     pub delay: Time,
     /// Until when it holds its last place: for ever, except while plans are made jointly.
     pub stays: Time,
-    /// It may be anywhere on its released moves, for ever.
+    /// Whether all its moves are put off until [`LATER`].
     pub is_broken: bool,
+    /// Whether those that are not released are.
+    pub is_held_back: bool,
 }
 
 impl Plan {
@@ -70,6 +72,11 @@ impl Plan {
 
     pub fn end(&self) -> (Place, Time) {
         self.entries.back().map_or((self.at, 0), |it| (it.end, it.finish()))
+    }
+
+    /// Whether it gets no more moves for now.
+    pub fn is_put_off(&self) -> bool {
+        self.is_broken || self.is_held_back
     }
 
     pub fn horizon(&self) -> impl Iterator<Item = &Entry> {
@@ -84,9 +91,7 @@ impl Plan {
             let from = if i < self.released { ALWAYS } else { entry.start };
             let wait =
                 (leaves(i + 1) > entry.finish()).then(|| (entry.end.area, [entry.finish(), leaves(i + 1)]));
-            [(entry.area, [from, if self.is_broken { FOREVER } else { entry.finish() }])]
-                .into_iter()
-                .chain(wait)
+            [(entry.area, [from, entry.finish()])].into_iter().chain(wait)
         });
         (self.released == 0).then(|| (self.at.area, [ALWAYS, leaves(0)])).into_iter().chain(moves)
     }
@@ -117,6 +122,7 @@ impl Schedule {
             delay: 0,
             stays: FOREVER,
             is_broken: false,
+            is_held_back: false,
         };
         let mut schedule = Self { areas, headway, plans: places.map(plan).collect(), claims: Vec::new() };
         (0..schedule.plans.len()).for_each(|it| schedule.claim(it));
@@ -140,7 +146,7 @@ impl Schedule {
         self.change(vehicle, |plan| {
             plan.entries.truncate(plan.released);
             plan.entries.extend(entries);
-            plan.stays = FOREVER;
+            (plan.stays, plan.is_held_back) = (FOREVER, false);
         });
     }
 
@@ -164,14 +170,6 @@ impl Schedule {
         earlier.max_by_key(|it| it.span[1]).map(|it| it.vehicle)
     }
 
-    /// Whether a plan counts on floor that another vehicle will now never leave.
-    pub fn is_cut_off(&self, vehicle: usize) -> bool {
-        let is_closed = |entry: &Entry| {
-            self.against(vehicle, entry.area).any(|it| it.span[1] == FOREVER && it.span[0] <= entry.start)
-        };
-        self.plans[vehicle].horizon().any(is_closed)
-    }
-
     /// Estimates the times again from where the vehicles are, each as early as the order allows. The order stays.
     pub fn retime(&mut self) {
         // For each area, who left it last, and when.
@@ -179,7 +177,7 @@ impl Schedule {
         let mut waiting = Vec::new();
         for (vehicle, plan) in self.plans.iter_mut().enumerate() {
             plan.claims().for_each(|(area, _)| self.claims[area as usize].clear());
-            let mut time = plan.delay;
+            let mut time = if plan.is_broken { LATER } else { plan.delay };
             for entry in plan.entries.range_mut(..plan.released) {
                 (entry.start, time) = (time, time + entry.time);
                 left[entry.area as usize] = (vehicle, time);
@@ -193,6 +191,7 @@ impl Schedule {
         for (vehicle, i) in waiting.into_iter().map(|it| (it.1 as usize, it.2 as usize)) {
             let plan = &mut self.plans[vehicle];
             let ready = i.checked_sub(1).map_or(plan.delay, |before| plan.entries[before].finish());
+            let ready = if plan.is_put_off() { ready.max(LATER) } else { ready };
             let entry = &mut plan.entries[i];
             let others = self.areas.conflicts(entry.area).iter().map(|&it| left[it as usize]);
             let free = others

@@ -92,9 +92,7 @@ impl Coordinator {
         }
         let stations = layout.stations.iter().map(|it| it.name.clone()).collect();
         let mut this = Self::assemble(members, &spots, classes, areas, stations, rules)?;
-        (0..this.classes.len()).for_each(|class| {
-            (0..layout.stations.len()).for_each(|it| drop(this.classes[class].times_to_station(it)))
-        });
+        this.classes.iter_mut().for_each(Class::prepare);
         this.plan_jointly().map_err(|vehicle| {
             // One that is in the way may have taken this vehicle's place.
             let vehicle = (0..members.len()).find(|&it| unfit[it].is_some()).unwrap_or(vehicle);

@@ -11,12 +11,15 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::roadmap::{FOREVER, Roadmap, Time};
+use super::roadmap::{FOREVER, Roadmap, SOON, Time};
 use super::schedule::{Act, Entry, Place, Schedule};
 use super::work::Work;
 
 /// A second of driving costs a second, and this part of one more.
 const DRIVING: Time = 4;
+
+/// The heuristic is raised by this part. Plans get a little longer, but far fewer ways of nearly equal length are tried.
+const GREED: Time = 8;
 
 /// The way to one stop.
 #[derive(Clone, Debug)]
@@ -118,7 +121,7 @@ impl<'a> Sipp<'a> {
             for interval in self.safe(step.area) {
                 let [opens, closes] = self.intervals[interval];
                 let start = node.arrival.max(opens);
-                if start > node.until {
+                if start > node.until.min(SOON) {
                     break;
                 } else if start + step.time <= closes {
                     let (arrival, driven) = (start + step.time, node.driven + step.time);
@@ -153,7 +156,7 @@ impl<'a> Sipp<'a> {
             gap[1] == FOREVER || stay.is_some_and(|stay| earliest.max(gap[0]) + stay <= gap[1])
         };
         let finish = self.intervals[gaps].iter().find(fits).map_or(earliest, |gap| earliest.max(gap[0]));
-        let estimate = finish + (node.driven + to_go) / DRIVING;
+        let estimate = finish.min(SOON) + (node.driven + to_go) / DRIVING + to_go / GREED;
         self.open.push(Reverse((self.legs.len() - node.leg, estimate, to_go, self.nodes.len())));
         self.nodes.push(node);
     }
