@@ -1,5 +1,6 @@
 //! The latched map and Nav2's masks, put together as one map.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use grid_planner::{Frame, LiveField, SpeedLimit};
@@ -11,8 +12,26 @@ use crate::transforms::{flattened, frame_name};
 /// A square kilometre in cells of 10 cm.
 const MOST_CELLS: u64 = 100_000_000;
 
-/// The topics of the map, the keep-out mask and the speed mask.
-pub(crate) const GRIDS: [&str; 3] = ["map", "keepout_filter_mask", "speed_filter_mask"];
+/// What a grid is for.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Role {
+    Map,
+    Keepout,
+    Speeds,
+}
+
+impl Role {
+    pub const ALL: [Self; 3] = [Self::Map, Self::Keepout, Self::Speeds];
+
+    pub fn topic(self) -> &'static str {
+        match self {
+            Self::Map => "map",
+            Self::Keepout => "keepout_filter_mask",
+            Self::Speeds => "speed_filter_mask",
+        }
+    }
+}
+
 /// Nav2's examples have used both names.
 pub(crate) const FILTER_INFOS: [&str; 2] = ["costmap_filter_info", "speed_costmap_filter_info"];
 
@@ -23,17 +42,16 @@ const ABSOLUTE: u8 = 2;
 
 #[derive(Clone)]
 pub(crate) enum Layer {
-    /// With the number of its topic.
-    Grid(usize, OccupancyGrid),
+    Grid(Role, OccupancyGrid),
     Info(CostmapFilterInfo),
 }
 
 #[derive(Default)]
 pub(crate) struct Layers {
-    grids: [Option<OccupancyGrid>; 3],
+    grids: BTreeMap<Role, OccupancyGrid>,
     speeds: Option<CostmapFilterInfo>,
-    /// For each grid, whether a `CostmapFilterInfo` has told of it.
-    is_announced: [bool; 3],
+    /// The masks that a `CostmapFilterInfo` has told of.
+    announced: BTreeSet<Role>,
     /// Whether there is no map until those have come. A bag may well lack them.
     waits: bool,
 }
@@ -45,10 +63,13 @@ impl Layers {
 
     pub fn add(&mut self, layer: Layer) {
         match layer {
-            Layer::Grid(number, grid) => self.grids[number] = Some(grid),
+            Layer::Grid(role, grid) => self.grids.extend([(role, grid)]),
             Layer::Info(info) => match info.r#type {
-                KEEPOUT => self.is_announced[1] = true,
-                PERCENT | ABSOLUTE => (self.speeds, self.is_announced[2]) = (Some(info), true),
+                KEEPOUT => self.announced.extend([Role::Keepout]),
+                PERCENT | ABSOLUTE => {
+                    self.speeds = Some(info);
+                    self.announced.insert(Role::Speeds);
+                }
                 _ => {}
             },
         }
@@ -56,7 +77,7 @@ impl Layers {
 
     /// The topics that have come, for a person to check.
     pub fn summary(&self) -> String {
-        let grids = GRIDS.iter().zip(&self.grids).filter(|(_, grid)| grid.is_some()).map(|(name, _)| *name);
+        let grids = self.grids.keys().map(|role| role.topic());
         let names = Vec::from_iter(grids.chain(self.speeds.as_ref().map(|_| "the speed mask's info")));
         format!("the map is made of: {}", names.join(", "))
     }
@@ -64,15 +85,15 @@ impl Layers {
     /// None until there is a map.
     pub fn build(&self, setup: &NodeSetup) -> Option<Result<Arc<LiveField>, String>> {
         let frame = setup.map_frame.as_deref()?;
-        let [map, keepout, speeds] = std::array::from_fn(|at| {
-            self.grids[at]
-                .as_ref()
+        let [map, keepout, speeds] = Role::ALL.map(|role| {
+            self.grids
+                .get(&role)
                 .map(|grid| cells(grid, frame))
                 .or_else(|| {
-                    (self.waits && self.is_announced[at])
+                    (self.waits && self.announced.contains(&role))
                         .then(|| Err("has not come, though a CostmapFilterInfo tells of it".to_owned()))
                 })
-                .map(|cells| cells.map_err(|cause| format!("{} {cause}", GRIDS[at])))
+                .map(|cells| cells.map_err(|cause| format!("{} {cause}", role.topic())))
         });
         let mask = self.speed_mask();
         let limit: &dyn Fn(u8) -> SpeedLimit = &|value| mask.limit(value);
@@ -92,7 +113,7 @@ impl Layers {
         let [base, multiplier] =
             self.speeds.as_ref().map_or([100.0, -1.0], |info| [info.base, info.multiplier].map(f64::from));
         SpeedMask {
-            path: GRIDS[2].into(),
+            path: Role::Speeds.topic().into(),
             base,
             multiplier,
             unit: if is_absolute { SpeedUnit::MetresASecond } else { SpeedUnit::Percent },

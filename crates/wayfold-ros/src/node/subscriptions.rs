@@ -9,7 +9,7 @@ use wayfold_msgs::{Clock, DiagnosticArray, PoseStamped, Twist, TwistStamped};
 
 use super::graph::{Graph, LATCHED, RELIABLE, STREAM};
 use super::log::log;
-use crate::maps::{FILTER_INFOS, GRIDS, Layer, Layers};
+use crate::maps::{FILTER_INFOS, Layer, Layers, Role};
 use crate::{Input, SensorReading};
 
 /// When so many events wait, DDS drops the oldest messages.
@@ -82,8 +82,8 @@ fn build_maps(
     events: SyncSender<Result<Event, String>>,
 ) -> Result<()> {
     let ((sender, arrivals), qos) = (sync_channel(0), LATCHED.history(History::KeepLast { depth: 1 }));
-    for (number, name) in GRIDS.into_iter().enumerate() {
-        graph.subscribe(name, qos.clone(), &sender, move |grid| Layer::Grid(number, grid))?;
+    for role in Role::ALL {
+        graph.subscribe(role.topic(), qos.clone(), &sender, move |grid| Layer::Grid(role, grid))?;
     }
     FILTER_INFOS.into_iter().try_for_each(|name| graph.subscribe(name, LATCHED, &sender, Layer::Info))?;
     graph.listen();

@@ -3,7 +3,7 @@
 use wayfold_formats::{NodeSetup, SensorMessage};
 use wayfold_msgs::{BagError, Clock, Message, PoseStamped, Record, Twist, TwistStamped};
 
-use crate::maps::{FILTER_INFOS, GRIDS, Layer};
+use crate::maps::{FILTER_INFOS, Layer, Role};
 use crate::{Input, RosArgs, SensorReading};
 
 pub(super) enum Recorded {
@@ -50,9 +50,9 @@ pub(super) fn recorded(
         () if FILTER_INFOS.into_iter().any(is_on) => {
             read(record, |it| Recorded::Layer(Box::new(Layer::Info(it))))
         }
-        () => GRIDS
+        () => Role::ALL
             .into_iter()
-            .position(is_on)
-            .and_then(|number| read(record, |it| Recorded::Layer(Box::new(Layer::Grid(number, it))))),
+            .find(|role| is_on(role.topic()))
+            .and_then(|role| read(record, |it| Recorded::Layer(Box::new(Layer::Grid(role, it))))),
     }
 }
