@@ -128,12 +128,7 @@ impl Engine {
         free_constants: bool,
         seed: u64,
     ) -> PyResult<Self> {
-        let tuning = Tuning {
-            held: hold.unwrap_or_default(),
-            is_symmetric: symmetric,
-            frees_constants: free_constants,
-            seed,
-        };
+        let tuning = tuning(hold, symmetric, free_constants, seed);
         let names = [self.inputs(), self.outputs()].concat();
         let (rows, _) = convert::rows("rows", &helper(py, "by_name", (rows, &names))?, &[names.len()])?;
         let tune = || tuning.fit(self.engine(), &Table::new(&names, &rows)?, |_| interrupt::poll());
@@ -156,12 +151,7 @@ impl Engine {
         free_constants: bool,
         seed: u64,
     ) -> PyResult<Self> {
-        let tuning = Tuning {
-            held: hold.unwrap_or_default(),
-            is_symmetric: symmetric,
-            frees_constants: free_constants,
-            seed,
-        };
+        let tuning = tuning(hold, symmetric, free_constants, seed);
         let raised = RefCell::new(None);
         let ask = |engines: &[&fuzzy_core::Engine<'_>], generation: usize| {
             let trial = EngineFile::new(engines[0].design()).map(Self::untrained).map_err(refusal);
@@ -283,4 +273,8 @@ impl Engine {
     fn __reduce__<'py>(this: &Bound<'py, Self>) -> PyResult<(Object<'py>, (String,))> {
         Ok((this.getattr("from_text")?, (this.get().to_text("fll")?,)))
     }
+}
+
+fn tuning(hold: Option<Vec<String>>, is_symmetric: bool, frees_constants: bool, seed: u64) -> Tuning {
+    Tuning { held: hold.unwrap_or_default(), is_symmetric, frees_constants, seed }
 }
