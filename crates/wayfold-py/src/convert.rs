@@ -10,7 +10,7 @@ use numpy::{IntoPyArray, PyArray1, PyArray2, PyArrayMethods, PyReadonlyArrayDyn,
 use pyo3::call::PyCallArgs;
 use pyo3::exceptions::{PyOSError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyTuple};
+use pyo3::types::{PyDict, PyList, PyTuple};
 
 pyo3::import_exception!(wayfold._errors, InputError);
 
@@ -80,10 +80,14 @@ pub fn threads(count: Option<usize>) -> PyResult<NonZeroUsize> {
 
 /// `(x, y)` or `(x, y, heading)`.
 pub fn stop(name: &str, value: &Object<'_>) -> PyResult<Stop> {
-    // A tuple of numbers is the usual case, and takes a tenth of the time that NumPy would.
-    let quick = value.cast::<PyTuple>().ok().and_then(|tuple| {
-        let number = |index| tuple.get_item(index).ok()?.extract().ok().filter(|it: &f64| it.is_finite());
-        let heading = if tuple.len() == 2 { None } else { Some(number(2).filter(|_| tuple.len() == 3)?) };
+    // The usual cases take a tenth of the time that the checks in Python would.
+    let is_plain = value.is_instance_of::<PyTuple>()
+        || value.is_exact_instance_of::<PyList>()
+        || value.is_exact_instance_of::<PyArray1<f64>>();
+    let quick = is_plain.then(|| value.len().ok()).flatten().and_then(|count| {
+        let number =
+            |index: usize| value.get_item(index).ok()?.extract().ok().filter(|it: &f64| it.is_finite());
+        let heading = if count == 2 { None } else { Some(number(2).filter(|_| count == 3)?) };
         Some(Stop { position: Point::new(number(0)?, number(1)?), heading })
     });
     quick.map_or_else(|| Ok(stop_of(&vector(name, value, &[2, 3])?)), Ok)
