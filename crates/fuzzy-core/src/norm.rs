@@ -88,4 +88,17 @@ impl SNorm {
             Self::Sum => a + b,
         }
     }
+
+    /// Applies `b` to `a` so many times, by doubling.
+    #[inline]
+    pub(crate) fn apply_times(self, mut a: f64, mut b: f64, mut times: u32) -> f64 {
+        loop {
+            a = if times % 2 == 1 { self.apply(a, b) } else { a };
+            times /= 2;
+            if times == 0 {
+                return a;
+            }
+            b = self.apply(b, b);
+        }
+    }
 }

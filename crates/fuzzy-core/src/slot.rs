@@ -26,8 +26,8 @@ pub struct Slot {
     /// The span of a firing that a sweep has reached. Of a curve, only the ends hold.
     pub(crate) span: Line,
     pub(crate) span_kind: SpanKind,
-    /// Whether another firing covers this one on the sweep's present piece.
-    pub(crate) is_covered: bool,
+    /// How many firings this one stands for on the sweep's present piece. It is 0 if another covers it or stands for it.
+    pub(crate) copies: u32,
 }
 
 impl Slot {
@@ -41,6 +41,6 @@ impl Slot {
         is_complement: false,
         span: Line::flat(0.0, 0.0, 0.0),
         span_kind: SpanKind::Straight,
-        is_covered: false,
+        copies: 0,
     };
 }

@@ -2,7 +2,6 @@
 //!
 //! A part is dropped only when its bounds show that it is too low, so a peak is found however narrow it is.
 
-use super::set::Set;
 use crate::peaks::Joiner;
 
 /// A part is not halved once its bounds agree to this relative tolerance. At a rounded top, the work grows as 1 /
@@ -12,25 +11,38 @@ const RESOLUTION: f64 = 1e-4;
 /// The limit for one curve. It is reached where rising and falling terms add up to a flat top, or a formula oscillates.
 const MOST_HALVINGS: u32 = 1 << 14;
 
-pub(super) struct Search<'s, 'a> {
-    set: &'s Set<'a>,
+/// What a search looks at.
+pub(super) trait Curve {
+    fn height(&self, x: f64) -> f64;
+
+    /// The least and the most that the height can be between two places.
+    fn bounds(&self, ends: [f64; 2]) -> [f64; 2];
+}
+
+pub(super) struct Search<C> {
+    curve: C,
     halvings_left: u32,
-    /// The narrowest interval that `f64` can resolve here. It stops the halving at a jump.
+    /// A part that is no wider is not halved.
     least_width: f64,
     ends: [f64; 2],
 }
 
-impl<'s, 'a> Search<'s, 'a> {
-    /// On the curve that a sweep of the set is visiting.
-    pub fn new(set: &'s Set<'a>, ends @ [from, to]: [f64; 2]) -> Self {
+impl<C: Curve> Search<C> {
+    /// Down to the narrowest interval that `f64` can resolve here, which stops the halving at a jump.
+    pub fn new(curve: C, ends @ [from, to]: [f64; 2]) -> Self {
         let least_width = 4.0 * f64::EPSILON * from.abs().max(to.abs());
-        Self { set, halvings_left: MOST_HALVINGS, least_width, ends }
+        Self { curve, halvings_left: MOST_HALVINGS, least_width, ends }
+    }
+
+    /// Stops at parts that are this share of the whole.
+    pub fn down_to(self, share: f64) -> Self {
+        Self { least_width: self.least_width.max(share * (self.ends[1] - self.ends[0])), ..self }
     }
 
     /// The curve's greatest height, to within the resolution, or `known` if that is more.
     pub fn top(mut self, known: f64) -> f64 {
-        let at_ends = self.ends.iter().fold(known, |top, &x| top.max(self.set.on_curve(x)));
-        self.raise(at_ends, self.ends, self.set.bounds_on_curve(self.ends)[1])
+        let at_ends = self.ends.iter().fold(known, |top, &x| top.max(self.curve.height(x)));
+        self.raise(at_ends, self.ends, self.curve.bounds(self.ends)[1])
     }
 
     /// Visits, from left to right, the intervals that may reach `level`. If `level` is near the top, the curve is
@@ -45,15 +57,15 @@ impl<'s, 'a> Search<'s, 'a> {
         let Some(halves) = (ceiling > top * (1.0 + RESOLUTION)).then(|| self.halves(part)).flatten() else {
             return top;
         };
-        let top = top.max(self.set.on_curve(halves[0][1]));
-        let [left, right] = halves.map(|half| (half, self.set.bounds_on_curve(half)[1]));
+        let top = top.max(self.curve.height(halves[0][1]));
+        let [left, right] = halves.map(|half| (half, self.curve.bounds(half)[1]));
         // Searching the higher half first may prune all of the other.
         let order = if left.1 >= right.1 { [left, right] } else { [right, left] };
         order.into_iter().fold(top, |top, (half, ceiling)| self.raise(top, half, ceiling))
     }
 
     fn keep(&mut self, level: f64, part: [f64; 2], visit: &mut dyn FnMut([f64; 2])) {
-        let [low, high] = self.set.bounds_on_curve(part);
+        let [low, high] = self.curve.bounds(part);
         if high < level || high <= 0.0 {
             return;
         }

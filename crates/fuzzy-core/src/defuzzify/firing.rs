@@ -44,6 +44,18 @@ impl Firing<'_> {
         [a.min(b), a.max(b)]
     }
 
+    /// The same between any two places. It follows the spans of the whole term, which saves finding where that is clipped.
+    pub fn bounds_across_spans(&self, [mut x, end]: [f64; 2]) -> [f64; 2] {
+        let mut whole = Slot { value: 1.0, implication: TNorm::Product, ..*self.slot };
+        let [mut least, mut most] = [f64::INFINITY, 0.0];
+        while x < end {
+            (whole.span, whole.span_kind) = Firing { slot: &whole, ..*self }.span(x);
+            let [low, high] = Firing { slot: &whole, ..*self }.bounds([x, whole.span.x1.min(end)]);
+            (least, most, x) = (least.min(low), high.max(most), whole.span.x1);
+        }
+        [least.min(most), most].map(|degree| self.slot.implication.apply(self.slot.value, degree))
+    }
+
     fn inside_span(&self, x: f64) -> f64 {
         x.max(self.slot.span.x0.next_up()).min(self.slot.span.x1.next_down())
     }

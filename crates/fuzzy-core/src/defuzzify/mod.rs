@@ -15,6 +15,7 @@ mod root;
 mod sampled;
 mod set;
 mod singletons;
+mod summits;
 mod trapezoids;
 mod weighted;
 
@@ -32,7 +33,7 @@ pub(crate) fn defuzzify(
     if firings.is_empty() {
         return Err(Gap::NoRule);
     }
-    let mut set = Set { output, firings, values };
+    let mut set = Set { output, firings, values, level: 0.0 };
     let value = match (output.defuzzifier, Samples::new(sampling, output)) {
         (Defuzzifier::WeightedAverage, _) => Some(set.weighted_average()),
         (Defuzzifier::WeightedSum, _) => Some(set.weighted_sum()),

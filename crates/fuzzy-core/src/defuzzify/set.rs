@@ -3,13 +3,15 @@
 use super::firing::Firing;
 use super::root::boundary;
 use crate::line::{Line, SpanKind};
-use crate::{Output, SNorm, Slot};
+use crate::{Output, SNorm, Slot, TNorm};
 
 pub(super) struct Set<'a> {
     pub output: &'a Output<'a>,
     pub firings: &'a mut [Slot],
     /// Those of the variables, for formulas.
     pub values: &'a [Slot],
+    /// The aggregate of the firings that are level on the curve that a sweep is visiting, unless it is a maximum.
+    pub level: f64,
 }
 
 pub(super) enum Piece {
@@ -28,7 +30,7 @@ impl Set<'_> {
 
     /// The set of one firing alone.
     pub fn part(&mut self, firing: usize) -> Set<'_> {
-        Set { output: self.output, firings: &mut self.firings[firing..=firing], values: self.values }
+        Set { firings: &mut self.firings[firing..=firing], ..*self }
     }
 
     /// The height anywhere.
@@ -38,24 +40,46 @@ impl Set<'_> {
 
     /// The height on the curve that a sweep is visiting.
     pub fn on_curve(&self, x: f64) -> f64 {
-        let shown = self.firings.iter().filter(|slot| !slot.is_covered);
-        shown.fold(0.0, |sum, slot| self.output.aggregation.apply(sum, self.firing(slot).on_span(x)))
+        self.shown().fold(self.level, |sum, slot| {
+            self.output.aggregation.apply_times(sum, self.firing(slot).on_span(x), slot.copies)
+        })
     }
 
-    /// The least and the most that height can be between two places. Every way to aggregate is monotonic.
+    /// The least and the most that height can be between two places.
     pub fn bounds_on_curve(&self, ends: [f64; 2]) -> [f64; 2] {
-        let shown = self.firings.iter().filter(|slot| !slot.is_covered);
-        shown.map(|slot| self.firing(slot).bounds(ends)).fold([0.0; 2], |sums, bounds| {
-            [0, 1].map(|side| self.output.aggregation.apply(sums[side], bounds[side]))
+        self.aggregated(self.level, self.shown().map(|slot| (self.firing(slot).bounds(ends), slot.copies)))
+    }
+
+    /// The same anywhere, but without the singletons.
+    pub fn bounds_across_spans(&self, ends: [f64; 2]) -> [f64; 2] {
+        self.aggregated(0.0, self.firings.iter().map(|slot| (self.firing(slot).bounds_across_spans(ends), 1)))
+    }
+
+    /// Every way to aggregate is monotonic.
+    fn aggregated(&self, level: f64, bounds: impl Iterator<Item = ([f64; 2], u32)>) -> [f64; 2] {
+        let apply = |sum, bound, copies| self.output.aggregation.apply_times(sum, bound, copies);
+        bounds.fold([level; 2], |sums, ([low, high], copies)| {
+            [apply(sums[0], low, copies), apply(sums[1], high, copies)]
         })
+    }
+
+    fn shown(&self) -> impl Iterator<Item = &Slot> {
+        self.firings.iter().filter(|slot| slot.copies > 0)
     }
 
     /// Visits the pieces from left to right. Most pieces on which the set is 0 are skipped.
     #[inline]
-    pub fn sweep(&mut self, mut visit: impl FnMut(&Self, Piece)) {
+    pub fn sweep(&mut self, visit: impl FnMut(&Self, Piece)) {
+        self.sweep_over(&[self.output.variable.range], visit);
+    }
+
+    /// The same, but it skips from the end of each of these intervals to the start of the next.
+    #[inline]
+    pub fn sweep_over(&mut self, intervals: &[[f64; 2]], mut visit: impl FnMut(&Self, Piece)) {
         let [mut x, end] = self.output.variable.range;
         self.firings.iter_mut().for_each(|slot| slot.span.x1 = x);
-        while x < end {
+        while let Some(&[from, _]) = intervals.iter().find(|interval| x < interval[1]) {
+            x = x.max(from);
             let (mut until, mut joined, mut is_straight) = (end, None, true);
             for number in 0..self.firings.len() {
                 let slot = self.advance(number, x);
@@ -86,8 +110,8 @@ impl Set<'_> {
 
     #[inline]
     fn advance(&mut self, number: usize, x: f64) -> &Slot {
-        if self.firings[number].span.x1 <= x {
-            let span = self.firing(&self.firings[number]).span(x);
+        while self.firings[number].span.x1 <= x {
+            let span = self.firing(&self.firings[number]).span(self.firings[number].span.x1);
             let slot = &mut self.firings[number];
             (slot.span, slot.span_kind) = span;
         }
@@ -129,24 +153,54 @@ impl Set<'_> {
         }
     }
 
-    /// Marks the firings that are hidden under others on this interval. Returns `None` if all the rest are straight.
+    /// Chooses the firings that show on this interval. Returns `None` if their maximum is straight.
     fn curve(&mut self, ends: [f64; 2]) -> Option<Piece> {
         let is_maximum = self.output.aggregation == SNorm::Maximum;
-        // Under the maximum, the firing with the highest lower bound hides all that stay below that bound.
-        let floors = self.firings.iter().map(|slot| self.bounds(slot, ends)[0]).enumerate();
-        let cover = is_maximum.then(|| floors.max_by(|a, b| a.1.total_cmp(&b.1))).flatten();
-        for number in 0..self.firings.len() {
-            let slot = &self.firings[number];
-            self.firings[number].is_covered = match cover {
-                Some((cover, floor)) => number != cover && self.bounds(slot, ends)[1] <= floor,
-                None => slot.span_kind == SpanKind::Straight && slot.span.is_zero(),
-            };
+        if is_maximum {
+            self.hide_covered(ends)
+        } else {
+            self.merge_copies()
         }
-        let shown = || self.firings.iter().filter(|slot| !slot.is_covered).map(|slot| slot.span_kind);
+        let is_single = || self.level == 0.0 && self.shown().map(|slot| slot.copies).eq([1]);
         let peaks_at_end =
-            (is_maximum || shown().count() == 1) && shown().all(|span_kind| span_kind != SpanKind::Unknown);
-        let is_straight = is_maximum && shown().all(|span_kind| span_kind == SpanKind::Straight);
+            (is_maximum || is_single()) && self.shown().all(|slot| slot.span_kind != SpanKind::Unknown);
+        let is_straight = is_maximum && self.shown().all(|slot| slot.span_kind == SpanKind::Straight);
         (!is_straight).then_some(Piece::Curve { ends, peaks_at_end })
+    }
+
+    /// Under the maximum, the firing with the highest lower bound hides all that stay below that bound.
+    fn hide_covered(&mut self, ends: [f64; 2]) {
+        let floors = self.firings.iter().map(|slot| self.bounds(slot, ends)[0]).enumerate();
+        let (cover, floor) = floors.max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or_default();
+        for number in 0..self.firings.len() {
+            let is_covered = number != cover && self.bounds(&self.firings[number], ends)[1] <= floor;
+            self.firings[number].copies = u32::from(!is_covered);
+        }
+    }
+
+    /// A clipped term is either level or the term itself. So however many rules conclude it, it is computed once.
+    fn merge_copies(&mut self) {
+        /// Terms whose numbers differ by a multiple of this may be merged less.
+        const TERMS: usize = 64;
+        let is_bare = |slot: &Slot| slot.implication == TNorm::Minimum && slot.span_kind != SpanKind::Unknown;
+        let mut firsts = [u32::MAX; TERMS];
+        self.level = 0.0;
+        for number in 0..self.firings.len() {
+            let (before, [slot, ..]) = self.firings.split_at_mut(number) else { break };
+            let first = &mut firsts[usize::from(slot.term) % TERMS];
+            slot.copies = 0;
+            if slot.span_kind == SpanKind::Straight && slot.span.y0 == slot.span.y1 {
+                self.level = self.output.aggregation.apply(self.level, slot.span.y0);
+            } else if let Some(first) = before.get_mut(*first as usize)
+                && (first.term, first.is_complement) == (slot.term, slot.is_complement)
+                && is_bare(first)
+                && is_bare(slot)
+            {
+                first.copies += 1;
+            } else {
+                (slot.copies, *first) = (1, number as u32);
+            }
+        }
     }
 
     /// Bounds that hold even where a formula is NaN.

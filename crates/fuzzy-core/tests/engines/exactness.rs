@@ -174,6 +174,23 @@ fn rare_case() -> impl Strategy<Value = Case> {
 }
 
 proptest! {
+    #![proptest_config(seeded(100))]
+
+    /// Terms outside the range change nothing, but so many make the search narrow the range before it sweeps.
+    #[test]
+    fn maxima_are_the_same_among_many_firings(case in prop_oneof![common_case(), rare_case()]) {
+        let mut padded = case.clone();
+        padded.terms.extend([(Term::new("", Triangle(20.0, 21.0, 22.0)), 0.5, false); 20]);
+        for defuzzifier in [SmallestOfMaxima, MeanOfMaxima, LargestOfMaxima] {
+            match case.exact(defuzzifier) {
+                Ok(expected) => assert_near(padded.exact(defuzzifier), expected, 1e-5),
+                gap => prop_assert_eq!(padded.exact(defuzzifier), gap),
+            }
+        }
+    }
+}
+
+proptest! {
     #![proptest_config(seeded(300))]
 
     #[test]
