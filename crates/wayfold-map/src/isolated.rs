@@ -4,7 +4,8 @@ use wayfold_geom::{Bounds, Point, cross};
 
 use crate::index::{Index, Node};
 use crate::lattice::snapped;
-use crate::{Frame, Obstacle};
+use crate::obstacle::enclosing_ring;
+use crate::{Frame, Obstacle, Polygon};
 
 /// Things that are further apart than this, in a field's own units, need no merging.
 pub(crate) const APART: f64 = 0.01;
@@ -28,7 +29,7 @@ pub(crate) fn partition<'a>(
     let (mut isolated, mut rest) = (Vec::new(), Vec::new());
     for &obstacle in obstacles {
         let is_alone = |area: &Bounds| index.leaves(|bounds| bounds.overlaps(area)).nth(1).is_none();
-        match outline(obstacle, frame).and_then(|_| area(obstacle)).filter(is_alone) {
+        match area(obstacle).filter(|area| is_alone(area) && outline(obstacle, frame).is_some()) {
             Some(area) => isolated.push((obstacle, area)),
             None => rest.push(obstacle),
         }
@@ -36,9 +37,18 @@ pub(crate) fn partition<'a>(
     (isolated, rest)
 }
 
-/// The corners of a polygon that is clearly convex, in the field and with the free space on their left.
+/// The corners of an obstacle that is clearly convex, in the field and with the free space on their left.
 pub(crate) fn outline(obstacle: &Obstacle, frame: &Frame) -> Option<Vec<Point>> {
-    let Obstacle::Polygon(polygon) = obstacle else { return None };
+    match *obstacle {
+        Obstacle::Polygon(ref polygon) => convex_outline(polygon, frame),
+        Obstacle::Disc { center, radius } if radius > APART * frame.scale() => {
+            Some(enclosing_ring(center, radius).rev().map(|point| snapped(frame.to_field(point))).collect())
+        }
+        _ => None,
+    }
+}
+
+fn convex_outline(polygon: &Polygon, frame: &Frame) -> Option<Vec<Point>> {
     let mut ring: Vec<_> = polygon.outline.iter().map(|&point| snapped(frame.to_field(point))).collect();
     ring.pop_if(|_| polygon.outline.first() == polygon.outline.last());
     if ring.len() < 3 || !polygon.holes.is_empty() {

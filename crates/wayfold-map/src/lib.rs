@@ -39,6 +39,7 @@ mod seams;
 mod snap_round;
 mod speed_zone;
 mod splice;
+mod stroke;
 mod sweep;
 mod thin;
 mod walls;

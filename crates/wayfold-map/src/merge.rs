@@ -4,13 +4,13 @@ use i_overlay::core::fill_rule::FillRule;
 use i_overlay::core::overlay::Overlay;
 use i_overlay::core::overlay_rule::OverlayRule;
 use i_overlay::i_float::int::point::IntPoint;
-use wayfold_geom::{Edge, Point, Vector, left_of};
+use wayfold_geom::{Edge, Point};
 
-use crate::lattice::{HALF_LINE, STEPS};
+use crate::lattice::STEPS;
 use crate::obstacle::enclosing_ring;
 use crate::outlines::{Outlines, area};
 use crate::snap_round::added_corners;
-use crate::{Frame, MapError, Obstacle, Polygon, SEAM, Walls, thin};
+use crate::{Frame, MapError, Obstacle, Polygon, SEAM, Walls, stroke, thin};
 
 type Ring = Vec<IntPoint<i64>>;
 
@@ -48,9 +48,7 @@ impl Area {
         match obstacle {
             Obstacle::Polygon(polygon) => self.add_polygon(polygon, frame)?,
             Obstacle::Disc { center, radius } if *radius > SEAM => {
-                self.add_ring(
-                    enclosing_ring(*center, *radius).into_iter().map(|point| frame.to_field(point)),
-                );
+                self.add_ring(enclosing_ring(*center, *radius).map(|point| frame.to_field(point)));
             }
             Obstacle::Disc { center, .. } => self.add_line(&[*center], frame),
             Obstacle::Line(points) => self.add_line(points, frame),
@@ -77,21 +75,14 @@ impl Area {
 
     fn add_line(&mut self, points: &[Point], frame: &Frame) {
         let points: Vec<_> = points.iter().map(|&point| frame.to_field(point)).collect();
-        for (i, &to) in points.iter().enumerate().skip(usize::from(points.len() > 1)) {
-            self.add_thin_wall(Edge::new(points[i.saturating_sub(1)], to));
-        }
+        let ends = points.iter().enumerate().skip(usize::from(points.len() > 1));
+        let edges: Vec<_> = ends.map(|(i, &to)| Edge::new(points[i.saturating_sub(1)], to)).collect();
+        edges.chunk_by(stroke::can_join).for_each(|run| self.add_ring(stroke::ring(run)));
     }
 
     /// Adds a thin wall, in field coordinates.
-    pub fn add_thin_wall(&mut self, Edge { from, to }: Edge) {
-        let along = (to - from).try_normalize(0.0).unwrap_or(Vector::x()) * HALF_LINE;
-        let across = left_of(along);
-        self.add_ring([
-            from - along - across,
-            to + along - across,
-            to + along + across,
-            from - along + across,
-        ]);
+    pub fn add_thin_wall(&mut self, edge: Edge) {
+        self.add_ring(stroke::ring(&[edge]));
     }
 
     pub fn merged(&self) -> Self {

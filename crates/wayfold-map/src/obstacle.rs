@@ -87,11 +87,11 @@ fn checked_bounds<'a>(points: impl IntoIterator<Item = &'a Point>) -> Result<Bou
 
 /// A regular polygon whose sides touch the disc. Four of them face along the axes, so that a gap between
 /// discs in a row keeps its exact width.
-pub(crate) fn enclosing_ring(center: Point, radius: f64) -> Vec<Point> {
+pub(crate) fn enclosing_ring(center: Point, radius: f64) -> impl DoubleEndedIterator<Item = Point> {
     const STAND_OUT: f64 = 1e-4;
     const MOST_SIDES: f64 = 512.0;
     let needed = PI / libm::acos(radius / (radius + STAND_OUT));
     let sides = ((needed / 4.0).ceil() * 4.0).min(MOST_SIDES);
     let reach = radius / libm::cos(PI / sides);
-    (0..sides as u32).map(|i| center + direction(f64::from(2 * i + 1) * PI / sides) * reach).collect()
+    (0..sides as u32).map(move |i| center + direction(f64::from(2 * i + 1) * PI / sides) * reach)
 }

@@ -4,12 +4,20 @@ use std::collections::BTreeSet;
 
 use wayfold_geom::{Bounds, Edge, cross};
 
+use crate::lattice::HALF_LINE;
 use crate::{SEAM, Walls};
 
 /// Thin walls that close the gaps under `width`: from each corner to the walls, other than its own, that it touches or
 /// nearly touches.
+///
+/// A gap is narrowest at a convex corner, so at a concave one only touching counts. What else is near it lies beyond a thin
+/// wall, as at every crossing of two lines.
 pub(crate) fn seams(walls: &Walls, width: f64) -> Vec<Edge> {
-    walls.corners().flat_map(|corner| closing(walls, corner, gaps(walls, corner, width))).collect()
+    let at_corner = |corner| {
+        let counts = move |gap: &Edge| walls.is_convex(corner) || gap.length() < HALF_LINE;
+        closing(walls, corner, gaps(walls, corner, width).filter(counts))
+    };
+    walls.corners().flat_map(at_corner).collect()
 }
 
 /// The same, near the seams that were just `closed`, where rounding has cut a sharp tip off. Only gaps that lead
