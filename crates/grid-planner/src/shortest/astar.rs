@@ -5,11 +5,12 @@
 
 use std::hint::black_box;
 
-use wayfold_geom::Side;
+use wayfold_geom::{Side, Vector};
 
 use super::graph::{ARCS_APART, BEARING_ERROR, Connector, Step, StepGraph, Terminal, leeway};
 use super::table::NONE;
 use crate::search::{Front, Search};
+use crate::taut::{Tangent, normal};
 
 /// A taut path to a vertex.
 #[derive(Clone, Copy, Debug)]
@@ -17,6 +18,8 @@ pub(super) struct Visit {
     pub length: f64,
     pub vertex: u32,
     pub bearing: f32,
+    /// For a disc, the normal at that bearing.
+    pub normal: [f32; 2],
     pub side: Side,
     /// The visit that this one goes on from. The first ones are the connectors, in order, and have none.
     pub previous: u32,
@@ -30,12 +33,19 @@ impl Visit {
     fn angle_to(&self, bearing: f32) -> f64 {
         self.side.sign() * f64::from(bearing - self.bearing)
     }
+
+    /// The direction of the step that comes here from another visit.
+    #[inline]
+    pub fn direction_from(&self, before: &Self, graph: &impl StepGraph) -> Vector {
+        let shift = (self.side.sign() - before.side.sign()) * graph.inflated().radius;
+        Tangent::new(graph.corner(self.vertex).0 - graph.corner(before.vertex).0, shift).direction
+    }
 }
 
 /// The heuristic and the goal test of a search.
 pub(super) trait Heuristic {
-    /// A lower bound on the length from a vertex to the goal, times the weight that the tolerance allows.
-    fn remaining(&self, vertex: u32) -> f64;
+    /// A lower bound on the length from a visit to the goal, times the weight that the tolerance allows.
+    fn remaining(&self, visit: &Visit) -> f64;
 
     /// False only if the goal has no connector at this vertex.
     fn may_end_at(&self, vertex: u32) -> bool;
@@ -74,9 +84,10 @@ impl Visits {
         self.radius = graph.inflated().radius;
         self.slack = leeway(self.radius);
         search.clear();
-        for &Connector { vertex, side, length, .. } in connectors {
-            search.seed(node(self.all.len() as u32), length, heuristic.remaining(vertex));
-            self.all.push(Visit { length, vertex, bearing: 0.0, side, previous: NONE, rival: NONE });
+        for &Connector { vertex, side, length, normal, .. } in connectors {
+            let visit = Visit { length, vertex, bearing: 0.0, normal, side, previous: NONE, rival: NONE };
+            search.seed(node(self.all.len() as u32), length, heuristic.remaining(&visit));
+            self.all.push(visit);
         }
     }
 
@@ -113,7 +124,8 @@ impl Visits {
                 break;
             }
             let length = from.length + (self.radius * angle.abs() + step.length);
-            let visit = Visit { length, vertex, bearing, side, previous: number, rival: NONE };
+            let visit =
+                Visit { length, vertex, bearing, normal: [0.0; 2], side, previous: number, rival: NONE };
             if angle < f64::from(ARCS_APART / 2.0)
                 && (!step.is_last || heuristic.may_end_at(vertex))
                 && !self.is_dominated(&visit, NONE)
@@ -123,8 +135,11 @@ impl Visits {
         }
         // Prefetching for all steps at once hides the latency of memory on a large field.
         black_box(self.all[first..].iter().fold(0, |all, visit| all ^ heuristic.prefetch(visit.vertex)));
-        for (visit, number) in self.all[first..].iter().zip(first as u32..) {
-            front.offer(node(number), visit.length - from.length, || heuristic.remaining(visit.vertex));
+        for (visit, number) in self.all[first..].iter_mut().zip(first as u32..) {
+            if self.radius > 0.0 {
+                visit.normal = normal(visit.direction_from(&from, graph), visit.side).cast().into();
+            }
+            front.offer(node(number), visit.length - from.length, || heuristic.remaining(visit));
         }
     }
 

@@ -4,14 +4,14 @@ use std::cell::RefCell;
 
 use wayfold_geom::{Point, Vector};
 
-use super::astar::{GOAL, Heuristic, Visits};
+use super::astar::{GOAL, Heuristic, Visit, Visits};
 use super::bloom_filter::BloomFilter;
 use super::graph::{StepGraph, Terminal};
 use super::landmarks::{Bound, Landmarks};
 use super::table::NONE;
 use crate::effort::{Meter, Stopped};
 use crate::search::{Front, Graph, Progress, Search};
-use crate::taut::{Contact, Tangent, normal};
+use crate::taut::{Contact, normal};
 
 /// The searches from the start and from the goal take turns, with this many expansions each. The second only serves to
 /// find out early that the goal is enclosed.
@@ -107,10 +107,12 @@ impl<G: StepGraph> Heuristic for ToGoal<'_, G> {
         self.graph.corner(vertex).1 ^ self.bound.as_ref().map_or(0, |bound| bound.prefetch(vertex))
     }
 
+    /// The straight line begins where the robot is. From the corner less the radius, it would let a search among small
+    /// obstacles spread far to both sides.
     #[inline(always)]
-    fn remaining(&self, vertex: u32) -> f64 {
-        let straight =
-            (self.goal - self.graph.corner(vertex).0).norm_squared().sqrt() - self.graph.inflated().radius;
+    fn remaining(&self, &Visit { vertex, normal: [x, y], .. }: &Visit) -> f64 {
+        let at = self.graph.corner(vertex).0 + Vector::new(x.into(), y.into()) * self.graph.inflated().radius;
+        let straight = (self.goal - at).norm_squared().sqrt();
         let least = self.bound.as_ref().map_or(0.0, |bound| bound.least(vertex));
         self.weight * if straight > least { straight } else { least }
     }
@@ -134,10 +136,8 @@ impl<G: StepGraph> RouteSearch<'_, G> {
         while let visit = self.visits.all[number as usize]
             && visit.previous != NONE
         {
-            let (before, (at, corner)) =
-                (self.visits.all[visit.previous as usize], graph.corner(visit.vertex));
-            let shift = (visit.side.sign() - before.side.sign()) * graph.inflated().radius;
-            let direction = Tangent::new(at - graph.corner(before.vertex).0, shift).direction;
+            let (before, corner) = (self.visits.all[visit.previous as usize], graph.corner(visit.vertex).1);
+            let direction = visit.direction_from(&before, graph);
             path.push(Contact { corner, enter: normal(direction, visit.side), leave });
             (number, leave) = (visit.previous, normal(direction, before.side));
         }

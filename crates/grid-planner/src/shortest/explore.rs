@@ -127,10 +127,11 @@ impl Ways {
     pub fn connectors(&self, vertex_at: impl Fn(u32) -> u32) -> impl Iterator<Item = Connector> {
         let paths = self.arrivals.iter().zip(0..).filter(|(path, _)| path.corner != NONE);
         paths
-            .map(move |(&Arrival { corner, side, length, .. }, arrival)| Connector {
-                vertex: vertex_at(corner),
-                side,
-                length,
+            .map(move |(path, arrival)| Connector {
+                vertex: vertex_at(path.corner),
+                side: path.side,
+                length: path.length,
+                normal: path.normal().cast().into(),
                 arrival,
             })
             .filter(|connector| connector.vertex != NONE)

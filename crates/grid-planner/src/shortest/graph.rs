@@ -44,6 +44,8 @@ pub(super) struct Connector {
     pub vertex: u32,
     pub side: Side,
     pub length: f64,
+    /// The normal at which it arrives.
+    pub normal: [f32; 2],
     /// Its number among the end's arrivals.
     pub arrival: u32,
 }

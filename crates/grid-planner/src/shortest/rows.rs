@@ -7,7 +7,7 @@ use std::cell::RefCell;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::astar::{GOAL, Heuristic, Visits};
+use super::astar::{GOAL, Heuristic, Visit, Visits};
 use super::crossing::ToGoal;
 use super::graph::{Connector, StepGraph, Terminal};
 use super::landmarks::Landmarks;
@@ -55,7 +55,7 @@ impl<'a, G: StepGraph> Rows<'a, G> {
                 if is_aimed {
                     row.aim.goal = Some(ToGoal::new(self.graph, self.landmarks, [&self.ends[from], to], 1.0));
                     row.reached = 0.0;
-                    search.reorder(|node| row.aim.remaining(row.visits.all[node as usize - 1].vertex));
+                    search.reorder(|node| row.aim.remaining(&row.visits.all[node as usize - 1]));
                 }
                 // An enclosed end would make the search cover the whole field, so a flood from its side takes turns.
                 let mut flood = None;
@@ -109,8 +109,8 @@ struct Aim<'a, G> {
 }
 
 impl<G: StepGraph> Heuristic for Aim<'_, G> {
-    fn remaining(&self, vertex: u32) -> f64 {
-        self.goal.as_ref().map_or(0.0, |goal| goal.remaining(vertex))
+    fn remaining(&self, visit: &Visit) -> f64 {
+        self.goal.as_ref().map_or(0.0, |goal| goal.remaining(visit))
     }
 
     fn may_end_at(&self, vertex: u32) -> bool {
@@ -131,7 +131,7 @@ impl<G: StepGraph> Graph for RowSearch<'_, G> {
     fn expand(&mut self, node: u32, front: &mut Front) {
         let Rows { graph, ends, exits, .. } = self.aim.rows;
         let Some((number, visit)) = self.visits.admit(node, &ends[self.from]) else { return };
-        self.reached = self.reached.max(visit.length + self.aim.remaining(visit.vertex));
+        self.reached = self.reached.max(visit.length + self.aim.remaining(&visit));
         for (end, connector, bearing) in
             exits.get(&visit.vertex).into_iter().flatten().take_while(|exit| exit.0 > self.from)
         {

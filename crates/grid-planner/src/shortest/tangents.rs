@@ -84,7 +84,11 @@ impl Source {
         step: Vector,
         mut visit: impl FnMut(Link),
     ) {
-        if cone.is_empty() || step == Vector::zeros() {
+        // Along a tangent's normal, the corner is level with the source or behind it by at most the disc's width. Most
+        // cones hold no such normal, which is quicker to tell than the tangents are to compute.
+        let (first, last, width) = (cone.first.dot(&step), cone.last.dot(&step), 2.0 * inflated.radius);
+        let faces_away = (first > 0.0) & (last > 0.0) | (first < -width) & (last < -width);
+        if faces_away || cone.is_empty() || step == Vector::zeros() {
             return;
         }
         for side in [Side::Left, Side::Right] {
