@@ -146,7 +146,9 @@ impl Bound<'_> {
         for &[a, b, c, d] in gaps.as_chunks().0 {
             four = [larger(four[0], a), larger(four[1], b), larger(four[2], c), larger(four[3], d)];
         }
-        larger(larger(four[0], four[1]), larger(four[2], four[3])).into()
+        let least = larger(larger(four[0], four[1]), larger(four[2], four[3]));
+        // A low bump in a wall may share no tangent with the rest of the field. Both ends can still be beside it.
+        if row[0] < UNREACHED { least.into() } else { 0.0 }
     }
 }
 
