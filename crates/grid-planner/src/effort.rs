@@ -44,7 +44,7 @@ impl Effort {
     }
 
     pub fn meter(&self) -> Meter<'_> {
-        Meter { effort: self, spent: 0 }
+        Meter { effort: self, spent: 0, is_enough: &|_| false }
     }
 
     /// Shares jobs `0..count` among the threads, and reports the share done as `work` names it.
@@ -81,9 +81,15 @@ impl Effort {
 pub(crate) struct Meter<'a> {
     effort: &'a Effort,
     spent: usize,
+    is_enough: &'a dyn Fn(usize) -> bool,
 }
 
-impl Meter<'_> {
+impl<'a> Meter<'a> {
+    /// Also stops the search once `is_enough` accepts the expansions so far.
+    pub fn until(self, is_enough: &'a dyn Fn(usize) -> bool) -> Self {
+        Self { is_enough, ..self }
+    }
+
     pub fn spent(&self) -> usize {
         self.spent
     }
@@ -91,7 +97,8 @@ impl Meter<'_> {
     /// How many of the `wanted` expansions a search may make before it asks again.
     pub fn allow(&mut self, wanted: usize) -> Result<usize, Stopped> {
         self.effort.report(Work::Searching(self.spent))?;
-        let allowed = wanted.min(self.effort.budget - self.spent);
+        let allowed =
+            if (self.is_enough)(self.spent) { 0 } else { wanted.min(self.effort.budget - self.spent) };
         self.spent += allowed;
         if allowed == 0 { Err(Stopped) } else { Ok(allowed) }
     }

@@ -4,20 +4,17 @@ use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use wayfold_geom::{Bounds, Point, Route};
+use wayfold_geom::{Point, Route};
 use wayfold_map::Field;
 
 use crate::cache::{Cache, Methods};
 use crate::effort::{Effort, Meter, Stopped};
 use crate::inflated::Inflated;
-use crate::shortest::{End, LazyGraph, Meshed, is_small, pays_to_prepare};
+use crate::shortest::{End, LazyGraph, MOST_LABELLED, Meshed, is_small, pays_to_prepare, trips_of_table};
 use crate::zones::Grid;
 use crate::{
     Blockage, Distances, Method, PlanError, RadiusError, WaveCell, WaveCosts, Work, quadtree, taut, wave,
 };
-
-/// The routes between this many places pass most of the corners among them, some on both sides.
-const MANY_PLACES: usize = 16;
 
 /// The global planner for a point or a disc of one size, on one field.
 ///
@@ -102,34 +99,57 @@ impl Planner {
     pub fn prepare(&mut self) {
         // Stopping early leaves all that is done to the queries.
         let _ = match self.method {
-            Method::Shortest => self.prepare_shortest(),
+            Method::Shortest => self.prepare_shortest(MOST_LABELLED),
             Method::Wave(_) => self.grid().prepare(&self.inflated, &self.effort),
             Method::Quadtree => Ok(()),
         };
     }
 
+    /// Prepares as if hub labels were too large, so that tests reach the meshed A* on small fields.
+    #[doc(hidden)]
+    pub fn prepare_without_labels(&mut self) {
+        let _ = self.prepare_shortest(0);
+    }
+
     /// Whether to prepare for these trips. It plans a few of them to find out, and keeps the tangents that it finds.
     /// If the budget or the observer stops one, the answer is no.
     pub fn pays_to_prepare(&self, trips: impl ExactSizeIterator<Item = [Point; 2]>) -> bool {
-        let (field, graph) = (&self.inflated.field, self.lazy().of(&self.inflated));
+        self.pays_to_prepare_radii(trips, 1)
+    }
+
+    /// The same where several planners like this one would be prepared together.
+    pub(crate) fn pays_to_prepare_radii(
+        &self,
+        trips: impl Iterator<Item = [Point; 2]>,
+        radii: usize,
+    ) -> bool {
+        let field = &self.inflated.field;
         let trips = trips.filter(|trip| trip.iter().all(|&end| field.covers(end)));
         let trips: Vec<_> = trips.map(|trip| trip.map(|end| field.frame().to_field(end))).collect();
         // The other methods find their cells as cheaply when a query first needs them.
-        self.method == Method::Shortest
-            && !self.is_prepared()
-            && pays_to_prepare(graph, &trips, 1.0 + self.tolerance, &self.effort).unwrap_or(false)
+        self.method == Method::Shortest && self.pays_for(&trips, 1.0 + self.tolerance, radii)
+    }
+
+    fn pays_for(&self, trips: &[[Point; 2]], weight: f64, radii: usize) -> bool {
+        !self.is_prepared()
+            && pays_to_prepare(self.lazy().of(&self.inflated), trips, weight, radii, &self.effort)
+                .unwrap_or(false)
     }
 
     fn is_prepared(&self) -> bool {
         self.meshed().is_some() || self.lazy().is_prepared()
     }
 
-    fn prepare_shortest(&self) -> Result<(), Stopped> {
+    fn prepare_shortest(&self, most_labelled: usize) -> Result<(), Stopped> {
         let inflated = &self.inflated;
         if self.is_prepared() {
             return Ok(());
         }
-        match is_small(inflated).then(|| Meshed::new(inflated, &self.effort)).transpose()?.flatten() {
+        match is_small(inflated)
+            .then(|| Meshed::new(inflated, most_labelled, &self.effort))
+            .transpose()?
+            .flatten()
+        {
             Some(meshed) => drop(self.methods.meshed.set(meshed)),
             None => self.lazy().of(inflated).prepare(&self.effort)?,
         }
@@ -159,11 +179,8 @@ impl Planner {
         let (inflated, ends) =
             (&self.inflated, Vec::from_iter(self.stops(places)?.iter().map(|stop| stop.end)));
         let places: Vec<_> = ends.iter().map(|end| end.at).collect();
-        let area = |bounds: Bounds| bounds.size().x * bounds.size().y;
-        if places.len() >= MANY_PLACES
-            && 2.0 * area(Bounds::around(places.iter().copied())) > area(inflated.walls.bounds())
-        {
-            self.prepare_shortest()?;
+        if self.pays_for(&trips_of_table(&places), 1.0, 1) {
+            self.prepare_shortest(MOST_LABELLED)?;
         }
         let rows = match self.meshed() {
             Some(meshed) => meshed.table(inflated, &ends, &self.effort)?,

@@ -111,9 +111,10 @@ impl DrivePlanner {
         self.discs.guides.iter().for_each(|disc| disc.planner.clone().with_effort(&self.effort).prepare());
     }
 
-    /// As [`Planner::pays_to_prepare`](crate::Planner::pays_to_prepare).
+    /// As [`Planner::pays_to_prepare`](crate::Planner::pays_to_prepare). It takes more trips, since two or three discs
+    /// guide a vehicle, and each is prepared.
     pub fn pays_to_prepare(&self, trips: impl ExactSizeIterator<Item = [Point; 2]>) -> bool {
-        self.discs.inner().planner.pays_to_prepare(trips)
+        self.discs.inner().planner.pays_to_prepare_radii(trips, self.discs.guides.len())
     }
 
     /// The route from one pose or place to another.

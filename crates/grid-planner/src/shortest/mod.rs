@@ -31,5 +31,5 @@ mod table;
 mod tangents;
 
 pub(crate) use lazy::LazyGraph;
-pub(crate) use meshed::{End, Meshed};
-pub(crate) use payback::{is_small, pays_to_prepare};
+pub(crate) use meshed::{End, MOST_LABELLED, Meshed};
+pub(crate) use payback::{is_small, pays_to_prepare, trips_of_table};

@@ -29,23 +29,39 @@ const SHARE: f64 = 0.5;
 /// Fewer trips never cost that much.
 const FEWEST: usize = 8;
 
+/// A row of a table shares one search, which costs about as much as this many trips.
+const TRIPS_IN_A_ROW: usize = 2;
+
 /// Whether preparing would mesh the field.
 pub(crate) fn is_small(inflated: &Inflated) -> bool {
     (1..=MOST_MESHED).contains(&inflated.walls.len()) && inflated.walls.is_as_built()
 }
 
-/// The trips are in the field's coordinates, and may be `weight` times as long as the shortest.
+/// Trips that cost about what a table of distances does. Files often list neighbours together, so each place's partners
+/// are spread through the list.
+pub(crate) fn trips_of_table(places: &[Point]) -> Vec<[Point; 2]> {
+    let count = places.len();
+    let partners = TRIPS_IN_A_ROW.min(count / 2);
+    let row = |from: usize| {
+        (1..=partners).map(move |i| [places[from], places[(from + i * count / (2 * partners)) % count]])
+    };
+    (0..count).flat_map(row).collect()
+}
+
+/// The trips are in the field's coordinates, and may be `weight` times as long as the shortest. Preparing would be done for
+/// this many `radii`, of which every trip needs only one.
 pub(crate) fn pays_to_prepare(
     graph: TangentGraph,
     trips: &[[Point; 2]],
     weight: f64,
+    radii: usize,
     effort: &Effort,
 ) -> Result<bool, Stopped> {
     if trips.len() < FEWEST {
         return Ok(false);
     }
     let inflated = graph.inflated;
-    let limit = SHARE * graph.size() * if is_small(inflated) { MESHING } else { COMPLETING };
+    let limit = SHARE * radii as f64 * graph.size() * if is_small(inflated) { MESHING } else { COMPLETING };
     if ENDS * trips.len() as f64 >= limit {
         return Ok(true);
     }
@@ -57,19 +73,25 @@ pub(crate) fn pays_to_prepare(
     let bits = trips.len().next_power_of_two().trailing_zeros();
     let order = (1..=1usize << bits).map(|i| i.reverse_bits() >> (usize::BITS - bits));
     for (done, trip) in (1..).zip(order.filter_map(|i| trips.get(i))) {
-        if let [Ok(from), Ok(to)] = trip.map(|end| inflated.free_place(end)) {
-            let mut meter = effort.meter();
-            graph.contacts([from, to], weight, &mut meter)?;
-            expansions += meter.spent();
-        }
         covered += area(trip);
-        let searching = (graph.sweeps() - before) as f64 + EXPANSION * expansions as f64;
         let scale = (whole / covered).min(2.0 * trips.len() as f64 / f64::from(done));
-        let projected = |power: f64| ENDS * trips.len() as f64 + searching * libm::pow(scale, power);
-        if projected(GROWTH) >= limit {
+        let projected = |expansions: usize, power: f64| {
+            let searching = (graph.sweeps() - before) as f64 + EXPANSION * expansions as f64;
+            ENDS * trips.len() as f64 + searching * libm::pow(scale, power)
+        };
+        // One long trip can cost a good share of preparing, so it is given up as soon as the answer is known.
+        let pays = move |spent| projected(expansions + spent, GROWTH) >= limit;
+        let mut meter = effort.meter().until(&pays);
+        let outcome = match trip.map(|end| inflated.free_place(end)) {
+            [Ok(from), Ok(to)] => graph.contacts([from, to], weight, &mut meter),
+            _ => Ok(None),
+        };
+        if pays(meter.spent()) {
             return Ok(true);
         }
-        if done >= 4 && projected(1.0) < limit {
+        outcome?;
+        expansions += meter.spent();
+        if done >= 4 && projected(expansions, 1.0) < limit {
             break;
         }
     }

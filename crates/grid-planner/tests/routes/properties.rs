@@ -11,13 +11,15 @@ use crate::world::{Placement, World, continuous, fenced, large, lattice};
 const SAME_LENGTH: f64 = 2e-4;
 
 /// Every way of planning, with its name and whether it promises the shortest route.
-pub fn planners(field: &Field, radius: f64) -> [(&str, Planner, bool); 5] {
+pub fn planners(field: &Field, radius: f64) -> [(&str, Planner, bool); 6] {
     let planner = |method| Planner::new(field, radius).unwrap().with_method(method);
-    let mut prepared = planner(Method::Shortest);
+    let [mut prepared, mut unlabelled] = [Method::Shortest; 2].map(planner);
     prepared.prepare();
+    unlabelled.prepare_without_labels();
     [
         ("shortest", planner(Method::Shortest), true),
         ("prepared", prepared, true),
+        ("unlabelled", unlabelled, true),
         ("wave", planner(Method::Wave(WaveCosts::Metric)), false),
         ("quadtree", planner(Method::Quadtree), false),
         ("unit wave", planner(Method::Wave(WaveCosts::Unit)), false),
@@ -41,9 +43,17 @@ pub fn agrees_with_the_oracle(world: &World) -> Result<(), TestCaseError> {
     let places = free_places(world, &oracle);
     let lengths = oracle.lengths(&places);
     for (name, planner, is_exact) in planners(&field, world.radius) {
+        let table = is_exact.then(|| planner.distances(&places).unwrap());
         for (i, j) in pairs(places.len()) {
             let (from, to, shortest) = (places[i], places[j], lengths[i][j]);
             let query = format!("{name} from {from:?} to {to:?}, shortest {shortest}");
+            if let Some(table) = &table {
+                let length = table.between(i, j).unwrap_or(f64::INFINITY);
+                prop_assert!(
+                    length == shortest || (length - shortest).abs() < SAME_LENGTH,
+                    "{query}: {length} in a table"
+                );
+            }
             match planner.route(from, to) {
                 Ok(route) => {
                     prop_assert_eq!(oracle.fault(&route, from, to), None, "{}", query);

@@ -3,7 +3,7 @@
 use grid_planner::{Field, Obstacle, PlanError, Planner, Point, Replan};
 
 use crate::properties::{agrees_with_the_oracle, names_the_nearest_free_place, survives};
-use crate::world::{Placement, Shapes, World};
+use crate::world::{Placement, Shapes, World, square};
 
 fn points(points: &[[f64; 2]]) -> Vec<Point> {
     points.iter().map(|&point| point.into()).collect()
@@ -181,4 +181,16 @@ fn a_blocked_line_from_the_start_does_not_cut_off_the_shortest_route() {
     planner.prepare();
     let length = planner.route(Point::new(25.0, 30.5), Point::new(76.5, 68.0)).unwrap().length();
     assert!((length - 64.81006).abs() < 1e-4, "{length}");
+}
+
+/// The islands hold the landmarks, and both ends see them. No tangent joins them to the bump.
+#[test]
+fn a_route_passes_a_bump_that_no_landmark_reaches() {
+    let bump = points(&[[40.0, -1.0], [60.0, -1.0], [60.0, 0.0], [55.0, 1.0], [45.0, 1.0], [40.0, 0.0]]);
+    let rings = vec![bump, square(48.0, 30.0, 2.0, 2.0), square(52.0, 40.0, 2.0, 2.0)];
+    for radius in [0.0, 0.1] {
+        let (shapes, places) =
+            (Shapes::Rings(rings.clone(), Some(100.0)), points(&[[38.0, 0.2], [62.0, 0.2]]));
+        agrees_with_the_oracle(&World { shapes, radius, places }).unwrap();
+    }
 }

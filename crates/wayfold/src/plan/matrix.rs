@@ -54,8 +54,14 @@ impl<'a> Matrix<'a> {
 
     /// Prepares the map, if a table of these places pays for that.
     pub fn prepare(router: &mut Router, places: &[Place]) {
-        const MANY_STATIONS: usize = 8;
-        if router.robot().is_some() && places.len() >= MANY_STATIONS {
+        // A disc's table decides for itself.
+        if router.robot().is_none() || places.len() > MOST_STATIONS {
+            return;
+        }
+        let stops = places.iter().flat_map(|place| router.locate(&[place.at.into()])).flatten();
+        let stations = Vec::from_iter(stops.map(|stop| stop.position));
+        let pairs = stations.iter().flat_map(|&from| stations.iter().map(move |&to| [from, to]));
+        if router.planner.pays_to_prepare(Vec::from_iter(pairs.filter(|[from, to]| from != to)).into_iter()) {
             router.prepare();
         }
     }

@@ -15,7 +15,7 @@ use crate::shortest::table::Table;
 /// Labelling takes time in proportion to the nodes times the hubs that the first sample asks for. Beyond this
 /// product it takes tenths of a second, and its long labels are little quicker than landmarks.
 const MOST_EFFORT: usize = 100_000;
-pub(super) const MOST_NODES: usize = MOST_EFFORT / 4;
+pub(crate) const MOST_LABELLED: usize = MOST_EFFORT / 4;
 const MOST_ENTRIES: usize = 1_000_000;
 
 /// A sample has at least this many trees, and this many visits for each node of the roadmap.

@@ -22,4 +22,5 @@ mod view;
 mod visibility;
 mod windows;
 
+pub(crate) use labelling::MOST_LABELLED;
 pub(crate) use route::{End, Meshed};

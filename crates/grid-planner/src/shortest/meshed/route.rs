@@ -6,7 +6,7 @@ use wayfold_geom::Point;
 use wayfold_map::{MAX_SPAN, SEAM};
 
 use super::join::{Join, Prepared, Speedup};
-use super::labelling::{Labels, MOST_NODES};
+use super::labelling::Labels;
 use super::locate::Locator;
 use super::mesh::Mesh;
 use super::roadmap::Roadmap;
@@ -55,15 +55,15 @@ thread_local! {
 }
 
 impl Meshed {
-    /// `None` if the roadmap would be too large.
-    pub fn new(inflated: &Inflated, effort: &Effort) -> Result<Option<Self>, Stopped> {
+    /// `None` if there are too many tangents. A roadmap of more than `most_labelled` nodes gets no hub labels.
+    pub fn new(inflated: &Inflated, most_labelled: usize, effort: &Effort) -> Result<Option<Self>, Stopped> {
         let (chords, bounds) = (Chords::new(inflated), inflated.walls.bounds());
         let (mesh, cones) = (triangulate(inflated, &chords), Cones::new(inflated, &chords));
         drop(chords);
         let visibility = Visibility { inflated, mesh: &mesh, cones: &cones, opened: &Opened::default() };
         let Some(Survey { lines, windows }) = Survey::new(&visibility, effort)? else { return Ok(None) };
         let nodes = if inflated.is_point() { visibility.convex_corners().count() } else { 2 * lines.len() };
-        let roadmap = (nodes <= MOST_NODES).then(|| Roadmap::new(&visibility, &lines));
+        let roadmap = (nodes <= most_labelled).then(|| Roadmap::new(&visibility, &lines));
         let labels =
             roadmap.as_ref().and_then(|roadmap| Labels::new(roadmap, bounds.span() + 2.0 * inflated.radius));
         let speedup = match roadmap.zip(labels) {

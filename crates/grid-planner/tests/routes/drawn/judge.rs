@@ -49,10 +49,13 @@ pub fn judge(world: &World, decoys: &[Obstacle]) -> Result<usize, String> {
 
     let planner = |method| Planner::new(&field, *radius).unwrap().with_method(method);
     let (mut prepared, workspace) = (planner(Method::Shortest), changed(world, decoys, &places));
+    let mut unlabelled = planner(Method::Shortest);
     prepared.prepare();
+    unlabelled.prepare_without_labels();
     let mut planners = vec![
         ("single", planner(Method::Shortest), true),
         ("prepared", prepared, true),
+        ("unlabelled", unlabelled, true),
         ("changed", workspace.planner(*radius).unwrap(), true),
         ("wave", planner(Method::Wave(WaveCosts::Metric)), false),
     ];
