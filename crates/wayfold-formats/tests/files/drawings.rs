@@ -65,11 +65,42 @@ fn blocks_are_scaled_turned_and_repeated_on_the_layer_of_their_insert() {
 }
 
 #[test]
+fn a_hatch_is_a_wall_along_its_boundary() {
+    for (path, [x, y]) in [
+        ("92 2 72 1 73 1 93 2 10 -2 20 0 42 1 10 2 20 0 42 0", [0.0, -3.0]),
+        ("92 1 93 1 72 1 10 0 20 0 11 4 21 0", [2.0, 1.0]),
+        ("92 1 93 1 72 2 10 0 20 0 40 2 50 80 51 100 73 0", [0.0, -3.0]),
+        ("92 1 93 1 72 3 10 0 20 0 11 4 21 0 40 0.5 50 45 51 135 73 1", [0.0, 3.0]),
+        ("92 1 93 1 72 4 94 2 40 0 40 0 40 0 40 1 40 1 40 1 10 -2 20 0 10 0 20 2 10 2 20 0", [0.0, 2.0]),
+    ] {
+        // The elevation and the seed are points too, but no corners.
+        let hatch = format!("0 HATCH 10 0 20 0 2 SOLID 91 1 {path} 97 0 75 0 98 1 10 {x} 20 {y}");
+        let map = plain(&format!("0 BLOCK 2 A {hatch} 0 ENDBLK"), "0 INSERT 2 A 10 10").unwrap();
+        assert_near(clearance(&map, x + 10.0, y), 1.0, 2e-3);
+    }
+}
+
+#[test]
+fn a_binary_drawing_has_its_layers_in_its_code_page() {
+    let text = |code: u16, value: &[u8]| [&code.to_le_bytes()[..], value, b"\0"].concat();
+    let header = [text(0, b"SECTION"), text(2, b"HEADER"), text(9, b"$DWGCODEPAGE"), text(3, b"ANSI_1251")];
+    let entities =
+        [text(0, b"ENDSEC"), text(0, b"SECTION"), text(2, b"ENTITIES"), text(0, b"CIRCLE"), text(8, b"\xc6")];
+    let radius = [&40u16.to_le_bytes()[..], &2f64.to_le_bytes()].concat();
+    let rest = [radius, text(0, b"ENDSEC"), text(0, b"EOF")];
+    let bytes = [b"AutoCAD Binary DXF\r\n\x1a\0".to_vec(), header.concat(), entities.concat(), rest.concat()]
+        .concat();
+    let options = MapOptions { unit: Some(Unit::Metres), layers: vec!["ж".into()], ..MapOptions::default() };
+    let read = |bytes: &[u8]| Map::read(Source::from_bytes("plan.dxf", bytes.to_vec()), &options);
+    assert_near(clearance(&read(&bytes).unwrap(), 3.0, 0.0), 1.0, 2e-3);
+    assert_refused(read(&bytes[..bytes.len() - 20]), &["cut off"]);
+}
+
+#[test]
 fn what_would_lose_a_wall_is_refused() {
-    assert_refused(
-        plain("", "0 LINE 8 Grid 11 1 0 HATCH 8 Walls"),
-        &["plan.DXF", "\"WALLS\"", "only hatches"],
-    );
+    assert_refused(plain("", "0 LINE 11 1 0 AEC_WALL 8 Walls"), &["plan.DXF", "\"WALLS\"", "\"AEC_WALL\""]);
+    assert_refused(plain("", "0 TEXT 10 x 0 LINE 11 one"), &["line 50", "\"one\"", "a number"]);
+    assert_refused(plain("", "0 LINE 11 1 0 LINE 85 1 0 LINE 11 2"), &["only 1 of its 3"]);
     assert_refused(plain("", "0 MLINE 8 Walls"), &["\"WALLS\"", "explode"]);
     assert_refused(plain("", "0 INSERT 2 Lost"), &["\"Lost\"", "not defined"]);
     assert_refused(plain("0 BLOCK 2 A 0 INSERT 2 A 0 ENDBLK", "0 INSERT 2 A"), &["nested deeper"]);

@@ -9,7 +9,9 @@ use wayfold_geom::nalgebra::{Matrix2, Matrix3};
 use wayfold_geom::{Point, Vector, direction, heading, left_of};
 use wayfold_map::Obstacle;
 
+use super::hatch;
 use super::layers::Layers;
+use super::records::Record;
 use crate::error::{ParseError, quoted};
 use crate::read::indoor::strips;
 use crate::read::trajectory::Trajectory;
@@ -33,6 +35,7 @@ pub(super) struct Walls {
 
 struct Reader<'a> {
     blocks: HashMap<String, &'a Block>,
+    unparsed: &'a [Record<'a>],
     layers: &'a Layers<'a>,
     walls: Walls,
     parts: usize,
@@ -45,9 +48,14 @@ struct Placing(Matrix3<f64>);
 /// A corner of a polyline, with the bulge and the width of the edge that follows.
 type Corner = (Point, f64, f64);
 
-pub(super) fn walls(drawing: &Drawing, layers: &Layers<'_>, metres_a_unit: f64) -> Result<Walls, ParseError> {
+pub(super) fn walls(
+    drawing: &Drawing,
+    unparsed: &[Record<'_>],
+    layers: &Layers<'_>,
+    metres_a_unit: f64,
+) -> Result<Walls, ParseError> {
     let blocks = drawing.blocks().map(|block| (block.name.to_uppercase(), block)).collect();
-    let mut reader = Reader { blocks, layers, walls: Walls::default(), parts: 0 };
+    let mut reader = Reader { blocks, unparsed, layers, walls: Walls::default(), parts: 0 };
     for entity in drawing.entities().filter(|entity| !entity.common.is_in_paper_space) {
         reader.add(entity, Placing(Matrix3::new_scaling(metres_a_unit)), "0", 0)?;
     }
@@ -142,7 +150,21 @@ impl Placing {
         Ok(curve.tangents(MOST_PARTS / 10)?.into_iter().map(|pose| pose.position).collect())
     }
 
-    /// Nothing for text, dimensions and other notes.
+    /// Of an entity that the parser does not know.
+    fn unparsed_shapes(self, record: &Record<'_>) -> Result<Vec<Obstacle>, ParseError> {
+        let (kind, line) = (record[0].value, record[0].line);
+        if kind != "HATCH" {
+            return Err(ParseError::on_line(
+                line,
+                not_read(&format!("an entity of the type {}", quoted(kind))),
+            ));
+        }
+        let (normal, edges) = hatch::boundary(record)?;
+        let shapes: Result<Vec<_>, _> =
+            edges.iter().map(|edge| self.in_plane(&normal).shapes(edge)).collect();
+        Ok(shapes.map_err(|cause| ParseError::on_line(line, cause))?.concat())
+    }
+
     fn shapes(self, entity: &EntityType) -> Result<Vec<Obstacle>, String> {
         let quadrangle =
             |normal, corners: [&dxf::Point; 4]| Obstacle::polygon(self.in_plane(normal).line(&corners));
@@ -185,18 +207,14 @@ impl Placing {
                 &it.extrusion_direction,
                 [&it.first_corner, &it.second_corner, &it.fourth_corner, &it.third_corner],
             ),
-            EntityType::Polyline(_)
-            | EntityType::MLine(_)
-            | EntityType::Face3D(_)
-            | EntityType::Region(_)
-            | EntityType::Body(_)
-            | EntityType::Solid3D(_)
-            | EntityType::ProxyEntity(_) => {
-                return Err("multilines, regions, proxies and 3D shapes are not read; explode them, or skip the layer".to_owned());
-            }
+            EntityType::Polyline(_) => return Err(not_read("a mesh")),
             _ => return Ok(Vec::new()),
         }])
     }
+}
+
+fn not_read(what: &str) -> String {
+    format!("{what} is not read; explode it, or skip its layer")
 }
 
 /// No sweep at all is a whole turn.
@@ -224,9 +242,13 @@ impl Reader<'_> {
             EntityType::Insert(insert) => self.insert(insert, placing, &layer, depth),
             _ if !self.layers.is_wanted(&layer) => Ok(()),
             other => {
-                let shapes = placing
-                    .shapes(other)
-                    .map_err(|it| ParseError::new(it).at(format_args!("layer {}", quoted(&layer))))?;
+                let shapes = match other {
+                    EntityType::ModelPoint(it) => {
+                        placing.unparsed_shapes(&self.unparsed[it.location.x as usize])
+                    }
+                    _ => placing.shapes(other).map_err(ParseError::new),
+                };
+                let shapes = shapes.map_err(|it| it.at(format_args!("layer {}", quoted(&layer))))?;
                 self.count(
                     shapes.iter().map(|it| if let Obstacle::Line(line) = it { line.len() } else { 4 }).sum(),
                 )?;

@@ -37,19 +37,11 @@ impl<'a> Layers<'a> {
     }
 
     /// Refuses a choice that would lose walls unseen. `drawn` has the layers that gave obstacles.
-    pub fn check(&self, drawn: &BTreeSet<String>, text: &str) -> Result<(), ParseError> {
+    pub fn check(&self, drawn: &BTreeSet<String>) -> Result<(), ParseError> {
         let names = || self.all.iter().take(40).map(|name| quoted(name)).collect::<Vec<_>>().join(", ");
         let mut patterns = self.options.layers.iter().chain(&self.options.skip_layers);
         if let Some(unknown) = patterns.find(|pattern| !self.all.iter().any(|name| matches(pattern, name))) {
             Err(ParseError::new(format!("it has no layer {}, but {}", quoted(unknown), names())))
-        } else if let Some(layer) =
-            hatched(text).find(|layer| self.is_wanted(layer) && !drawn.contains(layer))
-        {
-            let advice = "draw their boundaries, or skip the layer";
-            Err(ParseError::new(format!(
-                "the layer {} has only hatches, which are not read; {advice}",
-                quoted(&layer)
-            )))
         } else if drawn.is_empty() {
             Err(ParseError::new(format!("nothing is drawn on the chosen layers; its layers are {}", names())))
         } else {
@@ -62,14 +54,4 @@ impl<'a> Layers<'a> {
 fn matches(pattern: &str, name: &str) -> bool {
     let pattern = pattern.trim().to_uppercase();
     pattern.strip_suffix('*').map_or(pattern == name, |start| name.starts_with(start))
-}
-
-/// The layer of each hatch outside the blocks. The parser drops hatches without a word.
-fn hatched(text: &str) -> impl Iterator<Item = String> {
-    let (mut lines, mut is_hatch) = (text.lines().map(str::trim), false);
-    let pairs = std::iter::from_fn(move || lines.next().zip(lines.next()));
-    pairs.skip_while(|&pair| pair != ("2", "ENTITIES")).filter_map(move |(code, value)| {
-        is_hatch = if code == "0" { value == "HATCH" } else { is_hatch };
-        (is_hatch && code == "8").then(|| value.to_uppercase())
-    })
 }
