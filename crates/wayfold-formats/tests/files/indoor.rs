@@ -63,3 +63,19 @@ fn rules_name_the_roles_and_a_door_opens_a_thick_wall_but_no_obstacle() {
     let passes = |y| field.is_clear(Point::new(2.0, y), Point::new(8.0, y), 0.45);
     assert_eq!([1.5, 3.5, 5.5].map(passes), [true, false, false]);
 }
+
+#[test]
+fn outlines_ways_and_labels_block_nothing_but_a_column_stands_on_all_its_levels() {
+    let features = [
+        area(json!({ "shop": "mall" }), [-1.0, -1.0, 21.0, 11.0]),
+        area(json!({ "feature_type": "venue", "category": "hospital" }), [-1.0, -1.0, 21.0, 11.0]),
+        area(json!({ "indoor": "area", "level": "1" }), [0.0, 0.0, 20.0, 10.0]),
+        feature(json!({ "highway": "footway", "level": "1" }), "LineString", json!([[0, 4], [20, 4]])),
+        feature(json!({ "shop": "photo", "level": "1" }), "Point", json!([4, 5])),
+        area(json!({ "indoor": "column", "level": "-1-2" }), [8.0, 4.0, 9.0, 6.0]),
+        feature(json!({ "highway": "steps", "level": [0, 1] }), "LineString", json!([[15, 0], [15, 9]])),
+    ];
+    let map = read(&features, Indoor { level: Some("1".into()), ..Indoor::default() }).unwrap();
+    assert_near(clearance(&map, 5.0, 5.0), 3.0, 2e-3);
+    assert_near(clearance(&map, 16.0, 5.0), 1.0, 2e-3);
+}

@@ -1,15 +1,15 @@
 //! An indoor plan in GeoJSON, whose properties say which features are floor, room, wall or door.
 
+mod roles;
+
 use std::collections::BTreeSet;
 
-use serde_json::{Map, Value};
 use wayfold_geom::{Bounds, Edge, Point, cross, left_of};
 use wayfold_map::{Field, FieldBuilder, Obstacle, Polygon};
 
 use crate::error::{ParseError, quoted};
 use crate::{Indoor, Role};
-
-pub(super) type Properties = Map<String, Value>;
+use roles::{Properties, check_level, levels_of, role, text};
 
 /// In metres, for a door that is a point with no `width`.
 const DOOR_WIDTH: f64 = 0.9;
@@ -17,21 +17,6 @@ const WIDEST_DOOR: f64 = 20.0;
 
 /// In metres. Floors that are meant to touch are joined across a crack of twice this width.
 const CRACK: f64 = 1e-3;
-
-/// The keys whose values may name a role, the most telling first. They are those of OpenStreetMap's indoor tagging, of
-/// IMDF, and of plans that are drawn by hand.
-const KEYS: [&str; 7] = ["room", "category", "indoor", "feature_type", "type", "class", "kind"];
-
-const WORDS: [(Role, &[&str]); 5] = [
-    (
-        Role::Obstacle,
-        &["stairs", "steps", "escalator", "opentobelow", "shaft", "column", "fixture", "furniture"],
-    ),
-    (Role::Door, &["door", "doorway", "opening", "entrance"]),
-    (Role::Wall, &["wall"]),
-    (Role::Floor, &["floor", "area", "corridor", "hallway", "walkway", "lobby", "building_outline"]),
-    (Role::Room, &["room", "unit"]),
-];
 
 /// `features` has each one's properties, and its shapes on the plane.
 pub(super) fn field<'a>(
@@ -45,7 +30,7 @@ pub(super) fn field<'a>(
         let is_on_level = own.is_empty() || indoor.level.as_ref().is_none_or(|level| own.contains(level));
         levels.extend(own);
         for shape in shapes.iter().filter(|_| is_on_level) {
-            match (role(properties, indoor), as_area(shape)) {
+            match (role(properties, shape, indoor), as_area(shape)) {
                 (Role::Door, _) => {
                     doors.push(door(shape, properties).map_err(|it| it.at(format_args!("feature {number}")))?)
                 }
@@ -78,55 +63,6 @@ pub(super) fn field<'a>(
     } else {
         parts.boundary(floor.into_iter().chain(seams).chain(thresholds))
     })
-}
-
-fn text(properties: &Properties, key: &str) -> Option<String> {
-    // Overpass puts OpenStreetMap's tags one level down.
-    let mut members =
-        properties.iter().chain(properties.get("tags").and_then(Value::as_object).into_iter().flatten());
-    match members.find(|(name, _)| name.eq_ignore_ascii_case(key))?.1 {
-        Value::Null => None,
-        Value::String(text) => Some(text.trim().to_owned()).filter(|text| !text.is_empty()),
-        other => Some(other.as_f64().map_or(other.to_string(), |number| number.to_string())),
-    }
-}
-
-fn levels_of(properties: &Properties) -> Vec<String> {
-    let lists = ["level", "level_id", "repeat_on"].into_iter().filter_map(|key| text(properties, key));
-    lists.flat_map(|list| list.split(';').map(|level| level.trim().to_owned()).collect::<Vec<_>>()).collect()
-}
-
-fn check_level(chosen: Option<&String>, levels: &BTreeSet<String>) -> Result<(), ParseError> {
-    let names = levels.iter().take(20).map(|level| quoted(level)).collect::<Vec<_>>().join(", ");
-    match chosen {
-        None if levels.len() > 1 => {
-            Err(ParseError::new(format!("it has several levels, so choose one: {names}")))
-        }
-        Some(_) if levels.is_empty() => {
-            Err(ParseError::new("a level was chosen, but no feature has a `level`"))
-        }
-        Some(level) if !levels.contains(level) => {
-            Err(ParseError::new(format!("it has no level {}, but {names}", quoted(level))))
-        }
-        _ => Ok(()),
-    }
-}
-
-/// What is not known is an obstacle.
-fn role(properties: &Properties, indoor: &Indoor) -> Role {
-    let is = |key: &str, word: &str| {
-        text(properties, key).is_some_and(|it| word == "*" || it.eq_ignore_ascii_case(word))
-    };
-    let is_set = |key| is(key, "*") && !is(key, "no") && !is(key, "false");
-    let named = |key: &&str| WORDS.iter().find(|it| it.1.iter().any(|word| is(key, word))).map(|it| it.0);
-    let by_rule = indoor.rules.iter().find(|rule| is(&rule.key, &rule.value)).map(|rule| rule.role);
-    by_rule
-        .or(is_set("stairs").then_some(Role::Obstacle))
-        .or_else(|| KEYS.iter().find_map(named))
-        .or((is_set("door") || is_set("entrance")).then_some(Role::Door))
-        .or((is("indoor", "level") || is("feature_type", "level") || is_set("building"))
-            .then_some(Role::Ignored))
-        .unwrap_or(Role::Obstacle)
 }
 
 /// Labels and other marks enclose nothing.
