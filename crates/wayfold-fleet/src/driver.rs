@@ -1,13 +1,17 @@
 //! One vehicle on one site: what it can drive, where it can turn, and how fast.
 
+use std::borrow::Cow;
 use std::f64::consts::{PI, TAU};
 
 use grid_planner::check::{Rule, Sample, Violation};
-use grid_planner::{Bend, Point, Pose, Robot, Route, Segment, Site, Stretch};
+use grid_planner::{
+    Bend, Footprint, HitchAngles, Point, Pose, Robot, RobotSpec, Route, Segment, Site, Stretch,
+};
 use wayfold_geom::wrap;
 use wayfold_map::layout::Rotation;
 
 use crate::error::HasTrailers;
+use crate::towing;
 
 /// In radians: 1°. Lanes that meet within this angle need no turn, since drawn layouts are no more exact.
 pub(crate) const SAME_HEADING: f64 = 0.0175;
@@ -20,7 +24,25 @@ pub(crate) struct Driver<'a> {
 
 impl<'a> Driver<'a> {
     pub fn new(site: &'a Site, robot: &'a Robot) -> Result<Self, HasTrailers> {
-        robot.trailers().is_empty().then_some(Self { site, robot }).ok_or(HasTrailers)
+        let goes_only_forwards = robot.car().is_some() && !robot.may_reverse();
+        (robot.trailers().is_empty() || goes_only_forwards).then_some(Self { site, robot }).ok_or(HasTrailers)
+    }
+
+    pub fn tows(&self) -> bool {
+        !self.robot.trailers().is_empty()
+    }
+
+    /// The vehicle without its trailers, which [`towing`] judges.
+    fn tractor(&self) -> Cow<'a, Robot> {
+        let alone = self.tows().then(|| Robot::new((**self.robot).clone()).ok()).flatten();
+        alone.map_or(Cow::Borrowed(self.robot), Cow::Owned)
+    }
+
+    /// A train with a wider margin. Its routes stay clear though the trailers do not start just as the planner takes them to.
+    pub fn widened_train(&self) -> Option<Robot> {
+        let margin = self.tows().then_some(self.robot.margin + 4.0 * towing::ALLOWANCE)?;
+        let tractor = Robot::new(RobotSpec { margin, ..(**self.robot).clone() }).ok()?;
+        self.robot.trailers().iter().cloned().try_fold(tractor, Robot::with_trailer).ok()
     }
 
     pub fn fits(&self, pose: Pose) -> bool {
@@ -35,7 +57,8 @@ impl<'a> Driver<'a> {
             Bend::Spin { turn, .. } => self.spin(segment.start_pose(), turn),
             _ => *segment,
         };
-        self.site.check_route(self.robot, &Route::new(segments.iter().map(own).collect(), Vec::new()))?;
+        self.site
+            .check_route(&self.tractor(), &Route::new(segments.iter().map(own).collect(), Vec::new()))?;
         segments.first().map_or(Ok(()), |first| self.check_start(first.start_pose()))
     }
 
@@ -44,7 +67,7 @@ impl<'a> Driver<'a> {
         let poses = arcs.iter().map(Segment::start_pose).chain(arcs.last().map(Segment::end_pose));
         let sample =
             |Pose { position, heading }| Sample { position, heading: Some(heading), time: None, speed: None };
-        self.site.check_samples(self.robot, &poses.map(sample).collect::<Vec<_>>())?;
+        self.site.check_samples(&self.tractor(), &poses.map(sample).collect::<Vec<_>>())?;
         arcs.first().map_or(Ok(()), |first| self.check_start(first.start_pose()))
     }
 
@@ -54,7 +77,18 @@ impl<'a> Driver<'a> {
     }
 
     pub fn drives(&self, segments: &[Segment]) -> bool {
-        self.check(segments).is_ok()
+        self.check(segments).is_ok() && self.trailers_follow(segments)
+    }
+
+    /// Whether trailers get round the bends between two straights. That proves nothing yet, but picks curves that suit them.
+    fn trailers_follow(&self, segments: &[Segment]) -> bool {
+        if !self.tows() || segments.iter().all(|it| it.curvature() == [0.0; 2]) {
+            return true;
+        }
+        let end = segments[segments.len() - 1].end_pose();
+        let axles = self.robot.trailers().iter().map(|it| it.length - it.hitch).sum::<f64>();
+        let whole = [segments, &[Segment::line(end.position, end.heading, axles.max(0.0) / 2.0)]].concat();
+        towing::tow(self, &whole, HitchAngles::default(), towing::ALLOWANCE).is_ok()
     }
 
     pub fn spin(&self, from: Pose, turn: f64) -> Segment {
@@ -87,9 +121,10 @@ impl<'a> Driver<'a> {
         Some(ways.try_for_each(|way| self.check(&[self.spin(from, way)])).map(|()| turn))
     }
 
-    /// The lowest limit of the speed zones that the body enters.
+    /// The lowest limit of the speed zones that the body enters, or that a trailer can reach.
     pub fn zone_limit(&self, segments: &[Segment]) -> Option<f64> {
-        let body = &self.robot.footprint;
+        let train = self.tows().then(|| Footprint::disc(self.robot.train_reach()).ok()).flatten();
+        let body = train.as_ref().unwrap_or(&self.robot.footprint);
         let entered = self.site.speed_zones.iter().filter(|zone| {
             segments.iter().any(|it| {
                 !zone.area.fits(body, it.start_pose(), 0.0) || !zone.area.sweeps_clear(body, it, 0.0)
@@ -126,9 +161,9 @@ impl<'a> Driver<'a> {
         self.robot.footprint.bounds().span().max(LEAST)
     }
 
-    /// How far the body reaches to either side of a lane.
+    /// How far the body or a trailer reaches to either side of a straight lane.
     pub fn half_width(&self) -> f64 {
-        let body = self.robot.footprint.bounds();
-        body.max.y.max(-body.min.y)
+        let bodies = self.robot.bodies(Pose::default(), HitchAngles::default()).map(|it| it.0.bounds());
+        bodies.map(|body| body.max.y.max(-body.min.y)).fold(0.0, f64::max)
     }
 }

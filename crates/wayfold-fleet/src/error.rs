@@ -15,7 +15,7 @@ pub enum LayoutError {
     /// The station of this name is not on the map, or one of its numbers is not finite.
     #[error("the station {0:?} is outside the map")]
     OutsideMap(String),
-    /// A vehicle tows.
+    /// A vehicle tows, and can reverse or turn on the spot.
     #[error(transparent)]
     Trailers(#[from] HasTrailers),
     /// The brief is sound, but these stations cannot be joined.
@@ -23,11 +23,9 @@ pub enum LayoutError {
     Unjoined(Vec<Unjoined>),
 }
 
-/// Where a trailer runs depends on the lanes before, so no lane can be proved clear by itself.
+/// Trailers are proved clear only behind a car that goes forwards. In reverse, their path depends on all the lanes before.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error(
-    "a layout cannot be proved for a vehicle with trailers, whose path on a lane depends on the lanes before"
-)]
+#[error("on a layout, a vehicle with trailers must be a car with `reverse = false`")]
 pub struct HasTrailers;
 
 /// A station that a vehicle cannot serve.

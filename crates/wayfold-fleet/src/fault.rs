@@ -12,6 +12,11 @@ pub enum Fault {
         /// What goes wrong first.
         violation: Violation,
     },
+    /// The trailers can enter a lane at so many angles that not all were followed.
+    Unproved {
+        /// Which.
+        lane: usize,
+    },
     /// A lane lets the vehicle go faster than a speed zone does.
     TooFast {
         /// Which.

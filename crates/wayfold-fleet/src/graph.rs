@@ -10,6 +10,7 @@ use crate::error::HasTrailers;
 use crate::fault::Fault;
 use crate::shortest::{best_joined, tree};
 use crate::smooth::smoothed;
+use crate::towing::{self, Mishap};
 
 /// A layout as one vehicle can drive it. Lanes and turns that fail the swept-body check are left out of its trips.
 pub struct LaneGraph<'a> {
@@ -73,7 +74,31 @@ impl<'a> LaneGraph<'a> {
         };
         (0..layout.lanes.len()).for_each(|lane| graph.add_lane(lane));
         (0..layout.lanes.len()).for_each(|lane| graph.add_turns_after(lane));
+        if graph.driver.tows() {
+            graph.follow_trailers();
+        }
         Ok(graph)
+    }
+
+    /// Closes the lanes on which the trailers are not clear after every way into them.
+    fn follow_trailers(&mut self) {
+        let Layout { lanes, stations, .. } = self.layout;
+        let departures = stations.iter().flat_map(|it| self.lanes_of(&it.into(), 0)).map(|it| it.0);
+        let open = (0..lanes.len()).filter(|&it| self.speeds[it].is_some());
+        let mishaps = towing::mishaps(
+            &self.driver,
+            [departures.collect(), open.collect()],
+            |lane| &lanes[lane].segments,
+            |lane| self.next[lane].iter().map(|it| it.0).collect(),
+            towing::ALLOWANCE,
+        );
+        for Mishap { lane, violation, .. } in mishaps {
+            self.faults.push(
+                violation.map_or(Fault::Unproved { lane }, |violation| Fault::Lane { lane, violation }),
+            );
+            (self.speeds[lane], self.next[lane]) = (None, Vec::new());
+        }
+        self.next.iter_mut().for_each(|next| next.retain(|it| self.speeds[it.0].is_some()));
     }
 
     fn access(&self, lane: usize) -> Option<&'a Access> {
@@ -223,7 +248,10 @@ impl<'a> LaneGraph<'a> {
         }
         segments.extend(spin(self.layout.lanes[last].end_pose(), last_turn));
         let route = planner.timed(segments[0].0.start_pose(), &segments);
-        Some(Trip { start: self.layout.lanes[path[0]].ends[0], lanes, route })
+        // Trailers were followed from the stations, but a trip may start at any node.
+        let is_clear = !self.driver.tows()
+            || towing::tow(&self.driver, &route.segments, HitchAngles::default(), 0.0).is_ok();
+        is_clear.then(|| Trip { start: self.layout.lanes[path[0]].ends[0], lanes, route })
     }
 
     /// Each with the speed of the reference point at which the fastest point keeps the lane's own limit.

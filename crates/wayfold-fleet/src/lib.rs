@@ -29,6 +29,7 @@ mod graph;
 mod make;
 mod shortest;
 mod smooth;
+mod towing;
 
 pub use brief::{Brief, Vehicle, Workplace};
 pub use error::{Cause, HasTrailers, LayoutError, Unjoined};

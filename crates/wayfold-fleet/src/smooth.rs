@@ -10,6 +10,8 @@ pub(crate) fn smoothed(arcs: &[Segment], robot: &Robot) -> Vec<Segment> {
         return arcs.to_vec();
     }
     let wheelbase = robot.car().map_or(1.0, |car| car.wheelbase);
+    // Rounding in a drawing may ask for more than the lock.
+    let lock = robot.car().map_or(f64::INFINITY, |car| car.max_steer);
     let joint = |i: usize| {
         let [a, b] = [i.saturating_sub(1), i.min(arcs.len() - 1)].map(|i| &arcs[i]);
         let [before, after] = [
@@ -26,10 +28,11 @@ pub(crate) fn smoothed(arcs: &[Segment], robot: &Robot) -> Vec<Segment> {
         };
         (before + wrap(after - before) * share, a.curvature()[0] * (1.0 - share) + b.curvature()[0] * share)
     };
-    let halves = |(i, arc): (usize, &Segment)| {
-        let [(heading, first), (next, last)] = [i, i + 1].map(joint);
+    // What the lock keeps one arc from turning is left to the next.
+    let halves = |reached: &mut f64, (i, arc): (usize, &Segment)| {
+        let (heading, [(_, first), (next, last)]) = (*reached, [i, i + 1].map(joint));
         let bend = |curvature: [f64; 2]| Bend::Transition {
-            steer: curvature.map(|it| libm::atan(it * wheelbase)),
+            steer: curvature.map(|it| libm::atan(it * wheelbase).clamp(-lock, lock)),
             wheelbase,
         };
         let through = |middle: f64| {
@@ -42,9 +45,11 @@ pub(crate) fn smoothed(arcs: &[Segment], robot: &Robot) -> Vec<Segment> {
         // The turn is nearly linear in the middle curvature, so two corrections are enough.
         let travel = if arc.reverse { -arc.length } else { arc.length };
         let corrected = |middle: f64| middle + 2.0 * wrap(next - through(middle)[1].heading_at(1.0)) / travel;
-        through(corrected(corrected(arc.curvature()[0])))
+        let halves = through(corrected(corrected(arc.curvature()[0])));
+        *reached = halves[1].heading_at(1.0);
+        Some(halves)
     };
-    arcs.iter().enumerate().flat_map(halves).collect()
+    arcs.iter().enumerate().scan(joint(0).0, halves).flatten().collect()
 }
 
 #[cfg(test)]

@@ -92,7 +92,7 @@ fn runs(network: &Network<'_>) -> Vec<Run> {
             ends: [first.ends[0], last.ends[1]],
             segments,
             users: first.used_by,
-            is_double: first.is_double,
+            is_double: first.is_double(),
         }
     };
     let limits = |link: &Link| -> Vec<_> {
@@ -122,7 +122,8 @@ fn runs(network: &Network<'_>) -> Vec<Run> {
             runs.push(run(rest));
         }
     }
-    let is_move = |link: &&Link| link.used_by != 0 && link.is_double.is_none() && !link.segments[0].is_spin();
+    let is_move =
+        |link: &&Link| link.used_by != 0 && link.is_double().is_none() && !link.segments[0].is_spin();
     runs.extend(network.links.iter().filter(is_move).map(|link| run(&[link])));
     runs
 }

@@ -10,7 +10,8 @@ use wayfold_geom::{heading, wrap};
 use super::bridge::pinned_routes;
 use super::fleet::{Fleet, includes, turning_room};
 use super::gate::{Gate, STUB};
-use super::network::{OFF_TRACK, SAME_PLACE, cost_off_track};
+use super::network::{Kind, OFF_TRACK, SAME_PLACE, cost_off_track};
+use super::parked::Parked;
 use super::tracks::{Cut, Track, Way};
 use crate::driver::Driver;
 
@@ -20,10 +21,6 @@ const STREETS: usize = 4;
 /// In units of the vehicle's turning room: how much further a second street may be.
 const FURTHER: f64 = 2.5;
 
-/// What a trip must save by a curve that is not the station's cheapest: this many times the vehicle's turning room, and this
-/// many times what the curve costs more.
-const SECOND_CHOICE: [f64; 2] = [2.0, 1.0];
-
 /// Where a curve may leave a track before the station, or join it after, in units of the vehicle's turning room.
 const LEADS: [f64; 8] = [1.0, 1.5, 2.25, 3.25, 0.5, -0.5, -1.0, -1.75];
 
@@ -31,7 +28,7 @@ const LEADS: [f64; 8] = [1.0, 1.5, 2.25, 3.25, 0.5, -0.5, -1.0, -1.75];
 const IN: usize = 0;
 const OUT: usize = 1;
 
-pub(super) fn join(fleet: &Fleet<'_>, tracks: &[Track], gates: &[Gate]) -> Vec<Way> {
+pub(super) fn join(fleet: &Fleet<'_>, tracks: &[Track], gates: &[Gate], parked: &Parked<'_>) -> Vec<Way> {
     let open = Field::builder().build().expect("a field may be empty");
     let docker = |&vehicle: &usize| {
         let driver = &fleet.drivers[vehicle];
@@ -40,6 +37,7 @@ pub(super) fn join(fleet: &Fleet<'_>, tracks: &[Track], gates: &[Gate]) -> Vec<W
             Docker {
                 driver,
                 tracks,
+                parked,
                 planner: DrivePlanner::new(&open, driver.robot),
                 room: turning_room(driver),
             },
@@ -47,11 +45,11 @@ pub(super) fn join(fleet: &Fleet<'_>, tracks: &[Track], gates: &[Gate]) -> Vec<W
     };
     let dockers: Vec<_> = fleet.order.iter().map(docker).collect();
     let mut ways = Vec::<Way>::new();
-    for gate in gates {
+    for (station, gate) in gates.iter().enumerate() {
         let first = ways.len();
         for (_, docker) in dockers.iter().filter(|(vehicle, _)| includes(gate.users, *vehicle)) {
             if ways.len() == first || !ways[first..].iter().all(|way| docker.driver.drives(&way.segments)) {
-                ways.extend(docker.ways(gate));
+                ways.extend(docker.ways(gate).into_iter().map(|way| Way { station: Some(station), ..way }));
             }
         }
     }
@@ -61,6 +59,7 @@ pub(super) fn join(fleet: &Fleet<'_>, tracks: &[Track], gates: &[Gate]) -> Vec<W
 struct Docker<'a> {
     driver: &'a Driver<'a>,
     tracks: &'a [Track],
+    parked: &'a Parked<'a>,
     /// On open ground, so that it never searches, and so that far obstacles cannot change its curves.
     planner: DrivePlanner,
     room: f64,
@@ -79,12 +78,6 @@ impl Docker<'_> {
                 furthest =
                     if own.is_empty() { furthest } else { furthest.min(distance + FURTHER * self.room) };
             }
-            let cheapest = own.iter().map(|way| self.cost(&way.segments)).fold(f64::INFINITY, f64::min);
-            for way in own.iter_mut().filter(|way| !way.is_spur) {
-                let more = self.cost(&way.segments) - cheapest;
-                way.penalty =
-                    if more > 0.0 { SECOND_CHOICE[0] * self.room + SECOND_CHOICE[1] * more } else { 0.0 };
-            }
             ways.append(&mut own);
         }
         ways
@@ -99,13 +92,16 @@ impl Docker<'_> {
             // A spur in line with the station needs no turn there.
             let askew =
                 2.0 * self.driver.size() * (1.0 - libm::sin(gate.pose.heading - track.heading()).abs());
-            let distance = if is_on(track, gate.entry()) {
-                0.0
-            } else {
-                seen.y.abs().min(other.abs()) + askew + self.room
-            };
             let is_seen = || self.driver.site.field.misses_outlines(place, track.pose(seen.x).position, 0.0);
-            (track.holds(seen.x) && is_seen()).then(|| (distance * track.cost_at(seen.x), street))
+            (track.holds(seen.x) && is_seen()).then_some(())?;
+            // A street that is blocked there, by this station or by another, is better left alone.
+            let blocked = [street, street + 1].map(|it| {
+                let (foot, half) = (self.tracks[it].locate(place).x, self.driver.size() / 2.0);
+                self.parked.cost(&[self.tracks[it].line(foot - half, foot + half)], None)
+            });
+            let distance = seen.y.abs().min(other.abs()) + askew + self.room;
+            let weighted = distance * track.cost_at(seen.x) + blocked[0].max(blocked[1]) / OFF_TRACK;
+            Some((if is_on(track, gate.entry()) { 0.0 } else { weighted }, street))
         };
         let mut streets: Vec<_> = (0..self.tracks.len()).step_by(2).filter_map(weigh).collect();
         streets.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -116,11 +112,11 @@ impl Docker<'_> {
     fn way(&self, gate: &Gate, track: usize, end: usize) -> Option<Way> {
         let pose = if end == IN { gate.entry() } else { gate.exit() };
         let spur = self.spur(pose, track, end);
-        let is_spur = spur.is_some();
+        let kind = if spur.is_some() { Kind::Spur } else { Kind::Planned };
         let (along, segments) = spur.or_else(|| self.curve(gate, pose, &self.tracks[track], end))?;
         let mut cuts = [None; 2];
         cuts[end] = Some(Cut { track, along });
-        Some(Way { cuts, segments, is_spur, penalty: 0.0 })
+        Some(Way { cuts, segments, kind, station: None, penalty: 0.0 })
     }
 
     /// In line with the station if that faces the track, and otherwise square to the track.

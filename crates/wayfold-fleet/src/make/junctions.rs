@@ -5,6 +5,7 @@ use wayfold_geom::wrap;
 
 use super::curves::{corners, lane_change};
 use super::fleet::Fleet;
+use super::network::Kind;
 use super::scan::{common, length};
 use super::tracks::{Cut, Track, Way};
 use crate::driver::Driver;
@@ -23,7 +24,9 @@ const PLACES: u8 = 10;
 
 pub(super) fn join(fleet: &Fleet<'_>, tracks: &[Track]) -> Vec<Way> {
     let mut ways = Vec::new();
-    for (from, to) in (0..tracks.len()).flat_map(|from| (0..tracks.len()).map(move |to| (from, to))) {
+    let areas: Vec<_> = tracks.iter().map(|it| it.bounds().grown(fleet.size)).collect();
+    let pairs = (0..tracks.len()).flat_map(|from| (0..tracks.len()).map(move |to| (from, to)));
+    for (from, to) in pairs.filter(|&(from, to)| areas[from].overlaps(&areas[to])) {
         let pair =
             Pair { tracks, ends: [from, to], turn: wrap(tracks[to].heading() - tracks[from].heading()) };
         if from != to && pair.turn.abs() < 1e-9 {
@@ -103,6 +106,12 @@ impl Pair<'_> {
         let cuts = [0, 1].map(|end| Cut { track: self.ends[end], along: along[end] });
         let is_sound =
             cuts.iter().all(|cut| self.tracks[cut.track].holds(cut.along)) && driver.drives(&segments);
-        is_sound.then(|| Way { cuts: cuts.map(Some), segments, is_spur: false, penalty: 0.0 })
+        is_sound.then(|| Way {
+            cuts: cuts.map(Some),
+            segments,
+            kind: Kind::Turn,
+            station: None,
+            penalty: 0.0,
+        })
     }
 }

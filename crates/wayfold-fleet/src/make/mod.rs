@@ -3,12 +3,12 @@
 //! 1. [`streets`] finds the straight aisles along the site's main [`axes`], and each gets a [track](tracks) either way.
 //! 2. [`junctions`] joins the tracks by the vehicles' own [`curves`], and [`docking`] joins the stations to them.
 //! 3. [`trips`] finds the cheapest way between each two stations. Where there is none, or only a long one, the planner
-//!    adds a [`bridge`].
+//!    adds a [`bridge`]. Trips avoid [`parked`] vehicles, and [`thinning`] leaves a station few curves.
 //! 4. [`waiting`] adds lay-bys beside the lanes that trips use.
 //! 5. [`assemble`] keeps only what is used, and names it.
 //!
-//! Streets hardly depend on the stations, no trip depends on another, and ids are made of coordinates. So a change to
-//! the site changes only the lanes of the trips that it touches.
+//! A street moves only for a station that would block it, and ids are made of coordinates. So a change to the site
+//! changes little but the lanes of the trips that it touches.
 
 mod assemble;
 mod axes;
@@ -19,9 +19,11 @@ mod fleet;
 mod gate;
 mod junctions;
 mod network;
+mod parked;
 mod scan;
 mod single_lanes;
 mod streets;
+mod thinning;
 mod tracks;
 mod trips;
 mod waiting;
@@ -35,6 +37,7 @@ use crate::fault::Fault;
 use crate::graph::LaneGraph;
 use fleet::Fleet;
 use gate::Gate;
+use parked::Parked;
 
 /// A layout on which each vehicle can drive between all the stations that it serves.
 ///
@@ -47,15 +50,19 @@ pub fn lay_out(site: &Site, brief: &Brief) -> Result<Layout, LayoutError> {
     let gates: Vec<_> =
         (0..brief.stations.len()).map(|it| Gate::new(&fleet, brief, it, &mut unjoined)).collect();
 
+    let parked = Parked::new(&fleet, &gates);
     let tracks = tracks::along(&streets::find(&fleet, &gates), brief.keep);
     let mut ways = junctions::join(&fleet, &tracks);
-    ways.extend(docking::join(&fleet, &tracks, &gates));
-    let mut network = network::Network::new(&fleet, &tracks, ways, &gates);
+    ways.extend(docking::join(&fleet, &tracks, &gates, &parked));
+    let mut network = network::Network::new(&fleet, &parked, &tracks, ways, &gates);
     for &vehicle in &fleet.order {
         unjoined.extend(trips::mark(&mut network, &gates, vehicle));
     }
     refuse(unjoined)?;
-    waiting::add(&mut network, &tracks, &gates, brief);
+    // A lay-by is proved clear of single bodies only.
+    if !fleet.drivers.iter().any(|it| it.tows()) {
+        waiting::add(&mut network, &tracks, &gates, brief);
+    }
 
     let layout = assemble::layout(&network, &gates, brief);
     prove(site, brief, &layout).map(|()| layout)

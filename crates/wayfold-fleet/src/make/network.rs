@@ -7,6 +7,7 @@ use wayfold_geom::wrap;
 
 use super::fleet::{Fleet, Users, includes};
 use super::gate::Gate;
+use super::parked::Parked;
 use super::scan::length;
 use super::tracks::{Cut, Track, Way};
 use crate::shortest::tree;
@@ -30,6 +31,7 @@ const MOST_MARKS: f64 = 40_000.0;
 
 pub(super) struct Network<'a> {
     pub fleet: &'a Fleet<'a>,
+    pub parked: &'a Parked<'a>,
     pub vertices: Vec<Vertex>,
     pub links: Vec<Link>,
     /// The vertex of each station.
@@ -56,12 +58,31 @@ pub(super) struct Vertex {
 pub(super) struct Link {
     pub ends: [usize; 2],
     pub segments: Vec<Segment>,
-    /// If it is a piece of a track: whether that street has two lanes.
-    pub is_double: Option<bool>,
+    pub kind: Kind,
     pub cost: f64,
-    /// Who can drive it, and whose trips do.
+    /// Who can drive it, who has no need of it, and whose trips use it.
     pub users: Users,
+    pub dropped_by: Users,
     pub used_by: Users,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Kind {
+    /// A piece of a track, whose street has two lanes or one.
+    Track { is_double: bool },
+    /// From one track to another, or into a lay-by.
+    Turn,
+    /// A straight way to a station. Each segment is a link of its own, which other ways may share.
+    Spur,
+    /// The planner's way to a station, or across a gap.
+    Planned,
+}
+
+impl Link {
+    /// If it is a piece of a track: whether that street has two lanes.
+    pub fn is_double(&self) -> Option<bool> {
+        if let Kind::Track { is_double } = self.kind { Some(is_double) } else { None }
+    }
 }
 
 pub(super) fn cost_off_track(segments: &[Segment], size: f64) -> f64 {
@@ -79,9 +100,15 @@ fn is_one_move(a: &Segment, b: &Segment) -> bool {
 }
 
 impl<'a> Network<'a> {
-    pub fn new(fleet: &'a Fleet<'a>, tracks: &[Track], mut ways: Vec<Way>, gates: &[Gate]) -> Self {
+    pub fn new(
+        fleet: &'a Fleet<'a>,
+        parked: &'a Parked<'a>,
+        tracks: &[Track],
+        mut ways: Vec<Way>,
+        gates: &[Gate],
+    ) -> Self {
         let (vertices, links, stations, index) = Default::default();
-        let mut network = Self { fleet, vertices, links, stations, tracks: Vec::new(), index };
+        let mut network = Self { fleet, parked, vertices, links, stations, tracks: Vec::new(), index };
         let spacing = fleet.size
             * (tracks.iter().map(|it| length(it.span)).sum::<f64>() / fleet.size / MOST_MARKS).ceil();
         for (track, cuts) in tracks.iter().zip(gather(tracks, &mut ways, GATHER * fleet.size)) {
@@ -90,7 +117,7 @@ impl<'a> Network<'a> {
         gates.iter().for_each(|gate| network.add_station(gate));
         for way in &ways {
             let first = network.links.len();
-            network.add_way(&way.segments, way.is_spur);
+            network.add_way(&way.segments, way.kind, way.station);
             // The link at the track is the one that no other way shares.
             let own = &mut network.links[first..];
             let at_track = if way.cuts[0].is_some() { own.first_mut() } else { own.last_mut() };
@@ -114,7 +141,8 @@ impl<'a> Network<'a> {
             let ends = [from, to].map(|along| self.vertex(track.pose(along)));
             ends.iter().for_each(|&end| self.vertices[end].is_on_track = true);
             self.vertices[ends[1]].mark = mark;
-            pieces.push(self.add_link(ends, &[line], Some(track.is_double), cost));
+            let kind = Kind::Track { is_double: track.is_double };
+            pieces.push(self.add_link(ends, &[line], kind, cost + self.parked.cost(&[line], None)));
         }
         self.tracks.push(pieces);
     }
@@ -127,8 +155,8 @@ impl<'a> Network<'a> {
                 let [entry, exit] = [gate.entry(), gate.exit()].map(|pose| self.vertex(pose));
                 self.vertices.push(Vertex { pose: gate.pose, ..Vertex::default() });
                 let own = self.vertices.len() - 1;
-                self.add_link([entry, own], &[approach], None, approach.length);
-                self.add_link([own, exit], &[departure], None, departure.length);
+                self.add_link([entry, own], &[approach], Kind::Spur, approach.length);
+                self.add_link([own, exit], &[departure], Kind::Spur, departure.length);
                 own
             }
         };
@@ -136,25 +164,21 @@ impl<'a> Network<'a> {
         self.stations.push(station);
     }
 
-    /// Adds a link for each move and each turn on the spot.
-    pub fn add_way(&mut self, segments: &[Segment], is_spur: bool) {
+    /// Adds a link for each move and each turn on the spot. The way may serve a station.
+    pub fn add_way(&mut self, segments: &[Segment], kind: Kind, station: Option<usize>) {
+        let is_spur = kind == Kind::Spur;
         for (i, part) in segments.chunk_by(|a, b| !is_spur && is_one_move(a, b)).enumerate() {
             let ends = [part[0].start_pose(), part[part.len() - 1].end_pose()].map(|pose| self.vertex(pose));
             let stop = if i > 0 && !is_spur { STOPPING * self.fleet.size } else { 0.0 };
             if ends[0] != ends[1] {
-                self.add_link(ends, part, None, cost_off_track(part, self.fleet.size) + stop);
+                let cost = cost_off_track(part, self.fleet.size) + self.parked.cost(part, station);
+                self.add_link(ends, part, kind, cost + stop);
             }
         }
     }
 
     /// Returns its number, which is that of an earlier link if the two are the same.
-    fn add_link(
-        &mut self,
-        ends: [usize; 2],
-        segments: &[Segment],
-        is_double: Option<bool>,
-        cost: f64,
-    ) -> usize {
+    fn add_link(&mut self, ends: [usize; 2], segments: &[Segment], kind: Kind, cost: f64) -> usize {
         let is_same = |a: &Segment, b: &Segment| {
             (a.length - b.length).abs()
                 + (a.heading_at(1.0) - a.heading - b.heading_at(1.0) + b.heading).abs()
@@ -168,7 +192,15 @@ impl<'a> Network<'a> {
         });
         earlier.unwrap_or_else(|| {
             let (link, users) = (self.links.len(), self.fleet.users(segments));
-            self.links.push(Link { ends, segments: segments.to_vec(), is_double, cost, users, used_by: 0 });
+            self.links.push(Link {
+                ends,
+                segments: segments.to_vec(),
+                kind,
+                cost,
+                users,
+                dropped_by: 0,
+                used_by: 0,
+            });
             [0, 1].into_iter().for_each(|end| self.vertices[ends[end]].links[end].push(link));
             link
         })
@@ -200,15 +232,28 @@ impl<'a> Network<'a> {
         vehicle: usize,
     ) -> impl Iterator<Item = (usize, &Link)> {
         let links = self.vertices[vertex].links[end].iter().map(|&link| (link, &self.links[link]));
-        links.filter(move |(_, link)| includes(link.users, vehicle))
+        links.filter(move |(_, link)| includes(link.users & !link.dropped_by, vehicle))
     }
 
     /// The cheapest ways from a vertex (`end` 0) or to it (`end` 1).
     pub fn tree(&self, root: usize, end: usize, vehicle: usize) -> Search {
+        self.tree_by(root, end, vehicle, |_| true)
+    }
+
+    /// The same, by only some of the links at the root.
+    pub fn tree_by(
+        &self,
+        root: usize,
+        end: usize,
+        vehicle: usize,
+        is_open: impl Fn(usize) -> bool,
+    ) -> Search {
+        let is_open = &is_open;
         tree([(root, 0.0)], |at| {
             let is_in_the_way = at != root && self.vertices[at].is_station && !self.vertices[at].is_on_track;
             let passing = if is_in_the_way { THROUGH_STATION * self.fleet.size } else { 0.0 };
-            self.links_at(at, end, vehicle).map(move |(_, link)| (link.ends[1 - end], link.cost + passing))
+            let links = self.links_at(at, end, vehicle).filter(move |it| at != root || is_open(it.0));
+            links.map(move |(_, link)| (link.ends[1 - end], link.cost + passing))
         })
     }
 }
@@ -233,7 +278,11 @@ fn gather(tracks: &[Track], ways: &mut [Way], within: f64) -> Vec<Vec<f64>> {
             for (along, way, end) in &mut ends {
                 let (way, gap) = (&mut ways[*way], (*along - node).abs());
                 let touching = if *end == 0 { way.segments.first() } else { way.segments.last() };
-                if *end != moving || gap > within || way.is_spur || touching.is_none_or(Segment::is_spin) {
+                if *end != moving
+                    || gap > within
+                    || way.kind == Kind::Spur
+                    || touching.is_none_or(Segment::is_spin)
+                {
                     node = *along;
                 } else if gap > SAME_PLACE / 2.0 {
                     let at = if moving == 0 { 0 } else { way.segments.len() };

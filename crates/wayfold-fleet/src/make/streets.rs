@@ -1,12 +1,13 @@
 //! Finds the streets: long, straight, free bands in the middle of aisles.
 //!
 //! The longest band is taken first. It *claims* the floor that can be seen square to it, up to a distance, and a further
-//! band is taken only for the floor that it adds. Bands for two lanes go before those for one.
+//! band is taken only for the floor that it adds. Bands for two lanes go before those for one. A street gives way to the
+//! stations, as far as its aisle has room.
 
 use std::collections::BinaryHeap;
 use std::ops::Range;
 
-use grid_planner::Bounds;
+use grid_planner::{Bounds, HitchAngles, Point};
 
 use super::axes;
 use super::fleet::Fleet;
@@ -20,6 +21,12 @@ const MOST_ROWS: f64 = 4096.0;
 /// In body lengths: how far a street claims the floor, and how much it must add.
 const CLAIM: f64 = 4.0;
 const LEAST_ADDED: f64 = 3.0;
+
+/// In body lengths: how far a street moves for stations. Two that move towards each other stay apart.
+const GIVE_WAY: f64 = 1.5;
+
+/// In body lengths: the end of a street that lies beyond the turns into others.
+const DEAD_END: f64 = 2.0;
 
 /// Rows are in the same aisle while their bands keep this share of its length.
 const SAME_AISLE: f64 = 0.85;
@@ -52,17 +59,27 @@ pub(super) fn find(fleet: &Fleet<'_>, gates: &[Gate]) -> Vec<Street> {
     for heading in axes::of(field, fleet.size) {
         let scan = Scan::new(field, heading, area, pitch);
         let mut floor = Floor::new(&scan, fleet.size);
+        let taken: Vec<_> = gates.iter().map(|gate| floor_taken(fleet, &scan, gate)).collect();
         for width in widths(fleet) {
             let bands = lengthwise(&scan.free_spans(width.half, LEAST_ADDED * fleet.size), pitch, fleet.size);
             for (rows, span) in floor.aisles(&bands) {
+                let aisle = Aisle { scan: &scan, bands: &bands, rows, span, width };
                 let range = rows.map(|row| scan.offset(row as f64));
-                let middle = range[0].midpoint(range[1]);
                 let served = (width.lane == 0.0).then(|| station_in(&scan, gates, range, span)).flatten();
-                streets.push(Street { heading, offset: served.unwrap_or(middle), span, width });
+                let (offset, span) =
+                    served.map_or_else(|| aisle.clear_of(&taken, fleet.size), |it| (it, span));
+                streets.push(Street { heading, offset, span, width });
             }
         }
     }
     streets
+}
+
+/// In a scan's frame: the floor that vehicles at a station stand on.
+fn floor_taken(fleet: &Fleet<'_>, scan: &Scan<'_>, gate: &Gate) -> Bounds {
+    let bodies = fleet.among(gate.users).flat_map(|it| it.1.robot.bodies(gate.pose, HitchAngles::default()));
+    let corners = bodies.flat_map(|(body, pose)| body.bounds().corners().map(|it| pose.to_world(it)));
+    Bounds::around(corners.chain([gate.pose.position]).map(|it| scan.axes.to_body(it)))
 }
 
 /// The band of a row that is in the same aisle as a span.
@@ -114,6 +131,40 @@ fn station_in(scan: &Scan<'_>, gates: &[Gate], [low, high]: Span, span: Span) ->
     });
     let off = |y: &f64| (y - low.midpoint(high)).abs();
     inside.map(|place| place.y).min_by(|a, b| off(a).total_cmp(&off(b)))
+}
+
+struct Aisle<'a> {
+    scan: &'a Scan<'a>,
+    bands: &'a [Vec<Span>],
+    /// The first and the last, and the span in the middle.
+    rows: [usize; 2],
+    span: Span,
+    width: Width,
+}
+
+impl Aisle<'_> {
+    /// The offset and the span of the street that the fewest stations block, and that is nearest to the middle.
+    fn clear_of(&self, stations: &[Bounds], size: f64) -> (f64, Span) {
+        let Self { scan, rows: [first, last], span, width, .. } = *self;
+        let middle = scan.offset(first as f64).midpoint(scan.offset(last as f64));
+        let mut choices = vec![(middle, span)];
+        for row in (first..=last).filter(|&row| (scan.offset(row as f64) - middle).abs() < GIVE_WAY * size) {
+            // It must still reach the streets at its ends.
+            let own =
+                beside(&self.bands[row], span).filter(|&it| length(common(it, span)) > length(span) - size);
+            choices.extend(own.map(|own| (scan.offset(row as f64), own)));
+        }
+        choices.sort_by(|a, b| (a.0 - middle).abs().total_cmp(&(b.0 - middle).abs()));
+        // A station at the very end of a street is in nobody's way.
+        let blocked = |&(offset, [from, to]): &(f64, Span)| -> usize {
+            let (ends, half) = ([from + DEAD_END * size, to - DEAD_END * size], width.half - width.lane);
+            let lane =
+                |y: f64| Bounds { min: Point::new(ends[0], y - half), max: Point::new(ends[1], y + half) };
+            let lanes = [offset - width.lane, offset + width.lane].map(lane);
+            lanes.iter().map(|lane| stations.iter().filter(|it| it.overlaps(lane)).count()).sum()
+        };
+        choices.into_iter().min_by_key(blocked).unwrap_or((middle, span))
+    }
 }
 
 /// For each cell of a scan's rows, the number of the street that has claimed it.

@@ -2,9 +2,10 @@
 
 use std::f64::consts::PI;
 
-use grid_planner::{Point, Pose, Segment, Side};
+use grid_planner::{Bounds, Point, Pose, Segment, Side};
 use wayfold_geom::wrap;
 
+use super::network::Kind;
 use super::scan::{Span, common, length};
 use super::streets::Street;
 
@@ -35,8 +36,9 @@ pub(super) struct Way {
     /// Where it leaves a track, and where it joins one.
     pub cuts: [Option<Cut>; 2],
     pub segments: Vec<Segment>,
-    /// Whether every segment is a lane of its own, which other ways may share.
-    pub is_spur: bool,
+    pub kind: Kind,
+    /// The one that it serves.
+    pub station: Option<usize>,
     /// What a trip must save by it, since there is a better one.
     pub penalty: f64,
 }
@@ -92,6 +94,10 @@ impl Track {
     pub fn crossing(&self, pose: Pose) -> f64 {
         let seen = self.origin.step_to(&pose);
         seen.position.x - seen.position.y * libm::cos(seen.heading) / libm::sin(seen.heading)
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        Bounds::around(self.span.map(|along| self.pose(along).position))
     }
 
     pub fn holds(&self, along: f64) -> bool {

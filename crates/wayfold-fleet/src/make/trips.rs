@@ -1,13 +1,15 @@
 //! Marks the links that one vehicle's trips use, between each two of its stations.
 
+use grid_planner::Planner;
 use grid_planner::search::Search;
-use grid_planner::{DrivePlanner, Planner};
 
 use super::bridge::Bridges;
-use super::fleet::{includes, turning_room};
+use super::fleet::{Users, includes, turning_room};
 use super::gate::Gate;
 use super::network::Network;
+use super::thinning::drop_spare_curves;
 use crate::error::{Cause, Unjoined};
+use crate::towing;
 
 /// A trip gets a bridge if it is longer than this many times the shortest way, plus this many turning rooms. Lanes at
 /// right angles make a trip up to √2 times longer by themselves.
@@ -17,19 +19,67 @@ const MANOEUVRES: f64 = 8.0;
 /// Returns the stations that it cannot join.
 pub(super) fn mark(network: &mut Network<'_>, gates: &[Gate], vehicle: usize) -> Vec<Unjoined> {
     let driver = network.fleet.drivers[vehicle];
-    let bridges = Bridges { planner: DrivePlanner::on(driver.site.clone(), driver.robot), gates, vehicle };
+    let mut bridges = Bridges::new(&driver, gates, vehicle);
     let stations: Vec<_> = (0..gates.len()).filter(|&it| includes(gates[it].users, vehicle)).collect();
-    let unjoined = connect(network, &bridges, &stations);
-    if unjoined.is_empty() {
-        shorten(network, &bridges, &stations);
-        for &from in &stations {
-            let tree = network.tree(network.stations[from], 0, vehicle);
-            let used: Vec<_> =
-                stations.iter().flat_map(|&to| links_to(network, &tree, to, vehicle)).collect();
-            used.into_iter().for_each(|link| network.links[link].used_by |= 1 << vehicle);
+    let (others, mut is_first_round) = (!(1 << vehicle), true);
+    // Each round takes a link from the vehicle, and there are only so many bridges.
+    loop {
+        let unjoined = connect(network, &mut bridges, &stations);
+        if !unjoined.is_empty() {
+            return unjoined;
+        } else if std::mem::take(&mut is_first_round) {
+            shorten(network, &bridges, &stations);
+        }
+        // Only lanes that are the best for some trip are of interest, and they are few.
+        let best = used_links(network, &stations, vehicle);
+        for (link, is_used) in network.links.iter_mut().zip(best) {
+            link.dropped_by |= Users::from(!is_used) << vehicle;
+        }
+        drop_spare_curves(network, gates, &stations, vehicle);
+        let used = used_links(network, &stations, vehicle);
+        network.links.iter_mut().zip(used).for_each(|(link, it)| link.used_by |= Users::from(it) << vehicle);
+        let unfit = if driver.tows() { unfit_for_trailers(network, &stations, vehicle) } else { Vec::new() };
+        if unfit.is_empty() {
+            return Vec::new();
+        }
+        unfit.into_iter().for_each(|link| network.links[link].users &= others);
+        for link in &mut network.links {
+            (link.used_by, link.dropped_by) = (link.used_by & others, link.dropped_by & others);
         }
     }
-    unjoined
+}
+
+/// For each link, whether the cheapest trip between some two stations takes it.
+fn used_links(network: &Network<'_>, stations: &[usize], vehicle: usize) -> Vec<bool> {
+    let mut is_used = vec![false; network.links.len()];
+    for &from in stations {
+        let tree = network.tree(network.stations[from], 0, vehicle);
+        stations
+            .iter()
+            .flat_map(|&to| links_to(network, &tree, to, vehicle))
+            .for_each(|it| is_used[it] = true);
+    }
+    is_used
+}
+
+/// The bends among the used links in or after which the trailers may not be clear.
+fn unfit_for_trailers(network: &Network<'_>, stations: &[usize], vehicle: usize) -> Vec<usize> {
+    let leaving = |vertex: usize| -> Vec<_> {
+        network
+            .links_at(vertex, 0, vehicle)
+            .filter(|it| includes(it.1.used_by, vehicle))
+            .map(|it| it.0)
+            .collect()
+    };
+    let mishaps = towing::mishaps(
+        &network.fleet.drivers[vehicle],
+        [stations.iter().flat_map(|&it| leaving(network.stations[it])).collect(), Vec::new()],
+        |link| &network.links[link].segments,
+        |link| leaving(network.links[link].ends[1]),
+        // The finished lanes are cut otherwise, so their check follows slightly different trains.
+        2.0 * towing::ALLOWANCE,
+    );
+    mishaps.into_iter().map(|it| it.bend).collect()
 }
 
 /// From the last to the first.
@@ -44,12 +94,13 @@ fn links_to(network: &Network<'_>, tree: &Search, station: usize, vehicle: usize
 
 /// Sorts the stations into groups that are joined both ways, with bridges where needed. All but the largest group are
 /// unjoined.
-fn connect(network: &mut Network<'_>, bridges: &Bridges<'_>, stations: &[usize]) -> Vec<Unjoined> {
-    let (vehicle, place) = (bridges.vehicle, |station: usize| bridges.gates[station].pose.position);
+fn connect(network: &mut Network<'_>, bridges: &mut Bridges<'_>, stations: &[usize]) -> Vec<Unjoined> {
+    let (vehicle, gates) = (bridges.vehicle, bridges.gates);
+    let place = |station: usize| gates[station].pose.position;
     let leads = |network: &Network<'_>, [from, to]: [usize; 2]| {
         network.tree(network.stations[from], 0, vehicle).value(network.stations[to] as u32).is_some()
     };
-    let join = |network: &mut Network<'_>, station: usize, group: &[usize]| {
+    let mut join = |network: &mut Network<'_>, station: usize, group: &[usize]| {
         let distance = |other: &&usize| (place(**other) - place(station)).norm();
         let other =
             *group.iter().min_by(|a, b| distance(a).total_cmp(&distance(b))).expect("no group is empty");

@@ -1,15 +1,15 @@
 //! Adds places to wait: lay-bys beside the lanes that are used, in which a vehicle is clear of every other lane.
 
-use grid_planner::{Field, Obstacle, Pose, Segment};
+use grid_planner::{Field, Pose, Segment};
 use rustc_hash::FxHashSet;
 
 use super::curves::lane_change;
-use super::fleet::{Fleet, Users, includes};
+use super::fleet::{Users, includes};
 use super::gate::Gate;
-use super::network::Network;
+use super::network::{Kind, Network};
+use super::parked::bodies;
 use super::tracks::Track;
 use crate::brief::Brief;
-use crate::driver::Driver;
 
 /// From a lane to its lay-by, as a multiple of the distance at which vehicles can just pass. The rest is for the swing of a
 /// body that turns in.
@@ -32,8 +32,7 @@ pub(super) fn add(network: &mut Network<'_>, tracks: &[Track], gates: &[Gate], b
         .flat_map(|track| (0..network.tracks[track].len()).map(move |piece| (track, piece)))
         .filter(|&(track, piece)| network.links[network.tracks[track][piece]].used_by != 0)
         .collect();
-    let mut parked: Vec<_> =
-        gates.iter().filter_map(|gate| bodies(network.fleet, gate.users, gate.pose)).collect();
+    let mut parked: Vec<_> = network.parked.bodies.iter().map(|it| it.1.clone()).collect();
     let (mut taken, mut beside) = (0, FxHashSet::default());
     // Where fewer are wanted than there are stations, they are spread over the list. With the usual stride, a
     // station that is added to the list moves none of them.
@@ -57,15 +56,6 @@ pub(super) fn add(network: &mut Network<'_>, tracks: &[Track], gates: &[Gate], b
         parked.push(bodies);
         taken += 1;
     }
-}
-
-/// Some vehicles at a pose, as obstacles.
-fn bodies(fleet: &Fleet<'_>, users: Users, pose: Pose) -> Option<Field> {
-    let body = |(_, driver): (usize, &Driver<'_>)| match driver.robot.footprint.corners() {
-        [_] => Obstacle::Disc { center: pose.position, radius: driver.robot.footprint.radius() },
-        corners => Obstacle::polygon(corners.iter().map(|&corner| pose.to_world(corner))),
-    };
-    Field::builder().obstacles(fleet.among(users).map(body)).build().ok()
 }
 
 impl LayBy {
@@ -125,7 +115,7 @@ impl LayBy {
 
     fn add_to(&self, network: &mut Network<'_>) {
         let first = network.links.len();
-        self.ways.iter().for_each(|way| network.add_way(way, false));
+        self.ways.iter().for_each(|way| network.add_way(way, Kind::Turn, None));
         network.links[first..].iter_mut().for_each(|link| link.used_by = self.users);
         let vertex = network.vertex(self.pose());
         network.vertices[vertex].is_waiting_place = true;

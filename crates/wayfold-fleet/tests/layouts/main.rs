@@ -22,9 +22,18 @@ fn rover(half_length: f64, half_width: f64) -> Robot {
 }
 
 fn car() -> Robot {
+    steered(true)
+}
+
+/// A car that goes only forwards, with two carts.
+fn train() -> Robot {
+    let cart = Trailer { hitch: -0.45, length: 1.5, max_angle: 1.2, footprint: rectangle(0.4, 1.0, 0.4) };
+    steered(false).with_trailer(cart.clone()).and_then(|it| it.with_trailer(cart)).unwrap()
+}
+
+fn steered(reverse: bool) -> Robot {
     let [max_steer, steer_step, steer_rate] = [40.0, 8.0, 45.0].map(f64::to_radians);
-    let car =
-        Car { wheelbase: 1.0, max_steer, steer_step, steer_rate, max_lateral_accel: 0.7, reverse: true };
+    let car = Car { wheelbase: 1.0, max_steer, steer_step, steer_rate, max_lateral_accel: 0.7, reverse };
     robot(rectangle(0.3, 1.3, 0.4), Chassis::Car(car))
 }
 

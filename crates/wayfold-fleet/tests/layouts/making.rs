@@ -3,9 +3,9 @@ use std::f64::consts::PI;
 use rand_pcg::Pcg64;
 use rand_pcg::rand_core::{Rng, SeedableRng};
 use wayfold_fleet::grid_planner::*;
-use wayfold_fleet::{Cause, Lane, LayoutError, Unjoined, Vehicle, lay_out};
+use wayfold_fleet::{Cause, Fault, HasTrailers, Lane, LaneGraph, LayoutError, Unjoined, Vehicle, lay_out};
 
-use crate::{area, brief, car, hall, poses, rover, trips};
+use crate::{area, brief, car, hall, poses, rover, train, trips};
 
 fn passes(lane: &Lane, test: impl Fn(Point) -> bool) -> bool {
     poses(&lane.segments).any(|pose| test(pose.position))
@@ -42,6 +42,47 @@ fn a_narrow_passage_is_one_section_of_single_lane() {
         layout.lanes.iter().filter(|lane| passes(lane, |at| (at.x - 15.0).abs() < 2.0)).collect();
     assert!(inside.len() >= 2 && inside[0].single_lane.is_some());
     assert!(inside.iter().all(|lane| lane.single_lane == inside[0].single_lane));
+}
+
+#[test]
+fn a_street_gives_way_to_the_stations_along_its_side() {
+    let (site, robot) = (hall([30.0, 3.0], &[]), rover(0.45, 0.3));
+    let brief = brief(&robot, &[[3.0, 0.6, 0.0], [15.0, 0.6, 0.0], [27.0, 0.6, 0.0]]);
+    let trips = trips(&site, &brief, &lay_out(&site, &brief).unwrap(), 0);
+    let parked = area([14.55, 0.3], [15.45, 0.9]);
+    for past in [&trips[1], &trips[4]] {
+        assert!(poses(&past.route.segments).all(|it| parked.fits(&robot.footprint, it, robot.margin)));
+    }
+}
+
+#[test]
+fn a_train_gets_round_the_racks_and_a_post_that_only_a_cart_hits_is_found() {
+    let rack = [9.0, 7.0, 21.0, 11.0];
+    let (site, robot) = (hall([30.0, 18.0], &[rack]), train());
+    let brief = brief(&robot, &[[15.0, 1.5, 0.0], [15.0, 16.5, 180.0]]);
+    let layout = lay_out(&site, &brief).unwrap();
+    let route = trips(&site, &brief, &layout, 0).remove(0).route;
+
+    // The inner edge of the last cart, where it is furthest from the tractor's way.
+    let way: Vec<_> = poses(&route.segments).collect();
+    let off = |at: &Point| way.iter().map(|it| (it.position - at).norm()).fold(f64::INFINITY, f64::min);
+    let timeline = Timeline::new(&route, &robot, way[0]);
+    let states = (0..timeline.duration() as u16)
+        .map(|second| timeline.at(second.into()))
+        .filter(|it| it.distance > 5.0);
+    let edges =
+        states.map(|it| robot.bodies(it.pose, it.angles).last().unwrap().1.to_world(Point::new(0.0, 0.38)));
+    let post = edges.max_by(|a, b| off(a).total_cmp(&off(b))).unwrap();
+    let later = hall([30.0, 18.0], &[rack, [post.x - 0.01, post.y - 0.01, post.x + 0.01, post.y + 0.01]]);
+    let faults = |robot| LaneGraph::new(&later, robot, &layout, 0).unwrap().faults();
+    let tractor = car();
+    assert_eq!(faults(&tractor), []);
+    assert!(
+        matches!(faults(&robot)[0], Fault::Lane { violation, .. } if violation.rule == check::Rule::Trailer)
+    );
+
+    let reversing = car().with_trailer(robot.trailers()[0].clone()).unwrap();
+    assert_eq!(LaneGraph::new(&site, &reversing, &layout, 0).err(), Some(HasTrailers));
 }
 
 #[test]

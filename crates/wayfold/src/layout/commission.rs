@@ -44,15 +44,21 @@ impl<'a> Commission<'a> {
             }
         };
         let (waiting, wanted) = (waiting_places(layout), self.brief.waiting_places);
+        let lay_bys = match counted(waiting, "waiting place") {
+            _ if wanted == 0 => String::new(),
+            _ if self.brief.vehicles.iter().any(|it| !it.robot.trailers().is_empty()) => {
+                "\nNo waiting places are made where a vehicle has trailers.".to_owned()
+            }
+            _ if waiting == 0 => "\nThere is no room for a waiting place.".to_owned(),
+            places => format!("\nThere is room for {}{places}.", if waiting < wanted { "only " } else { "" }),
+        };
         format!(
-            "Joined {} by {} and {}: {} m of lane, of which {} m is single.\nThere is {} {}.",
+            "Joined {} by {} and {}: {} m of lane, of which {} m is single.{lay_bys}",
             counted(layout.stations.len(), "station"),
             counted(layout.nodes.len(), "node"),
             counted(layout.lanes.len(), "edge"),
             number(length(layout, false), 0),
             number(length(layout, true), 0),
-            if waiting < wanted { "room for only" } else { "room for" },
-            counted(waiting, "waiting place"),
         )
     }
 

@@ -58,6 +58,7 @@ impl<'a> Review<'a> {
         let record = |fault: &Fault| {
             let (rule, lanes) = match fault {
                 Fault::Lane { lane, violation } => (violation.rule.as_str(), vec![*lane]),
+                Fault::Unproved { lane } => ("unproved", vec![*lane]),
                 Fault::TooFast { lane, .. } => ("speed_zone", vec![*lane]),
                 Fault::Turn { lanes, .. } => ("turn", lanes.to_vec()),
                 Fault::DeadEnd { lane } => ("dead_end", vec![*lane]),
@@ -80,7 +81,7 @@ impl<'a> Review<'a> {
         let Layout { lanes, nodes, stations, .. } = self.layout;
         match *fault {
             Fault::Lane { violation, .. } | Fault::Turn { violation, .. } => violation.pose.position,
-            Fault::TooFast { lane, .. } => lanes[lane].start_pose().position,
+            Fault::TooFast { lane, .. } | Fault::Unproved { lane } => lanes[lane].start_pose().position,
             Fault::DeadEnd { lane } => lanes[lane].end_pose().position,
             Fault::Unjoined { station, .. } => nodes[stations[station].nodes[0]].position,
         }
@@ -93,6 +94,9 @@ impl<'a> Review<'a> {
         match *fault {
             Fault::Lane { lane, violation } => {
                 format!("On the edge {:?}, at {at}: {violation}", lanes[lane].id)
+            }
+            Fault::Unproved { lane } => {
+                format!("The trailers can enter the edge {:?} in too many ways to follow", lanes[lane].id)
             }
             Fault::TooFast { lane, limit } => {
                 format!(
