@@ -202,39 +202,41 @@ impl<'a> Picture<'a> {
     fn write_names(&self, drawing: &mut Drawing, view: &Viewport) {
         /// In pixels.
         const LONGEST: f64 = 160.0;
+        const GAP: f64 = 3.0;
         let on_lanes = self.lanes().flat_map(|lane| &lane.segments).flat_map(|it| {
             let count = (it.length * view.scale() / NAME_SIZE * 2.0).ceil().clamp(1.0, 1000.0) as u16;
             (0..count).map(move |i| view.pixel(it.pose_at(f64::from(i) / f64::from(count)).position))
         });
         let (on_lanes, mut taken) = (on_lanes.collect::<Vec<_>>(), Vec::<Bounds>::new());
         for &(name, pose) in &self.stations {
-            let body = Bounds::around(
-                self.robot.footprint.bounds().corners().map(|it| view.pixel(pose.to_world(it))),
-            )
-            .grown(3.0);
-            let (middle, half) = (body.center(), NAME_SIZE / 2.0);
+            let bodies = self.robot.bodies(pose, Default::default());
+            let corners = bodies.flat_map(|(body, pose)| body.bounds().corners().map(|it| pose.to_world(it)));
+            let body = Bounds::around(corners.map(|it| view.pixel(it)));
+            let (middle, rise) = (body.center(), GAP + NAME_SIZE / 2.0);
+            // A page keeps the offset as it zooms, so that is counted from the body's edge.
             let sides = [
-                (Point::new(body.max.x, middle.y), Align::Left),
-                (Point::new(body.min.x, middle.y), Align::Right),
-                (Point::new(middle.x, body.min.y - half), Align::Center),
-                (Point::new(middle.x, body.max.y + half), Align::Center),
+                (Point::new(body.max.x, middle.y), Vector::new(GAP, 0.0), Align::Left),
+                (Point::new(body.min.x, middle.y), Vector::new(-GAP, 0.0), Align::Right),
+                (Point::new(middle.x, body.min.y), Vector::new(0.0, -rise), Align::Center),
+                (Point::new(middle.x, body.max.y), Vector::new(0.0, rise), Align::Center),
             ];
-            let texts = sides.map(|(at, align)| {
-                Text::new(name, at, NAME_SIZE, palette::INK).aligned(align).shortened(LONGEST)
+            let texts = sides.map(|(edge, offset, align)| {
+                (
+                    edge,
+                    Text::new(name, edge + offset, NAME_SIZE, palette::INK).aligned(align).shortened(LONGEST),
+                )
             });
-            let is_free = |text: &Text| {
+            let is_free = |(_, text): &(Point, Text)| {
                 let area = text.bounds();
                 view.frame().union(&area) == view.frame() && !taken.iter().any(|it| it.overlaps(&area))
             };
-            let covered = |text: &Text| {
+            let covered = |(_, text): &(Point, Text)| {
                 let area = text.bounds();
                 on_lanes.iter().filter(|&&it| area.contains(it)).count()
             };
-            if let Some(text) = texts.into_iter().filter(is_free).min_by_key(covered) {
+            if let Some((edge, text)) = texts.into_iter().filter(is_free).min_by_key(covered) {
                 taken.push(text.bounds());
-                drawing.pinned(view.pixel(pose.position), |drawing| {
-                    drawing.write(text.with_halo(palette::FLOOR))
-                });
+                drawing.pinned(edge, |drawing| drawing.write(text.with_halo(palette::FLOOR)));
             }
         }
     }
