@@ -67,14 +67,15 @@ pub use read::ros_node::{NodeMode, NodeSetup, SensorMessage, SensorTopic, read_n
 pub use read::route::{SavedRoute, read_routes};
 pub use read::scene_file::{SceneFile, read_scene_robot};
 pub use read::site::read_obstacles;
-pub use read::trips::read_trips;
+pub use read::trips::{read_trips, read_visits};
 pub use source::{Source, read_text_file};
 pub use units::Unit;
 pub use write::answer::{Answer, Cause, Failure, Status};
 pub use write::layout::{write_lif, write_plant_model, write_route_graph};
 pub use write::matrix::MatrixRow;
 pub use write::order::{
-    OrderHeader, OrderVersion, Visit, write_lane_order, write_order, write_station_order,
+    OrderHeader, OrderVersion, Visit, write_lane_order, write_lane_station_order, write_order,
+    write_station_order,
 };
 pub use write::timed::row_times;
 pub use write::waypoints::CHORD_TOLERANCE;

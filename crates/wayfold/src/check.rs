@@ -1,7 +1,7 @@
 //! Judges a saved route against a map and a robot, and tells the verdict in the map's own coordinates.
 
 use grid_planner::check::{Rule, Sample, Violation};
-use grid_planner::{Robot, Route, Site};
+use grid_planner::{Robot, Route, Site, Timeline};
 use serde_json::{Value, json};
 use wayfold_formats::{Map, PoseRow};
 pub use wayfold_formats::{SavedRoute, read_routes};
@@ -25,6 +25,7 @@ impl<'a> Verdict<'a> {
         let site = Site::from(map);
         let judge = |robot| match route {
             SavedRoute::Segments(route) => site.check_route(robot, route),
+            SavedRoute::Drawn(route) => check_drawn(&site, robot, route),
             SavedRoute::Poses(rows) => site.check_samples(robot, &samples(rows)),
             SavedRoute::Order(rows) => site.check_limited_samples(robot, &samples(rows)),
         };
@@ -50,6 +51,10 @@ impl<'a> Verdict<'a> {
         let caveats = [
             (!self.has_headings(), "\nIt has no headings, so they were taken from the direction of travel."),
             (!self.has_speeds(), "\nIt has neither times nor speeds, so only its shape was judged."),
+            (
+                matches!(self.route, SavedRoute::Drawn(_)),
+                "\nIt follows a drawing, so it was judged as a table of poses is, with no notches of the steering.",
+            ),
             (
                 matches!(self.route, SavedRoute::Order(_)),
                 "\nOf an order, the corridors and the nodes' tolerances are not judged.",
@@ -112,7 +117,7 @@ impl<'a> Verdict<'a> {
     /// Where the user finds the place in the file.
     fn part(&self, violation: &Violation) -> (&'static str, usize) {
         match self.route {
-            SavedRoute::Segments(_) => ("segment", violation.index + 1),
+            SavedRoute::Segments(_) | SavedRoute::Drawn(_) => ("segment", violation.index + 1),
             SavedRoute::Poses(rows) => ("line", rows[violation.index].line),
             SavedRoute::Order(rows) => ("sequenceId", rows[violation.index].line),
         }
@@ -124,11 +129,48 @@ impl<'a> Verdict<'a> {
 
     fn has_speeds(&self) -> bool {
         match self.route {
-            SavedRoute::Segments(Route { profile, .. }) => !profile.is_empty(),
+            SavedRoute::Segments(route) | SavedRoute::Drawn(route) => !route.profile.is_empty(),
             SavedRoute::Poses(rows) => rows.iter().all(|row| row.time.or(row.speed).is_some()),
             SavedRoute::Order(_) => true,
         }
     }
+}
+
+/// Judges the poses that the route's table would have. A route that cannot be timed to its end is judged by its segments.
+fn check_drawn(site: &Site, robot: &Robot, route: &Route) -> Result<(), Violation> {
+    /// In seconds.
+    const PERIOD: f64 = 0.05;
+    const LONGEST: f64 = 86_400.0;
+    let verdict = site.check_route(robot, route);
+    let Some(first) = route.segments.first().filter(|_| verdict.is_err_and(|it| it.rule != Rule::Numbers))
+    else {
+        return verdict;
+    };
+    let timeline = Timeline::new(route, robot, first.start_pose());
+    let duration = timeline.duration();
+    if !(duration <= LONGEST && (timeline.at(duration).distance - route.length()).abs() < 1e-6) {
+        return verdict;
+    }
+    let steps = (duration / PERIOD).ceil().max(1.0);
+    let times = (0..=steps as u32).map(|step| duration * f64::from(step) / steps);
+    let sample = |time| {
+        let state = timeline.at(time);
+        Sample {
+            position: state.pose.position,
+            heading: Some(state.pose.heading),
+            time: Some(time),
+            speed: None,
+        }
+    };
+    site.check_samples(robot, &times.map(sample).collect::<Vec<_>>()).map_err(|mut violation| {
+        let mut end = 0.0;
+        let on = route.segments.iter().position(|segment| {
+            end += segment.length;
+            end >= violation.distance
+        });
+        violation.index = on.unwrap_or(route.segments.len() - 1);
+        violation
+    })
 }
 
 fn samples(rows: &[PoseRow]) -> Vec<Sample> {

@@ -18,6 +18,8 @@ const MOST_MEGABYTES: u64 = 256;
 pub enum SavedRoute {
     /// Exact segments, and perhaps a profile. Its passes are not read.
     Segments(Route),
+    /// The same, along curves that were drawn in a layout. It is no more exact than they are.
+    Drawn(Route),
     /// The rows of a table; at least one.
     Poses(Vec<PoseRow>),
     /// Poses along a VDA 5050 order; at least one. Each has a heading, and its speed is the limit up to the next.
@@ -63,6 +65,8 @@ struct Record {
     origin: Option<[f64; 2]>,
     metres_per_unit: Option<f64>,
     limits_jerk: Option<bool>,
+    #[serde(default)]
+    follows_drawing: bool,
     segments: Option<Vec<SegmentRecord>>,
     #[serde(default)]
     profile: Vec<[f64; 4]>,
@@ -83,7 +87,8 @@ fn parse(text: &str, map: &Coordinates, robot: &Robot) -> Result<Vec<(usize, Sav
                 .map_err(|problem| ParseError::new(format!("`version` {problem}")))?;
         }
         let record = Record::deserialize(&mut bodies).map_err(json_error)?;
-        Ok::<_, ParseError>(record.route(map, wheelbase)?.map(SavedRoute::Segments))
+        let saved = if record.follows_drawing { SavedRoute::Drawn } else { SavedRoute::Segments };
+        Ok::<_, ParseError>(record.route(map, wheelbase)?.map(saved))
     };
     let mut routes = Vec::new();
     for (query, head) in (1..).zip(serde_json::Deserializer::from_str(text).into_iter()) {

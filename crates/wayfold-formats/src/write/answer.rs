@@ -17,12 +17,14 @@ pub struct Answer<'a> {
     pub resting_heading: f64,
     /// With the thesis' smoothing, how far the plain arc-to-arc outline strays from the route.
     pub outline_stray: Option<f64>,
+    /// Whether the route follows curves that were drawn in a layout, and not the vehicle's own steering.
+    pub follows_drawing: bool,
 }
 
 impl<'a> Answer<'a> {
     /// An answer with nothing more to tell.
     pub fn new(stops: &'a [Point], result: Result<&'a Route, &'a Failure>, query_us: f64) -> Self {
-        Self { stops, result, query_us, resting_heading: 0.0, outline_stray: None }
+        Self { stops, result, query_us, resting_heading: 0.0, outline_stray: None, follows_drawing: false }
     }
 
     /// The route as places in the map's own coordinates, whose chords stray at most 1 mm from it. Without one there are none.

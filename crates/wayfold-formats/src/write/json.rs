@@ -20,6 +20,8 @@ struct Record<'a> {
     limits_jerk: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
     fell_back_to: Option<&'static str>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    follows_drawing: bool,
     query_us: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
     origin: Option<[f64; 2]>,
@@ -58,6 +60,7 @@ pub(super) fn append(answer: &Answer<'_>, coordinates: &Coordinates, text: &mut 
         outline_stray: answer.outline_stray,
         limits_jerk: route.and_then(|route| route.limits_jerk),
         fell_back_to: route.filter(|route| route.is_fallback).map(|_| "wave"),
+        follows_drawing: answer.follows_drawing,
         query_us: answer.query_us,
         origin: coordinates.origin().map(Into::into),
         metres_per_unit: Some(coordinates.metres_per_unit()).filter(|&metres| metres != 1.0),

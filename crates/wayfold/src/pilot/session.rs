@@ -207,7 +207,7 @@ impl Session {
 fn read_route(path: &Path, source: &DriveScene) -> Result<Route, String> {
     let routes = read_routes(path, &source.coordinates, source.scene.rig.robot());
     match <[_; 1]>::try_from(routes.map_err(|error| error.to_string())?) {
-        Ok([(_, SavedRoute::Segments(route))]) => Ok(route),
+        Ok([(_, SavedRoute::Segments(route) | SavedRoute::Drawn(route))]) => Ok(route),
         _ => Err(format!("{}: a `route` must be a .json of `wayfold plan` with one route", path.display())),
     }
 }

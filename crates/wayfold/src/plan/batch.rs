@@ -142,9 +142,7 @@ impl Batch {
     fn order(&self, index: usize, outcome: &Outcome) -> Option<Result<String, WriteError>> {
         let ((first, visits), robot) =
             (self.orders.as_ref().filter(|_| outcome.route().is_some())?, self.router.robot()?);
-        let (order_id, header_id) =
-            (format!("{}-{}", first.order_id, index + 1), first.header_id.wrapping_add(index as u32));
-        let header = OrderHeader { order_id, header_id, ..first.clone() };
+        let header = first.of_query(index);
         Some(write_station_order(&self.router.map, robot, &outcome.answer(), &header, visits.get(index)))
     }
 

@@ -1,5 +1,7 @@
 //! Plans along the lanes of a layout.
 
+use std::cell::OnceCell;
+
 use grid_planner::{PlanError, Site, Stop};
 use wayfold_fleet::{HasTrailers, LaneGraph, Layout, Terminal, Trip};
 use wayfold_formats::{Cause, Failure};
@@ -36,7 +38,7 @@ pub enum LaneError {
     /// The router is for a disc.
     #[error("a route on a layout needs a robot")]
     NoRobot,
-    /// The robot tows.
+    /// The robot tows, and can reverse or turn on the spot.
     #[error(transparent)]
     Trailers(#[from] HasTrailers),
 }
@@ -49,15 +51,37 @@ impl Router {
         vehicle_type: usize,
         ends: &[LaneStop; 2],
     ) -> Result<(Outcome, Option<Trip>), LaneError> {
-        let (site, robot) = (Site::from(&self.map), self.robot().ok_or(LaneError::NoRobot)?);
-        let terminals = [self.terminal(layout, &ends[0])?, self.terminal(layout, &ends[1])?];
-        let (graph_and_trip, query_us) = self.timing(|| {
-            let graph = LaneGraph::new(&site, robot, layout, vehicle_type)?;
-            Ok::<_, HasTrailers>((graph.trip(&terminals[0], &terminals[1]), graph))
-        });
-        let (trip, graph) = graph_and_trip?;
+        LaneRouter::new(self, &Site::from(&self.map), layout, vehicle_type)?.plan(ends)
+    }
+}
+
+/// Plans many trips on one layout, which it checks only once.
+pub struct LaneRouter<'a> {
+    router: &'a Router,
+    layout: &'a Layout,
+    graph: LaneGraph<'a>,
+    fault_count: OnceCell<usize>,
+}
+
+impl<'a> LaneRouter<'a> {
+    /// `site` is that of the router's map.
+    pub fn new(
+        router: &'a Router,
+        site: &'a Site,
+        layout: &'a Layout,
+        vehicle_type: usize,
+    ) -> Result<Self, LaneError> {
+        let graph = LaneGraph::new(site, router.robot().ok_or(LaneError::NoRobot)?, layout, vehicle_type)?;
+        Ok(Self { router, layout, graph, fault_count: OnceCell::new() })
+    }
+
+    /// As [`Router::plan_on_lanes`].
+    pub fn plan(&self, ends: &[LaneStop; 2]) -> Result<(Outcome, Option<Trip>), LaneError> {
+        let Self { router, layout, graph, .. } = self;
+        let terminals = [router.terminal(layout, &ends[0])?, router.terminal(layout, &ends[1])?];
+        let (trip, query_us) = router.timing(|| graph.trip(&terminals[0], &terminals[1]));
         let failure = trip.is_none().then(|| {
-            let hint = match graph.faults().len() {
+            let hint = match *self.fault_count.get_or_init(|| graph.faults().len()) {
                 0 => String::new(),
                 count => format!("; `wayfold check` finds {} in the layout", counted(count, "fault")),
             };
@@ -79,10 +103,13 @@ impl Router {
             blockage: None,
             query_us,
             outline_stray: None,
+            follows_drawing: trip.iter().flat_map(|it| &it.lanes).any(|it| layout.lanes[it.0].is_sampled),
         };
         Ok((outcome, trip))
     }
+}
 
+impl Router {
     fn terminal(&self, layout: &Layout, stop: &LaneStop) -> Result<Terminal, LaneError> {
         let typed = match stop {
             LaneStop::At(typed) => typed,

@@ -18,7 +18,7 @@ mod totals;
 
 pub use batch::{AnswerChunk, Batch, BatchError};
 pub use grid_planner::{Docking, Method, RadiusError, Route, Smoothing, Stop, WaveCosts};
-pub use lanes::{LaneError, LaneStop};
+pub use lanes::{LaneError, LaneRouter, LaneStop};
 pub use live_map::LiveMap;
 pub use matrix::{Matrix, MatrixError};
 pub use outcome::Outcome;

@@ -16,6 +16,7 @@ pub struct Outcome {
     pub(super) blockage: Option<Blockage>,
     pub(super) query_us: f64,
     pub(super) outline_stray: Option<f64>,
+    pub(super) follows_drawing: bool,
 }
 
 impl Outcome {
@@ -52,6 +53,7 @@ impl Outcome {
         let mut answer = Answer::new(&self.stops, result, self.query_us);
         answer.resting_heading = self.headings.iter().find_map(|&heading| heading).unwrap_or_default();
         answer.outline_stray = self.outline_stray;
+        answer.follows_drawing = self.follows_drawing;
         answer
     }
 }

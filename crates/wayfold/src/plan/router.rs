@@ -216,7 +216,16 @@ impl Router {
         let failure = result.as_ref().err().map(|error| explainer.explain(error, blockage));
         let outline_stray = result.as_ref().ok().and_then(|route| self.planner.outline_stray(route));
         let (stops, headings) = stops.iter().map(|stop| (stop.position, stop.heading)).unzip();
-        Outcome { stops, headings, result, failure, blockage, query_us, outline_stray }
+        Outcome {
+            stops,
+            headings,
+            result,
+            failure,
+            blockage,
+            query_us,
+            outline_stray,
+            follows_drawing: false,
+        }
     }
 
     /// Looks at the later legs too, so that the largest robot it names can make the whole trip.

@@ -49,7 +49,8 @@ impl Totals {
         self.first_failures.truncate(Self::MOST_FAILURES);
     }
 
-    pub(super) fn add(&mut self, line: usize, outcome: &Outcome) {
+    /// Adds the answer to the query on a line of its table.
+    pub fn add(&mut self, line: usize, outcome: &Outcome) {
         *self.statuses.entry(outcome.status()).or_default() += 1;
         self.length += outcome.length().unwrap_or_default();
         self.reversing += outcome.reversing();

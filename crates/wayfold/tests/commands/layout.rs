@@ -97,3 +97,28 @@ fn bad_stations_are_refused() {
         "line 3: a station needs a heading_deg",
     );
 }
+
+#[test]
+fn a_table_of_trips_is_planned_on_someone_elses_curves() {
+    let desk = Desk::new();
+    let car = "kind = 'car'\nfootprint = [[-0.3, -0.4], [1.3, -0.4], [1.3, 0.4], [-0.3, 0.4]]\nwheelbase = 1\n\
+        max_steer_deg = 35\nsteer_step_deg = 5\nsteer_rate_deg = 30\nmax_speed = 1\nmax_accel = 0.5\nmax_lateral_accel = 0.5";
+    desk.write("car.toml", car);
+    desk.write(
+        "drawn.xml",
+        "<model><point name='a' positionX='0' positionY='0'/><point name='b' positionX='5000' positionY='5000'/>
+        <path name='ab' sourcePoint='a' destinationPoint='b' maxVelocity='800'><pathLayout connectionType='BEZIER'>
+        <controlPoint x='55' y='0'/><controlPoint x='100' y='-45'/></pathLayout></path></model>",
+    );
+    desk.write("trips.csv", "from,to,to_action\na,b,drop\nb,a,\n");
+    desk.write("yard.toml", "robot = 'car.toml'");
+    let plan = "plan yard.toml --layout drawn.xml --queries trips.csv";
+    let run = desk.run(&format!("{plan} -o routes.json --order orders.json --order-version 2.1"));
+    assert_says(&run.stdout, "Answered 2 queries: 1 found");
+    assert_says(&desk.read("orders.json"), "\"actionType\":\"drop\"");
+    assert_eq!(desk.verdict("yard.toml routes.json"), "ok");
+    desk.write("yard.toml", "robot = 'car.toml'\nobstacles = [{ center = [3.5, 1.5], radius = 0.1 }]");
+    assert_says(&desk.run("check yard.toml routes.json").stdout, "hits an obstacle");
+    desk.write("trips.csv", "from,to\na,c\n");
+    desk.assert_refuses(plan, "line 2: there is no station \"c\"");
+}

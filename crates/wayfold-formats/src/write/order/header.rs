@@ -39,6 +39,13 @@ pub struct OrderHeader {
 }
 
 impl OrderHeader {
+    /// That of a batch's query, counted from 0: the id has `-N` added, with N from 1, and the header id goes up by one each time.
+    #[must_use]
+    pub fn of_query(&self, index: usize) -> Self {
+        let order_id = format!("{}-{}", self.order_id, index + 1);
+        Self { order_id, header_id: self.header_id.wrapping_add(index as u32), ..self.clone() }
+    }
+
     /// A [`node_tolerance`](Self::node_tolerance) that a vehicle which follows a trajectory meets without slowing.
     pub const NODE_TOLERANCE: f64 = 0.05;
 

@@ -62,6 +62,7 @@ pub fn write_station_order(
     header: &OrderHeader,
     visits: Option<&[Visit; 2]>,
 ) -> Result<String, WriteError> {
+    visits.into_iter().flatten().try_for_each(Visit::check)?;
     Ok(format!("{}\n", order(map, robot, answer, header, visits, |route| edges::edges(route, robot))?))
 }
 
@@ -72,18 +73,44 @@ pub fn write_lane_order(
     robot: &Robot,
     answer: &Answer<'_>,
     header: &OrderHeader,
-    (layout, start, lanes): (&Layout, usize, &[(usize, f64)]),
+    way: (&Layout, usize, &[(usize, f64)]),
 ) -> Result<String, WriteError> {
+    Ok(format!("{:#}\n", lane_order(map, robot, answer, header, way, None)?))
+}
+
+/// The same on one line, for a batch. Its end nodes have the actions of the `visits`.
+pub fn write_lane_station_order(
+    map: &Map,
+    robot: &Robot,
+    answer: &Answer<'_>,
+    header: &OrderHeader,
+    way: (&Layout, usize, &[(usize, f64)]),
+    visits: &[Visit; 2],
+) -> Result<String, WriteError> {
+    Ok(format!("{}\n", lane_order(map, robot, answer, header, way, Some(visits))?))
+}
+
+fn lane_order(
+    map: &Map,
+    robot: &Robot,
+    answer: &Answer<'_>,
+    header: &OrderHeader,
+    (layout, start, lanes): (&Layout, usize, &[(usize, f64)]),
+    visits: Option<&[Visit; 2]>,
+) -> Result<Value, WriteError> {
     let lanes = || lanes.iter().map(|&(lane, speed)| (&layout.lanes[lane], speed));
     let nodes = [start].into_iter().chain(lanes().map(|(lane, _)| lane.ends[1]));
     let ids: Vec<_> = nodes.map(|node| layout.nodes[node].id.as_str()).collect();
     ids.iter().try_for_each(|id| header::check_id("nodeId", id))?;
-    let edges = lanes().map(|(lane, speed_limit)| OrderEdge {
-        parts: lane.segments.clone(),
-        angles: Default::default(),
-        speed_limit,
+    let edges = lanes().scan(Default::default(), |angles, (lane, speed_limit)| {
+        let after = lane.segments.iter().fold(*angles, |angles, it| robot.hitch_angles_after(it, angles));
+        Some(OrderEdge {
+            parts: lane.segments.clone(),
+            angles: std::mem::replace(angles, after),
+            speed_limit,
+        })
     });
-    let mut order = order(map, robot, answer, header, None, |_| edges.collect())?;
+    let mut order = order(map, robot, answer, header, visits, |_| edges.collect())?;
     ids.iter().enumerate().for_each(|(i, &id)| order["nodes"][i]["nodeId"] = id.into());
     for (i, (lane, _)) in lanes().enumerate() {
         let edge = &mut order["edges"][i];
@@ -92,7 +119,7 @@ pub fn write_lane_order(
             (edge["startNodeId"], edge["endNodeId"]) = (ids[i].into(), ids[i + 1].into());
         }
     }
-    Ok(format!("{order:#}\n"))
+    Ok(order)
 }
 
 fn order(
@@ -104,7 +131,6 @@ fn order(
     edges_of: impl FnOnce(&Route) -> Vec<OrderEdge>,
 ) -> Result<Value, WriteError> {
     header.check()?;
-    visits.into_iter().flatten().try_for_each(Visit::check)?;
     let route = answer.result.ok().filter(|route| !route.profile.is_empty()).ok_or(WriteError::NoProfile)?;
     let edges = edges_of(route);
     let goal = route.segments.last().map_or(answer.start_pose(), Segment::end_pose);

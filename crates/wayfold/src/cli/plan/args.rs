@@ -48,15 +48,15 @@ pub struct PlanArgs {
     #[arg(long, value_name = "FILE")]
     #[arg(conflicts_with_all = ["from", "to", "via", "queries", "order", "method", "tolerance", "show_cells"])]
     pub matrix: Option<PathBuf>,
-    /// Keep to the lanes of a layout, from one of its nodes to another: LIF, an openTCS .xml or Nav2's .geojson
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["via", "queries", "matrix", "radius", "depart", "approach"])]
+    /// Keep to the lanes of a layout, from one of its nodes to another: LIF, an openTCS .xml or Nav2's .geojson. --queries then names its stations
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["via", "stations", "matrix", "radius", "depart", "approach"])]
     #[arg(conflicts_with_all = ["goal_tolerance", "preferred_clearance", "smoothing", "method", "tolerance", "show_cells"])]
     pub layout: Option<PathBuf>,
     /// The start on a layout: a station's name or a node's id
-    #[arg(long, value_name = "NAME", requires = "layout", conflicts_with = "from")]
+    #[arg(long, value_name = "NAME", requires = "layout", conflicts_with_all = ["from", "queries"])]
     pub from_station: Option<String>,
     /// The goal on a layout
-    #[arg(long, value_name = "NAME", requires = "layout", conflicts_with = "to")]
+    #[arg(long, value_name = "NAME", requires = "layout", conflicts_with_all = ["to", "queries"])]
     pub to_station: Option<String>,
     /// The robot's radius in metres; 0 is a point. On a Moving AI map it is in cells, and 0 if left out
     #[arg(long, value_name = "R", value_parser = not_negative)]

@@ -1,15 +1,16 @@
-//! `wayfold plan --layout`: the layout, the vehicle and the two ends.
+//! `wayfold plan --layout`: the layout, the vehicle and the ends of its trips.
 
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
-use wayfold_formats::{OrderHeader, write_lane_order};
+use grid_planner::Site;
+use wayfold_formats::{OrderHeader, read_visits, write_lane_order, write_lane_station_order};
 
 use super::args::PlanArgs;
-use crate::Robot;
 use crate::cli::lane_args::read_vehicles;
 use crate::layout::{Layout, read_layout, read_layout_scene};
-use crate::plan::{LaneStop, Outcome, Router};
+use crate::plan::{LaneRouter, LaneStop, Outcome, Router, Visit};
+use crate::{Map, Robot};
 
 pub struct Lanes<'a> {
     path: &'a Path,
@@ -62,6 +63,34 @@ impl<'a> Lanes<'a> {
                 header,
                 (&self.layout, trip.start, &trip.lanes),
             )
+        });
+        Ok((outcome, order.transpose()?))
+    }
+
+    /// The line and the two visits of each trip in a table, which names stations or nodes.
+    pub fn read_trips(&self, table: &Path) -> Result<Vec<(usize, [Visit; 2])>> {
+        let Layout { nodes, stations, .. } = &self.layout;
+        let names = nodes.iter().map(|it| &it.id).chain(stations.iter().map(|it| &it.name));
+        Ok(read_visits(table, &names.map(String::as_str).collect())?)
+    }
+
+    pub fn router<'r>(&'r self, router: &'r Router, site: &'r Site) -> Result<LaneRouter<'r>> {
+        Ok(LaneRouter::new(router, site, &self.layout, self.vehicle_type)?)
+    }
+
+    /// The same as [`plan`](Self::plan), for a trip of a table.
+    pub fn plan_visits(
+        &self,
+        router: &LaneRouter<'_>,
+        map: &Map,
+        visits: &[Visit; 2],
+        header: Option<&OrderHeader>,
+    ) -> Result<(Outcome, Option<String>)> {
+        let (outcome, trip) =
+            router.plan(&visits.each_ref().map(|it| LaneStop::Named(it.station.clone())))?;
+        let order = trip.zip(header).map(|(trip, header)| {
+            let way = (&self.layout, trip.start, &trip.lanes[..]);
+            write_lane_station_order(map, &self.robot, &outcome.answer(), header, way, visits)
         });
         Ok((outcome, order.transpose()?))
     }

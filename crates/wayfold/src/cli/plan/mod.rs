@@ -17,7 +17,7 @@ use crate::plan::{
 };
 use crate::{Map, Robot};
 use anyhow::{Context, Result, anyhow, ensure};
-use grid_planner::DrivePlanner;
+use grid_planner::{DrivePlanner, Site};
 use wayfold_formats::{Encoder, OrderHeader, write_order};
 
 pub use self::args::PlanArgs;
@@ -90,9 +90,10 @@ pub fn run(args: &PlanArgs) -> Result<ExitCode> {
             .map_or(encoder, |robot| encoder.timed(&map.field, robot, args.period.unwrap_or(DEFAULT_PERIOD)))
     };
     let job = Job { args, map: &map, progress: &progress, report: Report::begin(encoder, files, args.json)? };
-    match &args.queries {
-        Some(table) => job.plan_batch(router, table, order),
-        None => job.plan_one(&router, lanes.as_ref(), order),
+    match (&args.queries, &lanes) {
+        (Some(table), Some(lanes)) => job.plan_lane_batch(&router, lanes, table, order),
+        (Some(table), None) => job.plan_batch(router, table, order),
+        (None, _) => job.plan_one(&router, lanes.as_ref(), order),
     }
 }
 
@@ -177,10 +178,7 @@ impl<'a> Job<'a> {
             Some(lanes) => lanes.plan(router, self.args, header.as_ref())?,
             None => self.plan_freely(router, header.as_ref())?,
         };
-        let mut texts = vec![Vec::new(); self.report.encoders().len()];
-        for (encoder, text) in self.report.encoders().iter().zip(&mut texts) {
-            encoder.answer(0, &outcome.answer(), text)?;
-        }
+        let texts = self.encoded(0, &outcome)?;
         self.draw(router, std::slice::from_ref(&outcome))?;
         // Dropping the draft leaves an old order as it was.
         let mut order = order.filter(|_| outcome.route().is_some());
@@ -204,8 +202,8 @@ impl<'a> Job<'a> {
             "--show-cells shows one query, but {} has {count}",
             name()
         );
-        let drawn = if self.report.has_pictures() { Picture::MOST_DRAWN } else { 0 };
-        let mut batch = Batch::new(router, &queries, self.args.threads()).with_context(name)?.keeping(drawn);
+        let mut batch =
+            Batch::new(router, &queries, self.args.threads()).with_context(name)?.keeping(self.most_drawn());
         if let Some(header) = self.args.order.header(&self.args.map) {
             for (query, visits) in queries.iter().zip(&visits) {
                 visits
@@ -224,10 +222,59 @@ impl<'a> Job<'a> {
         self.progress.finish();
         let (totals, kept) = answered?;
 
-        self.draw(batch.router(), &kept)?;
-        let mut summary = totals.summary(self.map, batch.threads(), preparation);
-        if (1..count).contains(&drawn) {
-            summary += &format!("\nPictures show the first {drawn} queries.");
+        let summary = totals.summary(self.map, batch.threads(), preparation);
+        self.finish_batch(batch.router(), (totals, kept), summary, order)
+    }
+
+    fn plan_lane_batch(
+        mut self,
+        router: &Router,
+        lanes: &Lanes<'_>,
+        table: &Path,
+        mut order: Option<OutputFile>,
+    ) -> Result<ExitCode> {
+        let (trips, site) = (lanes.read_trips(table)?, Site::from(self.map));
+        let (lane_router, first) = (lanes.router(router, &site)?, self.args.order.header(&self.args.map));
+        let (mut totals, mut kept) = (Totals::default(), Vec::new());
+        for (index, (line, visits)) in trips.iter().enumerate() {
+            let header = first.as_ref().map(|it| it.of_query(index));
+            let (outcome, text) = lanes
+                .plan_visits(&lane_router, self.map, visits, header.as_ref())
+                .with_context(|| format!("{}: line {line}", table.display()))?;
+            self.report.write(&self.encoded(index, &outcome)?)?;
+            order.iter_mut().zip(text).try_for_each(|(file, text)| file.write(text.as_bytes()))?;
+            totals.add(*line, &outcome);
+            kept.extend((index < self.most_drawn()).then_some(outcome));
+            self.progress.say(|| format!("Answered {} of {} queries", index + 1, trips.len()));
+        }
+        self.progress.finish();
+        let summary = totals.summary(self.map, 1, None);
+        self.finish_batch(router, (totals, kept), summary, order)
+    }
+
+    /// A text for each of the report's encoders.
+    fn encoded(&self, index: usize, outcome: &Outcome) -> Result<Vec<Vec<u8>>> {
+        let mut texts = vec![Vec::new(); self.report.encoders().len()];
+        for (encoder, text) in self.report.encoders().iter().zip(&mut texts) {
+            encoder.answer(index, &outcome.answer(), text)?;
+        }
+        Ok(texts)
+    }
+
+    fn most_drawn(&self) -> usize {
+        if self.report.has_pictures() { Picture::MOST_DRAWN } else { 0 }
+    }
+
+    fn finish_batch(
+        mut self,
+        router: &Router,
+        (totals, kept): (Totals, Vec<Outcome>),
+        mut summary: String,
+        order: Option<OutputFile>,
+    ) -> Result<ExitCode> {
+        self.draw(router, &kept)?;
+        if (1..totals.count()).contains(&self.most_drawn()) {
+            summary += &format!("\nPictures show the first {} queries.", self.most_drawn());
         }
         self.report.finish(summary, order.filter(|_| totals.found() > 0))?;
         Ok(ExitCode::SUCCESS)
