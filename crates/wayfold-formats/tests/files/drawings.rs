@@ -100,7 +100,8 @@ fn a_binary_drawing_has_its_layers_in_its_code_page() {
 fn what_would_lose_a_wall_is_refused() {
     assert_refused(plain("", "0 LINE 11 1 0 AEC_WALL 8 Walls"), &["plan.DXF", "\"WALLS\"", "\"AEC_WALL\""]);
     assert_refused(plain("", "0 TEXT 10 x 0 LINE 11 one"), &["line 50", "\"one\"", "a number"]);
-    assert_refused(plain("", "0 LINE 11 1 0 LINE 85 1 0 LINE 11 2"), &["only 1 of its 3"]);
+    assert_refused(plain("", "0 LINE 11 1 0 LINE 85 1"), &["only 1 of its 2"]);
+    assert_refused(plain("", "0 LINE 85 1 0 LINE 11 2"), &["near line 48", "not valid DXF"]);
     assert_refused(plain("", "0 MLINE 8 Walls"), &["\"WALLS\"", "explode"]);
     assert_refused(plain("", "0 INSERT 2 Lost"), &["\"Lost\"", "not defined"]);
     assert_refused(plain("0 BLOCK 2 A 0 INSERT 2 A 0 ENDBLK", "0 INSERT 2 A"), &["nested deeper"]);

@@ -1,13 +1,13 @@
 //! Sorts a drawing's records before the parser sees them.
 //!
-//! The parser refuses a file for a flaw in a style. Without a word, it drops the entities that it does not know, and all after
-//! one that has a flaw. So it gets only what bears on the walls, with a stand-in for each entity that it would drop, and what it
+//! The parser refuses a file for a flaw in a style. Without a word, it drops the entities that it does not know, and a last one
+//! that has a flaw. So it gets only what bears on the walls, with a stand-in for each entity that it does not know, and what it
 //! returns is counted.
 
 use std::fmt::Write;
 
-use dxf::Drawing;
 use dxf::entities::EntityType;
+use dxf::{Drawing, DxfError};
 
 use crate::error::{ParseError, quoted};
 
@@ -82,6 +82,8 @@ fn pairs(text: &str) -> impl Iterator<Item = Result<Pair<'_>, ParseError>> {
 #[derive(Default)]
 struct Kept<'a> {
     text: String,
+    /// For each pair of the text, its line in the file.
+    lines: Vec<usize>,
     /// How many the text has, in blocks or not.
     entities: usize,
     unparsed: Vec<Record<'a>>,
@@ -129,6 +131,7 @@ impl<'a> Kept<'a> {
                 pair.number()?;
             }
             writeln!(self.text, "{}\n{}", pair.code, pair.value)?;
+            self.lines.push(pair.line);
         }
         Ok(())
     }
@@ -136,9 +139,14 @@ impl<'a> Kept<'a> {
     fn parse(mut self) -> Result<(Drawing, Vec<Record<'a>>), ParseError> {
         self.text += "0\nEOF";
         let advice = "open it in a CAD program, and save it again";
-        // The parser's own message has a line of the sorted text, which is not the file's.
-        let drawing = Drawing::load_with_encoding(&mut self.text.as_bytes(), encoding_rs::UTF_8)
-            .map_err(|_| ParseError::new(format!("its sections or blocks are not valid DXF; {advice}")))?;
+        let refusal = |error| {
+            let cause = ParseError::new(format!("it is not valid DXF; {advice}"));
+            let DxfError::UnexpectedCodePair(pair, _) = error else { return cause };
+            let line = self.lines.get(pair.offset.saturating_sub(1) / 2);
+            line.into_iter().fold(cause, |cause, line| cause.at(format_args!("near line {line}")))
+        };
+        let drawing =
+            Drawing::load_with_encoding(&mut self.text.as_bytes(), encoding_rs::UTF_8).map_err(refusal)?;
         let all = drawing.entities().chain(drawing.blocks().flat_map(|block| &block.entities));
         let read =
             all.filter(|it| !matches!(it.specific, EntityType::Vertex(_) | EntityType::Seqend(_))).count();
