@@ -88,7 +88,7 @@ impl<'a> Driver<'a> {
         let end = segments[segments.len() - 1].end_pose();
         let axles = self.robot.trailers().iter().map(|it| it.length - it.hitch).sum::<f64>();
         let whole = [segments, &[Segment::line(end.position, end.heading, axles.max(0.0) / 2.0)]].concat();
-        towing::tow(self, &whole, HitchAngles::default(), towing::ALLOWANCE).is_ok()
+        towing::tow(&self.site.field, self.robot, &whole, HitchAngles::default(), towing::ALLOWANCE).is_ok()
     }
 
     pub fn spin(&self, from: Pose, turn: f64) -> Segment {

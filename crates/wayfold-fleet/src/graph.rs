@@ -86,7 +86,8 @@ impl<'a> LaneGraph<'a> {
         let departures = stations.iter().flat_map(|it| self.lanes_of(&it.into(), 0)).map(|it| it.0);
         let open = (0..lanes.len()).filter(|&it| self.speeds[it].is_some());
         let mishaps = towing::mishaps(
-            &self.driver,
+            &self.driver.site.field,
+            self.driver.robot,
             [departures.collect(), open.collect()],
             |lane| &lanes[lane].segments,
             |lane| self.next[lane].iter().map(|it| it.0).collect(),
@@ -249,8 +250,9 @@ impl<'a> LaneGraph<'a> {
         segments.extend(spin(self.layout.lanes[last].end_pose(), last_turn));
         let route = planner.timed(segments[0].0.start_pose(), &segments);
         // Trailers were followed from the stations, but a trip may start at any node.
+        let Driver { site, robot } = self.driver;
         let is_clear = !self.driver.tows()
-            || towing::tow(&self.driver, &route.segments, HitchAngles::default(), 0.0).is_ok();
+            || towing::tow(&site.field, robot, &route.segments, HitchAngles::default(), 0.0).is_ok();
         is_clear.then(|| Trip { start: self.layout.lanes[path[0]].ends[0], lanes, route })
     }
 

@@ -4,11 +4,9 @@
 //! lengths, so it enters each lane with only so many different hitch angles. Each of them is swept.
 
 use grid_planner::check::{Rule, Violation};
-use grid_planner::{HitchAngles, Segment};
+use grid_planner::{Field, HitchAngles, Robot, Segment};
 use rustc_hash::{FxHashMap, FxHashSet};
 use wayfold_control::TOWING_STEP;
-
-use crate::driver::Driver;
 
 /// In metres. Two trains are taken as one if their angles move no trailer further than about this.
 const RESOLUTION: f64 = 0.005;
@@ -30,12 +28,12 @@ pub(crate) struct Mishap {
 
 /// The hitch angles at the end of some segments, if the trailers stay clear and within their angles.
 pub(crate) fn tow(
-    driver: &Driver<'_>,
+    field: &Field,
+    robot: &Robot,
     segments: &[Segment],
     mut angles: HitchAngles,
     allowance: f64,
 ) -> Result<HitchAngles, Violation> {
-    let (robot, field) = (driver.robot, &driver.site.field);
     let margin = robot.margin + allowance;
     for segment in segments {
         for step @ [_, to] in robot.towing(angles, segment.length, TOWING_STEP, |at| segment.pose_at(at)) {
@@ -56,13 +54,14 @@ pub(crate) fn tow(
 
 /// A train starts in line on each of the `first` lanes, and then on each of the `others` that no train has entered.
 pub(crate) fn mishaps<'a>(
-    driver: &Driver<'_>,
+    field: &Field,
+    robot: &Robot,
     [first, others]: [Vec<usize>; 2],
     segments: impl Fn(usize) -> &'a [Segment],
     next: impl Fn(usize) -> Vec<usize>,
     allowance: f64,
 ) -> Vec<Mishap> {
-    let step = RESOLUTION / driver.robot.train_reach();
+    let step = RESOLUTION / robot.train_reach();
     let in_line = |lane| (lane, lane, HitchAngles::default());
     let (mut open, mut others): (Vec<_>, _) = (first.into_iter().map(in_line).collect(), others.into_iter());
     let mut entries = FxHashMap::<usize, FxHashSet<_>>::default();
@@ -77,7 +76,7 @@ pub(crate) fn mishaps<'a>(
         let bend = if segments(lane).iter().all(|it| it.curvature() == [0.0; 2]) { bend } else { lane };
         let verdict = match known.len() > MOST_ENTRIES {
             true => Err(None),
-            false => tow(driver, segments(lane), angles, allowance).map_err(Some),
+            false => tow(field, robot, segments(lane), angles, allowance).map_err(Some),
         };
         match verdict {
             Ok(angles) => open.extend(next(lane).into_iter().map(|next| (next, bend, angles))),

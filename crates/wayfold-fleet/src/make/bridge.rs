@@ -7,7 +7,8 @@ use wayfold_geom::wrap;
 
 use super::fleet::turning_room;
 use super::gate::{Gate, STUB};
-use super::network::{Kind, Network, cost_off_track};
+use super::network::{Network, cost_off_track};
+use super::tracks::Kind;
 use crate::driver::Driver;
 
 /// What a metre of bridge costs when its ends are chosen. It is high, so that a bridge closes only the gap.

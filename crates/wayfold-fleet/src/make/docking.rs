@@ -10,9 +10,9 @@ use wayfold_geom::{heading, wrap};
 use super::bridge::pinned_routes;
 use super::fleet::{Fleet, includes, turning_room};
 use super::gate::{Gate, STUB};
-use super::network::{Kind, OFF_TRACK, SAME_PLACE, cost_off_track};
+use super::network::{OFF_TRACK, SAME_PLACE, cost_off_track};
 use super::parked::Parked;
-use super::tracks::{Cut, Track, Way};
+use super::tracks::{Cut, Kind, Track, Way};
 use crate::driver::Driver;
 
 /// How many streets are tried, the nearest first.

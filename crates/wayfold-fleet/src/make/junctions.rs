@@ -5,9 +5,8 @@ use wayfold_geom::wrap;
 
 use super::curves::{corners, lane_change};
 use super::fleet::Fleet;
-use super::network::Kind;
 use super::scan::{common, length};
-use super::tracks::{Cut, Track, Way};
+use super::tracks::{Cut, Kind, Track, Way};
 use crate::driver::Driver;
 
 /// In radians. A sharper turn is nearly a U-turn.

@@ -9,7 +9,7 @@ use super::fleet::{Fleet, Users, includes};
 use super::gate::Gate;
 use super::parked::Parked;
 use super::scan::length;
-use super::tracks::{Cut, Track, Way};
+use super::tracks::{Cut, Kind, Track, Way};
 use crate::shortest::tree;
 
 /// In metres and radians. Poses that are nearer are one vertex.
@@ -64,18 +64,6 @@ pub(super) struct Link {
     pub users: Users,
     pub dropped_by: Users,
     pub used_by: Users,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Kind {
-    /// A piece of a track, whose street has two lanes or one.
-    Track { is_double: bool },
-    /// From one track to another, or into a lay-by.
-    Turn,
-    /// A straight way to a station. Each segment is a link of its own, which other ways may share.
-    Spur,
-    /// The planner's way to a station, or across a gap.
-    Planned,
 }
 
 impl Link {

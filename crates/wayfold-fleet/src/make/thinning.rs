@@ -3,7 +3,8 @@
 //! Each curve is the best for some trip, so without this a station gets nearly all of them.
 
 use super::gate::Gate;
-use super::network::{Kind, Network};
+use super::network::Network;
+use super::tracks::Kind;
 
 /// What a station's mean trip must save by a further curve, as a share of what the curve costs.
 const WORTH: f64 = 0.5;

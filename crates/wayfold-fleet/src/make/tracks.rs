@@ -5,7 +5,6 @@ use std::f64::consts::PI;
 use grid_planner::{Bounds, Point, Pose, Segment, Side};
 use wayfold_geom::wrap;
 
-use super::network::Kind;
 use super::scan::{Span, common, length};
 use super::streets::Street;
 
@@ -41,6 +40,19 @@ pub(super) struct Way {
     pub station: Option<usize>,
     /// What a trip must save by it, since there is a better one.
     pub penalty: f64,
+}
+
+/// What a way or a link is for.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Kind {
+    /// A piece of a track, whose street has two lanes or one.
+    Track { is_double: bool },
+    /// From one track to another, or into a lay-by.
+    Turn,
+    /// A straight way to a station. Each segment is a link of its own, which other ways may share.
+    Spur,
+    /// The planner's way to a station, or across a gap.
+    Planned,
 }
 
 pub(super) fn along(streets: &[Street], keep: Side) -> Vec<Track> {

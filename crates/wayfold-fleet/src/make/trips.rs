@@ -72,7 +72,8 @@ fn unfit_for_trailers(network: &Network<'_>, stations: &[usize], vehicle: usize)
             .collect()
     };
     let mishaps = towing::mishaps(
-        &network.fleet.drivers[vehicle],
+        &network.fleet.site.field,
+        network.fleet.drivers[vehicle].robot,
         [stations.iter().flat_map(|&it| leaving(network.stations[it])).collect(), Vec::new()],
         |link| &network.links[link].segments,
         |link| leaving(network.links[link].ends[1]),

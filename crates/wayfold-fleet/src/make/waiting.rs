@@ -6,9 +6,9 @@ use rustc_hash::FxHashSet;
 use super::curves::lane_change;
 use super::fleet::{Users, includes};
 use super::gate::Gate;
-use super::network::{Kind, Network};
+use super::network::Network;
 use super::parked::bodies;
-use super::tracks::Track;
+use super::tracks::{Kind, Track};
 use crate::brief::Brief;
 
 /// From a lane to its lay-by, as a multiple of the distance at which vehicles can just pass. The rest is for the swing of a

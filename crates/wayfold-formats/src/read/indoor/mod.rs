@@ -9,6 +9,7 @@ use wayfold_map::{Field, FieldBuilder, Obstacle, Polygon};
 
 use crate::error::{ParseError, quoted};
 use crate::{Indoor, Role};
+pub(super) use roles::as_area;
 use roles::{Properties, check_level, levels_of, role, text};
 
 /// In metres, for a door that is a point with no `width`.
@@ -63,17 +64,6 @@ pub(super) fn field<'a>(
     } else {
         parts.boundary(floor.into_iter().chain(seams).chain(thresholds))
     })
-}
-
-/// Labels and other marks enclose nothing.
-pub(super) fn as_area(shape: &Obstacle) -> Option<Polygon> {
-    match shape {
-        Obstacle::Polygon(polygon) => Some(polygon.clone()),
-        Obstacle::Line(ring) if ring.len() > 3 && ring.first() == ring.last() => {
-            Some(Polygon::new(ring.clone()))
-        }
-        _ => None,
-    }
 }
 
 /// Each ends where it begins.

@@ -3,9 +3,8 @@
 use std::collections::BTreeSet;
 
 use serde_json::{Map, Value};
-use wayfold_map::Obstacle;
+use wayfold_map::{Obstacle, Polygon};
 
-use super::as_area;
 use crate::error::{ParseError, quoted};
 use crate::{Indoor, Role};
 
@@ -114,4 +113,15 @@ pub(super) fn role(properties: &Properties, shape: &Obstacle, indoor: &Indoor) -
         .or((is_set("door") || is_set("entrance")).then_some(Role::Door))
         .or((is_mark || OUTLINES.iter().any(|it| is_among(it.0, it.1))).then_some(Role::Ignored))
         .unwrap_or(Role::Obstacle)
+}
+
+/// Labels and other marks enclose nothing.
+pub(in crate::read) fn as_area(shape: &Obstacle) -> Option<Polygon> {
+    match shape {
+        Obstacle::Polygon(polygon) => Some(polygon.clone()),
+        Obstacle::Line(ring) if ring.len() > 3 && ring.first() == ring.last() => {
+            Some(Polygon::new(ring.clone()))
+        }
+        _ => None,
+    }
 }
