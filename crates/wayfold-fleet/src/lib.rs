@@ -1,5 +1,5 @@
 //! Lane layouts for fleets: [`lay_out`] makes one from a site and its stations, and a [`LaneGraph`] checks any layout and
-//! routes on it.
+//! routes on it. [`traffic`] runs many vehicles on one floor, and [`shift`] simulates them.
 //!
 //! ```
 //! use wayfold_fleet::grid_planner::*;
@@ -30,6 +30,7 @@ mod make;
 pub mod shift;
 mod shortest;
 mod smooth;
+mod towing;
 pub mod traffic;
 
 pub use brief::{Brief, Vehicle, Workplace};

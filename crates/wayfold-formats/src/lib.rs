@@ -69,7 +69,7 @@ pub use read::ros_node::{NodeMode, NodeSetup, SensorMessage, SensorTopic, read_n
 pub use read::route::{SavedRoute, read_routes};
 pub use read::scene_file::{SceneFile, read_scene_robot};
 pub use read::site::read_obstacles;
-pub use read::trips::read_trips;
+pub use read::trips::{read_trips, read_visits};
 #[cfg(feature = "scenes")]
 pub use read::vehicle_state::{ActionState, NodeState, VehicleError, VehicleState};
 pub use source::{Source, read_text_file};
@@ -79,7 +79,8 @@ pub use write::layout::{write_lif, write_plant_model, write_route_graph};
 pub use write::matrix::MatrixRow;
 pub use write::order::update::{OrderAction, OrderLink, OrderNode, Protocol};
 pub use write::order::{
-    OrderHeader, OrderVersion, Visit, write_lane_order, write_order, write_station_order,
+    OrderHeader, OrderVersion, Visit, write_lane_order, write_lane_station_order, write_order,
+    write_station_order,
 };
 pub use write::timed::row_times;
 pub use write::waypoints::CHORD_TOLERANCE;

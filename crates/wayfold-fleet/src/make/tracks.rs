@@ -2,7 +2,7 @@
 
 use std::f64::consts::PI;
 
-use grid_planner::{Point, Pose, Segment, Side};
+use grid_planner::{Bounds, Point, Pose, Segment, Side};
 use wayfold_geom::wrap;
 
 use super::scan::{Span, common, length};
@@ -35,10 +35,24 @@ pub(super) struct Way {
     /// Where it leaves a track, and where it joins one.
     pub cuts: [Option<Cut>; 2],
     pub segments: Vec<Segment>,
-    /// Whether every segment is a lane of its own, which other ways may share.
-    pub is_spur: bool,
+    pub kind: Kind,
+    /// The one that it serves.
+    pub station: Option<usize>,
     /// What a trip must save by it, since there is a better one.
     pub penalty: f64,
+}
+
+/// What a way or a link is for.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Kind {
+    /// A piece of a track, whose street has two lanes or one.
+    Track { is_double: bool },
+    /// From one track to another, or into a lay-by.
+    Turn,
+    /// A straight way to a station. Each segment is a link of its own, which other ways may share.
+    Spur,
+    /// The planner's way to a station, or across a gap.
+    Planned,
 }
 
 pub(super) fn along(streets: &[Street], keep: Side) -> Vec<Track> {
@@ -92,6 +106,10 @@ impl Track {
     pub fn crossing(&self, pose: Pose) -> f64 {
         let seen = self.origin.step_to(&pose);
         seen.position.x - seen.position.y * libm::cos(seen.heading) / libm::sin(seen.heading)
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        Bounds::around(self.span.map(|along| self.pose(along).position))
     }
 
     pub fn holds(&self, along: f64) -> bool {

@@ -24,6 +24,8 @@ pub struct Member {
     pub goal: Option<Pose>,
     /// Its place among the layout's types.
     pub vehicle_type: usize,
+    /// The stations that it may not serve, even if its lanes lead there.
+    pub barred: Vec<usize>,
 }
 
 /// How the floor is shared.
@@ -62,7 +64,20 @@ impl Member {
 
     /// One of the layout's first type, with no goal.
     pub fn new(name: &str, robot: Robot, start: Pose) -> Self {
-        Self { name: name.to_owned(), robot, start, pose: None, goal: None, vehicle_type: 0 }
+        Self {
+            name: name.to_owned(),
+            robot,
+            start,
+            pose: None,
+            goal: None,
+            vehicle_type: 0,
+            barred: Vec::new(),
+        }
+    }
+
+    /// Whether the two can share a roadmap.
+    pub(super) fn is_like(&self, other: &Self) -> bool {
+        (&self.robot, self.vehicle_type, &self.barred) == (&other.robot, other.vehicle_type, &other.barred)
     }
 
     pub(super) fn now(&self) -> Pose {
@@ -113,6 +128,8 @@ pub fn lay_out_for(site: &Site, members: &mut [Member], mut brief: Brief) -> Res
     brief.vehicles.clear();
     for member in &mut *members {
         let known = brief.vehicles.iter().position(|it| it.robot == member.robot);
+        let is_barred = |it: &Workplace| !it.served_by.is_empty() && !it.served_by.contains(&member.name);
+        member.barred = (0..count).filter(|&it| is_barred(&brief.stations[it])).collect();
         member.vehicle_type = known.unwrap_or(brief.vehicles.len());
         brief.vehicles.extend(known.is_none().then(|| Vehicle::new(&member.name, member.robot.clone())));
     }

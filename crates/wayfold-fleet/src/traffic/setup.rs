@@ -52,15 +52,14 @@ impl Coordinator {
             let stands = |it: &crate::Station| {
                 it.nodes.iter().flat_map(|&node| lanes.stands(node, it.heading)).collect()
             };
-            let stations = layout.stations.iter().map(stands).collect();
+            let mut stations: Vec<Vec<_>> = layout.stations.iter().map(stands).collect();
+            for &barred in &members[first].barred {
+                stations.get_mut(barred).into_iter().for_each(Vec::clear);
+            }
             for node in (0..layout.nodes.len()).filter(|&it| layout.nodes[it].is_waiting_place) {
                 waiting_places.extend(lanes.stands(node, None).into_iter().map(|spot| (class, spot)));
             }
-            for (member, spots) in members
-                .iter()
-                .zip(&mut spots)
-                .filter(|it| it.0.robot == *robot && it.0.vehicle_type == *vehicle_type)
-            {
+            for (member, spots) in members.iter().zip(&mut spots).filter(|it| it.0.is_like(&members[first])) {
                 let mut find = |pose, end| {
                     lanes.spot_at(pose).ok_or_else(|| FleetError::OffLanes(member.name.clone(), end))
                 };

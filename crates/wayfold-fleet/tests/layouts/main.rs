@@ -8,6 +8,12 @@ use sites::*;
 use wayfold_fleet::grid_planner::*;
 use wayfold_fleet::{Brief, LaneGraph, Layout, Terminal, Trip, Vehicle, Workplace};
 
+/// A car that goes only forwards, with two carts.
+fn train() -> Robot {
+    let cart = Trailer { hitch: -0.45, length: 1.5, max_angle: 1.2, footprint: rectangle(0.4, 1.0, 0.4) };
+    steered(false).with_trailer(cart.clone()).and_then(|it| it.with_trailer(cart)).unwrap()
+}
+
 fn area(low: [f64; 2], high: [f64; 2]) -> Field {
     Field::builder().obstacle(Obstacle::rectangle(low.into(), high.into())).build().unwrap()
 }

@@ -18,9 +18,12 @@ pub fn rover(half_length: f64, half_width: f64) -> Robot {
 }
 
 pub fn car() -> Robot {
+    steered(true)
+}
+
+pub fn steered(reverse: bool) -> Robot {
     let [max_steer, steer_step, steer_rate] = [40.0, 8.0, 45.0].map(f64::to_radians);
-    let car =
-        Car { wheelbase: 1.0, max_steer, steer_step, steer_rate, max_lateral_accel: 0.7, reverse: true };
+    let car = Car { wheelbase: 1.0, max_steer, steer_step, steer_rate, max_lateral_accel: 0.7, reverse };
     robot(rectangle(0.3, 1.3, 0.4), Chassis::Car(car))
 }
 

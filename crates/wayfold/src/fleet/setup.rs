@@ -156,6 +156,12 @@ fn lay_out(scene: &FleetScene, site: &Site, members: &mut [Member]) -> Result<La
         let serves =
             |it: &&SceneVehicle| it.vehicle_type.as_ref().is_none_or(|it| station.served_by.contains(it));
         station.served_by = scene.vehicles.iter().filter(serves).map(|it| it.name.clone()).collect();
+        if station.served_by.is_empty() {
+            return Err(SetupError::Lanes(format!(
+                "no vehicle is of a type that serves the station {:?}",
+                station.name
+            )));
+        }
     }
     lay_out_for(site, members, brief).map_err(|error| match error {
         FleetError::Layout { error: LayoutError::Unjoined(unjoined), brief } => {

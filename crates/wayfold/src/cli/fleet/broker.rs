@@ -147,7 +147,7 @@ pub fn run(args: &BrokerArgs, fleet: &Fleet, scene: &Path, is_json: bool) -> Res
                 .try_for_each(|it| writeln!(stdout, "{}", if is_json { it.json() } else { it.to_string() }))
         })?;
     }
-    journal.remove().map(|()| ExitCode::SUCCESS)
+    journal.remove().map(|()| if master.is_short_of_goals() { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }
 
 fn listen(sender: Sender<Input>) {

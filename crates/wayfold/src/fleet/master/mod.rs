@@ -133,14 +133,16 @@ impl<'a> Master<'a> {
         self.is_open = false;
     }
 
-    /// Whether it is closed, every task is done, and every vehicle stands where it is to stay.
+    /// Whether it is closed, every task is done, and nothing more will move.
     pub fn is_done(&self) -> bool {
-        let is_still = |it: &Coordinator| {
-            it.is_at_rest()
-                && (0..self.radios.len())
-                    .all(|vehicle| it.is_broken(vehicle) || !it.is_short_of_goal(vehicle))
-        };
-        !self.is_open && self.ledger.is_done() && self.traffic.as_ref().is_some_and(|it| is_still(&it.0))
+        self.is_sent_to_goals && self.traffic.as_ref().is_some_and(|it| it.0.is_at_rest())
+    }
+
+    /// Whether a vehicle that has a goal is not there.
+    pub fn is_short_of_goals(&self) -> bool {
+        self.traffic
+            .as_ref()
+            .is_none_or(|it| (0..self.radios.len()).any(|vehicle| it.0.is_short_of_goal(vehicle)))
     }
 
     /// Takes a message on one of its [topics](Self::topics).
