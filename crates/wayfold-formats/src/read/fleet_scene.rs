@@ -28,7 +28,8 @@ pub struct FleetScene {
     pub lanes: LayoutScene,
     /// Their names differ.
     pub vehicles: Vec<SceneVehicle>,
-    /// The places of each task's two stations, in the given layout or else in the scene, and when it becomes known.
+    /// The numbers of each task's two stations, and when it becomes known. A given layout's stations are counted first, and
+    /// then those of the scene that have other names.
     pub tasks: Vec<([usize; 2], f64)>,
     /// Each has its vehicle's place, its beginning, and its end, which may be infinite.
     pub stalls: Vec<(usize, [f64; 2])>,
@@ -62,7 +63,7 @@ pub struct SceneVehicle {
     pub manufacturer: Option<String>,
 }
 
-/// Reads the one scene of a `.toml`, or one from each line of a `.jsonl`. With a `layout`, tasks name its stations.
+/// Reads the one scene of a `.toml`, or one from each line of a `.jsonl`. With a `layout`, tasks may name its stations too.
 pub fn read_fleet_scenes(
     source: impl Into<Source>,
     options: &MapOptions,
@@ -114,10 +115,12 @@ fn on_map(
     let (lanes, robot, mut names) = (layout_scene(file, source)?, file.robot(source)?, HashSet::new());
     let vehicles =
         each("vehicles", &file.vehicles, |it| it.build(source, &map, (&lanes, robot.as_ref()), &mut names))?;
-    let stations: HashMap<&str, usize> = match layout {
-        Some(layout) => layout.stations.iter().map(|it| it.name.as_str()).zip(0..).collect(),
-        None => lanes.stations.iter().map(|it| it.name.as_str()).zip(0..).collect(),
-    };
+    let mut stations: HashMap<_, _> =
+        layout.into_iter().flat_map(|it| &it.stations).map(|it| it.name.as_str()).zip(0..).collect();
+    for station in &lanes.stations {
+        let next = stations.len();
+        stations.entry(station.name.as_str()).or_insert(next);
+    }
     let numbers: HashMap<_, _> = vehicles.iter().map(|it| it.name.as_str()).zip(0..).collect();
     let radio = &file.radio;
     let radio = [("lost", radio.lost, 0.99), ("repeated", radio.repeated, 1.0), ("delay", radio.delay, 60.0)];

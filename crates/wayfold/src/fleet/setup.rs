@@ -3,7 +3,7 @@
 use grid_planner::Site;
 use wayfold_fleet::shift::{Radio, Shift, Stall};
 use wayfold_fleet::traffic::{Coordinator, FleetError, Locking, Member, Rules, Task, lay_out_for};
-use wayfold_fleet::{Layout, LayoutError};
+use wayfold_fleet::{Brief, Layout, LayoutError, Station, Workplace};
 use wayfold_formats::{FleetScene, SceneVehicle};
 
 use crate::layout::{Commission, brief, type_named};
@@ -20,6 +20,8 @@ pub struct Options {
     pub whole_lanes: bool,
     /// How the floor is shared.
     pub locking: Locking,
+    /// The names of vehicles that are off the floor. Lanes are still made for them, so that those stay the same.
+    pub without: Vec<String>,
 }
 
 /// Why a scene's fleet cannot be run.
@@ -29,12 +31,15 @@ pub enum SetupError {
     /// The vehicles or the site lack something.
     #[error(transparent)]
     Fleet(#[from] FleetError),
-    /// No layout can be made. It holds the reasons.
+    /// The lanes cannot join the stations. It holds the reasons.
     #[error("{0}")]
     Lanes(String),
     /// The type of the vehicle of this name is not one of the layout's. It holds the choices.
     #[error("for the `vehicle_type` of {0:?}, {1}")]
     VehicleType(String, String),
+    /// The scene has no vehicle of this name.
+    #[error("there is no vehicle {0:?}")]
+    UnknownVehicle(String),
     /// No vehicle can do a task, which is counted from 1.
     #[error("task {0}: {1}")]
     Task(usize, FleetError),
@@ -51,7 +56,7 @@ pub struct Fleet {
 
 impl Fleet {
     /// With a layout, the scene must have been read with it.
-    pub fn new(scene: FleetScene, options: Options) -> Result<Self, SetupError> {
+    pub fn new(mut scene: FleetScene, options: Options) -> Result<Self, SetupError> {
         let member = |it: &SceneVehicle| {
             let mut member = Member::new(&it.name, it.robot.clone(), it.start);
             member.goal = it.goal;
@@ -59,10 +64,24 @@ impl Fleet {
         };
         let (site, mut members) = (Site::from(&scene.map), Vec::from_iter(scene.vehicles.iter().map(member)));
         let layout = match options.layout {
-            Some(layout) => Some(match_types(&scene, &mut members, &layout).map(|()| layout)?),
+            Some(mut layout) => {
+                match_types(&scene, &mut members, &layout)?;
+                add_stations(&scene, &mut layout)?;
+                Some(layout)
+            }
             None if scene.lanes.stations.is_empty() && !options.needs_lanes => None,
             None => Some(lay_out(&scene, &site, &mut members)?),
         };
+        for name in &options.without {
+            let gone = members
+                .iter()
+                .position(|it| it.name == *name)
+                .ok_or_else(|| SetupError::UnknownVehicle(name.clone()))?;
+            members.remove(gone);
+            scene.vehicles.remove(gone);
+            scene.stalls.retain(|it| it.0 != gone);
+            scene.stalls.iter_mut().for_each(|it| it.0 -= usize::from(it.0 > gone));
+        }
         let mut rules = Rules::default();
         (rules.dwell, rules.whole_lanes, rules.locking) = (scene.dwell, options.whole_lanes, options.locking);
         // A message goes each way, and takes half the longest delay on average.
@@ -149,9 +168,32 @@ fn match_types(scene: &FleetScene, members: &mut [Member], layout: &Layout) -> R
     Ok(())
 }
 
+/// Puts the scene's own stations on the nodes of a given layout. A route graph of Nav2 has no stations.
+fn add_stations(scene: &FleetScene, layout: &mut Layout) -> Result<(), SetupError> {
+    /// In metres.
+    const NEAR: f64 = 0.1;
+    for Workplace { name, pose, .. } in brief_of(scene)?.stations {
+        if layout.stations.iter().all(|it| it.name != name) {
+            let nodes: Vec<_> = (0..layout.nodes.len())
+                .filter(|&it| (layout.nodes[it].position - pose.position).norm() <= NEAR)
+                .collect();
+            if nodes.is_empty() {
+                return Err(SetupError::Lanes(format!(
+                    "the station {name:?} is not within {NEAR} m of a node of the layout"
+                )));
+            }
+            layout.stations.push(Station { name, nodes, heading: Some(pose.heading) });
+        }
+    }
+    Ok(())
+}
+
+fn brief_of(scene: &FleetScene) -> Result<Brief, SetupError> {
+    brief(&scene.map, &scene.lanes, Vec::new(), &[]).map_err(|error| SetupError::Lanes(error.to_string()))
+}
+
 fn lay_out(scene: &FleetScene, site: &Site, members: &mut [Member]) -> Result<Layout, SetupError> {
-    let mut brief = brief(&scene.map, &scene.lanes, Vec::new(), &[])
-        .map_err(|error| SetupError::Lanes(error.to_string()))?;
+    let mut brief = brief_of(scene)?;
     for station in brief.stations.iter_mut().filter(|it| !it.served_by.is_empty()) {
         let serves =
             |it: &&SceneVehicle| it.vehicle_type.as_ref().is_none_or(|it| station.served_by.contains(it));

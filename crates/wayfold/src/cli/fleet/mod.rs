@@ -44,6 +44,9 @@ pub struct FleetArgs {
     /// How the floor is shared
     #[arg(long, value_enum, ignore_case = true, value_name = "NAME", default_value = "in-order")]
     locking: LockingName,
+    /// Leave out a vehicle that is off the floor, and keep the lanes as they are; repeat it for several
+    #[arg(long, value_name = "NAME")]
+    without: Vec<String>,
     /// Also play the shift with fewer vehicles, and say how many are worth having
     #[arg(long, conflicts_with = "broker")]
     sizing: bool,
@@ -69,6 +72,7 @@ pub fn run(args: &FleetArgs) -> Result<ExitCode> {
     let mut options = Options::default();
     options.layout = args.layout.as_ref().map(|it| read_layout(it, args.layout_id.as_deref())).transpose()?;
     (options.whole_lanes, options.needs_lanes) = (args.whole_lanes, args.master.is_wanted());
+    options.without.clone_from(&args.without);
     options.locking =
         if matches!(args.locking, LockingName::InOrder) { Locking::InOrder } else { Locking::WholeRoutes };
     let mut all = read_fleet_scenes(path, &args.map_args.options(), options.layout.as_ref())

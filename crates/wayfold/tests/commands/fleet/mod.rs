@@ -37,19 +37,17 @@ fn it_drives_on_a_layout_that_was_saved() {
     let bays = r#"stations = [{ name = "p1", pose = [9, 0.8, 90] }, { name = "p2", pose = [12, 0.8, 90] },"#;
     let scene = desk.read("fleet.toml");
     desk.write("site.toml", &scene.replace("stations = [", bays));
-    assert_eq!(desk.run("layout site.toml -o site.lif.json").code, 0);
+    assert_eq!(desk.run("layout site.toml -o site.lif.json -o site.xml -o site.geojson").code, 0);
     desk.assert_refuses(
         "fleet fleet.toml --layout site.lif.json",
         r#"the start of the vehicle "v3" is not within 0.1 m of a node"#,
     );
     // Vehicles that park at stations would block them, so they need the layout's waiting places.
-    let two: Vec<_> = scene
-        .lines()
-        .filter(|it| !["\"v3\"", "\"v4\"", "\"v5\""].iter().any(|name| it.contains(name)))
-        .collect();
-    desk.write("two.toml", &two.join("\n"));
-    let run = desk.run("fleet two.toml --layout site.lif.json --whole-lanes");
-    assert_says(&(run.stdout + &run.stderr), "2 vehicles did 12 tasks");
+    for layout in ["site.lif.json --whole-lanes", "site.xml", "site.geojson"] {
+        let run =
+            desk.run(&format!("fleet fleet.toml --without v3 --without v4 --without v5 --layout {layout}"));
+        assert_says(&(run.stdout + &run.stderr), "2 vehicles did 12 tasks");
+    }
 }
 
 #[test]
