@@ -1,12 +1,17 @@
 //! From a scene to a coordinator.
 
+use std::collections::HashSet;
+
 use grid_planner::Site;
 use wayfold_fleet::shift::{Radio, Shift, Stall};
 use wayfold_fleet::traffic::{Coordinator, FleetError, Locking, Member, Rules, Task, lay_out_for};
-use wayfold_fleet::{Brief, Layout, LayoutError, Station, Workplace};
+use wayfold_fleet::{Brief, Layout, LayoutError, Node, Station, Workplace};
 use wayfold_formats::{FleetScene, SceneVehicle};
 
 use crate::layout::{Commission, brief, type_named};
+
+/// In metres: how far a place may be typed from its node.
+const NEAR: f64 = 0.1;
 
 /// How a scene's fleet is run.
 #[derive(Clone, Debug, Default)]
@@ -72,6 +77,8 @@ impl Fleet {
             None if scene.lanes.stations.is_empty() && !options.needs_lanes => None,
             None => Some(lay_out(&scene, &site, &mut members)?),
         };
+        let for_parking = layout.as_ref().map(|it| parking_stations(&scene, it)).unwrap_or_default();
+        members.iter_mut().for_each(|it| it.barred.extend(&for_parking));
         for name in &options.without {
             let gone = members
                 .iter()
@@ -170,8 +177,6 @@ fn match_types(scene: &FleetScene, members: &mut [Member], layout: &Layout) -> R
 
 /// Puts the scene's own stations on the nodes of a given layout. A route graph of Nav2 has no stations.
 fn add_stations(scene: &FleetScene, layout: &mut Layout) -> Result<(), SetupError> {
-    /// In metres.
-    const NEAR: f64 = 0.1;
     for Workplace { name, pose, .. } in brief_of(scene)?.stations {
         if layout.stations.iter().all(|it| it.name != name) {
             let nodes: Vec<_> = (0..layout.nodes.len())
@@ -186,6 +191,19 @@ fn add_stations(scene: &FleetScene, layout: &mut Layout) -> Result<(), SetupErro
         }
     }
     Ok(())
+}
+
+/// Those on a start or a waiting place that no task names, such as chargers. They are for parking, and not for work.
+fn parking_stations(scene: &FleetScene, layout: &Layout) -> Vec<usize> {
+    let named: HashSet<_> = scene.tasks.iter().flat_map(|it| it.0).collect();
+    let is_for_parking = |node: &Node| {
+        node.is_waiting_place
+            || scene.vehicles.iter().any(|it| (it.start.position - node.position).norm() <= NEAR)
+    };
+    let unnamed = (0..layout.stations.len()).filter(|it| !named.contains(it));
+    unnamed
+        .filter(|&it| layout.stations[it].nodes.iter().any(|&node| is_for_parking(&layout.nodes[node])))
+        .collect()
 }
 
 fn brief_of(scene: &FleetScene) -> Result<Brief, SetupError> {

@@ -42,7 +42,6 @@ fn it_drives_on_a_layout_that_was_saved() {
         "fleet fleet.toml --layout site.lif.json",
         r#"the start of the vehicle "v3" is not within 0.1 m of a node"#,
     );
-    // Vehicles that park at stations would block them, so they need the layout's waiting places.
     for layout in ["site.lif.json --whole-lanes", "site.xml", "site.geojson"] {
         let run =
             desk.run(&format!("fleet fleet.toml --without v3 --without v4 --without v5 --layout {layout}"));
