@@ -12,13 +12,15 @@ use crate::{Arm, Point, Scan};
 const JOIN: f64 = 7.0;
 /// Registration and comparison use at most this many points of an outline.
 const SAMPLES: usize = 24;
+/// In metres: a shorter distance is an error of rounding.
+const ROUNDING: f64 = 1e-6;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Outline {
     pub points: Vec<Point>,
     /// Between the echoes of neighbouring patches.
     sides: Vec<Edge>,
-    /// The echoes at which a side ends in a corner. Unlike the others, they do not slide over the surface.
+    /// The echoes at corners. Unlike the others, they do not slide over the surface.
     corners: Vec<Point>,
 }
 
@@ -33,14 +35,16 @@ impl Outline {
                 let before = last.replace((patch, echo.point)).filter(|last| last.0 + 1 == patch);
                 match (before.map(|before| Edge::new(before.1, echo.point)), runs.last_mut()) {
                     // The direction of a shorter side is mostly noise.
-                    (Some(side), _) if side.length() <= 1e-6 + noise_bound => last = Some((patch, side.from)),
+                    (Some(side), _) if side.length() <= ROUNDING + noise_bound => {
+                        last = Some((patch, side.from))
+                    }
                     (Some(side), Some(run)) if side.length() < join => {
                         run.points.push(side.to);
                         run.sides.push(side);
                     }
                     _ => runs.push(Self { points: vec![echo.point], ..Self::default() }),
                 }
-                if is_corner(scan, link, patch, echo.point)
+                if is_corner(scan, link, patch, echo.point, noise_bound)
                     && let Some(run) = runs.last_mut()
                 {
                     run.corners.push(echo.point);
@@ -128,17 +132,23 @@ impl Outline {
     }
 }
 
-/// Whether an echo is the last of a run and is inside its patch. A surface that goes on is nearest at a border.
-fn is_corner(scan: &Scan, link: usize, patch: usize, point: Point) -> bool {
-    let is_end = |next: usize| scan.echo(link, next).is_none();
+/// Whether an echo is at a corner. A straight side is nearest at a border of the patch, or else where it faces the link
+/// squarely. Both of those slide along it.
+fn is_corner(scan: &Scan, link: usize, patch: usize, point: Point, noise_bound: f64) -> bool {
     let is_off_border = |border: usize| {
         let (root, outwards) = scan.border(link, border);
-        cross(outwards, point - root).abs() > 1e-6
+        cross(outwards, point - root).abs() > ROUNDING
+    };
+    let outwards = (point - scan.posture().axis(link).nearest(point)).normalize();
+    let is_square = |next: usize| {
+        scan.echo(link, next)
+            .is_some_and(|it| (it.point - point).dot(&outwards).abs() <= ROUNDING + noise_bound)
     };
     (1..PATCHES - 1).contains(&patch)
-        && (is_end(patch - 1) || is_end(patch + 1))
         && is_off_border(patch)
         && is_off_border(patch + 1)
+        && !is_square(patch - 1)
+        && !is_square(patch + 1)
 }
 
 #[cfg(test)]
@@ -153,6 +163,27 @@ mod tests {
             points,
             corners: Vec::new(),
         }
+    }
+
+    /// The corners that are found if these points are sensed beyond the tip of a stretched arm.
+    fn corners_among(points: &[[f64; 2]]) -> Vec<Point> {
+        let arm = &Arm::new(crate::ArmSpec::PAPER).unwrap();
+        let mut scan = Scan::new(arm, crate::Joints::zeros());
+        for &[bearing, distance] in points {
+            scan.record(1, Point::new(0.9, 0.0) + wayfold_geom::direction(bearing.to_radians()) * distance);
+        }
+        Outline::all(arm, &scan, |_| true).into_iter().flat_map(|outline| outline.corners).collect()
+    }
+
+    #[test]
+    fn the_nearest_point_of_a_straight_side_is_no_corner() {
+        let on_side = |bearing: f64| [bearing, 0.2 / (bearing - 3.0).to_radians().cos()];
+        assert_eq!(corners_among(&[3.0, 7.5, 15.0].map(on_side)), []);
+    }
+
+    #[test]
+    fn a_corner_is_found_between_other_echoes() {
+        assert_eq!(corners_among(&[[0.0, 0.22], [3.0, 0.2], [7.5, 0.22]]).len(), 1);
     }
 
     #[test]
