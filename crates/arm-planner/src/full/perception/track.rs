@@ -12,6 +12,8 @@ use crate::{Arm, Point, Scan};
 
 /// A mover is fast above this share of the speed that the first joint gives the tip: the arm cannot outrun it.
 const FAST: f64 = 0.25;
+/// In radians: a lane turns by less than this in a reach, which leaves room for noise.
+const STRAIGHT: f64 = 1.0;
 /// Any three points lie on a circle, and four of a corner often do.
 const ROUND: usize = 5;
 /// A disc that has been missed for this many periods is out of sight.
@@ -147,7 +149,10 @@ impl Track {
     pub fn learn(&mut self, arm: &Arm) {
         let tolerance = Scales::new(arm).tolerance;
         let is_fast = self.velocity.norm() > FAST * arm.reach() * arm.links()[0].max_step;
+        let is_straight = self.course.curvature.abs() * arm.reach() < STRAIGHT;
         match &mut self.lane {
+            // A lane would predict it along the tangent.
+            _ if !is_straight => self.lane = None,
             _ if self.leg.count == 1 => {}
             Some(lane) if is_fast && lane.fits(&self.leg, tolerance) => {
                 lane.learn(&self.leg, 2.0 * tolerance)
@@ -178,5 +183,32 @@ impl Track {
             lane.drop_ends();
         }
         !lane.is_unused(now)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use wayfold_geom::direction;
+
+    use super::*;
+    use crate::{ArmSpec, Joints};
+
+    #[test]
+    fn a_fast_disc_that_curves_is_predicted_on_its_curve() {
+        let arm = &Arm::new(ArmSpec::PAPER).unwrap();
+        // 2 m/s round a circle of 25 cm.
+        let center = |time: f64| Point::new(0.5, 0.5) + direction(4.0 + 0.02 * time) * 0.25;
+        let arc = |time| {
+            let points = (0..6).map(|at| center(time) + direction(4.0 + 0.3 * f64::from(at)) * 0.05);
+            Arc { center: center(time), radius: 0.05, points: points.collect() }
+        };
+        let scan = Scan::new(arm, Joints::zeros());
+        let mut track = Track::new(arc(0.0), &scan, 0.0);
+        for now in (1..40).map(f64::from) {
+            track.see(&arc(now), arm, &scan, now);
+            track.learn(arm);
+            let error = (track.mover().at(now + 36.0) - center(now + 36.0)).norm();
+            assert!(now < 12.0 || error < 0.02, "{error} m at {now}");
+        }
     }
 }
