@@ -22,7 +22,9 @@ pub(crate) fn limit(arm: &Arm, scan: &Scan, smoother: &Smoother, wanted: &Joints
     let blends =
         |step: Joints| (1..=6).map(move |halvings| braking + (step - braking) / f64::from(1 << halvings));
     let backings = backing_off(arm, scan, last).into_iter().flat_map(blends);
-    backings.chain(blends(*wanted)).find(is_safe).unwrap_or(braking)
+    // No joint speeds up. One that nears its limit can then slow down alone, where braking would slow them all.
+    let coasting = wanted.zip_map(last, |wanted, last| if wanted.abs() < last.abs() { wanted } else { last });
+    backings.chain([coasting]).chain(blends(*wanted)).find(is_safe).unwrap_or(braking)
 }
 
 /// A step straight away from the nearest echo, if the arm is pressed against the margin. From there, nearly every
@@ -109,5 +111,26 @@ impl Hazard {
     fn is_kept_by(&self, posture: &Posture, arm: &Arm) -> bool {
         posture.gap(self.point) >= self.gap
             && !posture.axis(self.link).is_within(&self.front, self.gap + arm.link_radius())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::full::steps::turn_to_rest;
+    use crate::{ArmSpec, Link};
+
+    #[test]
+    fn a_joint_that_nears_its_limit_does_not_brake_the_others() {
+        let links = ArmSpec::PAPER.links.iter().map(|&link| Link { max_accel: Some(35.0), ..link });
+        let arm = &Arm::new(ArmSpec { links: &links.collect::<Vec<_>>(), ..ArmSpec::PAPER }).unwrap();
+        let joints = |values: [f64; 2]| arm.each(|joint, _| values[joint]);
+        let last = joints([-4.5, 1.7]) * arm.period();
+        // Braking from here ends just short of the second joint's limit.
+        let elbow = arm.links()[1].limits[1] - turn_to_rest(arm, &brake(arm, &last))[1] - 1e-6;
+        let wanted = last - arm.each(|joint, _| arm.max_step_change(joint));
+        let scan = Scan::new(arm, joints([1.0, elbow]));
+        let step = limit(arm, &scan, &Smoother::new(arm, arm), &wanted, &last);
+        assert!(step[0] <= last[0] && step[1] < last[1], "{step}");
     }
 }
