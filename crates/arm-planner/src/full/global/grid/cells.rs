@@ -67,6 +67,17 @@ impl Cells {
         [0, 1].map(|joint| (self.place(angles, joint).round() as usize).min(self.size[joint] - 1))
     }
 
+    /// The cells on the line between two postures, sampled twice in each. The ends are left out.
+    pub fn between(&self, from: &Joints, to: &Joints) -> impl Iterator<Item = Node> {
+        let [from, to] = [from, to].map(|angles| Vector::new(self.place(angles, 0), self.place(angles, 1)));
+        let count = ((to - from).amax() * 2.0).ceil();
+        (1..count as u32).map(move |at| {
+            let place = from + (to - from) * (f64::from(at) / count);
+            let index = |joint: usize| ((place[joint] + 0.5) as usize).min(self.size[joint] - 1);
+            [index(0), index(1)]
+        })
+    }
+
     pub fn around(&self, angles: &Joints) -> [Range<usize>; 2] {
         const SIDE: f64 = 1.0 + AT_POSTURE / 2.0;
         [0, 1].map(|joint| {

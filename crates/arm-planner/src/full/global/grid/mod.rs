@@ -122,11 +122,7 @@ impl GridPlanner {
 
     /// Whether no cell on the line between two angles has a higher penalty than this.
     fn is_open(&self, from: &Joints, to: &Joints, penalty: f32) -> bool {
-        let count = (self.cells.arm.each(|joint, _| (to - from)[joint] / self.cells.sides[joint]).amax()
-            * 2.0)
-            .ceil();
-        (1..count as u32)
-            .all(|at| self.penalty(self.cells.nearest(&from.lerp(to, f64::from(at) / count))) <= penalty)
+        self.cells.between(from, to).all(|node| self.penalty(node) <= penalty)
     }
 }
 
