@@ -103,24 +103,36 @@ fn a_lower_mover_speed_lets_the_arm_go_faster() {
     assert!(planner(&scene).with_mover_speed(f64::NAN).is_err());
 }
 
-/// The seeds are of scenes in which a mover is about to cross the goal when the arm could first get there.
-#[test]
-fn the_arm_does_not_race_a_mover_to_its_goal() {
-    for seed in [1845, 1862] {
+/// Plays scenes of the benchmark's first row.
+fn reaches_among_mixed_movers(seeds: &[usize]) {
+    for &seed in seeds {
         let scene =
             worlds::scene(&heavy_arm(2 + seed % 5, 2000_f64.to_radians()), Clutter::Mixed(2.0), seed as u64);
         assert_eq!(play(&scene).status, Status::Reached, "seed {seed}");
     }
 }
 
+/// The seeds are of scenes in which a mover is about to cross the goal when the arm could first get there.
+#[test]
+fn the_arm_does_not_race_a_mover_to_its_goal() {
+    reaches_among_mixed_movers(&[1845, 1862]);
+}
+
 /// The seeds are of scenes that a slow polygon shuts off unless the arm learns where it turns back.
 #[test]
 fn a_slow_shuttle_of_any_shape_is_timed() {
-    for seed in [1564, 1582] {
-        let scene =
-            worlds::scene(&heavy_arm(2 + seed % 5, 2000_f64.to_radians()), Clutter::Mixed(2.0), seed as u64);
-        assert_eq!(play(&scene).status, Status::Reached, "seed {seed}");
-    }
+    reaches_among_mixed_movers(&[1564, 1582]);
+}
+
+/// In the first scene a flat side faces the elbow. In the second, a corner shows between the echoes of a still disc.
+#[test]
+fn a_wandering_polygon_is_dodged_when_little_of_it_is_in_sight() {
+    reaches_among_mixed_movers(&[20265, 20456]);
+}
+
+#[test]
+fn the_arm_gets_past_wanderers_that_could_pin_it_against_a_box() {
+    reaches_among_mixed_movers(&[25, 189]);
 }
 
 #[test]
