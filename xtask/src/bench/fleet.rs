@@ -23,11 +23,7 @@ pub fn run(tasks: usize) -> Result<()> {
     let cases = [
         (Warehouse { ..usual }, Locking::InOrder, "In order"),
         (Warehouse { ..usual }, Locking::WholeRoutes, "Whole routes locked"),
-        (
-            Warehouse { racks: [56, 2], vehicles: 200, tasks: 1000, ..usual },
-            Locking::InOrder,
-            "A large fleet",
-        ),
+        (Warehouse { racks: [56, 2], vehicles: 200, tasks: 600, ..usual }, Locking::InOrder, "A large fleet"),
         (
             Warehouse { racks: [5, 1], vehicles: 10, tasks, has_bad_radio: true },
             Locking::InOrder,

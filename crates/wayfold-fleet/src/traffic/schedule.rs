@@ -7,6 +7,7 @@
 use std::collections::VecDeque;
 
 use super::areas::Areas;
+use super::member::Member;
 use super::roadmap::{FOREVER, LATER, Time};
 use super::work::Work;
 
@@ -103,6 +104,26 @@ pub(crate) struct Claim {
     pub span: [Time; 2],
 }
 
+/// A time and a vehicle in one word, since estimates for a large fleet are bound by memory.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Stamp(i64);
+
+impl Stamp {
+    const VEHICLES: i64 = Member::MOST.next_power_of_two() as i64;
+
+    fn new(time: Time, vehicle: usize) -> Self {
+        Self(time * Self::VEHICLES + vehicle as i64)
+    }
+
+    fn time(self) -> Time {
+        self.0 >> Self::VEHICLES.ilog2()
+    }
+
+    fn vehicle(self) -> usize {
+        (self.0 & (Self::VEHICLES - 1)) as usize
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Schedule {
     pub areas: Areas,
@@ -173,32 +194,28 @@ impl Schedule {
     /// Estimates the times again from where the vehicles are, each as early as the order allows. The order stays.
     pub fn retime(&mut self) {
         // For each area, who left it last, and when.
-        let mut left = vec![(usize::MAX, ALWAYS); self.areas.len()];
-        let mut waiting = Vec::new();
+        let (mut left, mut waiting) = (vec![Stamp::new(-self.headway, 0); self.areas.len()], Vec::new());
         for (vehicle, plan) in self.plans.iter_mut().enumerate() {
             plan.claims().for_each(|(area, _)| self.claims[area as usize].clear());
             let mut time = if plan.is_broken { LATER } else { plan.delay };
             for entry in plan.entries.range_mut(..plan.released) {
                 (entry.start, time) = (time, time + entry.time);
-                left[entry.area as usize] = (vehicle, time);
+                left[entry.area as usize] = Stamp::new(time, vehicle);
             }
-            waiting.extend(
-                (plan.released..plan.entries.len())
-                    .map(|i| (plan.entries[i].start, vehicle as u32, i as u32)),
-            );
+            waiting.extend(plan.horizon().map(|it| Stamp::new(it.start, vehicle)));
         }
-        waiting.sort_unstable();
-        for (vehicle, i) in waiting.into_iter().map(|it| (it.1 as usize, it.2 as usize)) {
-            let plan = &mut self.plans[vehicle];
+        // Each plan is in order already, and this sort only merges them.
+        waiting.sort();
+        let mut next: Vec<_> = self.plans.iter().map(|it| it.released).collect();
+        for vehicle in waiting.into_iter().map(Stamp::vehicle) {
+            let (plan, i) = (&mut self.plans[vehicle], next[vehicle]);
             let ready = i.checked_sub(1).map_or(plan.delay, |before| plan.entries[before].finish());
             let ready = if plan.is_put_off() { ready.max(LATER) } else { ready };
             let entry = &mut plan.entries[i];
             let others = self.areas.conflicts(entry.area).iter().map(|&it| left[it as usize]);
-            let free = others
-                .map(|(other, time)| if other == vehicle { ALWAYS } else { time })
-                .fold(ALWAYS, Time::max);
-            entry.start = ready.max(free + self.headway);
-            left[entry.area as usize] = (vehicle, entry.finish());
+            let free = others.map(|it| if it.vehicle() == vehicle { ALWAYS } else { it.time() });
+            entry.start = ready.max(free.fold(ALWAYS, Time::max) + self.headway);
+            (left[entry.area as usize], next[vehicle]) = (Stamp::new(entry.finish(), vehicle), i + 1);
         }
         (0..self.plans.len()).for_each(|it| self.claim(it));
     }
