@@ -116,6 +116,21 @@ impl Robot {
         if reverse { self.max_reverse_speed() } else { self.max_speed }
     }
 
+    /// A segment as this robot drives it. A transition may have been made for another wheelbase, as on a shared lane.
+    #[cfg(feature = "routes")]
+    pub fn stretch_of(&self, segment: &Segment) -> Stretch {
+        let stretch = Stretch::from(segment);
+        let (Some(car), Bend::Transition { wheelbase, .. }) = (self.car(), segment.bend) else {
+            return stretch;
+        };
+        let gain = |curvature: f64| {
+            let [own, made] =
+                [car.wheelbase, wheelbase].map(|it| it / (1.0 + it * curvature * it * curvature));
+            own / made
+        };
+        Stretch { steering: stretch.steering * gain(0.0).max(gain(stretch.curvature)), ..stretch }
+    }
+
     /// The greatest speed and acceleration that together keep every limit all along a stretch.
     #[inline]
     pub fn limits_on(&self, Stretch { reverse, curvature, steering, sharpness }: Stretch) -> [f64; 2] {

@@ -2,7 +2,7 @@
 //!
 //! As in the thesis, the corridor is the distance to the nearest obstacle on each side, and the room sets the speed.
 
-use wayfold_control::{Differential, HitchAngles, Stretch, TOWING_STEP, Towed};
+use wayfold_control::{Differential, HitchAngles, TOWING_STEP, Towed};
 use wayfold_geom::{Bend, Pose, ProfileRow, Route, Segment};
 use wayfold_map::{Corridor, Field, Movement, NearWalls};
 
@@ -141,9 +141,9 @@ impl Profiler<'_> {
             return self.add_part(segment, [middle, to], end);
         }
         if end.row.distance > start.row.distance {
-            let mut stretch = Stretch::from(segment);
+            let mut stretch = robot.stretch_of(segment);
             if stretch.steering > 0.0 && to - from < 1.0 {
-                stretch = Stretch::from(&segment.part(from, to));
+                stretch = robot.stretch_of(&segment.part(from, to));
             }
             let [speed, accel] = robot.limits_on(stretch);
             let speed = speed.min(zone_speed).min(robot.max_speed * start.share.min(end.share));

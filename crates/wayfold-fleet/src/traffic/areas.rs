@@ -67,6 +67,11 @@ impl Body {
         self.area(spans.iter().flat_map(hulls).collect())
     }
 
+    /// Points of its outline at a pose, at most a tenth of its reach apart.
+    pub fn outline(&self, pose: Pose) -> Vec<Point> {
+        self.parts.iter().flat_map(|part| part.at(&[pose], 0.0).outline(self.reach / 10.0)).collect()
+    }
+
     fn area(&self, parts: Vec<Convex>) -> Area {
         Area { hull: Convex::of_all(&parts), parts, margin: self.margin }
     }
@@ -144,5 +149,41 @@ impl Areas {
 
     pub fn conflict(&self, a: u32, b: u32) -> bool {
         self.conflicts(a).binary_search(&b).is_ok()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use grid_planner::{Bend, Chassis, Differential, Footprint, RobotSpec};
+    use proptest::prelude::*;
+    use proptest::test_runner::{Config, RngSeed};
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+        /// Most lanes run along the axes, where rounding does the most harm.
+        #[test]
+        fn a_swept_area_holds_the_body_all_the_way(
+            place in [0.0..60.0, 0.0..60.0],
+            degrees in prop_oneof![(-4..4_i32).prop_map(|it| f64::from(90 * it)), 0.0..360.0_f64],
+            bend in prop_oneof![
+                Just(Bend::Constant(0.0)),
+                (-2.0..2.0).prop_map(Bend::Constant),
+                [-1.0..1.0, -1.0..1.0].prop_map(|steer| Bend::Transition { steer, wheelbase: 0.8 }),
+                (-4.0..4.0).prop_map(|turn| Bend::Spin { turn, duration: 1.0 }),
+            ],
+        ) {
+            let outline = [[-1.0, -0.3], [0.0, -0.3], [0.0, -0.5], [1.0, -0.5], [1.0, 0.5], [0.0, 0.5], [0.0, 0.3], [-1.0, 0.3]];
+            let (footprint, limits) = (Footprint::polygon(outline.map(Point::from)).unwrap(), Differential { max_turn_rate: 1.0, max_turn_accel: 1.0, max_jerk: None });
+            let spec = RobotSpec { footprint, margin: 0.0, max_speed: 1.0, max_accel: 1.0, delay: 0.0, chassis: Chassis::Differential(limits) };
+            let (body, line) = (Body::of(&Robot::new(spec).unwrap()), Segment::line(place.into(), degrees.to_radians(), 0.9));
+            let segment = Segment { bend, length: if matches!(bend, Bend::Spin { .. }) { 0.0 } else { line.length }, ..line };
+            let area = body.swept([segment.start_pose(), segment.end_pose()], [segment].into_iter());
+            for pose in (0..=13).map(|it| segment.pose_at(f64::from(it) / 13.0)) {
+                prop_assert!(outline.iter().all(|&it| area.is_near(pose.to_world(it.into()), 1e-6)));
+            }
+        }
     }
 }

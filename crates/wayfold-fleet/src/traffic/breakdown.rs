@@ -19,9 +19,9 @@ impl Coordinator {
         self.give_back(vehicle);
     }
 
-    /// Puts a vehicle back into service. It goes on with its base.
+    /// Puts a vehicle back into service. It goes on with its base. One that is [adrift](Self::is_adrift) stays out.
     pub fn recover(&mut self, vehicle: usize) {
-        self.set_broken(vehicle, false);
+        self.set_broken(vehicle, self.is_adrift(vehicle));
     }
 
     fn set_broken(&mut self, vehicle: usize, is_broken: bool) {
@@ -30,6 +30,11 @@ impl Coordinator {
             self.vehicles.iter_mut().for_each(|it| it.detours = DETOURS);
             (self.is_stale, self.has_opened, self.has_news) = (true, true, true);
         }
+    }
+
+    /// Whether a vehicle's [`pose`](super::Member::pose) was off its lanes. It is then an obstacle for the others.
+    pub fn is_adrift(&self, vehicle: usize) -> bool {
+        self.vehicles[vehicle].is_adrift
     }
 
     /// Whether a vehicle is out of service.

@@ -15,15 +15,23 @@ pub(crate) struct Convex {
 }
 
 impl Convex {
-    /// The hull of some points, by Andrew's monotone chain.
+    /// The hull of some points, by Andrew's monotone chain. They are put on a fine lattice first, where it is exact: with
+    /// rounding, the corners of a side that is nearly upright sort wrongly, and one of them is lost.
     pub fn around(points: impl IntoIterator<Item = Point>, pad: f64) -> Self {
-        let mut points: Vec<_> = points.into_iter().collect();
-        points.sort_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
+        /// Lattice points in a metre.
+        const FINE: f64 = (1 << 24) as f64;
+        let mut points: Vec<_> =
+            points.into_iter().map(|it| [it.x, it.y].map(|x| (x * FINE).round() as i64)).collect();
+        points.sort_unstable();
         points.dedup();
-        let half = |points: &mut dyn Iterator<Item = &Point>| {
-            let mut chain: Vec<Point> = Vec::new();
+        let turns_left = |a: [i64; 2], b: [i64; 2], c: [i64; 2]| {
+            i128::from(b[0] - a[0]) * i128::from(c[1] - a[1])
+                > i128::from(b[1] - a[1]) * i128::from(c[0] - a[0])
+        };
+        let half = |points: &mut dyn Iterator<Item = &[i64; 2]>| {
+            let mut chain = Vec::new();
             for &point in points {
-                while matches!(chain[..], [.., a, b] if Edge::new(a, b).side(point) <= 1e-12) {
+                while matches!(chain[..], [.., a, b] if !turns_left(a, b, point)) {
                     chain.pop();
                 }
                 chain.push(point);
@@ -31,11 +39,11 @@ impl Convex {
             chain.pop();
             chain
         };
-        let bounds = Bounds::around(points.iter().copied()).grown(pad);
         if points.len() > 2 {
             points = [half(&mut points.iter()), half(&mut points.iter().rev())].concat();
         }
-        Self { corners: points, pad, bounds }
+        let corners: Vec<Point> = points.into_iter().map(|it| it.map(|x| x as f64 / FINE).into()).collect();
+        Self { bounds: Bounds::around(corners.iter().copied()).grown(pad), corners, pad }
     }
 
     /// The convex parts of a body, in its own axes. A concave one is cut across at each corner.
@@ -81,6 +89,18 @@ impl Convex {
         Self::around(self.corners.iter().flat_map(around), 0.0)
     }
 
+    /// Points round it, with its pad, at most about `spacing` apart.
+    pub fn outline(&self, spacing: f64) -> Vec<Point> {
+        let along = |edge: Edge| {
+            let count = (edge.length() / spacing).ceil().max(1.0) as u32;
+            (0..count).map(move |i| edge.at(f64::from(i) / f64::from(count)))
+        };
+        let round = if self.pad > 0.0 { 32 } else { 1 };
+        let padded =
+            |point: Point| (0..round).map(move |i| point + direction(f64::from(i) * PI / 16.0) * self.pad);
+        self.edges().flat_map(along).flat_map(padded).collect()
+    }
+
     pub fn corners(&self) -> &[Point] {
         &self.corners
     }
@@ -116,6 +136,13 @@ mod tests {
 
     fn polygon(corners: &[[f64; 2]]) -> Footprint {
         Footprint::polygon(corners.iter().map(|&it| it.into())).unwrap()
+    }
+
+    #[test]
+    fn no_corner_is_lost_from_a_side_that_is_upright_but_for_rounding() {
+        let corners = [[0.0, 5.0], [1e-16, 0.0], [2e-16, 2.0], [1.0, 0.0], [1.0, 5.0]].map(Point::from);
+        let hull = Convex::around(corners, 0.0);
+        assert!(corners.iter().all(|&it| hull.is_within(&Convex::around([it], 0.0), 1e-6)));
     }
 
     #[test]

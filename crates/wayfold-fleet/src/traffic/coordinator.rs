@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::areas::Areas;
 use super::class::Class;
+use super::convex::Convex;
 use super::dispatch::Queued;
 use super::error::FleetError;
 use super::member::{Locking, Rules};
@@ -67,6 +68,8 @@ pub(super) struct State {
     pub replans: u32,
     /// In free space: how many more routes round a breakdown it may be given.
     pub detours: u8,
+    /// Whether it stands off the lanes, so that it can never be given a move.
+    pub is_adrift: bool,
 }
 
 impl State {
@@ -83,6 +86,7 @@ impl State {
             planned_at: 0,
             replans: 0,
             detours: 0,
+            is_adrift: false,
         }
     }
 }
@@ -257,11 +261,19 @@ impl Coordinator {
         Waypoint { pose: spot.pose, node: spot.node }
     }
 
-    /// Whether a point is within `tolerance` of the floor that a vehicle holds.
-    pub fn holds(&self, vehicle: usize, point: Point, tolerance: f64) -> bool {
-        let plan = &self.schedule.plans()[vehicle];
-        let mut areas = plan.entries.range(..plan.released).map(|it| it.area).chain([plan.at.area]);
-        areas.any(|it| self.schedule.areas.get(it).is_near(point, tolerance))
+    /// Whether a vehicle that says it is at this place is on the floor that it holds, to within its margin. Without a
+    /// heading, only the largest disc about its reference point is judged.
+    pub fn holds(&self, vehicle: usize, position: Point, heading: Option<f64>) -> bool {
+        let (plan, roadmap) = (&self.schedule.plans()[vehicle], &self.class(vehicle).roadmap);
+        let areas = plan.entries.range(..plan.released).map(|it| it.area).chain([plan.at.area]);
+        let areas: Vec<_> = areas.map(|it| self.schedule.areas.get(it)).collect();
+        match heading {
+            Some(heading) => roadmap.is_within(&areas, roadmap.body.outline(Pose { position, heading })),
+            None => {
+                let radius = roadmap.robot.footprint.depth(Point::origin());
+                radius <= 0.0 || roadmap.is_within(&areas, Convex::around([position], radius).outline(radius))
+            }
+        }
     }
 
     /// The vehicle that must pass before this one's base can grow.

@@ -67,6 +67,11 @@ impl Coordinator {
         self.queue.len()
     }
 
+    /// Whether a vehicle has a task that it has not reported as done.
+    pub fn has_work(&self, vehicle: usize) -> bool {
+        !self.vehicles[vehicle].works.is_empty()
+    }
+
     /// Pairs vehicles and tasks, the quickest to begin first. A vehicle is free once its last drop is released.
     pub(super) fn dispatch(&mut self) {
         if !std::mem::take(&mut self.is_dispatch_due) || self.queue.is_empty() {

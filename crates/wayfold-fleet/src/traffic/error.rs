@@ -48,7 +48,7 @@ pub enum FleetError {
     NoWay(String),
     /// The vehicle has no place to park. The second part says what is wrong with its start.
     #[error(
-        "the vehicle {0:?} has no place to park, as its start {1}; move the start, or add a waiting place to the layout"
+        "the vehicle {0:?} has no place to park, as its start {1}; move the start out of the way, or give the layout more `waiting_places`"
     )]
     NoParking(String, String),
     /// The vehicles could not all be given ways to their goals at once.
@@ -66,7 +66,7 @@ pub enum FleetError {
     /// A report counts more moves than were released.
     #[error("the vehicle {0:?} reports a move that it was not given")]
     Overrun(String),
-    /// No layout could be made. Its stations are the brief's, and then the starts and goals, which are named here.
+    /// No layout could be made. The brief here has the starts and goals as its last stations.
     #[error("{error}")]
     Layout {
         /// Why.

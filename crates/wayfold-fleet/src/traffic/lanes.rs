@@ -144,6 +144,16 @@ impl<'a> LaneRoadmap<'a> {
         known.or(passed).or_else(|| node.map(|node| self.stand(node, pose.heading)))
     }
 
+    /// The spot of a vehicle that has been driving, and whether it is adrift. If it is, the spot is joined to no other.
+    pub fn found_at(&mut self, pose: Pose) -> (u32, bool) {
+        let near = self.spot_at(pose);
+        let holds = |&it: &u32| {
+            self.roadmap
+                .is_within(&[self.areas.get(self.roadmap.spot(it).area)], self.roadmap.body.outline(pose))
+        };
+        near.filter(holds).map_or_else(|| (self.add_spot(pose, None, None), true), |it| (it, false))
+    }
+
     /// Adds the steps, once all the stands are known.
     pub fn finish(mut self) -> Roadmap {
         let mut swept = FxHashMap::default();

@@ -99,12 +99,12 @@ pub(super) fn check(site: &Site, members: &[Member]) -> Result<(), FleetError> {
     for end in [End::Start, End::Goal] {
         let mut placed: Vec<(&Member, _)> = Vec::new();
         for (member, pose) in members.iter().filter_map(|it| Some((it, it.at(end)?))) {
-            // A vehicle that has driven somewhere may be a little inside its margin.
-            let margin =
-                if end == End::Start && member.pose.is_some() { 0.0 } else { member.robot.margin - 1e-4 };
-            if !(site.field.covers(pose.position)
-                && pose.heading.is_finite()
-                && site.field.fits(&member.robot.footprint, pose, margin.max(0.0)))
+            let is_on_map = site.field.covers(pose.position) && pose.heading.is_finite();
+            // One that has left its start is where it is.
+            let is_reported = end == End::Start && member.pose.is_some();
+            if !(is_on_map
+                && (is_reported
+                    || site.field.fits(&member.robot.footprint, pose, (member.robot.margin - 1e-4).max(0.0))))
             {
                 return Err(FleetError::Blocked(member.name.clone(), end));
             }
@@ -131,7 +131,11 @@ pub fn lay_out_for(site: &Site, members: &mut [Member], mut brief: Brief) -> Res
         let is_barred = |it: &Workplace| !it.served_by.is_empty() && !it.served_by.contains(&member.name);
         member.barred = (0..count).filter(|&it| is_barred(&brief.stations[it])).collect();
         member.vehicle_type = known.unwrap_or(brief.vehicles.len());
-        brief.vehicles.extend(known.is_none().then(|| Vehicle::new(&member.name, member.robot.clone())));
+        brief.vehicles.extend(
+            known
+                .is_none()
+                .then(|| Vehicle::new(&format!("robots like {:?}", member.name), member.robot.clone())),
+        );
     }
     let type_of = |member: &Member| brief.vehicles[member.vehicle_type].kind.name.clone();
     for name in brief.stations.iter_mut().flat_map(|it| &mut it.served_by) {

@@ -3,9 +3,9 @@
 use std::f64::consts::{PI, TAU};
 use std::sync::Arc;
 
-use grid_planner::{Bend, Pose, Robot, Segment};
+use grid_planner::{Bend, Point, Pose, Robot, Segment};
 
-use super::areas::{Areas, Body};
+use super::areas::{Area, Areas, Body};
 use super::stint::{Stint, duration};
 use crate::driver::SAME_HEADING;
 use crate::shortest::tree;
@@ -82,6 +82,15 @@ impl Roadmap {
 
     pub fn step(&self, step: u32) -> &Step {
         &self.steps[step as usize]
+    }
+
+    /// Whether each point of an outline is within the margin of one of the areas.
+    pub fn is_within(&self, areas: &[&Area], outline: Vec<Point>) -> bool {
+        /// In metres: what localisation may be off by, even for a robot with no margin.
+        const LEAST: f64 = 0.02;
+        outline
+            .into_iter()
+            .all(|point| areas.iter().any(|it| it.is_near(point, self.robot.margin.max(LEAST))))
     }
 
     pub fn standing(&self, areas: &mut Areas, pose: Pose) -> u32 {

@@ -23,6 +23,7 @@ struct Spots {
     start: u32,
     now: u32,
     goal: Option<u32>,
+    is_adrift: bool,
 }
 
 impl Coordinator {
@@ -65,7 +66,8 @@ impl Coordinator {
                 };
                 let (start, goal) =
                     (find(member.start, End::Start)?, member.goal.map(|it| find(it, End::Goal)).transpose()?);
-                *spots = Some(Spots { class, start, now: find(member.now(), End::Start)?, goal });
+                let (now, is_adrift) = member.pose.map_or((start, false), |it| lanes.found_at(it));
+                *spots = Some(Spots { class, start, now, goal, is_adrift });
             }
             classes.push(Class::new(lanes.finish(), stations, Vec::new()));
         }
@@ -77,7 +79,9 @@ impl Coordinator {
         let hubs: Vec<_> = classes.iter().enumerate().map(hub).collect();
         let candidates: Vec<_> = spots.iter().map(|it| (it.class, it.start)).chain(waiting_places).collect();
         let unfit = parking::choose(&mut classes, &hubs, &areas, &candidates);
-        for (member, &Spots { class, now, goal, .. }) in members.iter().zip(&spots) {
+        for (member, &Spots { class, now, goal, .. }) in
+            members.iter().zip(&spots).filter(|it| !it.1.is_adrift)
+        {
             let mut is_cut_off = |to: u32| classes[class].times_to(&[to])[now as usize] == u32::MAX;
             if !layout.stations.is_empty() && is_cut_off(hubs[class]) {
                 return Err(FleetError::Unjoined(member.name.clone()));
@@ -92,6 +96,10 @@ impl Coordinator {
         let stations = layout.stations.iter().map(|it| it.name.clone()).collect();
         let mut this = Self::assemble(members, &spots, classes, areas, stations, rules)?;
         this.classes.iter_mut().for_each(Class::prepare);
+        for vehicle in (0..spots.len()).filter(|&it| spots[it].is_adrift) {
+            this.vehicles[vehicle].is_adrift = true;
+            this.break_down(vehicle);
+        }
         this.plan_jointly().map_err(|vehicle| {
             // One that is in the way may have taken this vehicle's place.
             let vehicle = (0..members.len()).find(|&it| unfit[it].is_some()).unwrap_or(vehicle);
@@ -126,7 +134,7 @@ impl Coordinator {
                 return Err(FleetError::NoWay(member.name.clone()));
             }
             classes.push(Class::new(roadmap, Vec::new(), vec![now]));
-            spots.push(Spots { class, start: now, now, goal });
+            spots.push(Spots { class, start: now, now, goal, is_adrift: false });
         }
         let mut this = Self::assemble(members, &spots, classes, areas, Vec::new(), rules)?;
         this.floor = Some(floor);

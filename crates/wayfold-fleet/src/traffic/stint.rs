@@ -1,6 +1,6 @@
 //! Parts of a way, each with its own limits.
 
-use grid_planner::{Bend, Robot, Segment, Stretch};
+use grid_planner::{Bend, Robot, Segment};
 
 /// A segment, or a part of one, with limits that are safe all along it. In a turn on the spot they are in radians.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,7 +18,7 @@ impl Stint {
     pub(crate) fn new(robot: &Robot, segment: Segment, most: f64) -> Self {
         let [speed, max_accel] = match robot.spin_limits().filter(|_| segment.is_spin()) {
             Some(limits) => [limits.max_turn_rate, limits.max_turn_accel],
-            None => robot.limits_on(Stretch::from(&segment)),
+            None => robot.limits_on(robot.stretch_of(&segment)),
         };
         Self { segment, max_speed: speed.min(most), max_accel }
     }

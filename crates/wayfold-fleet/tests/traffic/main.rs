@@ -44,6 +44,17 @@ fn judge(site: &Site, members: &[Member], outcome: &Outcome) {
             speeds.array_windows().all(|[from, to]| (to - from).abs() / PERIOD <= robot.max_accel * 1.05),
             "{a} accelerates too hard"
         );
+        if let Some(car) = robot.car() {
+            let steer = |[from, to]: &[Pose; 2]| {
+                let step = from.step_to(to);
+                (step.position.x.abs() > 0.01)
+                    .then(|| (step.heading / step.position.x * car.wheelbase).atan())
+            };
+            let steering: Vec<_> = trace.array_windows().map(steer).collect();
+            let mut rates =
+                steering.array_windows().filter_map(|[from, to]| Some(((*to)? - (*from)?).abs() / PERIOD));
+            assert!(rates.all(|it| it < car.steer_rate * 1.1), "{a} steers too quickly");
+        }
         for (other, record) in members.iter().zip(&outcome.vehicles).take(a) {
             assert!(
                 trace

@@ -62,6 +62,19 @@ pub struct Fleet {
 impl Fleet {
     /// With a layout, the scene must have been read with it.
     pub fn new(mut scene: FleetScene, options: Options) -> Result<Self, SetupError> {
+        match Self::as_asked(scene.clone(), options.clone()) {
+            Err(SetupError::Fleet(FleetError::NoParking(..)))
+                if options.layout.is_none() && scene.lanes.waiting_places.is_none() =>
+            {
+                // Some of them will be in the way too.
+                scene.lanes.waiting_places = Some(2 * scene.vehicles.len());
+                Self::as_asked(scene, options)
+            }
+            other => other,
+        }
+    }
+
+    fn as_asked(mut scene: FleetScene, options: Options) -> Result<Self, SetupError> {
         let member = |it: &SceneVehicle| {
             let mut member = Member::new(&it.name, it.robot.clone(), it.start);
             member.goal = it.goal;

@@ -41,6 +41,9 @@ impl Simulation<'_> {
         );
         let so_far = if outcome.tasks.is_empty() { String::new() } else { format!(", with {done} done") };
         match outcome.status {
+            Status::Done if outcome.tasks.is_empty() && outcome.duration == 0.0 => {
+                "There is nothing to do.".to_owned()
+            }
             Status::Done if outcome.tasks.is_empty() => {
                 format!("All of the goals of {fleet} are reached in {time}.")
             }

@@ -1,6 +1,6 @@
 //! A route cut into edges, each with one limit on the speed of the fastest point that is safe all along it.
 
-use wayfold_control::{HitchAngles, Robot, SpeedSpan, Stretch, speed_spans};
+use wayfold_control::{HitchAngles, Robot, SpeedSpan, speed_spans};
 use wayfold_geom::{Pose, Route, Segment, wrap};
 
 use super::nurbs::SLIVER;
@@ -134,7 +134,7 @@ fn runs(robot: &Robot, segment: &Segment, mut angles: HitchAngles, spans: &[Spee
         let after = robot.hitch_angles_after(&way, angles);
         let swing =
             robot.swing(&way, 0.0, std::mem::replace(&mut angles, after)).min(robot.swing(&way, 1.0, after));
-        let allowed = speeds[0].max(speeds[1]).min(robot.limits_on(Stretch::from(&way))[0]) * swing;
+        let allowed = speeds[0].max(speeds[1]).min(robot.limits_on(robot.stretch_of(&way))[0]) * swing;
         match runs.last_mut() {
             Some(last) if last.fastest.max(allowed) <= SPEED_SPREAD * last.slowest.min(allowed) => {
                 last.part[1] = part[1];

@@ -1,4 +1,4 @@
-//! What a master control sends: orders with a base and a horizon, and requests for a vehicle's state.
+//! What a master control sends: orders with a base and a horizon, and instant actions.
 
 use serde_json::{Value, json};
 use wayfold_control::Robot;
@@ -127,11 +127,11 @@ impl Protocol {
         Ok(order.to_string())
     }
 
-    /// The instant action `stateRequest`, whose id is the header's order id.
-    pub fn state_request(self, header: &OrderHeader) -> Result<String, WriteError> {
+    /// An instant action with no parameters, such as `stateRequest`, whose id is the header's order id.
+    pub fn instant_action(self, header: &OrderHeader, kind: &str) -> Result<String, WriteError> {
         let mut message = self.message(header)?;
         message["actions"] =
-            json!([{ "actionId": header.order_id, "actionType": "stateRequest", "blockingType": "NONE" }]);
+            json!([{ "actionId": header.order_id, "actionType": kind, "blockingType": "NONE" }]);
         if self == Self::V2_0 {
             // Vehicles of this version know the list by either name.
             message["instantActions"] = message["actions"].clone();

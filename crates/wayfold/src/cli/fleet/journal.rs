@@ -1,4 +1,4 @@
-//! The file in which a master control keeps its tasks, so that a restart neither repeats nor forgets one.
+//! The file in which a master control keeps its tasks for a restart.
 
 use std::fs::File;
 use std::io::{Read, Write};

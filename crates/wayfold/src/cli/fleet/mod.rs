@@ -69,12 +69,17 @@ enum LockingName {
 
 pub fn run(args: &FleetArgs) -> Result<ExitCode> {
     let path = &args.scenes.scene;
-    let mut options = Options::default();
-    options.layout = args.layout.as_ref().map(|it| read_layout(it, args.layout_id.as_deref())).transpose()?;
-    (options.whole_lanes, options.needs_lanes) = (args.whole_lanes, args.master.is_wanted());
-    options.without.clone_from(&args.without);
-    options.locking =
-        if matches!(args.locking, LockingName::InOrder) { Locking::InOrder } else { Locking::WholeRoutes };
+    let options = Options {
+        layout: args.layout.as_ref().map(|it| read_layout(it, args.layout_id.as_deref())).transpose()?,
+        needs_lanes: args.master.is_wanted(),
+        whole_lanes: args.whole_lanes,
+        locking: if matches!(args.locking, LockingName::InOrder) {
+            Locking::InOrder
+        } else {
+            Locking::WholeRoutes
+        },
+        without: args.without.clone(),
+    };
     let mut all = read_fleet_scenes(path, &args.map_args.options(), options.layout.as_ref())
         .map_err(MapArgs::with_hint)?;
     all.retain(|it| args.scenes.is_chosen(it.line));

@@ -121,6 +121,10 @@ impl Ledger {
         format!("{:x}-{}-{}", self.shift, if is_drop { "drop" } else { "pick" }, index + 1)
     }
 
+    pub(super) fn is_action_id(id: &str) -> bool {
+        matches!(id.rsplit('-').nth(1), Some("pick" | "drop"))
+    }
+
     /// The event for an action that a vehicle has finished, if that is one of ours and is news.
     pub(super) fn finished(&self, action_id: &str, fleet: &Fleet, vehicle: usize) -> Option<Event> {
         let task: usize = action_id.rsplit('-').next()?.parse().ok()?;

@@ -12,6 +12,7 @@ mod radio;
 use std::time::SystemTime;
 
 pub use event::Event;
+use grid_planner::Pose;
 pub use ledger::{Ledger, LedgerError};
 use radio::Radio;
 use serde_json::Value;
@@ -20,9 +21,6 @@ pub use wayfold_formats::Protocol;
 use wayfold_formats::{VehicleState, WriteError};
 
 use super::Fleet;
-
-/// In metres: how far outside the floor that it holds a vehicle's reference point may be before it counts as lost.
-const ASTRAY: f64 = 0.3;
 
 /// The seconds between two tries to find the vehicles on the lanes.
 const SEARCH_EVERY: f64 = 2.0;
@@ -61,6 +59,7 @@ pub struct Master<'a> {
     traffic: Option<(Coordinator, Vec<usize>)>,
     is_connected: bool,
     is_sent_to_goals: bool,
+    was_blocked: bool,
     /// Whether more tasks may come.
     is_open: bool,
     next_search: f64,
@@ -97,6 +96,7 @@ impl<'a> Master<'a> {
             traffic,
             is_connected,
             is_sent_to_goals,
+            was_blocked: false,
             is_open: true,
             next_search: 0.0,
             waiting,
@@ -161,10 +161,7 @@ impl<'a> Master<'a> {
             self.ledger.finished(&id, self.fleet, vehicle).into_iter().for_each(|event| self.record(event));
         }
         if let Err(reason) = self.follow(vehicle) {
-            self.notice(
-                vehicle,
-                &format!("{reason}; nothing is released until every vehicle stands on its lanes"),
-            );
+            self.notice(vehicle, &format!("{reason}; nothing is released until every vehicle stands still"));
             (self.traffic, self.is_sent_to_goals) = (None, false);
             self.radios.iter_mut().for_each(|it| it.forget(time));
         }
@@ -178,15 +175,14 @@ impl<'a> Master<'a> {
         let Some(state) = &radio.state else { return Ok(()) };
         let done = radio.order.progress(state)?;
         coordinator.report(vehicle, done).map_err(|error| error.to_string())?;
+        // Some vehicles give a true heading only at rest.
+        let is_held =
+            |it: Pose| coordinator.holds(vehicle, it.position, (!state.driving).then_some(it.heading));
         match state.position() {
-            Some((pose, map))
-                if map != self.settings.map_id || !coordinator.holds(vehicle, pose.position, ASTRAY) =>
-            {
-                Err(format!(
-                    "is at {} on the map {map:?}, which it was not given",
-                    self.fleet.scene.map.coordinates.in_words(pose.position)
-                ))
-            }
+            Some((pose, map)) if map != self.settings.map_id || !is_held(pose) => Err(format!(
+                "is at {} on the map {map:?}, more than its margin off the floor that it was given",
+                self.fleet.scene.map.coordinates.in_words(pose.position)
+            )),
             _ => Ok(()),
         }
     }
@@ -202,6 +198,11 @@ impl<'a> Master<'a> {
                 time,
             };
             self.output.messages.extend(self.radios.iter_mut().filter_map(|it| it.request_state(&context)));
+            if self.traffic.is_none() {
+                self.output
+                    .messages
+                    .extend(self.radios.iter_mut().filter_map(|it| it.cancel_if_faulty(&context)));
+            }
             match self.hindrance(time) {
                 Some(text) if text != self.waiting => {
                     self.output.events.push(Event::Notice { text: format!("Waiting: {text}") });
@@ -243,13 +244,19 @@ impl<'a> Master<'a> {
     }
 
     fn direct(&mut self, time: f64) {
-        if !std::mem::take(&mut self.waiting).is_empty() {
+        let is_new = !std::mem::take(&mut self.waiting).is_empty();
+        if is_new {
             self.output.events.push(Event::Notice { text: "Every vehicle is accounted for".to_owned() });
         }
         let Some((coordinator, numbers)) = &mut self.traffic else { return };
         for (vehicle, radio) in self.radios.iter().enumerate() {
-            let fault = radio.fault(time);
-            if fault.is_some() != coordinator.is_broken(vehicle) {
+            let adrift = || {
+                let place =
+                    self.fleet.scene.map.coordinates.in_words(coordinator.position(vehicle).pose.position);
+                format!("stands off its lanes at {place}, until it is driven onto a node")
+            };
+            let fault = coordinator.is_adrift(vehicle).then(adrift).or_else(|| radio.fault(time));
+            if fault.is_some() != coordinator.is_broken(vehicle) || (is_new && fault.is_some()) {
                 let text = fault
                     .as_ref()
                     .map_or("is back in service".to_owned(), |it| format!("{it}; it is routed round"));
@@ -269,6 +276,13 @@ impl<'a> Master<'a> {
             );
         }
         coordinator.update();
+        let has_work = coordinator.queued() > 0 || (0..self.radios.len()).any(|it| coordinator.has_work(it));
+        let is_blocked = has_work && coordinator.is_at_rest();
+        if is_blocked && !self.was_blocked {
+            let text = "Nothing can move: the tasks that are left need a vehicle that is out of service, or its floor";
+            self.output.events.push(Event::Notice { text: text.to_owned() });
+        }
+        self.was_blocked = is_blocked;
         let context = order::Context {
             fleet: self.fleet,
             settings: &self.settings,

@@ -5,6 +5,7 @@ use wayfold_fleet::traffic::{Coordinator, Work};
 use wayfold_formats::{OrderHeader, SceneVehicle, VehicleState, WriteError};
 
 use super::Settings;
+use super::ledger::Ledger;
 use super::order::{Context, Order};
 
 /// In seconds: when a message that has had no answer is sent again.
@@ -39,6 +40,7 @@ pub(super) struct Radio {
     doubt: Doubt,
     is_online: bool,
     heard_at: f64,
+    cancelled_at: f64,
     /// Since when it has stood with a base to drive.
     standing_since: Option<f64>,
     /// What is wrong with its messages.
@@ -71,6 +73,7 @@ impl Radio {
             doubt: Doubt::Unasked,
             is_online: true,
             heard_at: 0.0,
+            cancelled_at: f64::MIN,
             standing_since,
             flaw,
         })
@@ -141,7 +144,10 @@ impl Radio {
             (state.is_some_and(|it| it.position().is_none()), "does not know where it is"),
             (is_late(self.standing_since), "does not move"),
             (is_late(self.order.unanswered_since()), "does not take its order"),
-            (state.is_some_and(|it| self.order.has_failed(it)), "has failed to pick up or drop"),
+            (
+                state.is_some_and(|it| self.order.has_failed(it)),
+                "has failed to pick up or drop, which a restart tries again",
+            ),
         ];
         let own = faults.into_iter().find(|it| it.0).map(|it| it.1.to_owned());
         self.flaw.clone().or(state.and_then(VehicleState::fault)).or(own)
@@ -160,9 +166,10 @@ impl Radio {
             _ if state.driving || state.node_states.iter().any(|it| it.released) => {
                 Some("has not come to the end of its base".to_owned())
             }
-            _ => (state.node_states.is_empty()
-                && state.action_states.iter().any(|it| it.outcome().is_none()))
-            .then(|| "has not finished its actions".to_owned()),
+            _ => {
+                let mut own = state.action_states.iter().filter(|it| Ledger::is_action_id(&it.action_id));
+                own.any(|it| it.outcome().is_none()).then(|| "has not finished its pick or drop".to_owned())
+            }
         };
         self.flaw
             .clone()
@@ -191,8 +198,23 @@ impl Radio {
         self.doubt = Doubt::Asked(id, context.time);
         Some((
             format!("{}/instantActions", self.topic),
-            context.settings.protocol.state_request(&header).expect(CHECKED),
+            context.settings.protocol.instant_action(&header, "stateRequest").expect(CHECKED),
         ))
+    }
+
+    /// One that cannot finish its base might go on at any time, until its order is taken from it.
+    pub fn cancel_if_faulty(&mut self, context: &Context<'_>) -> Option<(String, String)> {
+        let has_base = self.state.as_ref().is_some_and(|it| it.node_states.iter().any(|it| it.released));
+        let is_due =
+            has_base && matches!(self.doubt, Doubt::None) && context.time - self.cancelled_at >= RESEND_AFTER;
+        self.fault(context.time).filter(|_| is_due)?;
+        let header = OrderHeader {
+            order_id: format!("{}-cancel{}", context.run, self.sent[1]),
+            ..self.next_header(1, context)
+        };
+        self.cancelled_at = context.time;
+        let message = context.settings.protocol.instant_action(&header, "cancelOrder").expect(CHECKED);
+        Some((format!("{}/instantActions", self.topic), message))
     }
 
     pub fn send_order(

@@ -26,6 +26,8 @@ struct Vehicle {
     actions: Vec<(Value, bool)>,
     request: Value,
     is_silent: bool,
+    /// It has a fatal error, and does not move.
+    is_broken: bool,
 }
 
 impl Vehicle {
@@ -81,6 +83,11 @@ impl Vehicle {
             "driving": false, "operatingMode": "AUTOMATIC", position: self.at["nodePosition"],
         });
         state[position][localized] = true.into();
+        state["errors"] = self
+            .is_broken
+            .then(|| json!({ "errorType": "drive", "errorLevel": "FATAL" }))
+            .into_iter()
+            .collect();
         state.to_string().into_bytes()
     }
 
@@ -172,12 +179,13 @@ impl Plant {
             self.orders += usize::from(topic.ends_with("/order"));
             match arrives() && !vehicle.is_silent {
                 true if topic.ends_with("/order") => vehicle.take(&message),
+                true if message["actions"][0]["actionType"] == "cancelOrder" => vehicle.ahead.clear(),
                 true => vehicle.request = message["actions"][0].clone(),
                 false => {}
             }
         }
         for vehicle in self.vehicles.iter_mut().filter(|it| !it.is_silent) {
-            self.finished.extend(vehicle.step());
+            self.finished.extend((!vehicle.is_broken).then(|| vehicle.step()).flatten());
             if arrives() {
                 let topic = format!("{}/acme/{}/state", self.protocol.topic_prefix(), vehicle.name);
                 self.master.receive(&topic, &vehicle.state(self.protocol), time);
@@ -261,19 +269,39 @@ fn one_that_is_offline_is_routed_round_until_it_is_back() {
 }
 
 #[test]
-fn one_that_is_moved_by_hand_stops_the_fleet_until_it_is_on_its_lanes() {
+fn one_that_stands_beside_its_lane_is_an_obstacle_until_it_is_put_back() {
     let mut plant = Plant::new(Protocol::V2_1);
     plant.run(30);
     let own = plant.vehicles[1].at.clone();
-    plant.vehicles[1].ahead.clear();
-    (plant.vehicles[1].at["nodePosition"]["x"], plant.vehicles[1].at["nodePosition"]["y"]) =
-        (1.0.into(), 16.9.into());
-    plant.run(10);
-    let orders = plant.orders;
-    plant.run(20);
-    assert_eq!(plant.orders, orders);
-    plant.vehicles[1].at = own;
-    assert!(plant.finish().contains("is not within 0.1 m of a node"));
+    let (place, heading) = (&mut plant.vehicles[1].at["nodePosition"], number(&own["nodePosition"]["theta"]));
+    (place["x"], place["y"]) = (
+        (number(&place["x"]) - 0.15 * heading.sin()).into(),
+        (number(&place["y"]) + 0.15 * heading.cos()).into(),
+    );
+    plant.vehicles[1].is_broken = true;
+    plant.run(150);
+    assert!(
+        plant.notices.contains("more than its margin off the floor")
+            && plant.notices.contains("\"v2\" stands off its lanes"),
+        "{}",
+        plant.notices
+    );
+    (plant.vehicles[1].at, plant.vehicles[1].is_broken) = (own, false);
+    plant.restart();
+    plant.finish();
+}
+
+#[test]
+fn after_a_restart_the_order_of_a_broken_vehicle_is_cancelled_and_the_rest_go_on() {
+    let mut plant = Plant::new(Protocol::V3_0);
+    plant.run(8);
+    let broken = plant.vehicles.iter().position(|it| it.held().count() > 2).unwrap();
+    plant.vehicles[broken].is_broken = true;
+    plant.restart();
+    plant.run(200);
+    assert!(plant.vehicles[broken].ahead.is_empty() && plant.finished.len() >= 4, "{}", plant.notices);
+    plant.vehicles[broken].is_broken = false;
+    plant.finish();
 }
 
 #[test]
