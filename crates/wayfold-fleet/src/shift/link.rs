@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
-use super::{PERIOD, Radio};
+use super::script::{PERIOD, Radio};
 
 pub(super) struct Link<T> {
     radio: Radio,

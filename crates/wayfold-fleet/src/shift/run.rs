@@ -2,8 +2,8 @@
 
 use super::link::Link;
 use super::outcome::{Outcome, Status, TaskRecord, VehicleRecord, Wait};
+use super::script::{PATIENCE, PERIOD, Shift, Stall};
 use super::vehicle::Vehicle;
-use super::{PATIENCE, PERIOD, Shift, Stall};
 use crate::traffic::{Body, Coordinator, FleetError, Move};
 
 /// Both sides repeat their last message after this many periods, in case it was lost.
@@ -30,7 +30,25 @@ struct Unit {
     wait: Option<usize>,
 }
 
-pub(super) struct Run<'a> {
+impl Shift {
+    /// Plays it with a coordinator that has had no tasks: first the tasks, and then each vehicle to any goal that it has.
+    pub fn play(&self, coordinator: Coordinator) -> Result<Outcome, FleetError> {
+        self.play_with(coordinator, |coordinator| Some(coordinator.update()))
+    }
+
+    /// The same, with `update` called in place of [`Coordinator::update`], to time or to check it. If that gives nothing,
+    /// the shift ends as at its time limit.
+    pub fn play_with(
+        &self,
+        coordinator: Coordinator,
+        update: impl FnMut(&mut Coordinator) -> Option<Vec<usize>>,
+    ) -> Result<Outcome, FleetError> {
+        self.tasks.iter().try_for_each(|it| coordinator.check(it.0))?;
+        Run::new(self, coordinator).play(update)
+    }
+}
+
+struct Run<'a> {
     shift: &'a Shift,
     coordinator: Coordinator,
     units: Vec<Unit>,

@@ -3,8 +3,8 @@
 //! Its plan is kept, but put off until a far future, and so are the plans that must wait for it. Those vehicles then
 //! look for ways that end sooner. The order is never broken, so all can go on if it recovers.
 
-use super::coordinator::Coordinator;
-use super::dispatch::{Queued, REPLANS};
+use super::coordinator::{Coordinator, Queued};
+use super::dispatch::REPLANS;
 use super::roadmap::SOON;
 use super::schedule::Entry;
 

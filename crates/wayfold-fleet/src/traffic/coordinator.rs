@@ -9,7 +9,6 @@ use rustc_hash::FxHashSet;
 use super::areas::Areas;
 use super::class::Class;
 use super::convex::Convex;
-use super::dispatch::Queued;
 use super::error::FleetError;
 use super::member::{Locking, Rules};
 use super::open_floor::OpenFloor;
@@ -47,6 +46,13 @@ pub struct Move {
     pub work: Option<Work>,
     /// Where it ends.
     pub end: Waypoint,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Queued {
+    pub task: usize,
+    /// How many tasks had been given out when it came.
+    pub since: i64,
 }
 
 #[derive(Clone, Debug)]

@@ -1,6 +1,6 @@
 //! Which vehicle gets which task.
 
-use super::coordinator::Coordinator;
+use super::coordinator::{Coordinator, Queued};
 use super::error::FleetError;
 use super::roadmap::{Time, millis};
 use super::work::Task;
@@ -16,13 +16,6 @@ const TURNOVER: Time = 5_000;
 
 /// How often the plan for one task may be improved.
 pub(super) const REPLANS: u32 = 64;
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Queued {
-    pub task: usize,
-    /// How many tasks had been given out when it came.
-    pub since: i64,
-}
 
 impl Coordinator {
     /// Refuses a task that no vehicle could ever do.

@@ -1,7 +1,8 @@
 //! What a fleet or its site lacks.
 
 use crate::error::LayoutError;
-use crate::traffic::Member;
+
+pub(super) const MOST_VEHICLES: usize = 2000;
 
 /// One end of a vehicle's shift.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,7 +24,7 @@ impl std::fmt::Display for End {
 #[non_exhaustive]
 pub enum FleetError {
     /// There are this many vehicles.
-    #[error("there must be from 1 to {most} vehicles, not {0}", most = Member::MOST)]
+    #[error("there must be from 1 to {MOST_VEHICLES} vehicles, not {0}")]
     VehicleCount(usize),
     /// One of the [`Rules`](crate::traffic::Rules) is out of range.
     #[error("`{0}` must be from 0 to 86400 seconds")]

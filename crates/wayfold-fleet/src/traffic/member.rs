@@ -5,7 +5,7 @@ use wayfold_geom::wrap;
 use wayfold_map::layout::Layout;
 
 use super::areas::Body;
-use super::error::{End, FleetError};
+use super::error::{End, FleetError, MOST_VEHICLES};
 use crate::{Brief, LayoutError, Vehicle, Workplace, lay_out};
 
 /// One vehicle of a fleet.
@@ -60,7 +60,7 @@ impl Default for Rules {
 
 impl Member {
     /// The most that a fleet may have.
-    pub const MOST: usize = 2000;
+    pub const MOST: usize = MOST_VEHICLES;
 
     /// One of the layout's first type, with no goal.
     pub fn new(name: &str, robot: Robot, start: Pose) -> Self {

@@ -41,6 +41,7 @@ mod breakdown;
 mod class;
 mod convex;
 mod coordinator;
+mod detours;
 mod dispatch;
 mod error;
 mod joint;

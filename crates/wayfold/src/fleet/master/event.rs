@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use wayfold_fleet::traffic::Task;
 
-use crate::fleet::Fleet;
+use crate::fleet::setup::Fleet;
 
 /// Something that has happened. As JSON it is a line of the journal. Tasks are counted from 1.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -6,7 +6,7 @@ use std::time::{Duration, SystemTime};
 use wayfold_fleet::traffic::{Coordinator, FleetError, Task};
 
 use super::event::Event;
-use crate::fleet::Fleet;
+use crate::fleet::setup::Fleet;
 
 const VERSION: u32 = 1;
 

@@ -8,37 +8,24 @@ mod event;
 mod ledger;
 mod order;
 mod radio;
+mod settings;
 
 use std::time::SystemTime;
 
 pub use event::Event;
 use grid_planner::Pose;
 pub use ledger::{Ledger, LedgerError};
+use order::Context;
 use radio::Radio;
-use serde_json::Value;
-use wayfold_fleet::traffic::{Coordinator, FleetError, Task};
+pub use settings::Settings;
+use wayfold_fleet::traffic::{Coordinator, FleetError, Task, Work};
 pub use wayfold_formats::Protocol;
 use wayfold_formats::{VehicleState, WriteError};
 
-use super::Fleet;
+use crate::fleet::setup::Fleet;
 
 /// The seconds between two tries to find the vehicles on the lanes.
 const SEARCH_EVERY: f64 = 2.0;
-
-/// How the vehicles are spoken to.
-#[derive(Clone, Debug)]
-pub struct Settings {
-    /// The version of VDA 5050.
-    pub protocol: Protocol,
-    /// The first two levels of each topic.
-    pub topic_prefix: String,
-    /// Of each vehicle that names none.
-    pub manufacturer: String,
-    /// The vehicles' name for the map.
-    pub map_id: String,
-    /// Keys and values for every `pick` and `drop`, besides `stationName`.
-    pub action_parameters: Vec<(String, Value)>,
-}
 
 /// What a master has to say.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -51,8 +38,7 @@ pub struct Output {
 
 /// A VDA 5050 master control for one fleet on lanes.
 pub struct Master<'a> {
-    fleet: &'a Fleet,
-    settings: Settings,
+    context: Context<'a>,
     ledger: Ledger,
     radios: Vec<Radio>,
     /// Once it is known where the vehicles are: the coordinator, and for each of its tasks the number in the ledger.
@@ -65,9 +51,6 @@ pub struct Master<'a> {
     next_search: f64,
     /// What it waits for, as it was last told.
     waiting: String,
-    /// Begins the ids that it gives, and differs at each restart.
-    run: String,
-    begun: SystemTime,
     output: Output,
 }
 
@@ -89,8 +72,7 @@ impl<'a> Master<'a> {
         let (traffic, waiting, output) = Default::default();
         let (is_connected, is_sent_to_goals) = (false, false);
         Ok(Self {
-            fleet,
-            settings,
+            context: Context { fleet, settings, run, begun: now, time: 0.0 },
             ledger,
             radios,
             traffic,
@@ -100,8 +82,6 @@ impl<'a> Master<'a> {
             is_open: true,
             next_search: 0.0,
             waiting,
-            run,
-            begun: now,
             output,
         })
     }
@@ -122,9 +102,9 @@ impl<'a> Master<'a> {
 
     /// Adds a task, and returns its number.
     pub fn submit(&mut self, task: Task) -> Result<usize, FleetError> {
-        self.fleet.check(task)?;
+        self.context.fleet.check(task)?;
         let number = self.ledger.len();
-        self.record(Event::submitted(self.fleet, number, task, 0.0));
+        self.record(Event::submitted(self.context.fleet, number, task, 0.0));
         Ok(number)
     }
 
@@ -158,7 +138,10 @@ impl<'a> Master<'a> {
         let finished: Vec<_> =
             actions.filter(|it| it.outcome() == Some(true)).map(|it| it.action_id.clone()).collect();
         for id in finished {
-            self.ledger.finished(&id, self.fleet, vehicle).into_iter().for_each(|event| self.record(event));
+            self.ledger
+                .finished(&id, self.context.fleet, vehicle)
+                .into_iter()
+                .for_each(|event| self.record(event));
         }
         if let Err(reason) = self.follow(vehicle) {
             self.notice(vehicle, &format!("{reason}; nothing is released until every vehicle stands still"));
@@ -179,9 +162,9 @@ impl<'a> Master<'a> {
         let is_held =
             |it: Pose| coordinator.holds(vehicle, it.position, (!state.driving).then_some(it.heading));
         match state.position() {
-            Some((pose, map)) if map != self.settings.map_id || !is_held(pose) => Err(format!(
+            Some((pose, map)) if map != self.context.settings.map_id || !is_held(pose) => Err(format!(
                 "is at {} on the map {map:?}, more than its margin off the floor that it was given",
-                self.fleet.scene.map.coordinates.in_words(pose.position)
+                self.context.fleet.scene.map.coordinates.in_words(pose.position)
             )),
             _ => Ok(()),
         }
@@ -189,19 +172,15 @@ impl<'a> Master<'a> {
 
     /// Does what is due. Call it after messages have come, and a few times a second.
     pub fn poll(&mut self, time: f64) -> Output {
+        self.context.time = time;
         if self.is_connected {
-            let context = order::Context {
-                fleet: self.fleet,
-                settings: &self.settings,
-                run: &self.run,
-                begun: self.begun,
-                time,
-            };
-            self.output.messages.extend(self.radios.iter_mut().filter_map(|it| it.request_state(&context)));
+            self.output
+                .messages
+                .extend(self.radios.iter_mut().filter_map(|it| it.request_state(&self.context)));
             if self.traffic.is_none() {
                 self.output
                     .messages
-                    .extend(self.radios.iter_mut().filter_map(|it| it.cancel_if_faulty(&context)));
+                    .extend(self.radios.iter_mut().filter_map(|it| it.cancel_if_faulty(&self.context)));
             }
             match self.hindrance(time) {
                 Some(text) if text != self.waiting => {
@@ -223,7 +202,7 @@ impl<'a> Master<'a> {
             if is_found {
                 it.unanswered().filter(|_| !it.is_gone(time))
             } else {
-                it.unsettled(time, &self.settings.map_id)
+                it.unsettled(time, &self.context.settings.map_id)
             }
         };
         if let Some((radio, reason)) = self.radios.iter().find_map(|it| Some((it, reason(it)?))) {
@@ -234,11 +213,11 @@ impl<'a> Master<'a> {
             return Some(self.waiting.clone());
         }
         self.next_search = time + SEARCH_EVERY;
-        let mut members = self.fleet.members.clone();
+        let mut members = self.context.fleet.members.clone();
         members.iter_mut().zip(&self.radios).for_each(|(member, radio)| {
             member.pose = radio.state.as_ref().and_then(|it| Some(it.position()?.0))
         });
-        let found = self.fleet.coordinator_of(&members).and_then(|it| self.ledger.resume(it));
+        let found = self.context.fleet.coordinator_of(&members).and_then(|it| self.ledger.resume(it));
         self.radios.iter_mut().for_each(Radio::adopt);
         found.map(|it| self.traffic = Some(it)).err().map(|error| error.to_string())
     }
@@ -251,8 +230,13 @@ impl<'a> Master<'a> {
         let Some((coordinator, numbers)) = &mut self.traffic else { return };
         for (vehicle, radio) in self.radios.iter().enumerate() {
             let adrift = || {
-                let place =
-                    self.fleet.scene.map.coordinates.in_words(coordinator.position(vehicle).pose.position);
+                let place = self
+                    .context
+                    .fleet
+                    .scene
+                    .map
+                    .coordinates
+                    .in_words(coordinator.position(vehicle).pose.position);
                 format!("stands off its lanes at {place}, until it is driven onto a node")
             };
             let fault = coordinator.is_adrift(vehicle).then(adrift).or_else(|| radio.fault(time));
@@ -265,7 +249,7 @@ impl<'a> Master<'a> {
             }
             coordinator.set_held(vehicle, radio.is_held(time));
         }
-        self.ledger.submit_due(coordinator, numbers, self.begun, time);
+        self.ledger.submit_due(coordinator, numbers, self.context.begun, time);
         if !self.is_open
             && self.ledger.is_done()
             && coordinator.is_at_rest()
@@ -283,21 +267,14 @@ impl<'a> Master<'a> {
             self.output.events.push(Event::Notice { text: text.to_owned() });
         }
         self.was_blocked = is_blocked;
-        let context = order::Context {
-            fleet: self.fleet,
-            settings: &self.settings,
-            run: &self.run,
-            begun: self.begun,
-            time,
-        };
-        let action_id = |work: super::Work| self.ledger.action_id(numbers[work.task], work.is_drop);
+        let action_id = |work: Work| self.ledger.action_id(numbers[work.task], work.is_drop);
         for (vehicle, radio) in self.radios.iter_mut().enumerate() {
-            self.output.messages.extend(radio.send_order(&context, coordinator, vehicle, &action_id));
+            self.output.messages.extend(radio.send_order(&self.context, coordinator, vehicle, &action_id));
         }
     }
 
     fn record(&mut self, event: Event) {
-        self.ledger.apply(&event, self.fleet).expect("the master's own events fit its ledger");
+        self.ledger.apply(&event, self.context.fleet).expect("the master's own events fit its ledger");
         self.output.events.push(event);
     }
 

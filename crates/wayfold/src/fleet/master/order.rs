@@ -10,17 +10,20 @@ use grid_planner::{HitchAngles, Robot};
 use wayfold_fleet::traffic::{Coordinator, Move, Stint, Waypoint, Work};
 use wayfold_formats::{OrderAction, OrderHeader, OrderLink, OrderNode, VehicleState};
 
-use super::Settings;
-use super::radio::RESEND_AFTER;
-use crate::fleet::Fleet;
+use super::settings::Settings;
+use crate::fleet::setup::Fleet;
+
+/// In seconds: when a message that has had no answer is sent again.
+pub(super) const RESEND_AFTER: f64 = 2.0;
 
 /// The most nodes in a horizon.
 const HORIZON: usize = 8;
 
 pub(super) struct Context<'a> {
     pub fleet: &'a Fleet,
-    pub settings: &'a Settings,
-    pub run: &'a str,
+    pub settings: Settings,
+    /// It begins the ids that the master gives, and differs at each restart.
+    pub run: String,
     pub begun: SystemTime,
     /// The seconds since then.
     pub time: f64,

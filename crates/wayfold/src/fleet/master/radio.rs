@@ -4,12 +4,9 @@ use wayfold_fleet::shift::PATIENCE;
 use wayfold_fleet::traffic::{Coordinator, Work};
 use wayfold_formats::{OrderHeader, SceneVehicle, VehicleState, WriteError};
 
-use super::Settings;
 use super::ledger::Ledger;
-use super::order::{Context, Order};
-
-/// In seconds: when a message that has had no answer is sent again.
-pub(super) const RESEND_AFTER: f64 = 2.0;
+use super::order::{Context, Order, RESEND_AFTER};
+use super::settings::Settings;
 
 /// A vehicle must report every 30 s. After this long it is taken to be gone.
 const SILENCE: f64 = 65.0;
