@@ -1,5 +1,5 @@
-//! Simulates a shift: vehicles that drive what a [`Coordinator`] releases, at their limits, with stalls that it is not told
-//! of beforehand and messages that go astray.
+//! Simulates a shift: vehicles that drive what a [`Coordinator`](crate::traffic::Coordinator) releases, at their limits, with
+//! stalls that it is not told of beforehand and messages that go astray.
 
 mod link;
 mod outcome;
