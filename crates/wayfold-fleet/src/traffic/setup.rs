@@ -100,7 +100,10 @@ impl Coordinator {
             this.vehicles[vehicle].is_adrift = true;
             this.break_down(vehicle);
         }
-        this.plan_jointly().map_err(|vehicle| {
+        // One that is adrift may cut others off. Those stand, and the rest are planned one by one.
+        let planned =
+            this.plan_jointly().or_else(|it| spots.iter().any(|it| it.is_adrift).then_some(()).ok_or(it));
+        planned.map_err(|vehicle| {
             // One that is in the way may have taken this vehicle's place.
             let vehicle = (0..members.len()).find(|&it| unfit[it].is_some()).unwrap_or(vehicle);
             let cause = match unfit[vehicle] {

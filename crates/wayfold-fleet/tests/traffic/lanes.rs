@@ -194,3 +194,17 @@ fn a_task_that_no_vehicle_can_do_is_refused() {
     assert!(matches!(widest.submit(Task { from: 0, to: 5 }), Err(FleetError::UnknownStation(5))));
     assert!(matches!(widest.report(0, 1), Err(FleetError::Overrun(_))));
 }
+
+#[test]
+fn one_that_is_adrift_stops_only_those_that_it_shuts_in() {
+    let (Floor { site, layout, .. }, mut members) = (&*ALIKE, ALIKE.members.clone());
+    // Both ends of the single lane are closed, with a third vehicle between them.
+    members[0].pose = Some(pose([8.0, 10.35, 0.0]));
+    members[1].pose = Some(pose([18.0, 10.35, 0.0]));
+    members[2].pose = Some(pose(STATIONS[3]));
+    let coordinator = Coordinator::on_lanes(site, layout, &members, rules()).unwrap();
+    assert_eq!([0, 1, 2].map(|it| coordinator.is_adrift(it)), [true, true, false]);
+    let outcome = round_trips(3).play(coordinator).unwrap();
+    assert_eq!(outcome.status, Status::Done);
+    assert!(outcome.vehicles[..3].iter().all(|it| it.distance == 0.0));
+}
