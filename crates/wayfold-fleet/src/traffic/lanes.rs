@@ -129,7 +129,8 @@ impl<'a> LaneRoadmap<'a> {
         let best = |spots: &mut dyn Iterator<Item = u32>| {
             spots.filter(|it| misfit(it) <= 1.0).min_by(|a, b| misfit(a).total_cmp(&misfit(b)))
         };
-        // One that is exactly on a node keeps its own heading. A vehicle that has driven there is never so exact.
+        // On a node that it can leave, a vehicle gets a stand with its own heading. The end of a piece serves if that is nearer,
+        // or if there is no such node.
         let nodes = &self.graph.layout.nodes;
         let near = (0..nodes.len()).filter(|&it| distance(nodes[it].position) <= NEAR);
         let leaves = |&node: &usize| {

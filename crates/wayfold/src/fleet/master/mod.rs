@@ -254,6 +254,7 @@ impl<'a> Master<'a> {
             && self.ledger.is_done()
             && coordinator.is_at_rest()
             && !std::mem::replace(&mut self.is_sent_to_goals, true)
+            && (0..self.radios.len()).any(|it| coordinator.is_short_of_goal(it))
         {
             self.output.events.extend(
                 coordinator.send_to_goals().err().map(|error| Event::Notice { text: error.to_string() }),
