@@ -16,6 +16,9 @@ use crate::towing;
 /// In radians: 1°. Lanes that meet within this angle need no turn, since drawn layouts are no more exact.
 pub(crate) const SAME_HEADING: f64 = 0.0175;
 
+/// In metres: how much of a margin may be missing, as the checker allows.
+pub(crate) const SLACK: f64 = 1e-4;
+
 #[derive(Clone, Copy)]
 pub(crate) struct Driver<'a> {
     pub site: &'a Site,
@@ -46,8 +49,6 @@ impl<'a> Driver<'a> {
     }
 
     pub fn fits(&self, pose: Pose) -> bool {
-        /// In metres, as the checker allows.
-        const SLACK: f64 = 1e-4;
         self.site.field.fits(&self.robot.footprint, pose, (self.robot.margin - SLACK).max(0.0))
     }
 

@@ -4,12 +4,10 @@ use grid_planner::{Movement, Point, Pose, Robot, Segment};
 use rustc_hash::FxHashMap;
 
 use super::convex::Convex;
+use crate::driver::SLACK;
 
 /// In metres: the most that a swept area is padded for the curves between its poses.
 const STRAY: f64 = 0.01;
-
-/// In metres, as the checker allows on a margin.
-const SLACK: f64 = 1e-4;
 
 /// The side of the index's cells, in metres.
 const CELL: f64 = 3.0;

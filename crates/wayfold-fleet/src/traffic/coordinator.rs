@@ -68,8 +68,8 @@ pub(super) struct State {
     pub works: VecDeque<Work>,
     /// The stations that it has found no way to since the floor last changed.
     pub refused: FxHashSet<usize>,
-    /// The fleet's progress when it was last planned.
-    pub planned_at: u64,
+    /// The fleet's progress when it was last planned. With none, it is to be planned again at once.
+    pub planned_at: Option<u64>,
     /// How many more times its plan for this task may be improved. The limit rules out going round for ever.
     pub replans: u32,
     /// In free space: how many more routes round a breakdown it may be given.
@@ -89,7 +89,7 @@ impl State {
             done: 0,
             works,
             refused,
-            planned_at: 0,
+            planned_at: None,
             replans: 0,
             detours: 0,
             is_adrift: false,
@@ -188,7 +188,7 @@ impl Coordinator {
             // Those who wait have the most to gain from a new plan.
             for other in 0..self.vehicles.len() {
                 if self.waits_for(other).is_some() {
-                    self.vehicles[other].planned_at = 0;
+                    self.vehicles[other].planned_at = None;
                 }
             }
         }

@@ -1,5 +1,8 @@
 //! Which vehicle gets which task.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
 use super::coordinator::{Coordinator, Queued};
 use super::error::FleetError;
 use super::roadmap::{Time, millis};
@@ -17,16 +20,30 @@ const TURNOVER: Time = 5_000;
 /// How often the plan for one task may be improved.
 pub(super) const REPLANS: u32 = 64;
 
+/// The best task for a vehicle. The cheapest sorts first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Offer {
+    cost: Time,
+    vehicle: usize,
+    /// The task's place in the queue.
+    place: usize,
+}
+
 impl Coordinator {
     /// Refuses a task that no vehicle could ever do.
     pub fn check(&self, task: Task) -> Result<(), FleetError> {
-        let name = |it: usize| self.stations.get(it).cloned().ok_or(FleetError::UnknownStation(it));
-        let names = (name(task.from)?, name(task.to)?);
+        if let Some(unknown) = [task.from, task.to].into_iter().find(|&it| it >= self.stations.len()) {
+            return Err(FleetError::UnknownStation(unknown));
+        }
         let is_served = self
             .classes
             .iter()
             .any(|it| !it.stations[task.from].is_empty() && !it.stations[task.to].is_empty());
-        is_served.then_some(()).ok_or(FleetError::Unreachable(names.0, names.1))
+        if is_served { Ok(()) } else { Err(self.unreachable(task)) }
+    }
+
+    fn unreachable(&self, task: Task) -> FleetError {
+        FleetError::Unreachable(self.stations[task.from].clone(), self.stations[task.to].clone())
     }
 
     /// Adds a task for any vehicle, and returns its number.
@@ -44,10 +61,7 @@ impl Coordinator {
         if !self.vehicles[vehicle].works.is_empty() {
             return Err(FleetError::Busy(self.vehicles[vehicle].name.clone()));
         } else if self.class(vehicle).stations[task.to].is_empty() {
-            return Err(FleetError::Unreachable(
-                self.stations[task.from].clone(),
-                self.stations[task.to].clone(),
-            ));
+            return Err(self.unreachable(task));
         }
         self.vehicles[vehicle].works.push_back(task.work(self.tasks.len())[1]);
         self.tasks.push(task);
@@ -75,56 +89,53 @@ impl Coordinator {
                 && !self.vehicles[it].is_sent
                 && self.pending(it).is_empty()
         };
-        let mut free: Vec<_> = (0..self.vehicles.len()).filter(is_free).collect();
-        if !free.is_empty() {
-            self.retime();
+        let free: Vec<_> = (0..self.vehicles.len()).filter(is_free).collect();
+        if free.is_empty() {
+            return;
         }
-        let mut offers: Vec<_> = free.drain(..).filter_map(|it| self.offer(it)).collect();
-        // An offer only gets worse as others are taken, so just the best needs to be made again.
-        while let Some(best) = (0..offers.len()).min_by_key(|&it| offers[it]) {
-            let (old, vehicle, _) = offers.swap_remove(best);
-            let Some(offer @ (cost, _, place)) = self.offer(vehicle) else { continue };
-            let task = self.queue[place].task;
+        self.retime();
+        let mut visits = vec![0; self.stations.len()];
+        self.vehicles.iter().flat_map(|it| &it.works).for_each(|it| visits[it.station] += 1);
+        let mut offers: BinaryHeap<_> =
+            free.into_iter().filter_map(|it| self.offer(it, &visits)).map(Reverse).collect();
+        let mut is_stale = false;
+        while let Some(Reverse(old)) = offers.pop() {
+            // An offer only gets worse as others are taken, so just the best needs to be made again.
+            let Some(offer) = (if is_stale { self.offer(old.vehicle, &visits) } else { Some(old) }) else {
+                continue;
+            };
+            let task = self.queue[offer.place].task;
             let works = self.tasks[task].work(task);
-            if cost > old {
-                offers.push(offer);
-            } else if self.plan(vehicle, &works) {
-                self.queue.remove(place);
-                self.vehicles[vehicle].works.extend(works);
-                (self.vehicles[vehicle].replans, self.dispatched) = (REPLANS, self.dispatched + 1);
+            if offer.cost <= old.cost && self.plan(offer.vehicle, &works) {
+                self.queue.remove(offer.place);
+                works.iter().for_each(|it| visits[it.station] += 1);
+                self.vehicles[offer.vehicle].works.extend(works);
+                (self.vehicles[offer.vehicle].replans, self.dispatched) = (REPLANS, self.dispatched + 1);
             } else {
-                offers.push(offer);
+                offers.push(Reverse(offer));
             }
+            is_stale = true;
         }
     }
 
-    /// The cost of the best task for a vehicle, the vehicle, and the task's place in the queue.
-    fn offer(&mut self, vehicle: usize) -> Option<(Time, usize, usize)> {
-        let mut waits = vec![0; self.stations.len()];
-        for other in (0..self.vehicles.len()).filter(|&it| it != vehicle) {
-            self.vehicles[other]
-                .works
-                .iter()
-                .for_each(|it| waits[it.station] += millis(self.rules.dwell) + TURNOVER);
-        }
-        let ((place, time), state) = (self.schedule.plans()[vehicle].base_end(), &self.vehicles[vehicle]);
-        let class = &mut self.classes[state.class];
-        let is_open: Vec<_> = (0..waits.len())
+    /// `visits` counts the work that the fleet has yet to do at each station.
+    fn offer(&mut self, vehicle: usize, visits: &[Time]) -> Option<Offer> {
+        let ((start, time), state) = (self.schedule.plans()[vehicle].base_end(), &self.vehicles[vehicle]);
+        let (class, stay) = (&mut self.classes[state.class], millis(self.rules.dwell) + TURNOVER);
+        let wait = |station: usize| {
+            stay * (visits[station] - state.works.iter().filter(|it| it.station == station).count() as Time)
+        };
+        let is_open: Vec<_> = (0..visits.len())
             .map(|it| !class.stations[it].is_empty() && !state.refused.contains(&it))
             .collect();
-        let mut travel = vec![None; waits.len()];
-        let possible = self.queue.iter().enumerate().map(|(i, it)| (i, it.since, self.tasks[it.task]));
-        let priced = possible.filter(|it| is_open[it.2.from] && is_open[it.2.to]).take(WINDOW).map(
-            |(i, since, Task { from, to })| {
-                let travel = *travel[from]
-                    .get_or_insert_with(|| Time::from(class.times_to_station(from)[place.spot as usize]));
-                (
-                    time + travel + waits[from] + waits[to] + since * AGEING / self.vehicles.len() as Time,
-                    vehicle,
-                    i,
-                )
-            },
-        );
-        priced.min()
+        let mut travel = vec![None; visits.len()];
+        let queued = self.queue.iter().enumerate().map(|(place, it)| (place, it.since, self.tasks[it.task]));
+        let priced = |(place, since, Task { from, to }): (usize, Time, Task)| {
+            let travel = *travel[from]
+                .get_or_insert_with(|| Time::from(class.times_to_station(from)[start.spot as usize]));
+            let newness = since * AGEING / self.vehicles.len() as Time;
+            Offer { cost: time + travel + wait(from) + wait(to) + newness, vehicle, place }
+        };
+        queued.filter(|it| is_open[it.2.from] && is_open[it.2.to]).take(WINDOW).map(priced).min()
     }
 }

@@ -1,5 +1,6 @@
 //! What a fleet or its site lacks.
 
+use super::lanes::ON_NODE;
 use crate::error::LayoutError;
 
 pub(super) const MOST_VEHICLES: usize = 2000;
@@ -39,7 +40,7 @@ pub enum FleetError {
     #[error("the vehicles {0:?} and {1:?} overlap at their {2}s, or are nearer than a margin")]
     Overlap(String, String, End),
     /// It is on no lane that it can drive.
-    #[error("the {1} of the vehicle {0:?} is not within 0.1 m of a node that it can drive from")]
+    #[error("the {1} of the vehicle {0:?} is not within {ON_NODE} m of a node that it can drive from")]
     OffLanes(String, End),
     /// The lanes do not take it to the stations and back.
     #[error("the lanes do not join the start of the vehicle {0:?} to the stations")]

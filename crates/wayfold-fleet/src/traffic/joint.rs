@@ -108,7 +108,7 @@ impl Coordinator {
             self.try_group(&group, random.random_range(0.0..2.0_f64).powi(3), late_start);
         }
         self.has_news = true;
-        self.vehicles.iter_mut().for_each(|it| it.planned_at = self.progress + 1);
+        self.vehicles.iter_mut().for_each(|it| it.planned_at = Some(self.progress));
         let stuck = order.iter().copied().find(|&it| !is_planned(&self.schedule.plans()[it]));
         stuck
             .inspect(|_| order.iter().for_each(|&it| self.schedule.set_horizon(it, Vec::new())))

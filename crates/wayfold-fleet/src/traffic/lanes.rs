@@ -9,8 +9,8 @@ use super::roadmap::{LanePiece, Roadmap};
 use super::stint::{Stint, cut};
 use crate::graph::{LaneGraph, Terminal};
 
-/// In metres: how far a vehicle may stand from a spot and still count as on it.
-const NEAR: f64 = 0.1;
+/// In metres: how far a vehicle or a station may be from a node and still count as on it.
+pub const ON_NODE: f64 = 0.1;
 
 /// The same in radians: 5°.
 const ALIGNED: f64 = 0.0873;
@@ -124,7 +124,7 @@ impl<'a> LaneRoadmap<'a> {
         let distance = |place: grid_planner::Point| (place - pose.position).norm();
         let misfit = |&it: &u32| {
             let own = self.roadmap.spot(it).pose;
-            (distance(own.position) / NEAR).max(wrap(own.heading - pose.heading).abs() / ALIGNED)
+            (distance(own.position) / ON_NODE).max(wrap(own.heading - pose.heading).abs() / ALIGNED)
         };
         let best = |spots: &mut dyn Iterator<Item = u32>| {
             spots.filter(|it| misfit(it) <= 1.0).min_by(|a, b| misfit(a).total_cmp(&misfit(b)))
@@ -132,7 +132,7 @@ impl<'a> LaneRoadmap<'a> {
         // On a node that it can leave, a vehicle gets a stand with its own heading. The end of a piece serves if that is nearer,
         // or if there is no such node.
         let nodes = &self.graph.layout.nodes;
-        let near = (0..nodes.len()).filter(|&it| distance(nodes[it].position) <= NEAR);
+        let near = (0..nodes.len()).filter(|&it| distance(nodes[it].position) <= ON_NODE);
         let leaves = |&node: &usize| {
             !self.graph.lanes_of(&Terminal { nodes: vec![node], heading: Some(pose.heading) }, 0).is_empty()
         };
@@ -140,8 +140,9 @@ impl<'a> LaneRoadmap<'a> {
             .filter(leaves)
             .min_by(|&a, &b| distance(nodes[a].position).total_cmp(&distance(nodes[b].position)));
         let known = best(&mut self.stands.iter().copied()).filter(|it| node.is_none() || misfit(it) < 1e-3);
-        let passed = best(&mut (0..self.roadmap.spots.len() as u32))
-            .filter(|it| node.is_none_or(|node| misfit(it) < distance(nodes[node].position) / NEAR - 1e-3));
+        let passed = best(&mut (0..self.roadmap.spots.len() as u32)).filter(|it| {
+            node.is_none_or(|node| misfit(it) < distance(nodes[node].position) / ON_NODE - 1e-3)
+        });
         known.or(passed).or_else(|| node.map(|node| self.stand(node, pose.heading)))
     }
 

@@ -6,6 +6,7 @@ use wayfold_map::layout::Layout;
 
 use super::areas::Body;
 use super::error::{End, FleetError, MOST_VEHICLES};
+use crate::driver::SLACK;
 use crate::{Brief, LayoutError, Vehicle, Workplace, lay_out};
 
 /// One vehicle of a fleet.
@@ -104,7 +105,11 @@ pub(super) fn check(site: &Site, members: &[Member]) -> Result<(), FleetError> {
             let is_reported = end == End::Start && member.pose.is_some();
             if !(is_on_map
                 && (is_reported
-                    || site.field.fits(&member.robot.footprint, pose, (member.robot.margin - 1e-4).max(0.0))))
+                    || site.field.fits(
+                        &member.robot.footprint,
+                        pose,
+                        (member.robot.margin - SLACK).max(0.0),
+                    )))
             {
                 return Err(FleetError::Blocked(member.name.clone(), end));
             }

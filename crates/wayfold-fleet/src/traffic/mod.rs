@@ -60,6 +60,7 @@ mod work;
 pub(crate) use areas::Body;
 pub use coordinator::{Coordinator, Move, Waypoint};
 pub use error::{End, FleetError};
+pub use lanes::ON_NODE;
 pub use member::{Locking, Member, Rules, lay_out_for};
 pub use roadmap::LanePiece;
 pub use stint::Stint;

@@ -84,7 +84,7 @@ impl Coordinator {
         match self.search(vehicle, &legs).map(|entries| self.schedule.set_horizon(vehicle, entries)) {
             Ok(()) => {
                 (self.vehicles[vehicle].planned_at, self.has_opened) =
-                    (self.progress + 1, self.has_opened || was_in_the_way);
+                    (Some(self.progress), self.has_opened || was_in_the_way);
                 true
             }
             Err(NoWay { leg, reached }) => {
@@ -107,7 +107,7 @@ impl Coordinator {
         let is_due = |&vehicle: &usize| {
             let state = &self.vehicles[vehicle];
             state.replans > 0
-                && (state.planned_at == 0 || self.progress >= state.planned_at + REVIEW_EVERY * moving)
+                && state.planned_at.is_none_or(|then| self.progress > then + REVIEW_EVERY * moving)
         };
         let has_horizon = |&it: &usize| {
             let plan = &self.schedule.plans()[it];
@@ -117,13 +117,13 @@ impl Coordinator {
         due.sort_by_key(|&it| self.vehicles[it].planned_at);
         due.truncate(MOST_REVIEWS);
         // Estimating the times costs more than a search, so several vehicles share one estimate.
-        let is_urgent = due.first().is_some_and(|&it| self.vehicles[it].planned_at == 0);
+        let is_urgent = due.first().is_some_and(|&it| self.vehicles[it].planned_at.is_none());
         if self.is_stale && !is_urgent && due.len() < MOST_REVIEWS.min(moving as usize / 8) {
             return;
         }
         for vehicle in due {
             self.retime();
-            self.vehicles[vehicle].planned_at = self.progress + 1;
+            self.vehicles[vehicle].planned_at = Some(self.progress);
             self.review(vehicle);
         }
     }

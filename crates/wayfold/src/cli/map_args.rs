@@ -120,7 +120,7 @@ pub fn read_any_robot(named: Option<&Path>, map: &Path) -> Result<Option<Robot>>
 
 /// A file's name without its extension, with _ for what an id of VDA 5050 may not hold.
 pub fn map_id(file: &Path) -> String {
-    file.file_stem().unwrap_or_default().to_string_lossy().replace(|it| !OrderHeader::suits_id(it), "_")
+    OrderHeader::id_from(&file.file_stem().unwrap_or_default().to_string_lossy())
 }
 
 fn indoor_rule(text: &str) -> Result<IndoorRule, String> {

@@ -4,14 +4,11 @@ use std::collections::HashSet;
 
 use grid_planner::Site;
 use wayfold_fleet::shift::{Radio, Shift, Stall};
-use wayfold_fleet::traffic::{Coordinator, FleetError, Locking, Member, Rules, Task, lay_out_for};
+use wayfold_fleet::traffic::{Coordinator, FleetError, Locking, Member, ON_NODE, Rules, Task, lay_out_for};
 use wayfold_fleet::{Brief, Layout, LayoutError, Node, Station, Workplace};
 use wayfold_formats::{FleetScene, SceneVehicle};
 
 use crate::layout::{Commission, brief, type_named};
-
-/// In metres: how far a place may be typed from its node.
-const NEAR: f64 = 0.1;
 
 /// How a scene's fleet is run.
 #[derive(Clone, Debug, Default)]
@@ -193,11 +190,11 @@ fn add_stations(scene: &FleetScene, layout: &mut Layout) -> Result<(), SetupErro
     for Workplace { name, pose, .. } in brief_of(scene)?.stations {
         if layout.stations.iter().all(|it| it.name != name) {
             let nodes: Vec<_> = (0..layout.nodes.len())
-                .filter(|&it| (layout.nodes[it].position - pose.position).norm() <= NEAR)
+                .filter(|&it| (layout.nodes[it].position - pose.position).norm() <= ON_NODE)
                 .collect();
             if nodes.is_empty() {
                 return Err(SetupError::Lanes(format!(
-                    "the station {name:?} is not within {NEAR} m of a node of the layout"
+                    "the station {name:?} is not within {ON_NODE} m of a node of the layout"
                 )));
             }
             layout.stations.push(Station { name, nodes, heading: Some(pose.heading) });
@@ -211,7 +208,7 @@ fn parking_stations(scene: &FleetScene, layout: &Layout) -> Vec<usize> {
     let named: HashSet<_> = scene.tasks.iter().flat_map(|it| it.0).collect();
     let is_for_parking = |node: &Node| {
         node.is_waiting_place
-            || scene.vehicles.iter().any(|it| (it.start.position - node.position).norm() <= NEAR)
+            || scene.vehicles.iter().any(|it| (it.start.position - node.position).norm() <= ON_NODE)
     };
     let unnamed = (0..layout.stations.len()).filter(|it| !named.contains(it));
     unnamed

@@ -49,9 +49,9 @@ impl OrderHeader {
     /// A [`node_tolerance`](Self::node_tolerance) that a vehicle which follows a trajectory meets without slowing.
     pub const NODE_TOLERANCE: f64 = 0.05;
 
-    /// Whether VDA 5050 lets an id have this character.
-    pub fn suits_id(character: char) -> bool {
-        character.is_ascii_alphanumeric() || "_-.:".contains(character)
+    /// A name as an id, with `_` for each character that VDA 5050 does not allow in one.
+    pub fn id_from(name: &str) -> String {
+        name.replace(|it| !suits_id(it), "_")
     }
 
     /// Refuses what an order cannot hold. [`write_order`](crate::write_order) does so too.
@@ -85,8 +85,12 @@ impl OrderHeader {
     }
 }
 
+fn suits_id(character: char) -> bool {
+    character.is_ascii_alphanumeric() || "_-.:".contains(character)
+}
+
 pub(super) fn check_id(key: &'static str, id: &str) -> Result<(), WriteError> {
-    let is_sound = !id.is_empty() && id.chars().all(OrderHeader::suits_id);
+    let is_sound = !id.is_empty() && id.chars().all(suits_id);
     if is_sound { Ok(()) } else { Err(WriteError::Id { key, id: quoted(id) }) }
 }
 

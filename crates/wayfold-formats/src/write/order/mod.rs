@@ -115,7 +115,7 @@ fn lane_order(
     ids.iter().enumerate().for_each(|(i, &id)| order["nodes"][i]["nodeId"] = id.into());
     for (i, (lane, _)) in lanes().enumerate() {
         let edge = &mut order["edges"][i];
-        edge["edgeId"] = lane.id.replace(|it| !OrderHeader::suits_id(it), "_").into();
+        edge["edgeId"] = OrderHeader::id_from(&lane.id).into();
         if header.version == OrderVersion::V2_1 {
             (edge["startNodeId"], edge["endNodeId"]) = (ids[i].into(), ids[i + 1].into());
         }

@@ -29,6 +29,15 @@ pub(super) struct Context<'a> {
     pub time: f64,
 }
 
+/// The vehicle that an update is for.
+pub(super) struct Addressee<'a> {
+    pub coordinator: &'a Coordinator,
+    pub vehicle: usize,
+    pub state: &'a VehicleState,
+    pub new_order_id: &'a dyn Fn() -> String,
+    pub action_id: &'a dyn Fn(Work) -> String,
+}
+
 /// One message.
 #[derive(Clone)]
 pub(super) struct Update {
@@ -117,33 +126,18 @@ impl Order {
         }
     }
 
-    /// The message that is due, if any. `ids` name a new order and an action.
-    pub fn next(
-        &mut self,
-        context: &Context<'_>,
-        coordinator: &Coordinator,
-        vehicle: usize,
-        state: &VehicleState,
-        ids: (&dyn Fn() -> String, &dyn Fn(Work) -> String),
-    ) -> Option<&Update> {
+    /// The message that is due, if any.
+    pub fn next(&mut self, context: &Context<'_>, addressee: &Addressee<'_>) -> Option<&Update> {
         if self.sent.is_none() {
-            self.sent = self
-                .compose(context, coordinator, vehicle, state, ids)
-                .map(|it| (it, [context.time, f64::MIN]));
+            self.sent = self.compose(context, addressee).map(|it| (it, [context.time, f64::MIN]));
         }
         let (update, times) = self.sent.as_mut().filter(|it| context.time - it.1[1] >= RESEND_AFTER)?;
         times[1] = context.time;
         Some(update)
     }
 
-    fn compose(
-        &mut self,
-        context: &Context<'_>,
-        coordinator: &Coordinator,
-        vehicle: usize,
-        state: &VehicleState,
-        ids: (&dyn Fn() -> String, &dyn Fn(Work) -> String),
-    ) -> Option<Update> {
+    fn compose(&mut self, context: &Context<'_>, addressee: &Addressee<'_>) -> Option<Update> {
+        let &Addressee { coordinator, vehicle, state, new_order_id, action_id } = addressee;
         let mut moves: Vec<_> = coordinator.base(vehicle).skip(self.marks.len()).collect();
         let is_new = self.marks.is_empty() && state.node_states.is_empty();
         // A node that has been released cannot be given an action. So the order is ended there, and the work begins the next.
@@ -154,7 +148,8 @@ impl Order {
             return None;
         }
         let start = self.base_end_at.filter(|_| !is_new).unwrap_or(coordinator.position(vehicle));
-        let (order_id, number) = if is_new { (ids.0(), 0) } else { (self.taken.0.clone(), self.taken.1 + 1) };
+        let (order_id, number) =
+            if is_new { (new_order_id(), 0) } else { (self.taken.0.clone(), self.taken.1 + 1) };
         if is_new {
             self.base_end = (0, context.node_id(start));
         }
@@ -171,8 +166,8 @@ impl Order {
         );
         for next in &moves {
             if let (Some(work), Some(node)) = (next.work, update.nodes.last_mut()) {
-                node.action = Some(context.action(work, ids.1(work)));
-                self.marks.push_back(Mark::Action(ids.1(work)));
+                node.action = Some(context.action(work, action_id(work)));
+                self.marks.push_back(Mark::Action(action_id(work)));
             } else {
                 update.nodes.push(context.node(robot, next, true));
                 (self.base_end, self.base_end_at) =
@@ -220,7 +215,7 @@ impl Context<'_> {
                     .fold(f64::MAX, f64::min)
         };
         let edge = self.fleet.layout().zip(next.lane).map(|(layout, lane)| {
-            let id = layout.lanes[lane.lane].id.replace(|it| !OrderHeader::suits_id(it), "_");
+            let id = OrderHeader::id_from(&layout.lanes[lane.lane].id);
             OrderLink {
                 id: if lane.pieces > 1 { format!("{id}:{}", lane.piece + 1) } else { id },
                 segments: drives.iter().map(|it| it.segment).collect(),

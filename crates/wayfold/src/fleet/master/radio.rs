@@ -5,7 +5,7 @@ use wayfold_fleet::traffic::{Coordinator, Work};
 use wayfold_formats::{OrderHeader, SceneVehicle, VehicleState, WriteError};
 
 use super::ledger::Ledger;
-use super::order::{Context, Order, RESEND_AFTER};
+use super::order::{Addressee, Context, Order, RESEND_AFTER};
 use super::settings::Settings;
 
 /// A vehicle must report every 30 s. After this long it is taken to be gone.
@@ -222,8 +222,9 @@ impl Radio {
         action_id: &dyn Fn(Work) -> String,
     ) -> Option<(String, String)> {
         let state = self.state.as_ref().filter(|_| matches!(self.doubt, Doubt::None))?;
-        let name = || format!("{}-{}-{}", context.run, self.name, self.sent[0]);
-        let update = self.order.next(context, coordinator, vehicle, state, (&name, action_id))?.clone();
+        let new_order_id = &|| format!("{}-{}-{}", context.run, self.name, self.sent[0]);
+        let addressee = Addressee { coordinator, vehicle, state, new_order_id, action_id };
+        let update = self.order.next(context, &addressee)?.clone();
         let header = OrderHeader {
             order_id: update.order_id,
             order_update_id: update.number,
