@@ -11,8 +11,8 @@ use arm_planner::{Arm, ArmSpec, Command, Controller, Joints, Link, PaperPlanner,
 use cpu_time::ThreadTime;
 use field::PotentialField;
 use wayfold_sim::Status;
+use wayfold_sim::arm::ArmScene;
 use wayfold_sim::arm::worlds::{self, Clutter};
-use wayfold_sim::arm::{ArmScene, Episode};
 
 /// Scenes of each kind; with real joints among mixed movers; and of that kind with noise or a limit of jerk.
 const COUNT: u64 = 200;
@@ -52,9 +52,12 @@ pub struct Options {
     /// The seed of each row's first scene
     #[arg(long, default_value_t = 0)]
     seed: u32,
+    /// How many scenes each row has. A rate of collisions takes thousands to measure
+    #[arg(long)]
+    count: Option<u32>,
 }
 
-pub fn run(Options { files, rows, seed }: &Options) -> Result<()> {
+pub fn run(Options { files, rows, seed, count }: &Options) -> Result<()> {
     println!(
         "| Scenes | Planner | Reached | Collided | Neither | Iterations | Step: median, 99.9%, most | In time |"
     );
@@ -66,15 +69,16 @@ pub fn run(Options { files, rows, seed }: &Options) -> Result<()> {
         let has_two_links = scenes.iter().all(|scene| scene.arm.links().len() == 2);
         print_rows(&file.display().to_string(), &scenes, &planners[usize::from(!has_two_links)..])?;
     }
-    if files.is_empty() { print_seeded(rows, u64::from(*seed)) } else { Ok(()) }
+    if files.is_empty() { print_seeded(rows, u64::from(*seed), count.map(u64::from)) } else { Ok(()) }
 }
 
-fn print_seeded(wanted: &str, first: u64) -> Result<()> {
+fn print_seeded(wanted: &str, first: u64, count: Option<u64>) -> Result<()> {
     let (slow, fast, wanderers) = (Clutter::Shuttles(0.8), Clutter::Shuttles(10.0), Clutter::Wanderers(1.0));
     let plain = |links| arm(links, 0.0, None);
     let (noisy, heavy) = (arm(2, 0.002, None), arm(2, 0.0, Some(125.0)));
-    let print = |name: &str, count: u64, arm: &dyn Fn(u64) -> Arm, clutter, planners: &[_]| {
-        let scenes = (first..first + count).map(|seed| worlds::scene(&arm(seed), clutter, seed));
+    let print = |name: &str, usual: u64, arm: &dyn Fn(u64) -> Arm, clutter, planners: &[_]| {
+        let scenes =
+            (first..first + count.unwrap_or(usual)).map(|seed| worlds::scene(&arm(seed), clutter, seed));
         if name.contains(wanted) { print_rows(name, &scenes.collect::<Vec<_>>(), planners) } else { Ok(()) }
     };
     let real = |seed: u64, noise| arm(2 + seed as usize % 5, noise, Some(2000_f64.to_radians()));
@@ -86,6 +90,13 @@ fn print_seeded(wanted: &str, first: u64) -> Result<()> {
     print("2 to 6 links, 2000°/s², mixed, 2 m/s", REAL_COUNT, &|seed| real(seed, 0.0), mixed, &[FULL])?;
     print("The same with 2 mm of noise", FLAWED_COUNT, &|seed| real(seed, 0.002), mixed, &[FULL])?;
     print("The same with 100,000°/s³", FLAWED_COUNT, &smooth, mixed, &[FULL])?;
+    print(
+        "2 to 6 links, 2000°/s², mixed, 1 m/s",
+        REAL_COUNT,
+        &|seed| real(seed, 0.0),
+        Clutter::Mixed(1.0),
+        &[FULL],
+    )?;
     for (name, arm, clutter, planners) in [
         ("Discs", plain(2), Clutter::Discs, &[PAPER, PLAIN, TUNED, FIELD, FULL, GOVERNED][..]),
         ("Polygons", plain(2), Clutter::Polygons, &[PAPER, FIELD, FULL]),
@@ -121,7 +132,7 @@ fn print_rows(name: &str, scenes: &[ArmScene], planners: &[(&str, Maker)]) -> Re
         let episodes: Vec<_> = scenes.iter().map(|scene| play(scene, make)).collect::<Result<_>>()?;
         let with = |status| episodes.iter().filter(move |episode| episode.status == status);
         let (reached, collided) = (with(Status::Reached).count(), with(Status::Collided).count());
-        let mut iterations: Vec<_> = with(Status::Reached).map(Episode::iterations).collect();
+        let mut iterations: Vec<_> = with(Status::Reached).map(|episode| episode.iterations).collect();
         iterations.sort_unstable();
         println!(
             "| {} | {planner} | {reached} | {collided} | {} | {} | {} |",
@@ -134,11 +145,17 @@ fn print_rows(name: &str, scenes: &[ArmScene], planners: &[(&str, Maker)]) -> Re
     Ok(())
 }
 
-fn play(scene: &ArmScene, make: Maker) -> Result<Episode> {
+/// What is kept of an episode. The traces of thousands would fill the memory.
+struct Played {
+    status: Status,
+    iterations: usize,
+    times: Vec<Duration>,
+}
+
+fn play(scene: &ArmScene, make: Maker) -> Result<Played> {
     let mut timed = Timed { planner: make(scene)?, times: Vec::new() };
-    let mut episode = wayfold_sim::arm::run(scene, &mut timed, |_, _| {});
-    episode.times = timed.times;
-    Ok(episode)
+    let episode = wayfold_sim::arm::run(scene, &mut timed, |_, _| {});
+    Ok(Played { status: episode.status, iterations: episode.iterations(), times: timed.times })
 }
 
 struct Timed {
@@ -157,8 +174,8 @@ impl Controller for Timed {
     }
 }
 
-fn time_cells(scenes: &[ArmScene], episodes: &[Episode]) -> String {
-    let late = |(scene, episode): (&ArmScene, &Episode)| {
+fn time_cells(scenes: &[ArmScene], episodes: &[Played]) -> String {
+    let late = |(scene, episode): (&ArmScene, &Played)| {
         episode.times.iter().filter(|time| time.as_secs_f64() > scene.arm.period()).count()
     };
     let late: usize = scenes.iter().zip(episodes).map(late).sum();
