@@ -22,6 +22,7 @@ def test_a_trip_across_the_map_with_feedback_and_all_outputs(robot: Robot) -> No
     assert abs(robot.body.speed) < 0.02
     distances = [each.distance_remaining for each in feedback]
     assert max(distances) > 9 and distances[-1] < 2 and feedback[-1].navigation_time.sec > 10
+    assert len(feedback) > 2 * feedback[-1].navigation_time.sec, "feedback keeps pace with simulated time"
     assert max(len(plan.poses) for plan in plans) > 20 and {-1, 0, 100} == set(grids[-1].data) and markers
     sent = len(robot.commands)
     robot.wait(2)

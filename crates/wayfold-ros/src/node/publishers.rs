@@ -30,9 +30,11 @@ pub(super) struct Publishers {
     movers: Publisher<MarkerArray>,
     diagnostics: Publisher<DiagnosticArray>,
     node: String,
-    /// The status that was last published; and when that and the rest were, by the wall clock.
+    /// The status that was last published, and when, by the wall clock.
     status: Option<Status>,
-    published: [f64; 2],
+    reported_at: f64,
+    /// When the rest was, by the robot's clock. A simulation may run far ahead of the wall clock.
+    shown_at: f64,
 }
 
 impl Publishers {
@@ -57,7 +59,8 @@ impl Publishers {
             diagnostics: graph.publisher("/diagnostics", RELIABLE)?,
             node,
             status: None,
-            published: [f64::MIN; 2],
+            reported_at: f64::MIN,
+            shown_at: f64::MIN,
         })
     }
 
@@ -80,8 +83,7 @@ impl Publishers {
         }
     }
 
-    /// Publishes what is due at this time of the wall clock. A status that needs attention is printed too. True if the
-    /// messages for people were due.
+    /// Publishes what is due. A status that needs attention is printed too. True if the messages for people were due.
     pub fn show(&mut self, navigation: &Navigation, wall: f64) -> bool {
         let (status, old) = (navigation.status(), self.status.replace(navigation.status().clone()));
         let is_news = old.as_ref() != Some(status);
@@ -90,13 +92,15 @@ impl Publishers {
         if is_news && (status.level == Level::Error || has_recovered) {
             log(&status.message);
         }
-        if is_news || wall >= self.published[0] + REPEATED_EVERY {
-            self.published[0] = wall;
+        if is_news || wall >= self.reported_at + REPEATED_EVERY {
+            self.reported_at = wall;
             let _ = self.diagnostics.publish(navigation.diagnostics_message(&self.node));
         }
-        let is_due = wall >= self.published[1] + SHOWN_EVERY;
+        let clock = &navigation.inputs.clock;
+        let now = clock.steady(clock.now());
+        let is_due = now >= self.shown_at + SHOWN_EVERY;
         if is_due {
-            self.published[1] = wall;
+            self.shown_at = now;
             let _ = (
                 self.plan.publish(navigation.plan_message()),
                 self.movers.publish(navigation.movers_message()),
