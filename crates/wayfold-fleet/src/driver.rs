@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::f64::consts::{PI, TAU};
 
-use grid_planner::check::{Rule, Sample, Violation};
+use grid_planner::check::{MARGIN_SLACK, Rule, Sample, Violation};
 use grid_planner::{
     Bend, Footprint, HitchAngles, Point, Pose, Robot, RobotSpec, Route, Segment, Site, Stretch,
 };
@@ -15,9 +15,6 @@ use crate::towing;
 
 /// In radians: 1°. Lanes that meet within this angle need no turn, since drawn layouts are no more exact.
 pub(crate) const SAME_HEADING: f64 = 0.0175;
-
-/// In metres: how much of a margin may be missing, as the checker allows.
-pub(crate) const SLACK: f64 = 1e-4;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Driver<'a> {
@@ -49,7 +46,7 @@ impl<'a> Driver<'a> {
     }
 
     pub fn fits(&self, pose: Pose) -> bool {
-        self.site.field.fits(&self.robot.footprint, pose, (self.robot.margin - SLACK).max(0.0))
+        self.site.field.fits(&self.robot.footprint, pose, (self.robot.margin - MARGIN_SLACK).max(0.0))
     }
 
     /// Sweeps the body along exact segments, and judges their shape.

@@ -37,6 +37,11 @@ impl SteadyClock {
         time + self.offset
     }
 
+    /// The steady time of the latest step.
+    pub fn steady_now(&self) -> f64 {
+        self.steady(self.now())
+    }
+
     /// The ROS time of the latest step.
     pub fn now(&self) -> f64 {
         self.last.unwrap_or(0.0)

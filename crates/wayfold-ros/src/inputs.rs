@@ -108,7 +108,7 @@ impl Inputs {
     }
 
     fn hold(&mut self, cause: String) {
-        self.held = Some((cause, self.clock.steady(self.clock.now()) + HELD));
+        self.held = Some((cause, self.clock.steady_now() + HELD));
     }
 
     /// Begins a step at the ROS time `now`. It fails if the clock has jumped.
@@ -173,7 +173,7 @@ impl Inputs {
 
     /// An observation with no odometry, on which a navigator brakes.
     pub fn nothing_known(&self, intent: Intent) -> Observation<'static> {
-        let (time, unknown) = (self.clock.steady(self.clock.now()), Twist::new(f64::NAN, f64::NAN));
+        let (time, unknown) = (self.clock.steady_now(), Twist::new(f64::NAN, f64::NAN));
         Observation { odometry: None, ..Observation::new(time, Pose::default(), unknown, Vec::new(), intent) }
     }
 

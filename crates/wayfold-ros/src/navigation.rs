@@ -88,7 +88,7 @@ impl Navigation {
         if !velocity.is_finite() {
             return self.take(Input::Malformed("a velocity that came in is not finite".to_owned()));
         }
-        self.wish = (velocity, self.steady_time() + COMMAND_HOLDS);
+        self.wish = (velocity, self.inputs.clock.steady_now() + COMMAND_HOLDS);
     }
 
     /// Begins a job. It takes over from any job of its kind: driving or planning.
@@ -186,14 +186,15 @@ impl Navigation {
         }
         // A node that has just started sends a stop, in case the last one left the robot moving.
         if is_first || is_asked || decision.command.speed != 0.0 || decision.command.turn_rate != 0.0 {
-            self.moved_at = self.steady_time();
+            self.moved_at = self.inputs.clock.steady_now();
         }
-        (self.steady_time() < self.moved_at + COMMAND_HOLDS).then_some(decision.command)
+        (self.inputs.clock.steady_now() < self.moved_at + COMMAND_HOLDS).then_some(decision.command)
     }
 
     /// Also whether anything asks the robot to move.
     fn intent(&mut self) -> (Intent, bool) {
-        let wish = Some(self.wish.0).filter(|_| self.steady_time() <= self.wish.1 && !self.is_shutting_down);
+        let wish = Some(self.wish.0)
+            .filter(|_| self.inputs.clock.steady_now() <= self.wish.1 && !self.is_shutting_down);
         let is_pushed = wish.is_some_and(|wish| wish != Twist::STOP);
         if is_pushed {
             self.end_task(Ending::Failed(Problem::Preempted.because("the joystick took over")));
@@ -273,10 +274,6 @@ impl Navigation {
 
     fn pose(&self) -> Option<Pose> {
         self.seen.as_ref()?.raw_pose()
-    }
-
-    fn steady_time(&self) -> f64 {
-        self.inputs.clock.steady(self.inputs.clock.now())
     }
 }
 

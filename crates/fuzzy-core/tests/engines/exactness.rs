@@ -1,4 +1,4 @@
-//! The exact defuzzifiers against dense sampling, on random sets.
+//! The exact defuzzifiers against dense sampling on random sets, and on sets whose answers are known.
 
 use fuzzy_core::Defuzzifier::{self, Bisector, Centroid, LargestOfMaxima, MeanOfMaxima, SmallestOfMaxima};
 use fuzzy_core::Shape::{self, *};

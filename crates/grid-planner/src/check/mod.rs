@@ -70,12 +70,13 @@ pub fn limited_samples(
     Site { speed_zones: zones.to_vec(), ..Site::new(field) }.check_limited_samples(robot, samples)
 }
 
+/// In metres: how much of its margin a route may lack and still pass. The sweep's own tolerance is a fifth of this.
+pub const MARGIN_SLACK: f64 = 1e-4;
+
 impl Site {
     /// As [`route`], with all the site's zones. A start just inside a keep-out may be left by a way that goes no deeper.
     #[doc(alias = "IsPathValid")]
     pub fn check_route(&self, robot: &Robot, route: &Route) -> Result<(), Violation> {
-        /// In metres. The sweep's own tolerance is a fifth of this.
-        const MARGIN_SLACK: f64 = 1e-4;
         let sections = trailers::hitched(robot, segments::sections(&route.segments)?);
         earliest([
             segments::judge(robot, &sections),

@@ -1,10 +1,10 @@
 //! The pieces of floor that vehicles hold, and which of them exclude each other.
 
+use grid_planner::check::MARGIN_SLACK;
 use grid_planner::{Movement, Point, Pose, Robot, Segment};
 use rustc_hash::FxHashMap;
 
 use super::convex::Convex;
-use crate::driver::SLACK;
 
 /// In metres: the most that a swept area is padded for the curves between its poses.
 const STRAY: f64 = 0.01;
@@ -78,7 +78,7 @@ impl Body {
 impl Area {
     /// Whether two bodies in them could be nearer than the greater of their margins.
     pub fn excludes(&self, other: &Self) -> bool {
-        let gap = (self.margin.max(other.margin) - SLACK).max(1e-9);
+        let gap = (self.margin.max(other.margin) - MARGIN_SLACK).max(1e-9);
         self.hull.is_within(&other.hull, gap)
             && (self.parts.len() + other.parts.len() == 2
                 || self.parts.iter().any(|a| other.parts.iter().any(|b| a.is_within(b, gap))))

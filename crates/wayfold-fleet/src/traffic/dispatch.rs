@@ -98,10 +98,9 @@ impl Coordinator {
         self.vehicles.iter().flat_map(|it| &it.works).for_each(|it| visits[it.station] += 1);
         let mut offers: BinaryHeap<_> =
             free.into_iter().filter_map(|it| self.offer(it, &visits)).map(Reverse).collect();
-        let mut is_stale = false;
         while let Some(Reverse(old)) = offers.pop() {
             // An offer only gets worse as others are taken, so just the best needs to be made again.
-            let Some(offer) = (if is_stale { self.offer(old.vehicle, &visits) } else { Some(old) }) else {
+            let Some(offer) = self.offer(old.vehicle, &visits) else {
                 continue;
             };
             let task = self.queue[offer.place].task;
@@ -114,7 +113,6 @@ impl Coordinator {
             } else {
                 offers.push(Reverse(offer));
             }
-            is_stale = true;
         }
     }
 

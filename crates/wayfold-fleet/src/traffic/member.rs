@@ -6,7 +6,7 @@ use wayfold_map::layout::Layout;
 
 use super::areas::Body;
 use super::error::{End, FleetError, MOST_VEHICLES};
-use crate::driver::SLACK;
+use crate::driver::Driver;
 use crate::{Brief, LayoutError, Vehicle, Workplace, lay_out};
 
 /// One vehicle of a fleet.
@@ -103,14 +103,7 @@ pub(super) fn check(site: &Site, members: &[Member]) -> Result<(), FleetError> {
             let is_on_map = site.field.covers(pose.position) && pose.heading.is_finite();
             // One that has left its start is where it is.
             let is_reported = end == End::Start && member.pose.is_some();
-            if !(is_on_map
-                && (is_reported
-                    || site.field.fits(
-                        &member.robot.footprint,
-                        pose,
-                        (member.robot.margin - SLACK).max(0.0),
-                    )))
-            {
+            if !(is_on_map && (is_reported || Driver { site, robot: &member.robot }.fits(pose))) {
                 return Err(FleetError::Blocked(member.name.clone(), end));
             }
             let area = Body::of(&member.robot).at(pose);

@@ -96,8 +96,7 @@ impl Publishers {
             self.reported_at = wall;
             let _ = self.diagnostics.publish(navigation.diagnostics_message(&self.node));
         }
-        let clock = &navigation.inputs.clock;
-        let now = clock.steady(clock.now());
+        let now = navigation.inputs.clock.steady_now();
         let is_due = now >= self.shown_at + SHOWN_EVERY;
         if is_due {
             self.shown_at = now;
