@@ -1,4 +1,4 @@
-//! The distances between many ends: one search from each, and not one for each pair.
+//! The distances between many ends: one search from each, unless one for each pair is cheaper.
 //!
 //! A search is aimed at one end after another, and keeps what it has found. So it expands no more than a query for each
 //! pair would. With many ends to reach, it is Dijkstra's algorithm.
@@ -8,7 +8,7 @@ use std::cell::RefCell;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::astar::{GOAL, Heuristic, Visit, Visits};
-use super::crossing::ToGoal;
+use super::crossing::{ToGoal, Trip};
 use super::graph::{Connector, StepGraph, Terminal};
 use super::landmarks::Landmarks;
 use crate::effort::{Effort, Stopped};
@@ -41,11 +41,29 @@ impl<'a, G: StepGraph> Rows<'a, G> {
         Self { graph, landmarks, ends, exits }
     }
 
+    /// Whether a row of this length is worth aiming at each of its ends. Aiming anew costs a pass over the open list, which
+    /// grows with the root of the vertices.
+    pub fn is_short(&self, length: usize) -> bool {
+        (2 * length).pow(2) <= self.landmarks.map_or(self.graph.most_vertices(), Landmarks::vertices)
+    }
+
+    /// Like [`lower`](Self::lower), with a search for each end. For a short row on a stored graph with landmarks, beginning
+    /// again costs less than aiming anew.
+    pub fn lower_each(&self, from: usize, lengths: &mut [f64], effort: &Effort) -> Result<(), Stopped> {
+        let mut meter = effort.meter();
+        for (to, length) in self.ends[from + 1..].iter().zip(lengths) {
+            let known = length.is_finite().then_some(*length);
+            let trip = Trip { ends: [&self.ends[from], to], known, weight: 1.0 };
+            if let Some(crossing) = trip.cross(self.graph, self.landmarks, &mut meter, &mut Vec::new())? {
+                *length = crossing.length;
+            }
+        }
+        Ok(())
+    }
+
     /// Lowers the known `lengths` from one end to each of those after it, wherever a path over the graph is shorter.
     pub fn lower(&self, from: usize, lengths: &mut [f64], effort: &Effort) -> Result<(), Stopped> {
-        // Aiming anew costs a pass over the open list, which grows with the root of the vertices.
-        let vertices = self.landmarks.map_or(self.graph.most_vertices(), Landmarks::vertices);
-        let is_aimed = (2 * lengths.len()).pow(2) <= vertices;
+        let is_aimed = self.is_short(lengths.len());
         SCRATCH.with_borrow_mut(|(visits, search)| {
             let aim = Aim { rows: self, goal: None };
             visits.begin(self.graph, self.ends[from].connectors, search, &aim);

@@ -90,7 +90,10 @@ impl Meshed {
                     .collect();
                 let (graph, unlimited) = ((&stored.graph, inflated), Effort::default());
                 let rows = Rows::new(&graph, Some(&stored.landmarks), &terminals);
-                self.rows(inflated, &places, effort, |from, lengths| rows.lower(from, lengths, &unlimited))
+                self.rows(inflated, &places, effort, |from, lengths| match rows.is_short(lengths.len()) {
+                    true => rows.lower_each(from, lengths, &unlimited),
+                    false => rows.lower(from, lengths, &unlimited),
+                })
             }
         }
     }
